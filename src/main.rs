@@ -1,3 +1,14 @@
-mod metadata;
+//! whenwith writes RSpec suites for Ruby code. ARCHITECTURE.md is the map.
 
-fn main() {}
+mod atomic;
+mod cli;
+mod config;
+mod diagnostic;
+mod metadata;
+mod outline;
+mod project;
+mod yaml;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,75 @@
+//! The command line. Each command is one file, with its `Args` and its `run`.
+
+mod terminal;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::project::Project;
+use terminal::Format;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    /// Work in DIR, as if started there
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directory: Option<PathBuf>,
+    /// How to print results
+    #[arg(long, value_enum, default_value = "text", global = true)]
+    format: Format,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command ended. One that cannot start returns an error instead, which exits with 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// There are findings, or files that could not be done.
+    Findings = 1,
+}
+
+impl Status {
+    /// Warnings do not count against a command.
+    fn of<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        if diagnostics.into_iter().any(Diagnostic::is_error) { Self::Findings } else { Self::Done }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let format = cli.format;
+    match dispatch(cli) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            let Diagnostics(diagnostics) = error.into();
+            let shown_as_json = format == Format::Json
+                && terminal::print_json(&serde_json::json!({ "diagnostics": diagnostics })).is_ok();
+            if !shown_as_json {
+                terminal::report(&diagnostics);
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
+    let project = enter(directory.as_deref().unwrap_or(Path::new(".")))?;
+    match command {}
+}
+
+fn enter(directory: &Path) -> Result<Project> {
+    let root = std::env::set_current_dir(directory).and_then(|()| std::env::current_dir()).map_err(|error| {
+        Diagnostic::error(format!("cannot enter the folder: {error}"))
+            .in_file(directory.display().to_string())
+            .help("give `-C` the root folder of a Ruby project")
+    })?;
+    Ok(Project::open(root)?)
+}

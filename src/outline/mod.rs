@@ -1,0 +1,53 @@
+//! From a method's characteristics to its tree of contexts.
+
+mod order;
+mod wording;
+
+pub use wording::wording;
+
+use crate::metadata::{Characteristic, Method};
+
+/// One value of one characteristic, as indices into the method. A leaf has no children.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Context {
+    pub characteristic: usize,
+    pub value: usize,
+    pub children: Vec<Context>,
+}
+
+/// The method's contexts, happy path first. Independent characteristics are siblings.
+pub fn of(method: &Method) -> Vec<Context> {
+    let roots = method.characteristics.iter().enumerate().filter(|(_, root)| root.depends_on.is_none());
+    roots.flat_map(|(index, _)| contexts(method, index, &mut Vec::new())).collect()
+}
+
+fn contexts(method: &Method, characteristic: usize, ancestors: &mut Vec<usize>) -> Vec<Context> {
+    let parent = &method.characteristics[characteristic];
+    ancestors.push(characteristic);
+    let mut siblings = Vec::new();
+    for value in order::happy_path_first(parent) {
+        let mut children = Vec::new();
+        for (index, child) in method.characteristics.iter().enumerate() {
+            if nests_under(child, parent, value) && !ancestors.contains(&index) {
+                children.extend(contexts(method, index, ancestors));
+            }
+        }
+        siblings.push(Context { characteristic, value, children });
+    }
+    ancestors.pop();
+    siblings
+}
+
+/// Whether `child`'s contexts stand inside the context for that value of `parent`.
+pub fn nests_under(child: &Characteristic, parent: &Characteristic, value: usize) -> bool {
+    if child.depends_on.as_ref() != Some(&parent.name) || parent.values[value].terminal {
+        return false;
+    }
+    match &child.when_parent {
+        Some(values) => values.contains(&parent.values[value].value),
+        None if parent.values.len() == 2 => {
+            order::happy_path_first(parent).into_iter().find(|&index| !parent.values[index].terminal) == Some(value)
+        }
+        None => true,
+    }
+}

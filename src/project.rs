@@ -1,0 +1,39 @@
+//! The Ruby project that a command works on.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::config::Config;
+use crate::diagnostic::Diagnostics;
+
+/// Stages name a file by its path from `root`, as a string.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Absolute, and free of symbolic links.
+    pub root: PathBuf,
+    pub config: Config,
+}
+
+impl Project {
+    pub fn open(root: PathBuf) -> Result<Self, Diagnostics> {
+        Ok(Self { config: Config::load(&root)?, root })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// The name of `path` in this project, unless it lies outside. The root's name is empty.
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        let mut absolute = PathBuf::new();
+        for component in self.root.join(path).components() {
+            match component {
+                Component::ParentDir => drop(absolute.pop()),
+                other => absolute.push(other),
+            }
+        }
+        if !absolute.starts_with(&self.root) {
+            absolute = absolute.canonicalize().ok()?;
+        }
+        absolute.strip_prefix(&self.root).ok()?.to_str().map(str::to_owned)
+    }
+}
