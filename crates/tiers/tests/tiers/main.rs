@@ -1,0 +1,5 @@
+mod discovery;
+mod dispatch;
+mod load_order;
+mod registration;
+mod scripted;
