@@ -2,11 +2,14 @@
 
 mod atomic;
 mod cli;
+mod code;
 mod config;
 mod diagnostic;
 mod metadata;
 mod outline;
 mod project;
+mod ruby;
+mod spec;
 mod yaml;
 
 fn main() -> std::process::ExitCode {

@@ -1,0 +1,219 @@
+//! An expression over as many lines as the width asks for.
+
+use super::expr::{Block, Call, Expr};
+use super::print::{Form, Part, Style, bars, needs_parentheses, word_list};
+
+fn width_of(text: &str) -> usize {
+    text.chars().count()
+}
+
+impl Style {
+    /// Whole lines, each indented.
+    pub fn lines(&self, expr: &Expr, indent: usize) -> Vec<String> {
+        self.wrapped(expr, indent, "", "")
+    }
+
+    /// `head { body }` if it fits, else `head do ... end`.
+    pub fn block_lines(&self, head: &str, block: &Block, indent: usize) -> Vec<String> {
+        let pad = " ".repeat(indent);
+        if let [only] = block.body.as_slice() {
+            let line = format!("{pad}{head} {{{} {} }}", bars(block), self.flat(only));
+            if self.fits(&line, only) {
+                return vec![line];
+            }
+        }
+        self.do_block(vec![format!("{pad}{head}")], block, indent, "")
+    }
+
+    fn fits(&self, line: &str, expr: &Expr) -> bool {
+        let has_statements = |expr: &Expr| match expr {
+            Expr::Call(call) => call.block.as_ref().is_some_and(|block| block.body.len() > 1),
+            Expr::Lambda(block) => block.body.len() > 1,
+            _ => false,
+        };
+        width_of(line) <= self.width && !expr.any(&has_statements)
+    }
+
+    fn wrapped(&self, expr: &Expr, indent: usize, before: &str, after: &str) -> Vec<String> {
+        let pad = " ".repeat(indent);
+        let line = format!("{pad}{before}{}{after}", self.flat(expr));
+        if self.fits(&line, expr) {
+            return vec![line];
+        }
+        match expr {
+            Expr::Str(text) if before.is_empty() => self.string_lines(text, indent, after),
+            Expr::Str(text) if before.ends_with(": ") || before.ends_with("=> ") => {
+                [vec![format!("{pad}{}", before.trim_end())], self.string_lines(text, indent + 2, after)].concat()
+            }
+            Expr::Array(items) => match word_list(items) {
+                Some((sigil, words)) => {
+                    let words = self.filled(words.into_iter().map(str::to_owned).collect(), indent + 2);
+                    [vec![format!("{pad}{before}%{sigil}[")], words, vec![format!("{pad}]{after}")]].concat()
+                }
+                None => self.list(self.items(items), indent, &format!("{before}["), &format!("]{after}")),
+            },
+            Expr::Hash(pairs) => self.list(self.pairs(pairs), indent, &format!("{before}{{"), &format!("}}{after}")),
+            Expr::Lambda(block) => {
+                let body = block.body.iter().flat_map(|expr| self.lines(expr, indent + 2));
+                let head = format!("{pad}{before}lambda {{{}", bars(block));
+                [head].into_iter().chain(body).chain([format!("{pad}}}{after}")]).collect()
+            }
+            Expr::Assign(name, value) => self.wrapped(value, indent, &format!("{before}{name} = "), after),
+            Expr::Call(call) => self.call_lines(call, indent, before, after).unwrap_or(vec![line]),
+            _ => vec![line],
+        }
+    }
+
+    fn call_lines(&self, call: &Call, indent: usize, before: &str, after: &str) -> Option<Vec<String>> {
+        let pad = " ".repeat(indent);
+        Some(match (call.form(), &call.block, call.args.as_slice()) {
+            (Form::Setter(receiver), ..) => {
+                let (target, value) = self.setter(call, receiver);
+                self.wrapped(value, indent, &format!("{before}{target}"), after)
+            }
+            (Form::Binary(left, right), ..) if !needs_parentheses(right) => {
+                self.wrapped(right, indent, &format!("{before}{} {} ", self.operand(left), call.name), after)
+            }
+            (Form::Index(receiver), ..) => self.list(
+                self.args(call),
+                indent,
+                &format!("{before}{}[", self.operand(receiver)),
+                &format!("]{after}"),
+            ),
+            (Form::Plain, Some(block), _)
+                if !before.ends_with(['o', ' '])
+                    || before.ends_with(": ")
+                    || before.ends_with("= ")
+                    || before.ends_with("=> ") =>
+            {
+                let head = Call { block: None, ..call.clone() }.into();
+                self.do_block(self.wrapped(&head, indent, before, ""), block, indent, after)
+            }
+            (Form::Plain, None, [only]) if call.command => {
+                let receiver = call.receiver.as_ref()?;
+                let below = format!("{pad}  .{} {}{after}", call.name, self.flat(&only.value));
+                if before.is_empty() && self.fits(&below, &only.value) {
+                    return Some([self.lines(receiver, indent), vec![below]].concat());
+                }
+                self.wrapped(&only.value, indent, &format!("{before}{} ", self.callee(call)), after)
+            }
+            (Form::Plain, None, args) => {
+                let opening = format!("{before}{}(", self.callee(call));
+                if !args.is_empty() && indent + width_of(&opening) <= self.width
+                    || call.receiver.is_none() && !args.is_empty()
+                {
+                    return Some(self.list(self.args(call), indent, &opening, &format!("){after}")));
+                }
+                let receiver = call.receiver.as_ref().filter(|receiver| !needs_parentheses(receiver))?;
+                let mut lines = self.wrapped(receiver, indent, before, "");
+                let last = lines.pop()?;
+                let rest = Call { receiver: None, ..call.clone() }.into();
+                lines.extend(self.wrapped(&rest, indent, &format!("{}.", last.trim_start()), after));
+                lines
+            }
+            _ => return None,
+        })
+    }
+
+    fn do_block(&self, mut lines: Vec<String>, block: &Block, indent: usize, after: &str) -> Vec<String> {
+        if let Some(head) = lines.last_mut() {
+            *head += &format!(" do{}", bars(block));
+        }
+        lines.extend(block.body.iter().flat_map(|expr| self.lines(expr, indent + 2)));
+        lines.push(format!("{}end{after}", " ".repeat(indent)));
+        lines
+    }
+
+    fn list(&self, parts: Vec<Part>, indent: usize, opening: &str, closing: &str) -> Vec<String> {
+        let pad = " ".repeat(indent);
+        let comma = |at: usize| if at + 1 < parts.len() { "," } else { "" };
+        let flat: Vec<_> = parts
+            .iter()
+            .enumerate()
+            .map(|(at, (label, value))| format!("{label}{}{}", self.flat(value), comma(at)))
+            .collect();
+        let all_short = flat.iter().zip(&parts).all(|(text, (_, value))| width_of(text) <= 40 && self.fits("", value));
+        let inner = if all_short
+            || self.fits(
+                &format!("{pad}  {}", flat.join(" ")),
+                &Expr::Array(parts.iter().map(|part| part.1.clone()).collect()),
+            ) {
+            self.filled(flat, indent + 2)
+        } else {
+            parts
+                .iter()
+                .enumerate()
+                .flat_map(|(at, (label, value))| self.wrapped(value, indent + 2, label, comma(at)))
+                .collect()
+        };
+        [vec![format!("{pad}{opening}")], inner, vec![format!("{pad}{closing}")]].concat()
+    }
+
+    fn filled(&self, words: Vec<String>, indent: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in words {
+            match lines.last_mut() {
+                Some(line) if width_of(line) + 1 + width_of(&word) <= self.width => *line += &format!(" {word}"),
+                _ => lines.push(format!("{}{word}", " ".repeat(indent))),
+            }
+        }
+        lines
+    }
+
+    /// Adjacent literals, cut after a newline or a space where one is near.
+    fn string_lines(&self, text: &str, indent: usize, after: &str) -> Vec<String> {
+        let room = self.width.saturating_sub(indent + width_of(after).max(2)).max(20);
+        let mut pieces = Vec::new();
+        let mut rest = text;
+        while !rest.is_empty() {
+            let ends = rest.char_indices().map(|(at, c)| at + c.len_utf8());
+            let most =
+                ends.take_while(|end| width_of(&self.string(&rest[..*end])) <= room).last().unwrap_or(rest.len());
+            let seam =
+                rest[..most].rfind('\n').or(rest[..most].rfind(' ')).filter(|at| most < rest.len() && at * 2 > most);
+            let (piece, tail) = rest.split_at(seam.map_or(most, |at| at + 1));
+            rest = tail;
+            pieces.push(format!(
+                "{}{}{}",
+                " ".repeat(indent),
+                self.string(piece),
+                if rest.is_empty() { after } else { " \\" }
+            ));
+        }
+        pieces
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn narrow(expr: &Expr) -> String {
+        Style { width: 40, ..Style::default() }.lines(expr, 0).join("\n")
+    }
+
+    fn expect(value: Expr) -> Expr {
+        Expr::function("expect", [Expr::name("result")]).command("to", Expr::function("eq", [value]))
+    }
+
+    #[test]
+    fn a_matcher_that_fits_on_the_next_line_goes_there() {
+        assert_eq!(
+            narrow(&expect(Expr::str("twenty-five letters or so"))),
+            "expect(result)\n  .to eq('twenty-five letters or so')"
+        );
+    }
+
+    #[test]
+    fn a_long_string_is_cut_at_a_space() {
+        let printed = narrow(&expect(Expr::str("one two three four five six seven eight nine")));
+        assert_eq!(printed, "expect(result).to eq(\n  'one two three four five six seven ' \\\n  'eight nine'\n)");
+    }
+
+    #[test]
+    fn operators_and_setters_are_written_as_people_write_them() {
+        let sum = Expr::name("a").send("+", [Expr::Int(1)]);
+        assert_eq!(sum.clone().send("abs", []).to_string(), "(a + 1).abs");
+        assert_eq!(Expr::name("a").send("[]=", [Expr::sym("k"), sum]).to_string(), "a[:k] = a + 1");
+    }
+}

@@ -1,0 +1,10 @@
+//! Ruby that we write, as a tree. The probe runs and the spec prints the same tree, and text is escaped only here.
+
+mod expr;
+mod layout;
+mod literals;
+mod print;
+
+pub use expr::*;
+pub use literals::is_identifier;
+pub use print::{Quote, Style};

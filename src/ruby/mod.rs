@@ -1,0 +1,11 @@
+//! Reads Ruby: Prism's syntax tree as a small tree of our own, and an index of a project. Knows nothing of RSpec.
+
+mod convert;
+mod declarations;
+mod index;
+mod source;
+mod tree;
+
+pub use index::{Class, FileId, Index, MethodDef, MethodId, Visibility};
+pub use source::{SourceFile, SyntaxError, parse};
+pub use tree::*;

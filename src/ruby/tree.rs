@@ -1,0 +1,321 @@
+//! The syntax tree. It keeps the constructs that we reason about; the rest are `Kind::Other`.
+
+use std::sync::Arc;
+
+/// A piece of syntax and its byte range.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// Bytes that are not UTF-8 are replaced.
+    Str(String),
+    Sym(String),
+    Regex(Regex),
+    /// A string with interpolation: its parts.
+    Template(Vec<Node>),
+    /// A regular expression with interpolation: its parts and flags.
+    RegexTemplate(Vec<Node>, String),
+    Array(Vec<Node>),
+    /// Holds `Pair` and `Splat` nodes. Keyword arguments are a hash too.
+    Hash(Vec<Node>),
+    Pair(Box<Node>, Box<Node>),
+    Splat(Option<Box<Node>>),
+    Range {
+        low: Option<Box<Node>>,
+        high: Option<Box<Node>>,
+        exclusive: bool,
+    },
+    SelfRef,
+    /// A constant path as written: `A::B`, `::A`.
+    Const(String),
+    /// A variable, with its sigil: `a`, `@a`, `@@a`, `$a`.
+    Var(String),
+    /// `operator` is empty for `=`, else `||`, `&&`, `+` and so on.
+    Assign {
+        target: Box<Node>,
+        operator: String,
+        value: Box<Node>,
+    },
+    Destructure {
+        targets: Vec<Node>,
+        value: Box<Node>,
+    },
+    Call(Box<Call>),
+    Super {
+        args: Option<Vec<Node>>,
+        block: Option<Box<Node>>,
+    },
+    Yield(Vec<Node>),
+    /// A block or a lambda.
+    Block {
+        params: Vec<Param>,
+        body: Option<Box<Node>>,
+    },
+    BlockPass(Option<Box<Node>>),
+    And(Box<Node>, Box<Node>),
+    Or(Box<Node>, Box<Node>),
+    /// `unless` too, with its arms swapped.
+    If {
+        test: Box<Node>,
+        then: Option<Box<Node>>,
+        otherwise: Option<Box<Node>>,
+    },
+    Case(Box<Case>),
+    Loop {
+        test: Box<Node>,
+        body: Option<Box<Node>>,
+        until: bool,
+    },
+    /// Statements, or parentheses around them.
+    Seq(Vec<Node>),
+    Begin(Box<Begin>),
+    Return(Vec<Node>),
+    /// `next`, `break`, `redo` or `retry`.
+    Jump(Vec<Node>),
+    Defined(Box<Node>),
+    FlipFlop(Vec<Node>),
+    /// The pattern of an `in` arm.
+    Pattern(Box<Pattern>),
+    Def(Arc<Def>),
+    Class {
+        path: String,
+        superclass: Option<Box<Node>>,
+        body: Option<Box<Node>>,
+        is_module: bool,
+    },
+    /// `class << of`.
+    Singleton {
+        of: Box<Node>,
+        body: Option<Box<Node>>,
+    },
+    Alias {
+        new: String,
+        old: String,
+    },
+    Other(Vec<Node>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Regex {
+    pub source: String,
+    pub flags: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub receiver: Option<Node>,
+    pub name: String,
+    pub args: Vec<Node>,
+    /// A `Block` or a `BlockPass`.
+    pub block: Option<Node>,
+    /// Written with `&.`.
+    pub safe: bool,
+    /// Written with `.`, `&.` or `::`, which an operator is not.
+    pub dotted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub subject: Option<Node>,
+    pub arms: Vec<Arm>,
+    pub otherwise: Option<Arm>,
+    /// Where the `end` keyword starts.
+    pub end_keyword: u32,
+}
+
+/// A `when`, `in`, `else` or `rescue` clause.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub tests: Vec<Node>,
+    pub body: Option<Node>,
+    /// Where the clause's head ends, `then` included.
+    pub head_end: u32,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Begin {
+    pub body: Option<Node>,
+    pub rescues: Vec<Arm>,
+    /// The `else` and `ensure` bodies.
+    pub after: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// Matched with `===`.
+    Value(Node),
+    Binding(String),
+    Pin(Node),
+    Array {
+        items: Vec<Pattern>,
+        rest: bool,
+    },
+    Hash(Vec<(String, Pattern)>),
+    Either(Vec<Pattern>),
+    Named(Box<Pattern>, String),
+    Guarded {
+        pattern: Box<Pattern>,
+        guard: Node,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Def {
+    pub name: String,
+    pub receiver: Option<Node>,
+    pub params: Vec<Param>,
+    pub body: Option<Node>,
+    /// Where the name and parameters end.
+    pub head_end: u32,
+    pub endless: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Empty for an anonymous or destructured parameter.
+    pub name: String,
+    pub kind: ParamKind,
+    pub default: Option<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    Positional,
+    Rest,
+    Keyword,
+    KeywordRest,
+    Block,
+    /// `...`
+    Forward,
+}
+
+impl Node {
+    /// The nodes directly inside this one. Patterns are opaque.
+    pub fn children(&self) -> Vec<&Node> {
+        fn boxed(node: &Option<Box<Node>>) -> impl Iterator<Item = &Node> {
+            node.as_deref().into_iter()
+        }
+        fn arm(arm: &Arm) -> impl Iterator<Item = &Node> {
+            arm.tests.iter().chain(&arm.body)
+        }
+        match &self.kind {
+            Kind::Template(nodes)
+            | Kind::RegexTemplate(nodes, _)
+            | Kind::Array(nodes)
+            | Kind::Hash(nodes)
+            | Kind::Yield(nodes)
+            | Kind::Seq(nodes)
+            | Kind::Return(nodes)
+            | Kind::Jump(nodes)
+            | Kind::FlipFlop(nodes)
+            | Kind::Other(nodes) => nodes.iter().collect(),
+            Kind::Pair(a, b) | Kind::And(a, b) | Kind::Or(a, b) => vec![a, b],
+            Kind::Splat(node) | Kind::BlockPass(node) | Kind::Block { body: node, .. } => boxed(node).collect(),
+            Kind::Range { low, high, .. } => boxed(low).chain(boxed(high)).collect(),
+            Kind::Assign { target, value, .. } => vec![target, value],
+            Kind::Destructure { targets, value } => targets.iter().chain([&**value]).collect(),
+            Kind::Call(call) => call.receiver.iter().chain(&call.args).chain(&call.block).collect(),
+            Kind::Super { args, block } => args.iter().flatten().chain(boxed(block)).collect(),
+            Kind::If { test, then, otherwise } => {
+                [&**test].into_iter().chain(boxed(then)).chain(boxed(otherwise)).collect()
+            }
+            Kind::Case(case) => {
+                case.subject.iter().chain(case.arms.iter().chain(&case.otherwise).flat_map(arm)).collect()
+            }
+            Kind::Loop { test: head, body, .. } | Kind::Singleton { of: head, body } => {
+                [&**head].into_iter().chain(boxed(body)).collect()
+            }
+            Kind::Begin(begin) => {
+                begin.body.iter().chain(begin.rescues.iter().flat_map(arm)).chain(&begin.after).collect()
+            }
+            Kind::Defined(node) => vec![node],
+            Kind::Def(def) => def.body.iter().collect(),
+            Kind::Class { superclass, body, .. } => boxed(superclass).chain(boxed(body)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Visits this node and everything inside it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        for child in self.children() {
+            child.walk(visit);
+        }
+    }
+
+    /// Whether this node or one inside it passes the test.
+    pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    /// The node inside any parentheses.
+    pub fn bare(&self) -> &Node {
+        match &self.kind {
+            Kind::Seq(nodes) if nodes.len() == 1 => nodes[0].bare(),
+            _ => self,
+        }
+    }
+
+    /// The statements of a body.
+    pub fn statements(&self) -> &[Node] {
+        match &self.bare().kind {
+            Kind::Seq(nodes) => nodes,
+            _ => std::slice::from_ref(self.bare()),
+        }
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        match &self.bare().kind {
+            Kind::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The text of a string or symbol literal.
+    pub fn text(&self) -> Option<&str> {
+        match &self.bare().kind {
+            Kind::Str(text) | Kind::Sym(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn variable(&self) -> Option<&str> {
+        match &self.bare().kind {
+            Kind::Var(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn constant(&self) -> Option<&str> {
+        match &self.bare().kind {
+            Kind::Const(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    /// Sent to `self`, written or not.
+    pub fn is_on_self(&self) -> bool {
+        self.receiver.as_ref().is_none_or(|receiver| matches!(receiver.kind, Kind::SelfRef))
+    }
+
+    /// The parameters and body of a literal block.
+    pub fn literal_block(&self) -> Option<(&[Param], Option<&Node>)> {
+        match &self.block.as_ref()?.kind {
+            Kind::Block { params, body } => Some((params, body.as_deref())),
+            _ => None,
+        }
+    }
+}
