@@ -1,0 +1,24 @@
+-- Clothes.
+local M = {}
+
+M.verbs = {
+  wear = { synonyms = { "put on", "don" }, prefer = "held" },
+  take_off = { synonyms = { "doff" }, prefer = "held" },
+}
+
+function M.on_wear(thing)
+  if thing.worn then return fail("You are already wearing " .. the(thing) .. ".") end
+  if not thing.wearable then return fail("You can't wear " .. the(thing) .. ".") end
+  return holding(thing, function()
+    thing.worn = true
+    return succeed("You put on " .. the(thing) .. ".")
+  end)
+end
+
+function M.on_take_off(thing)
+  if not thing.worn then return fail("You aren't wearing " .. the(thing) .. ".") end
+  thing.worn = false
+  return succeed("You take off " .. the(thing) .. ".")
+end
+
+return M

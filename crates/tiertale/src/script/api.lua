@@ -1,0 +1,206 @@
+-- What modules are given beyond plain Lua. `host` is the Rust side, which knows entities by number.
+local api, freeze, host = ...
+
+local numbers, entities, by_id = {}, {}, {}
+
+local function number_of(entity)
+  return numbers[entity] or error("expected an entity, got " .. tostring(entity))
+end
+
+local function write(entity, name, value)
+  host.set(numbers[entity], name, value)
+end
+
+local function id_of(entity)
+  return entity.id
+end
+
+-- Reads go straight to `mirror`, which the host keeps up to date. Writes go through its journal.
+local function add_entity(number, mirror)
+  local entity = setmetatable({}, { __index = mirror, __newindex = write, __tostring = id_of, __metatable = false })
+  numbers[entity], entities[number], by_id[mirror.id] = number, entity, entity
+  if mirror.kind == "story" or mirror.kind == "player" then api[mirror.kind] = entity end
+  return entity
+end
+
+-- Outcomes
+
+local SUCCEEDED, PASSED, FAILED, BLOCKED = 1, 2, 3, 4
+local STATUSES = { "succeeded", "passed", "failed", "blocked" }
+local CODES = { succeeded = SUCCEEDED, passed = PASSED, failed = FAILED, blocked = BLOCKED }
+local methods = {}
+local Outcome = { __index = methods }
+
+local function outcome(code, message)
+  if message ~= nil and type(message) ~= "string" then error("a message must be text, not a " .. type(message)) end
+  return setmetatable({ status = STATUSES[code], ok = code == SUCCEEDED, message = message }, Outcome)
+end
+
+local function join(first, second, separator)
+  if not first or first == "" then return second end
+  if not second or second == "" then return first end
+  return first .. separator .. second
+end
+
+function methods:append(text, separator)
+  return self.ok and outcome(SUCCEEDED, join(self.message, text, separator or " ")) or self
+end
+
+function methods:prepend(text, separator)
+  return self.ok and outcome(SUCCEEDED, join(text, self.message, separator or " ")) or self
+end
+
+function methods:refused()
+  return self.status == "failed" or self.status == "blocked"
+end
+
+function api.succeed(message) return outcome(SUCCEEDED, message) end
+function api.pass() return outcome(PASSED) end
+function api.fail(message) return outcome(FAILED, message) end
+function api.block(message) return outcome(BLOCKED, message) end
+
+-- Dispatch
+
+function api.invoke_deeper_handler()
+  local code, message = host.deeper()
+  return code and outcome(code, message)
+end
+
+function api.fire(entity, event)
+  return outcome(host.fire(number_of(entity), event))
+end
+
+function api.perform(verb, fields)
+  local action = {}
+  for name, value in pairs(fields or {}) do action[name] = value end
+  action.verb = verb
+  return outcome(host.perform(verb, action, action.noun and number_of(action.noun)))
+end
+
+local function new_action(verb, noun, preposition, second, direction, text)
+  return {
+    verb = verb, noun = entities[noun], preposition = preposition, second = entities[second],
+    direction = direction, text = text,
+  }
+end
+
+local function run(handler, action, target)
+  local result
+  if target then result = handler(entities[target], action) else result = handler(action) end
+  if result == nil then return PASSED end
+  if getmetatable(result) ~= Outcome or not CODES[result.status] then
+    error("a handler must return succeed(...), pass(), fail(...), block(...) or nothing")
+  end
+  return CODES[result.status], result.message
+end
+
+-- The world
+
+local world = { has_light = host.has_light }
+
+function world.find(id)
+  return by_id[id] or error(("no entity has the id `%s`"):format(tostring(id)))
+end
+
+function world.move(entity, to)
+  host.move(number_of(entity), to ~= nil and number_of(to) or nil)
+end
+
+function world.contents(entity)
+  local contents = host.contents(number_of(entity))
+  for index = 1, #contents do contents[index] = entities[contents[index]] end
+  return contents
+end
+
+function world.encloses(outer, inner)
+  local holder = inner.location
+  while holder and holder ~= outer do holder = holder.location end
+  return holder ~= nil
+end
+
+function world.is_closed(entity)
+  return (entity.openable and not entity.open) == true
+end
+
+local exits = {}
+
+function world.exits(room)
+  exits[room] = exits[room] or host.exits(number_of(room))
+  local usable = {}
+  for _, exit in ipairs(exits[room]) do
+    if not (exit.door and exit.door.hidden) then
+      usable[#usable + 1] = { direction = exit.direction, to = exit.to, door = exit.door }
+    end
+  end
+  return usable
+end
+
+api.world = freeze(world)
+
+-- Wording
+
+function api.the(entity)
+  return entity.proper and entity.name or "the " .. entity.name
+end
+
+function api.The(entity)
+  local name = api.the(entity)
+  return name:sub(1, 1):upper() .. name:sub(2)
+end
+
+function api.a(entity)
+  local name = entity.name
+  if entity.proper then return name end
+  return (entity.article or entity.plural and "some" or name:find("^[aeiouAEIOU]") and "an" or "a") .. " " .. name
+end
+
+function api.is(entity)
+  return api.The(entity) .. (entity.plural and " are" or " is")
+end
+
+function api.list(items)
+  local names = {}
+  for index, item in ipairs(items) do names[index] = numbers[item] and api.a(item) or item end
+  if #names < 2 then return names[1] or "nothing" end
+  return table.concat(names, ", ", 1, #names - 1) .. " and " .. names[#names]
+end
+
+-- The story
+
+-- Going through `take` means that whatever forbids taking a thing also forbids eating it or giving it away.
+function api.holding(thing, continue)
+  if thing.worn then return api.fail("You would have to take " .. api.the(thing) .. " off first.") end
+  if thing.location == api.player then return continue() end
+  local taken = api.perform("take", { noun = thing })
+  if not taken.ok or thing.location ~= api.player then return taken end
+  local note = "(first taking " .. api.the(thing) .. ")"
+  if taken.message and taken.message ~= "Taken." then note = note .. "\n" .. taken.message end
+  local result = continue() or api.pass()
+  if result.status == "blocked" then return api.block(join(note, result.message, "\n")) end
+  if result.status == "passed" then return api.fail() end
+  return result:prepend(note, "\n")
+end
+
+function api.award(entity, points)
+  if not points or entity.awarded then return end
+  entity.awarded = true
+  api.story.score = api.story.score + points
+end
+
+function api.win(text) api.story.ended, api.story.epilogue = "won", text end
+function api.lose(text) api.story.ended, api.story.epilogue = "lost", text end
+
+-- The seed is part of the story, so undo, saves and transcripts see the same numbers.
+function api.random(sides)
+  local seed = (api.story.seed or 1) * 6364136223846793005 + 1442695040888963407
+  api.story.seed = seed
+  return (seed >> 33) % sides + 1
+end
+
+function api.print(...)
+  local parts = table.pack(...)
+  for index = 1, parts.n do parts[index] = tostring(parts[index]) end
+  host.note(table.concat(parts, " "))
+end
+
+return add_entity, new_action, run
