@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::ruby::SyntaxError;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -29,6 +31,14 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// A Ruby file that does not parse.
+    pub fn unparsed(file: &str, error: &SyntaxError) -> Self {
+        Self::error(format!("cannot parse the file: {}", error.message))
+            .in_file(file)
+            .at(error.line, error.column)
+            .help("correct it and run again; other files are not held up")
     }
 
     pub fn in_file(self, file: impl Into<String>) -> Self {

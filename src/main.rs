@@ -5,11 +5,17 @@ mod cli;
 mod code;
 mod config;
 mod diagnostic;
+mod diff;
+mod digest;
+mod discover;
+mod lock;
 mod metadata;
 mod outline;
 mod project;
+mod review;
 mod ruby;
 mod spec;
+mod survey;
 mod yaml;
 
 fn main() -> std::process::ExitCode {

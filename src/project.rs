@@ -22,6 +22,12 @@ impl Project {
         self.root.join(name)
     }
 
+    /// The folder of the metadata files.
+    pub fn metadata_folder(&self) -> String {
+        let folder = Path::new(&self.config.metadata_path).join("rspec_metadata");
+        self.name_of(&folder).unwrap_or_else(|| folder.display().to_string())
+    }
+
     /// The name of `path` in this project, unless it lies outside. The root's name is empty.
     pub fn name_of(&self, path: &Path) -> Option<String> {
         let mut absolute = PathBuf::new();

@@ -1,6 +1,10 @@
 //! The command line. Each command is one file, with its `Args` and its `run`.
 
+mod discover;
+mod review;
+mod skeleton;
 mod terminal;
+mod validate;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -26,7 +30,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// List the files that need specs, dependencies first
+    Discover(discover::Args),
+    /// Print the contexts that a metadata file gives, with placeholders
+    Skeleton(skeleton::Args),
+    /// Check specs, whoever wrote them
+    Review(review::Args),
+    /// Check metadata files, and report all that is wrong with them
+    Validate(validate::Args),
+}
 
 /// How a command ended. One that cannot start returns an error instead, which exits with 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +74,16 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
+    if format == Format::Sarif && !matches!(command, Command::Review(_)) {
+        return Err(Diagnostic::error("only `review` prints SARIF").help("use `--format json`").into());
+    }
     let project = enter(directory.as_deref().unwrap_or(Path::new(".")))?;
-    match command {}
+    match command {
+        Command::Discover(args) => discover::run(args, &project, format),
+        Command::Skeleton(args) => skeleton::run(args, &project, format),
+        Command::Review(args) => review::run(args, &project, format),
+        Command::Validate(args) => validate::run(args, &project, format),
+    }
 }
 
 fn enter(directory: &Path) -> Result<Project> {

@@ -5,6 +5,13 @@ use serde::Serialize;
 use super::Automation;
 use crate::yaml::Entries;
 
+/// The `skip_reason` of a file that a person left out.
+pub const DESELECTED: &str = "User deselected";
+/// How any other `skip_reason` starts.
+pub const CUSTOM_REASON: &str = "Custom: ";
+/// What a `threshold_operator` may be.
+pub const OPERATORS: [&str; 4] = [">=", ">", "<=", "<"];
+
 /// All that is known of one source file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metadata {

@@ -3,7 +3,7 @@
 mod order;
 mod wording;
 
-pub use wording::wording;
+pub use wording::{CONTEXT_WORD, wording};
 
 use crate::metadata::{Characteristic, Method};
 

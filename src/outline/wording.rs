@@ -5,6 +5,8 @@ use std::fmt;
 use super::order;
 use crate::metadata::{Characteristic, CharacteristicKind as Kind, Value};
 
+pub const CONTEXT_WORD: &str = "{CONTEXT_WORD}";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
     When,
@@ -24,7 +26,7 @@ impl Word {
             Self::And => "and",
             Self::But => "but",
             Self::Without => "without",
-            Self::Undecided => "{CONTEXT_WORD}",
+            Self::Undecided => CONTEXT_WORD,
         }
     }
 }

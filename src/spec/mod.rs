@@ -1,6 +1,10 @@
 //! A spec as a tree of `describe`, `context`, `let` and `it`, and its text. Knows nothing of how values were found.
 
+pub mod existing;
+pub mod merge;
 pub mod print;
+pub mod share;
+pub mod skeleton;
 mod tree;
 
 pub use tree::*;

@@ -1,0 +1,144 @@
+//! Which files to work on, what has changed in them, how large they are, and where their specs belong.
+
+mod changes;
+mod git;
+mod graph;
+mod selection;
+mod sources;
+mod spec_path;
+mod uses;
+mod zone;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub use changes::{Change, MethodChange};
+pub use selection::Selection;
+pub use sources::{parse, ruby_files};
+pub use zone::advice;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::metadata::{Complexity, Mode};
+use crate::project::Project;
+use crate::ruby::{FileId, Index};
+use graph::Graph;
+
+pub struct Discovery {
+    /// The whole project, chosen or not, less the files that do not parse.
+    pub index: Index,
+    /// The chosen files, in waves.
+    pub files: Vec<File>,
+    /// Chosen files that git saw move, from their old path to their new one.
+    pub renamed: Vec<(String, String)>,
+    pub deleted: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub id: FileId,
+    pub source_file: String,
+    pub class_name: String,
+    pub mode: Mode,
+    pub complexity: Complexity,
+    /// The classes that it uses in other chosen files.
+    pub dependencies: Vec<String>,
+    /// From 1. A file comes in a later wave than those that it uses, unless they use it too.
+    pub wave: u32,
+    pub spec_path: String,
+    /// Covers the file, and every file of the project that it reaches through classes and constants.
+    pub digest: String,
+    /// The methods that get a `describe`.
+    pub methods: Vec<MethodChange>,
+}
+
+pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagnostics> {
+    let mut diagnostics = Vec::new();
+    let testable = sources::testable(project);
+    let mut chosen = match selection.paths.as_slice() {
+        [] => testable.clone(),
+        paths => sources::named(project, paths, &mut diagnostics)?,
+    };
+    let history = git::History::of(project, selection)?;
+    match &history {
+        Some(history) => chosen.retain(|name| history.changed.contains_key(name)),
+        None if chosen.is_empty() && diagnostics.is_empty() => return Err(nothing_to_do(project).into()),
+        None => {}
+    }
+
+    let index = index(project, &testable, &chosen, &mut diagnostics);
+    let ids: Vec<FileId> = (0..index.files.len()).filter(|&id| chosen.contains(&index.files[id].path)).collect();
+    let graph = Graph::of(&index);
+    let (waves, digests) = (graph.waves(&ids), graph.digests());
+    let classes: Vec<String> = (0..index.files.len()).map(|id| class_name(&index, id, graph.opened_by(id))).collect();
+    let spec_paths = spec_path::of(project, &index, &classes, &ids);
+
+    let describe = |&id: &FileId| {
+        let source_file = index.files[id].path.clone();
+        let change = history.as_ref().and_then(|history| history.changed.get(&source_file));
+        Ok(File {
+            id,
+            class_name: classes[id].clone(),
+            mode: if change.is_some_and(git::Changed::is_added) { Mode::NewCode } else { Mode::LegacyCode },
+            complexity: zone::complexity(&index, id),
+            dependencies: graph.classes_used(id, &ids),
+            wave: waves[id],
+            spec_path: spec_paths[id].clone(),
+            digest: digests[id].clone(),
+            methods: changes::of(&index, id, change.map(|change| change.versions(project)).transpose()?),
+            source_file,
+        })
+    };
+    let mut files = ids.par_iter().map(describe).collect::<Result<Vec<_>, Diagnostic>>()?;
+    files.sort_by_key(|file| file.wave);
+
+    let git::History { changed, mut deleted } = history.unwrap_or_default();
+    deleted.retain(|name| sources::was_chosen(project, &selection.paths, name));
+    let renamed = changed.into_iter().filter(|(name, _)| chosen.contains(name));
+    let renamed = renamed.filter_map(|(name, change)| Some((change.renamed_from?, name))).collect();
+    Ok(Discovery { index, files, renamed, deleted, diagnostics })
+}
+
+/// A file that was not chosen may fail in silence: it is only background.
+fn index(
+    project: &Project,
+    testable: &BTreeSet<String>,
+    chosen: &BTreeSet<String>,
+    found: &mut Vec<Diagnostic>,
+) -> Index {
+    let names: Vec<&String> = testable.union(chosen).collect();
+    let parsed: Vec<_> = names.par_iter().map(|name| parse(project, name)).collect();
+    let mut files = Vec::new();
+    for (name, outcome) in names.into_iter().zip(parsed) {
+        match outcome {
+            Ok(file) => files.push(file),
+            Err(error) if chosen.contains(name) => found.push(error),
+            Err(_) => {}
+        }
+    }
+    Index::new(files)
+}
+
+/// The class that the file is named for; failing that, the one with most of its methods.
+fn class_name(index: &Index, file: FileId, opened: &[String]) -> String {
+    let stem =
+        Path::new(&index.files[file].path).file_stem().unwrap_or_default().to_string_lossy().replace(['_', '-'], "");
+    let mut methods: BTreeMap<&str, usize> = opened.iter().map(|class| (class.as_str(), 0)).collect();
+    for &id in index.methods_in(file) {
+        *methods.entry(&index.methods[id].owner).or_default() += 1;
+    }
+    let is_namesake = |class: &str| class.rsplit("::").next().is_some_and(|last| last.eq_ignore_ascii_case(&stem));
+    let best = methods
+        .into_iter()
+        .rev()
+        .max_by_key(|&(class, count)| (is_namesake(class), count, class.matches("::").count()));
+    best.map_or("Object", |(class, _)| class).to_owned()
+}
+
+fn nothing_to_do(project: &Project) -> Diagnostic {
+    Diagnostic::error("there are no Ruby files to work on")
+        .in_file(project.root.to_string_lossy())
+        .help("run whenwith in a project with `.rb` files under `lib` or `app`, or name the files")
+}
