@@ -23,6 +23,10 @@ use clap::Parser;
 use game::Game;
 use problem::{Loaded, Problem};
 
+/// Lua allocates through this, and a command is mostly small tables and strings.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use crate::parser::words;
 use crate::problem::{Loaded, Problem};
 
 const FILES: [(&str, &str); 3] = [
@@ -20,7 +19,8 @@ pub fn create(folder: &Path) -> Loaded<String> {
             .into());
     }
     let whole = std::path::absolute(folder).unwrap_or_default();
-    let id = words::of_name(&whole.file_name().unwrap_or_default().to_string_lossy()).join("-");
+    let name = whole.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let id = name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     for (name, text) in FILES {
         let text = if id.is_empty() { text.to_owned() } else { text.replace("id: new-game", &format!("id: \"{id}\"")) };
         let path = folder.join(name);

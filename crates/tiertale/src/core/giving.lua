@@ -2,7 +2,7 @@
 local M = {}
 
 M.verbs = {
-  give = { synonyms = { "hand", "feed" }, prepositions = { "to" }, second = "required", prefer = "held", help = "give X to Y" },
+  give = { synonyms = { "hand", "feed", "show" }, prepositions = { "to" }, second = "required", prefer = "held", help = "give X to Y" },
 }
 
 M.references = { "wants", "reward" }

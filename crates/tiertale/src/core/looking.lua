@@ -22,8 +22,9 @@ local function describe_contents(holder, sentences)
 end
 
 local function describe_exits(room)
-  local ways = {}
-  for index, exit in ipairs(world.exits(room)) do
+  local ways = world.exits(room)
+  for index = 1, #ways do
+    local exit = ways[index]
     local door = exit.door
     ways[index] = door and exit.direction .. " (" .. door.name .. (door.open and ", open)" or ", closed)")
       or exit.direction
@@ -37,9 +38,13 @@ function M.handle_look(action)
 end
 
 function M.on_look(room)
-  if not world.has_light() then return succeed("Darkness\nYou can't see a thing.\n" .. describe_exits(room)) end
-  local contents, loose, sentences = world.contents(room), {}, {}
-  for _, thing in ipairs(contents) do
+  if room.dark and not world.has_light() then
+    return succeed("Darkness\nYou can't see a thing.\n" .. describe_exits(room))
+  end
+  local contents, loose, holders, sentences = world.contents(room), {}, {}, {}
+  for index = 1, #contents do
+    local thing = contents[index]
+    if thing.surface or thing.container then holders[#holders + 1] = thing end
     if thing.initial and not thing.handled then
       sentences[#sentences + 1] = thing.initial
     elseif not thing.scenery then
@@ -47,15 +52,14 @@ function M.on_look(room)
     end
   end
   if #loose > 0 then sentences[#sentences + 1] = "You can see " .. list(loose) .. " here." end
-  for _, thing in ipairs(contents) do describe_contents(thing, sentences) end
-  local lines = { room.name, room.description }
-  if #sentences > 0 then lines[#lines + 1] = table.concat(sentences, " ") end
-  lines[#lines + 1] = describe_exits(room)
-  return succeed(table.concat(lines, "\n"))
+  for index = 1, #holders do describe_contents(holders[index], sentences) end
+  local description = room.description and room.description .. "\n" or ""
+  local things = #sentences > 0 and table.concat(sentences, " ") .. "\n" or ""
+  return succeed(room.name .. "\n" .. description .. things .. describe_exits(room))
 end
 
 local function needing_light(action)
-  if not world.has_light() then return fail("It is too dark to see.") end
+  if player.location.dark and not world.has_light() then return fail("It is too dark to see.") end
   return fire(action.noun)
 end
 

@@ -5,42 +5,37 @@ M.verbs = {
   go = { synonyms = { "walk", "run", "head" }, event = "on_arrive", noun = "direction" },
   enter = { synonyms = { "go through", "go into", "get in" }, noun = "optional" },
   leave = { synonyms = { "exit", "get out" }, noun = "none" },
-  climb = { synonyms = { "climb up", "ascend", "upstairs" }, noun = "optional" },
-  descend = { synonyms = { "climb down", "downstairs" }, noun = "optional", help = "" },
+  climb = { synonyms = { "climb up", "ascend" }, noun = "optional" },
+  descend = { synonyms = { "climb down" }, noun = "optional", help = "" },
   wait = { synonyms = { "z" }, noun = "none", help = "wait (z)" },
 }
 
-local function exit_where(field, value)
-  for _, exit in ipairs(world.exits(player.location)) do
-    if exit[field] == value then return exit end
-  end
+local function go_through(door)
+  local opening = not door.open and perform("open", { noun = door })
+  if opening and not (opening.ok and door.open) then return opening.ok and block(opening.message) or opening end
+  local passing = fire(door, "on_pass")
+  if passing.status == "passed" then passing = succeed() end
+  return passing:prepend(opening and opening.message)
 end
 
 function M.handle_go(action)
-  local exit = exit_where("direction", action.direction)
+  local room = player.location
+  local exit = world.exit(room, action.direction)
   if not exit then return fail("You can't go that way.") end
-  local door, notes = exit.door, {}
-
-  local function permits(outcome)
-    if outcome.ok and outcome.message ~= "" then notes[#notes + 1] = outcome.message end
-    return not outcome:refused()
-  end
-
-  local leaving = fire(player.location, "on_depart")
-  if not permits(leaving) then return leaving end
-  if door and not door.open then
-    local opening = perform("open", { noun = door })
-    if not permits(opening) or not door.open then return opening end
-  end
-  local passing = door and fire(door, "on_pass")
-  if passing and not permits(passing) then return passing end
-  return fire(exit.to):prepend(table.concat(notes, " "), "\n\n")
+  local leaving = fire(room, "on_depart")
+  if leaving:refused() then return leaving end
+  local passing = exit.door and go_through(exit.door)
+  if passing and not passing.ok then return passing end
+  local arriving = fire(exit.to)
+  if passing then arriving = arriving:prepend(passing.message, "\n\n") end
+  return leaving.ok and arriving:prepend(leaving.message, "\n\n") or arriving
 end
 
 function M.on_arrive(room)
   world.move(player, room)
   award(room, room.points)
-  return succeed(perform("look").message)
+  local view = perform("look")
+  return view.ok and view or succeed(view.message)
 end
 
 function M.handle_enter(action)
@@ -49,14 +44,15 @@ function M.handle_enter(action)
 end
 
 function M.on_enter(thing)
-  local exit = exit_where("door", thing) or exit_where("direction", thing.leads)
-  if not exit then return fail("You can't get into " .. the(thing) .. ".") end
-  return perform("go", { direction = exit.direction })
+  for _, exit in ipairs(world.exits(player.location)) do
+    if exit.door == thing or exit.direction == thing.leads then return perform("go", { direction = exit.direction }) end
+  end
+  return fail("You can't get into " .. the(thing) .. ".")
 end
 
 function M.on_leave(room)
   local exits = world.exits(room)
-  if #exits > 1 and not exit_where("direction", "out") then return fail("You will have to say which way.") end
+  if #exits > 1 and not world.exit(room, "out") then return fail("You will have to say which way.") end
   return perform("go", { direction = #exits == 1 and exits[1].direction or "out" })
 end
 

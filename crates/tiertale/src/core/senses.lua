@@ -7,7 +7,9 @@ M.verbs = {
   touch = { synonyms = { "feel", "pet", "stroke", "rub" } },
   push = { synonyms = { "press", "move" } },
   pull = { synonyms = { "tug" } },
-  hit = { synonyms = { "kick", "break", "attack", "knock on", "knock" }, prepositions = { "with" }, help = "" },
+  hit = { synonyms = { "kick", "break", "attack", "knock on", "knock" }, prepositions = { "with" }, many = true, help = "" },
+  sit = { synonyms = { "sit on", "sit in", "sit down", "lie on", "lie down", "sleep" }, noun = "optional", help = "" },
+  jump = { noun = "none", help = "" },
   use = { prepositions = { "on", "with", "in" }, help = "" },
 }
 
@@ -32,6 +34,14 @@ M.on_pull = M.on_push
 
 function M.on_hit()
   return fail("That gets you nowhere.")
+end
+
+function M.on_sit()
+  return fail("There will be time to rest later.")
+end
+
+function M.on_jump()
+  return succeed("You land where you started.")
 end
 
 function M.on_use(thing, action)

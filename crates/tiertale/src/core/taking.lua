@@ -3,19 +3,19 @@ local M = {}
 
 M.verbs = {
   take = {
-    synonyms = { "get", "grab", "pick up", "pick", "carry", "remove" },
+    synonyms = { "get", "grab", "pick up", "pick", "carry" },
     prepositions = { "from", "off", "of" },
     prefer = "nearby",
     many = true,
   },
-  drop = { synonyms = { "put down", "discard" }, prepositions = { "in", "on" }, prefer = "held", many = true },
-  inventory = { synonyms = { "i", "inv" }, noun = "none", help = "inventory (i)" },
+  drop = { synonyms = { "put down", "discard", "throw" }, prepositions = { "in", "on" }, prefer = "held", many = true },
+  inventory = { synonyms = { "i", "inv", "take inventory" }, noun = "none", help = "inventory (i)" },
 }
 
 function M.handle_take(action)
   local thing, source = action.noun, action.second
-  if source and not world.encloses(source, thing) then return fail(is(thing) .. " not there.") end
   if thing.location == player then return fail("You already have " .. the(thing) .. ".") end
+  if source and not world.encloses(source, thing) then return fail(is(thing) .. " not there.") end
   return fire(thing)
 end
 

@@ -2,7 +2,7 @@
 local M = {}
 
 M.verbs = {
-  talk = { synonyms = { "talk to", "speak to", "speak", "talk with", "greet" }, help = "talk to" },
+  talk = { synonyms = { "talk to", "speak to", "speak", "talk with", "greet", "wake", "wake up" }, help = "talk to" },
   ask = { synonyms = { "tell" }, prepositions = { "about", "for" }, second = "text", help = "ask X about Y" },
 }
 

@@ -3,7 +3,7 @@ local M = {}
 
 M.verbs = {
   wear = { synonyms = { "put on", "don" }, prefer = "held" },
-  take_off = { synonyms = { "doff" }, prefer = "held" },
+  take_off = { synonyms = { "doff", "remove" }, prepositions = { "from" } },
 }
 
 function M.on_wear(thing)
@@ -15,7 +15,8 @@ function M.on_wear(thing)
   end)
 end
 
-function M.on_take_off(thing)
+function M.on_take_off(thing, action)
+  if thing.location ~= player then return perform("take", action) end
   if not thing.worn then return fail("You aren't wearing " .. the(thing) .. ".") end
   thing.worn = false
   return succeed("You take off " .. the(thing) .. ".")

@@ -99,7 +99,7 @@ impl Game {
     }
 
     fn save_path(&self, name: &[String]) -> Result<PathBuf, String> {
-        let name = name.join("-");
+        let name = if name == ["game"] { String::new() } else { name.join("-") };
         if !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
             return Err("The name of a save can have only letters, digits, - and _.".to_owned());
         }

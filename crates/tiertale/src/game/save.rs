@@ -28,7 +28,8 @@ pub struct Save {
 impl Save {
     pub fn of(game: &str, turns: u64, world: &World, start: &[Entity]) -> Self {
         let mut save = Self { game: game.to_owned(), turns, ..Self::default() };
-        for ((_, now), then) in world.entities().zip(start) {
+        for (id, now) in world.touched() {
+            let then = &start[id.0];
             if now.location != then.location {
                 save.locations.insert(now.key.clone(), now.location.map(|id| world[id].key.clone()));
             }
@@ -69,16 +70,17 @@ impl Save {
     /// On an error the caller must roll the world back.
     pub fn apply(&self, world: &mut World, start: &[Entity]) -> Result<(), String> {
         let find = |key: &str| world.find(key).ok_or_else(|| format!("this game has no `{key}`"));
-        let mut locations: Vec<_> = start.iter().map(|entity| entity.location).collect();
+        let mut locations: BTreeMap<_, _> = world.touched().map(|(id, _)| (id, start[id.0].location)).collect();
         for (key, location) in &self.locations {
-            locations[find(key)?.0] = location.as_deref().map(find).transpose()?;
+            locations.insert(find(key)?, location.as_deref().map(find).transpose()?);
         }
-        let moved = || world.entities().filter(|(id, entity)| entity.location != locations[id.0]).map(|(id, _)| id);
+        locations.retain(|&id, location| world[id].location != *location);
         // Everything is lifted out first, or a box and a bag that change places would be a loop half way.
-        let mut facts: Vec<_> = moved().filter(|&id| id != Id::PLAYER).map(|id| Fact::Location(id, None)).collect();
-        facts.extend(moved().map(|id| Fact::Location(id, locations[id.0])));
-        for ((id, now), then) in world.entities().zip(start) {
-            facts.extend(differences(now, then).map(|(name, value)| Fact::Property(id, name, value)));
+        let lifted = locations.keys().filter(|&&id| id != Id::PLAYER);
+        let mut facts: Vec<_> = lifted.map(|&id| Fact::Location(id, None)).collect();
+        facts.extend(locations.into_iter().map(|(id, location)| Fact::Location(id, location)));
+        for (id, now) in world.touched() {
+            facts.extend(differences(now, &start[id.0]).map(|(name, value)| Fact::Property(id, name, value)));
         }
         for (key, properties) in &self.properties {
             let id = find(key)?;
@@ -91,6 +93,8 @@ impl Save {
 /// The assignments that turn the properties of `from` into those of `to`.
 fn differences<'a>(from: &'a Entity, to: &'a Entity) -> impl Iterator<Item = (String, Option<Value>)> + 'a {
     let (from, to) = (&from.properties, &to.properties);
-    let names = to.keys().chain(from.keys().filter(|name| !to.contains_key(*name)));
-    names.filter(|name| from.get(*name) != to.get(*name)).map(|name| (name.clone(), to.get(name).cloned()))
+    let set = to.iter().filter(|&(name, value)| from.get(name) != Some(value));
+    let removed = from.iter().filter(|(name, _)| to.get(name).is_none());
+    (set.map(|(name, value)| (name.to_owned(), Some(value.clone()))))
+        .chain(removed.map(|(name, _)| (name.to_owned(), None)))
 }

@@ -1,9 +1,11 @@
 //! One action in the story, from its handlers to the ending that it may bring.
 
+use tiers::Outcome;
+
 use super::{Flow, Game, Reply, State};
 use crate::parser::Action;
 use crate::problem::Problem;
-use crate::script::{EACH_TURN, Outcome};
+use crate::script::EACH_TURN;
 use crate::world::{Fact, Id, Value};
 
 impl Game {
@@ -99,7 +101,7 @@ impl Game {
     }
 }
 
-fn message(outcome: &Outcome) -> &str {
+fn message(outcome: &Outcome<String>) -> &str {
     match outcome {
         Outcome::Succeeded(text) | Outcome::Blocked(text) | Outcome::Failed(Some(text)) if !text.is_empty() => text,
         Outcome::Succeeded(_) => "Done.",

@@ -111,13 +111,27 @@ impl Parser<'_> {
             (Slot::None, _) => Err(format!("I only understood you as far as \"{}\".", verb.spoken()).into()),
             (Slot::Direction, []) => ask(format!("Which way do you want to {}?", verb.spoken())),
             (_, []) => ask(format!("What do you want to {}?", verb.spoken())),
-            (Slot::Direction, _) => match direction(rest) {
-                None => Err("Give a direction, such as north or up.".to_owned().into()),
+            (Slot::Direction, _) => match direction(rest).or_else(|| self.way_to(rest)) {
+                None => {
+                    Err("Give a direction, such as north, or the name of a place next to this one.".to_owned().into())
+                }
                 direction => Ok(Action { direction, ..action }),
             },
             (Slot::Text, _) => Ok(Action { text: Some(rest.join(" ")), ..action }),
             (Slot::Optional | Slot::Required, _) => objects(&self.nouns(&command.choices), verb, rest, action),
         }
+    }
+
+    /// The exit that `go to the kitchen` or `go up the stairs` means.
+    fn way_to(&self, words: &[String]) -> Option<Direction> {
+        let name: Vec<_> = words.iter().filter(|word| !is_preposition(word) && !is_article(word)).collect();
+        let exits = self.world[self.world.here()].exits.iter();
+        let mut leading = exits.filter(|exit| {
+            let is_secret = exit.door.is_some_and(|door| self.world[door].is("hidden"));
+            !is_secret && !name.is_empty() && name.iter().all(|word| self.world[exit.to].name_words.contains(word))
+        });
+        let by_name = leading.next().filter(|_| leading.next().is_none()).map(|exit| exit.direction);
+        by_name.or_else(|| direction(&words[..1]).filter(|_| self.nouns(&[]).names_something(&words[1..])))
     }
 
     fn opens_command(&self, words: &[String]) -> bool {
@@ -136,7 +150,9 @@ impl Parser<'_> {
     fn unknown(&self, word: &str) -> String {
         let phrases = || self.vocabulary.phrases.keys().map(String::as_str);
         let completed = || phrases().filter(|phrase| phrase.split(' ').next() == Some(word)).min();
-        let similar = || nearest(word, phrases().chain(Direction::names()).filter(|known| known.len() > 2));
+        // One letter turns most short words into other words, so those count only when their letters are swapped.
+        let is_plausible = |known: &str| word.len() > 5 || (known.len() > 2 && is_anagram(word, known));
+        let similar = || nearest(word, phrases().chain(Direction::names()).filter(|known| is_plausible(known)));
         match completed().or_else(similar) {
             Some(known) => format!("I don't know the verb \"{word}\". Did you mean \"{known}\"?"),
             None => format!("I don't know the verb \"{word}\". Type HELP for the ones I do."),
@@ -204,7 +220,11 @@ fn is_preposition(word: &str) -> bool {
 
 fn direction(words: &[String]) -> Option<Direction> {
     let joined: String = words.iter().map(String::as_str).filter(|&word| word != "to" && word != "the").collect();
-    Direction::parse(&joined)
+    Direction::parse(joined.strip_suffix("stairs").unwrap_or(&joined))
+}
+
+fn is_anagram(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.chars().all(|letter| one.matches(letter).count() == other.matches(letter).count())
 }
 
 fn ordinal(words: &[String]) -> Option<usize> {

@@ -87,8 +87,8 @@ impl Nouns<'_> {
         let is_loose = |id: Id| match (verb.prefer, world[id].location) {
             (Some(Preference::Held), holder) => holder == Some(Id::PLAYER) && !world[id].is("worn"),
             // A full basket is taken as it is, not emptied.
-            (Some(Preference::Nearby), Some(holder)) => {
-                world[id].is_portable() && (second.is_some() || !world[holder].is_portable())
+            (Some(Preference::Nearby), holder) => {
+                world[id].is_portable() && (second.is_some() || !holder.is_some_and(|id| world[id].is_portable()))
             }
             _ => world[id].kind != Kind::Player,
         };

@@ -57,7 +57,7 @@ impl Meta {
     pub fn parse(word: &str) -> Option<Self> {
         Some(match word {
             "again" | "g" => Self::Again,
-            "help" => Self::Help,
+            "help" | "verbs" | "commands" => Self::Help,
             "quit" | "q" => Self::Quit,
             "restart" => Self::Restart,
             "restore" | "load" => Self::Restore,

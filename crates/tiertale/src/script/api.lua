@@ -1,5 +1,6 @@
 -- What modules are given beyond plain Lua. `host` is the Rust side, which knows entities by number.
-local api, freeze, host = ...
+local api, host = ...
+local setmetatable, getmetatable, concat = setmetatable, getmetatable, table.concat
 
 local numbers, entities, by_id = {}, {}, {}
 
@@ -32,8 +33,14 @@ local methods = {}
 local Outcome = { __index = methods }
 
 local function outcome(code, message)
-  if message ~= nil and type(message) ~= "string" then error("a message must be text, not a " .. type(message)) end
   return setmetatable({ status = STATUSES[code], ok = code == SUCCEEDED, message = message }, Outcome)
+end
+
+local function constructor(code)
+  local status, ok = STATUSES[code], code == SUCCEEDED
+  return function(message)
+    return setmetatable({ status = status, ok = ok, message = message }, Outcome)
+  end
 end
 
 local function join(first, second, separator)
@@ -54,10 +61,8 @@ function methods:refused()
   return self.status == "failed" or self.status == "blocked"
 end
 
-function api.succeed(message) return outcome(SUCCEEDED, message) end
-function api.pass() return outcome(PASSED) end
-function api.fail(message) return outcome(FAILED, message) end
-function api.block(message) return outcome(BLOCKED, message) end
+api.succeed, api.pass = constructor(SUCCEEDED), constructor(PASSED)
+api.fail, api.block = constructor(FAILED), constructor(BLOCKED)
 
 -- Dispatch
 
@@ -67,14 +72,20 @@ function api.invoke_deeper_handler()
 end
 
 function api.fire(entity, event)
-  return outcome(host.fire(number_of(entity), event))
+  return outcome(host.fire(numbers[entity] or number_of(entity), event))
 end
 
 function api.perform(verb, fields)
   local action = {}
-  for name, value in pairs(fields or {}) do action[name] = value end
+  if fields then
+    for name, value in pairs(fields) do action[name] = value end
+  end
   action.verb = verb
-  return outcome(host.perform(verb, action, action.noun and number_of(action.noun)))
+  return outcome(host.perform(verb, action))
+end
+
+local function fire_verb(action)
+  return api.fire(action.noun or api.player.location)
 end
 
 local function new_action(verb, noun, preposition, second, direction, text)
@@ -88,10 +99,9 @@ local function run(handler, action, target)
   local result
   if target then result = handler(entities[target], action) else result = handler(action) end
   if result == nil then return PASSED end
-  if getmetatable(result) ~= Outcome or not CODES[result.status] then
-    error("a handler must return succeed(...), pass(), fail(...), block(...) or nothing")
-  end
-  return CODES[result.status], result.message
+  local code = getmetatable(result) == Outcome and CODES[result.status]
+  if code then return code, result.message end
+  error("a handler must return succeed(...), pass(), fail(...), block(...) or nothing")
 end
 
 -- The world
@@ -107,9 +117,7 @@ function world.move(entity, to)
 end
 
 function world.contents(entity)
-  local contents = host.contents(number_of(entity))
-  for index = 1, #contents do contents[index] = entities[contents[index]] end
-  return contents
+  return { host.contents(numbers[entity] or number_of(entity)) }
 end
 
 function world.encloses(outer, inner)
@@ -122,20 +130,38 @@ function world.is_closed(entity)
   return (entity.openable and not entity.open) == true
 end
 
-local exits = {}
+local function refuse()
+  error("exits cannot be changed; hide or lock a door instead")
+end
+
+local exits = setmetatable({}, {
+  __index = function(known, room)
+    local all = host.exits(number_of(room))
+    for index = 1, #all do
+      all[index] = setmetatable({}, { __index = all[index], __newindex = refuse, __metatable = false })
+      all[all[index].direction] = all[index]
+    end
+    known[room] = all
+    return all
+  end,
+})
 
 function world.exits(room)
-  exits[room] = exits[room] or host.exits(number_of(room))
-  local usable = {}
-  for _, exit in ipairs(exits[room]) do
-    if not (exit.door and exit.door.hidden) then
-      usable[#usable + 1] = { direction = exit.direction, to = exit.to, door = exit.door }
-    end
+  local all, usable = exits[room], {}
+  for index = 1, #all do
+    local exit = all[index]
+    local door = exit.door
+    if not (door and door.hidden) then usable[#usable + 1] = exit end
   end
   return usable
 end
 
-api.world = freeze(world)
+function world.exit(room, direction)
+  local exit = exits[room][direction]
+  if exit and not (exit.door and exit.door.hidden) then return exit end
+end
+
+api.world = world
 
 -- Wording
 
@@ -162,7 +188,7 @@ function api.list(items)
   local names = {}
   for index, item in ipairs(items) do names[index] = numbers[item] and api.a(item) or item end
   if #names < 2 then return names[1] or "nothing" end
-  return table.concat(names, ", ", 1, #names - 1) .. " and " .. names[#names]
+  return concat(names, ", ", 1, #names - 1) .. " and " .. names[#names]
 end
 
 -- The story
@@ -200,7 +226,7 @@ end
 function api.print(...)
   local parts = table.pack(...)
   for index = 1, parts.n do parts[index] = tostring(parts[index]) end
-  host.note(table.concat(parts, " "))
+  host.note(concat(parts, " "))
 end
 
-return add_entity, new_action, run
+return add_entity, new_action, run, fire_verb

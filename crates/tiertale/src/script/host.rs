@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
 
-use mlua::{Error, FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
+use mlua::{Error, FromLuaMulti, IntoLuaMulti, Lua, Result, Table, Variadic};
 
-use super::runtime::{Runtime, encode};
+use super::outcome::encode;
+use super::runtime::Runtime;
 use crate::world::{Fact, Id, Value};
 
 const MOST_CHANGES: usize = 10_000;
@@ -29,9 +30,10 @@ pub fn table(lua: &Lua, runtime: &Link) -> Result<Table> {
     host.define("move", |runtime, _, (id, to): (usize, Option<usize>)| {
         change(runtime, Fact::Location(Id(id), to.map(Id)))
     })?;
-    host.define("contents", |runtime, lua, id: usize| {
+    host.define("contents", |runtime, _, id: usize| {
         let world = runtime.world.borrow();
-        lua.create_sequence_from(world.unhidden_contents(Id(id)).filter(|&id| id != Id::PLAYER).map(|id| id.0))
+        let contents = world.unhidden_contents(Id(id)).filter(|&id| id != Id::PLAYER);
+        Ok(contents.map(|id| runtime.mirror.entity(id).clone()).collect::<Variadic<_>>())
     })?;
     host.define("exits", |runtime, lua, id: usize| {
         let exits = lua.create_table()?;
@@ -44,12 +46,16 @@ pub fn table(lua: &Lua, runtime: &Link) -> Result<Table> {
         Ok(exits)
     })?;
     host.define("has_light", |runtime, _, ()| Ok(runtime.world.borrow().has_light()))?;
-    host.define("deeper", |runtime, _, ()| Ok(runtime.deeper()?.map(encode).unzip()))?;
-    host.define("fire", |runtime, _, (id, event): (usize, Option<String>)| runtime.fire(Id(id), event).map(encode))?;
-    host.define("perform", |runtime, _, (verb, action, noun): (String, Table, Option<usize>)| {
+    host.define("deeper", |runtime, lua, ()| {
+        Ok(runtime.deeper()?.map(|outcome| encode(lua, outcome)).transpose()?.unzip())
+    })?;
+    host.define("fire", |runtime, lua, (id, event): (usize, Option<String>)| {
+        encode(lua, runtime.fire(Id(id), event)?)
+    })?;
+    host.define("perform", |runtime, lua, (verb, action): (String, Table)| {
         let position = runtime.program.vocabulary.position(&verb);
         let verb = position.ok_or_else(|| Error::runtime(format!("no module declares the verb `{verb}`")))?;
-        runtime.perform(verb, action, noun.map(Id)).map(encode)
+        encode(lua, runtime.perform(verb, action)?)
     })?;
     host.define("note", |runtime, _, note: String| {
         runtime.note(note);
@@ -64,7 +70,7 @@ fn change(runtime: &Runtime, fact: Fact) -> Result<()> {
         return Err(Error::runtime("this script changed the world 10,000 times in one turn; is it in a loop?"));
     }
     world.change(fact).map_err(Error::runtime)?;
-    runtime.mirror.refresh(&mut world)
+    runtime.refresh(&mut world)
 }
 
 struct Host<'a> {

@@ -13,6 +13,8 @@ macro_rules! embed {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../core/", $name, ".lua")))),*] };
 }
 
+pub const CORE_FOLDER: &str = "<core>/";
+
 const CORE: [(&str, &str); 12] = embed![
     "containers",
     "eating",
@@ -65,7 +67,7 @@ pub fn sources(manifest: &Manifest) -> Loaded<Vec<Source>> {
         None => sources.last().map_or(Tier::FIRST, |deepest| deepest.module.tier()).deeper(),
     };
     for (name, text) in CORE {
-        let name = format!("<core>/{name}.lua");
+        let name = format!("{CORE_FOLDER}{name}.lua");
         sources.push(Source { module: Module::new(name.as_str(), tier), path: name.into(), text: text.into() });
     }
     sources.sort_by(|a, b| a.module.cmp(&b.module));

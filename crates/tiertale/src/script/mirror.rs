@@ -15,7 +15,7 @@ impl Mirror {
     pub fn new(lua: &Lua, world: &World, add_entity: &Function) -> Result<Self> {
         let mut mirror = Self { entities: Vec::new(), properties: Vec::new() };
         for (id, entity) in world.entities() {
-            let table = lua.create_table_from(entity.properties.iter().map(|(name, value)| (name.as_str(), value)))?;
+            let table = lua.create_table_from(entity.properties.iter())?;
             table.raw_set("id", entity.key.as_str())?;
             table.raw_set("kind", entity.kind.name())?;
             mirror.entities.push(add_entity.call((id.0, &table))?);
@@ -31,7 +31,6 @@ impl Mirror {
         &self.entities[id.0]
     }
 
-    /// News is kept if Lua has no memory for it, and shown at the next try.
     pub fn refresh(&self, world: &mut World) -> Result<()> {
         world.news().iter().try_for_each(|fact| self.show(fact))?;
         world.news().clear();

@@ -6,6 +6,7 @@ mod host;
 mod library;
 mod linker;
 mod mirror;
+mod outcome;
 mod runtime;
 mod sandbox;
 
@@ -14,7 +15,7 @@ use std::rc::Rc;
 use declaration::Reader;
 use mirror::Mirror;
 use runtime::EntryPoints;
-pub use runtime::{EACH_TURN, Outcome, Runtime};
+pub use runtime::{EACH_TURN, Runtime};
 use sandbox::{PRELUDE, Sandbox};
 
 use crate::problem::{Loaded, Problem, unless_any};
@@ -33,7 +34,7 @@ pub fn load(world: World, manifest: &Manifest, trace: Option<tiers::Trace>) -> L
             Err(problem) => problems.push(problem),
         }
     }
-    let program = linker::link(&sources, &unless_any(problems, modules)?, &world, manifest)?;
+    let program = linker::link(&sources, &unless_any(problems, modules)?, &world, manifest, &entry_points.fire_verb)?;
 
     let runtime = Rc::new(Runtime::new((world, mirror), (sources, program), (sandbox, entry_points), trace));
     link.get_or_init(|| Rc::downgrade(&runtime));
@@ -43,8 +44,7 @@ pub fn load(world: World, manifest: &Manifest, trace: Option<tiers::Trace>) -> L
 fn boot(world: &World, link: &host::Link) -> mlua::Result<(Sandbox, Mirror, EntryPoints)> {
     let sandbox = Sandbox::new()?;
     let api = sandbox.lua.load(include_str!("api.lua")).set_name(format!("={PRELUDE}"));
-    let (add_entity, new_action, run) =
-        api.call((&sandbox.globals, &sandbox.freeze, host::table(&sandbox.lua, link)?))?;
+    let (add_entity, new_action, run, fire_verb) = api.call((&sandbox.globals, host::table(&sandbox.lua, link)?))?;
     let mirror = Mirror::new(&sandbox.lua, world, &add_entity)?;
-    Ok((sandbox, mirror, EntryPoints { new_action, run }))
+    Ok((sandbox, mirror, EntryPoints { new_action, run, fire_verb }))
 }

@@ -9,6 +9,7 @@ use super::fault;
 use super::library::Source;
 use super::linker::{Handler, Handlers, Program};
 use super::mirror::Mirror;
+use super::outcome::{Message, Outcome, decode, to_text};
 use super::sandbox::Sandbox;
 use crate::parser::Action;
 use crate::problem::Problem;
@@ -19,8 +20,6 @@ pub const EACH_TURN: &str = "on_turn";
 
 const DEEPEST_NESTING: usize = 40;
 const MOST_NOTES: usize = 100;
-
-pub type Outcome = tiers::Outcome<String>;
 
 /// What a dispatch is about.
 #[derive(Clone)]
@@ -39,7 +38,7 @@ pub struct Runtime {
     sandbox: Sandbox,
     entry_points: EntryPoints,
     /// The handlers that are running, innermost last.
-    stack: RefCell<Vec<(Call<Handler, String>, Subject)>>,
+    stack: RefCell<Vec<(Call<Handler, Message>, Subject)>>,
     trace: Option<Trace>,
     notes: RefCell<Vec<String>>,
 }
@@ -48,6 +47,7 @@ pub struct Runtime {
 pub(super) struct EntryPoints {
     pub new_action: Function,
     pub run: Function,
+    pub fire_verb: Function,
 }
 
 impl Runtime {
@@ -62,16 +62,16 @@ impl Runtime {
     }
 
     /// Carries out the player's action on one of its nouns.
-    pub fn act(&self, action: &Action, noun: Option<Id>) -> std::result::Result<Outcome, Problem> {
-        self.enter(action, noun, |table| self.perform(action.verb, table, noun))
+    pub fn act(&self, action: &Action, noun: Option<Id>) -> std::result::Result<tiers::Outcome<String>, Problem> {
+        self.enter(action, noun, |table| self.perform(action.verb, table))
     }
 
     /// Fires an event on the player's room, on behalf of `action`.
-    pub fn announce(&self, event: &str, action: &Action) -> std::result::Result<Outcome, Problem> {
+    pub fn announce(&self, event: &str, action: &Action) -> std::result::Result<tiers::Outcome<String>, Problem> {
         let here = self.world.borrow().here();
         let handlers = self.program.events(here);
         if handlers.claims(event).is_empty() {
-            return Ok(Outcome::Passed);
+            return Ok(tiers::Outcome::Passed);
         }
         self.enter(action, action.nouns.first().copied(), |table| {
             self.dispatch(handlers, event, &Subject { verb: action.verb, action: table, target: Some(here) })
@@ -83,23 +83,19 @@ impl Runtime {
         (self.trace.as_ref().map(Trace::take).unwrap_or_default(), self.notes.take())
     }
 
+    pub(super) fn refresh(&self, world: &mut World) -> Result<()> {
+        if world.news().is_empty() { Ok(()) } else { self.sandbox.unmetered(|| self.mirror.refresh(world)) }
+    }
+
     pub(super) fn note(&self, note: String) {
         if self.trace.is_some() && self.notes.borrow().len() < MOST_NOTES {
             self.notes.borrow_mut().push(note);
         }
     }
 
-    /// A verb that no protocol handler answers fires its event on the noun, or on the room.
-    pub(super) fn perform(&self, verb: usize, action: Table, noun: Option<Id>) -> Result<Outcome> {
-        let keys = &self.program.vocabulary.verbs[verb];
-        let subject = Subject { verb, action, target: None };
-        match self.dispatch(&self.program.protocols, &keys.protocol, &subject)? {
-            Outcome::Passed => {
-                let target = noun.unwrap_or_else(|| self.world.borrow().here());
-                self.dispatch(self.program.events(target), &keys.event, &Subject { target: Some(target), ..subject })
-            }
-            outcome => Ok(outcome),
-        }
+    pub(super) fn perform(&self, verb: usize, action: Table) -> Result<Outcome> {
+        let key = &self.program.vocabulary.verbs[verb].protocol;
+        self.dispatch(&self.program.protocols, key, &Subject { verb, action, target: None })
     }
 
     pub(super) fn fire(&self, target: Id, event: Option<String>) -> Result<Outcome> {
@@ -118,7 +114,7 @@ impl Runtime {
         action: &Action,
         noun: Option<Id>,
         body: impl FnOnce(Table) -> Result<Outcome>,
-    ) -> std::result::Result<Outcome, Problem> {
+    ) -> std::result::Result<tiers::Outcome<String>, Problem> {
         self.sandbox.refill();
         let fields = (
             self.program.vocabulary.verbs[action.verb].name.as_str(),
@@ -128,16 +124,19 @@ impl Runtime {
             action.direction.map(|direction| direction.name()),
             action.text.as_deref(),
         );
-        let refreshed = self.mirror.refresh(&mut self.world.borrow_mut());
-        (refreshed.and_then(|()| self.entry_points.new_action.call(fields)).and_then(body))
-            .map_err(|error| error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(error)))
+        let refreshed = self.refresh(&mut self.world.borrow_mut());
+        (refreshed
+            .and_then(|()| self.sandbox.unmetered(|| self.entry_points.new_action.call(fields)))
+            .and_then(body)
+            .map(to_text))
+        .map_err(|error| error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(error)))
     }
 
     fn dispatch(&self, handlers: &Handlers, key: &str, subject: &Subject) -> Result<Outcome> {
         self.undoing(|| handlers.dispatch(key, self.trace.as_ref(), |call| self.run(call, subject)), failed)
     }
 
-    fn run(&self, call: &Call<Handler, String>, subject: &Subject) -> Result<Outcome> {
+    fn run(&self, call: &Call<Handler, Message>, subject: &Subject) -> Result<Outcome> {
         if self.stack.borrow().len() >= DEEPEST_NESTING {
             return Err(Error::runtime("handlers are nested 40 deep; does this one set itself off?"));
         }
@@ -146,7 +145,7 @@ impl Runtime {
             self.stack.borrow_mut().push((call.clone(), subject.clone()));
             let result = self.entry_points.run.call((function, &subject.action, subject.target.map(|id| id.0)));
             self.stack.borrow_mut().pop();
-            result.map(decode).map_err(|error| {
+            result.and_then(decode).map_err(|error| {
                 Error::external(fault::explain(&error, &self.sources, &self.sources[*source], call.origin().line))
             })
         };
@@ -159,13 +158,13 @@ impl Runtime {
         if result.as_ref().map_or(true, should_undo) {
             let mut world = self.world.borrow_mut();
             world.roll_back(mark);
-            let refreshed = self.mirror.refresh(&mut world);
+            let refreshed = self.refresh(&mut world);
             return result.and_then(|value| refreshed.map(|()| value));
         }
         result
     }
 
-    fn innermost(&self) -> Result<(Call<Handler, String>, Subject)> {
+    fn innermost(&self) -> Result<(Call<Handler, Message>, Subject)> {
         self.stack.borrow().last().cloned().ok_or_else(|| Error::runtime("this can only be done inside a handler"))
     }
 }
@@ -175,29 +174,9 @@ fn failed(outcome: &Outcome) -> bool {
 }
 
 /// A block that comes after the deeper tiers have acted must take their work back.
-fn is_late_veto(call: &Call<Handler, String>, outcome: &Outcome) -> bool {
+fn is_late_veto(call: &Call<Handler, Message>, outcome: &Outcome) -> bool {
     let remembered = || call.invoke_deeper_handler(|_| Err(()));
     matches!(outcome, Outcome::Blocked(_))
         && call.ran_deeper()
         && matches!(remembered(), Ok(Some(Outcome::Succeeded(_))))
-}
-
-/// The codes are those of `api.lua`.
-pub(super) fn encode(outcome: Outcome) -> (u8, Option<String>) {
-    match outcome {
-        Outcome::Succeeded(message) => (1, Some(message)),
-        Outcome::Passed => (2, None),
-        Outcome::Failed(message) => (3, message),
-        Outcome::Blocked(message) => (4, Some(message)),
-    }
-}
-
-fn decode((code, message): (u8, Option<mlua::LuaString>)) -> Outcome {
-    let message = message.map(|text| text.to_string_lossy());
-    match code {
-        1 => Outcome::Succeeded(message.unwrap_or_default()),
-        3 => Outcome::Failed(message),
-        4 => Outcome::Blocked(message.unwrap_or_default()),
-        _ => Outcome::Passed,
-    }
 }

@@ -2,12 +2,7 @@
 local is_spent = ...
 
 local function refuse(_, name)
-  error(("cannot assign to `%s` here; use `local`, or a property of an entity"):format(tostring(name)), 2)
-end
-
--- Nothing that modules share can be changed, so the order in which they load cannot matter.
-local function freeze(contents)
-  return setmetatable({}, { __index = contents, __newindex = refuse, __metatable = false })
+  error(("cannot assign to the global `%s`; use `local`, or a property of an entity"):format(tostring(name)), 2)
 end
 
 local function unless_spent(ok, ...)
@@ -30,7 +25,7 @@ string.dump, math.random, math.randomseed = nil, nil, nil
 local globals = {
   assert = assert, error = error, ipairs = ipairs, next = next, pairs = pairs, select = select,
   tonumber = tonumber, tostring = tostring, type = type,
-  math = freeze(math), string = freeze(string), table = freeze(table), utf8 = freeze(utf8),
+  math = math, string = string, table = table, utf8 = utf8,
 }
 
 function globals.pcall(...)
@@ -47,4 +42,19 @@ local function unknown(_, name)
   error(("`%s` is not defined"):format(tostring(name)), 2)
 end
 
-return setmetatable(globals, { __index = unknown }), freeze
+local function copy(original)
+  local new = {}
+  for name, value in pairs(original) do new[name] = value end
+  return new
+end
+
+-- Each module has its own copy of every library, so the order in which they load cannot matter.
+local function new_environment()
+  local environment = copy(globals)
+  for _, library in ipairs { "math", "string", "table", "utf8", "world" } do
+    environment[library] = copy(globals[library])
+  end
+  return setmetatable(environment, { __index = unknown, __newindex = refuse, __metatable = false })
+end
+
+return globals, new_environment

@@ -46,6 +46,7 @@ pub fn load(folder: &Path) -> Loaded<(World, Manifest)> {
     let Builder { mut world, problems, custom_traits, .. } = builder;
     world.commit();
     world.news.clear();
+    world.touched.clear();
     let manifest = Manifest {
         folder: folder.to_owned(),
         path,
@@ -79,7 +80,7 @@ impl Builder<'_> {
         for (kind, section) in [(Kind::Room, &file.rooms), (Kind::Door, &file.doors), (Kind::Thing, &file.things)] {
             for (key, entry) in &section.0 {
                 self.check_spelling(key);
-                entries.push((self.add(&key.value, kind, line_of(key)), entry));
+                entries.push((self.add(&key.value, kind, line_of(key)), entry.as_ref().unwrap_or(&blank)));
             }
         }
         for &(id, entry) in &entries {

@@ -1,5 +1,4 @@
-use std::collections::BTreeMap;
-
+use super::properties::Properties;
 use super::{Direction, Value};
 
 /// The traits that the runtime and the core library understand. A trait is a property that is `true`.
@@ -70,7 +69,7 @@ pub struct Entity {
     pub key: String,
     pub kind: Kind,
     pub line: usize,
-    pub properties: BTreeMap<String, Value>,
+    pub properties: Properties,
     pub location: Option<Id>,
     /// In the order of the world file, so that locations alone describe a state.
     pub contents: Vec<Id>,
@@ -86,7 +85,7 @@ impl Entity {
             key: key.to_owned(),
             kind,
             line,
-            properties: BTreeMap::new(),
+            properties: Properties::default(),
             location: None,
             contents: Vec::new(),
             exits: Vec::new(),
@@ -97,6 +96,7 @@ impl Entity {
     }
 
     /// True as Lua sees it: anything but `false` and absence.
+    #[inline]
     pub fn is(&self, property: &str) -> bool {
         !matches!(self.properties.get(property), None | Some(Value::Flag(false)))
     }

@@ -32,11 +32,11 @@ pub struct WorldFile {
     pub mounts: Entries<Word>,
     pub core: Option<Word>,
     pub player: Option<Entry>,
-    pub rooms: Entries<Entry>,
+    pub rooms: Entries<Option<Entry>>,
     #[serde(default)]
-    pub doors: Entries<Entry>,
+    pub doors: Entries<Option<Entry>>,
     #[serde(default)]
-    pub things: Entries<Entry>,
+    pub things: Entries<Option<Entry>>,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +64,7 @@ pub struct Entry {
     pub properties: Entries<Value>,
 }
 
-/// A mapping that keeps its order and the line of each key.
+/// A mapping that keeps its order and the line of each key. It may be left blank.
 pub struct Entries<T>(pub Vec<(Word, T)>);
 
 impl<T> Default for Entries<T> {
@@ -75,7 +75,7 @@ impl<T> Default for Entries<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Mapping(PhantomData))
+        deserializer.deserialize_option(Mapping(PhantomData))
     }
 }
 
@@ -86,6 +86,14 @@ impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Mapping<T> {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a mapping")
+    }
+
+    fn visit_none<E>(self) -> Result<Self::Value, E> {
+        Ok(Entries::default())
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_map(self)
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
@@ -116,7 +124,17 @@ pub fn read(path: &Path) -> Result<WorldFile, Problem> {
             let line = error.location().map_or(1, |location| location.line() as usize);
             Err(Problem::new(UserMessageFormatter.format_message(error.without_snippet()))
                 .at(path, line)
-                .help("check the spelling and indentation here; text that contains `: ` or ` #` needs quotes"))
+                .help(remedy(error.without_snippet())))
         }
+    }
+}
+
+fn remedy(error: &serde_saphyr::Error) -> &'static str {
+    match error {
+        serde_saphyr::Error::SerdeMissingField { .. } => "add it; a world needs format, id, title, start and rooms",
+        serde_saphyr::Error::SerdeUnknownField { .. } => {
+            "correct the spelling, or move it under `properties`; inside `{ }`, text with a comma needs quotes"
+        }
+        _ => "check the value and its indentation; text that contains `: ` or ` #` needs quotes",
     }
 }

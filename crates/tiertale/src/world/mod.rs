@@ -4,10 +4,11 @@ mod build;
 mod direction;
 mod entity;
 mod file;
+mod properties;
 mod sight;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Index;
 
 pub use build::{Manifest, load};
@@ -31,6 +32,7 @@ pub struct World {
     journal: Vec<Fact>,
     /// What has become true since the scripts last looked.
     news: Vec<Fact>,
+    touched: BTreeSet<Id>,
 }
 
 impl Index<Id> for World {
@@ -44,6 +46,11 @@ impl Index<Id> for World {
 impl World {
     pub fn entities(&self) -> impl Iterator<Item = (Id, &Entity)> {
         self.entities.iter().enumerate().map(|(index, entity)| (Id(index), entity))
+    }
+
+    /// The entities that may differ from how the game began.
+    pub fn touched(&self) -> impl Iterator<Item = (Id, &Entity)> {
+        self.touched.iter().map(|&id| (id, &self[id]))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -119,6 +126,8 @@ impl World {
     }
 
     fn write(&mut self, fact: Fact) -> Fact {
+        let (Fact::Location(id, _) | Fact::Property(id, ..)) = fact;
+        self.touched.insert(id);
         match fact {
             Fact::Location(id, to) => {
                 let from = std::mem::replace(&mut self.entities[id.0].location, to);
@@ -133,10 +142,7 @@ impl World {
             }
             Fact::Property(id, name, value) => {
                 let entity = &mut self.entities[id.0];
-                let old = match value {
-                    Some(value) => entity.properties.insert(name.clone(), value),
-                    None => entity.properties.remove(&name),
-                };
+                let old = entity.properties.replace(&name, value);
                 if name == "name" {
                     entity.name_words = words::of_name(entity.name());
                 }

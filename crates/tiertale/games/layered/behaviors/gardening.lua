@@ -4,6 +4,7 @@ local M = {}
 M.verbs = {
   fill = { prepositions = { "from", "at", "with", "in" }, prefer = "held" },
   water = { prepositions = { "with" } },
+  pour = { synonyms = { "empty" }, prepositions = { "on", "over" }, second = "required", help = "" },
 }
 M.traits = { "vessel", "spring", "plant" }
 M.references = { "bloom" }
@@ -32,6 +33,11 @@ function M.handle_water(action)
   if not plant.plant then return fail("Water is too scarce for that.") end
   vessel.full = false
   return fire(plant)
+end
+
+function M.handle_pour(action)
+  if not (action.noun.vessel or action.noun.spring) then return fail("You can't pour " .. the(action.noun) .. ".") end
+  return perform("water", { noun = action.second })
 end
 
 function M.on_water(plant)

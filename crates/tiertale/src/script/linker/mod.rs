@@ -1,13 +1,15 @@
 //! Joins the modules' declarations into one vocabulary and one set of handlers, or finds why it cannot.
 
+mod verbs;
+
 use std::collections::{BTreeSet, HashMap};
 
 use mlua::Function;
-use tiers::{Builder, Claim, Registry};
+use tiers::{Builder, Registry};
 
-use super::declaration::{Declaration, VerbDeclaration};
+use super::declaration::Declaration;
 use super::library::Source;
-use crate::parser::{Meta, Slot, Verb, Vocabulary, words};
+use crate::parser::Vocabulary;
 use crate::problem::{Loaded, Problem, unless_any};
 use crate::world::{Entity, Id, Manifest, TRAITS, World};
 
@@ -42,11 +44,17 @@ impl Program {
     }
 }
 
-pub fn link(sources: &[Source], modules: &[Declaration], world: &World, manifest: &Manifest) -> Loaded<Program> {
+pub fn link(
+    sources: &[Source],
+    modules: &[Declaration],
+    world: &World,
+    manifest: &Manifest,
+    fire_verb: &Function,
+) -> Loaded<Program> {
     let mut linker = Linker { sources, modules, problems: Vec::new(), reported: BTreeSet::new() };
     linker.check_ids(world, manifest);
     let vocabulary = linker.vocabulary();
-    let protocols = linker.protocols();
+    let protocols = linker.protocols(fire_verb);
     let (event_sets, event_set_of) = linker.event_sets(world, &vocabulary);
     let handled_events = (modules.iter().enumerate())
         .flat_map(|(index, module)| module.events.iter().map(move |(name, _)| (name.clone(), index)))
@@ -90,72 +98,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn vocabulary(&mut self) -> Vocabulary {
-        let (mut verbs, mut phrases) = (Builder::new(), Builder::new());
-        let mut meanings = HashMap::new();
-        for (source, verb) in self.each().flat_map(|(source, module)| module.verbs.iter().map(move |v| (source, v))) {
-            verbs.register(verb.name.clone(), &source.module, None, (source, verb));
-            for written in verb.synonyms.iter().chain([&verb.name]) {
-                let Some(phrase) = self.phrase(source, written) else { continue };
-                // A verb declared twice is reported as that, not again for each of its words.
-                let meaning = *meanings.entry((source.module.tier(), phrase.clone())).or_insert(verb);
-                let is_first = std::ptr::eq(meaning, verb);
-                if (is_first || meaning.name != verb.name)
-                    && !phrases.register(phrase, &source.module, None, &verb.name)
-                    && !is_first
-                {
-                    let what = format!("`{written}` means both `{}` and `{}`", meaning.name, verb.name);
-                    self.problems.push(source.problem(written, what).help("keep it for one of them"));
-                }
-            }
-        }
-        let verbs = self.build(verbs, "the verb", "");
-        let verbs = verbs.iter().map(|(name, claims)| self.merge(name, claims)).collect();
-        let mut vocabulary = Vocabulary { verbs, phrases: HashMap::new() };
-        for (phrase, claims) in self.build(phrases, "the word", "").iter() {
-            let meaning = vocabulary.position(claims[0].handler);
-            vocabulary.phrases.extend(meaning.map(|verb| (phrase.clone(), verb)));
-        }
-        vocabulary
-    }
-
-    fn phrase(&mut self, source: &Source, written: &str) -> Option<String> {
-        let words = words::of_name(written);
-        let (what, help) = match &words[..] {
-            [first, ..] if Meta::parse(first).is_some() => ("is a command of tiertale itself", "choose another word"),
-            [_] | [_, _] => return Some(words.join(" ")),
-            _ => ("cannot be typed as a verb", "use one word or two"),
-        };
-        self.problems.push(source.problem(written, format!("`{written}` {what}")).help(help));
-        None
-    }
-
-    fn merge(&mut self, name: &str, claims: &[Claim<(&Source, &VerbDeclaration)>]) -> Verb {
-        let layers = || claims.iter().map(|claim| claim.handler.1);
-        let mut events: Vec<String> = layers().filter_map(|layer| layer.event.clone()).collect();
-        events.extend(layers().next_back().filter(|deepest| deepest.event.is_none()).map(|_| format!("on_{name}")));
-        events.dedup();
-        let prepositions = layers().find_map(|layer| layer.prepositions.clone()).unwrap_or_default();
-        let implied = if prepositions.is_empty() { Slot::None } else { Slot::Optional };
-        let second = layers().find_map(|layer| layer.second).unwrap_or(implied);
-        if second != Slot::None && prepositions.is_empty() {
-            let problem = claims[0].handler.0.problem(name, format!("`{name}` has a `second` but no `prepositions`"));
-            self.problems.push(problem.help("add some, like `prepositions = { \"with\" }`"));
-        }
-        Verb {
-            name: name.to_owned(),
-            noun: layers().find_map(|layer| layer.noun).unwrap_or(Slot::Required),
-            prepositions: if second == Slot::None { Vec::new() } else { prepositions },
-            second,
-            prefer: layers().find_map(|layer| layer.prefer),
-            many: layers().find_map(|layer| layer.many).unwrap_or(false),
-            help: layers().find_map(|layer| layer.help.clone()),
-            protocol: format!("handle_{name}"),
-            event: events.join(EVENT_SEPARATOR),
-        }
-    }
-
-    fn protocols(&mut self) -> Handlers {
+    fn protocols(&mut self, fire_verb: &Function) -> Handlers {
         let verbs = || self.modules.iter().flat_map(|module| &module.verbs).map(|verb| verb.name.as_str());
         let mut builder = Builder::new();
         for (index, (source, module)) in self.each().enumerate() {
@@ -166,6 +109,25 @@ impl<'a> Linker<'a> {
                     self.problems.push(problem.suggest(verb, verbs(), "add it to `verbs`"));
                 }
                 self.register(&mut builder, name, index, function);
+            }
+        }
+        // A verb with no handler where it is first declared gets one that fires its event, so that shallower tiers
+        // always have something to delegate to.
+        let mut handled = BTreeSet::new();
+        let indexed: Vec<_> = self.each().enumerate().collect();
+        for tier in indexed.chunk_by(|(_, (a, _)), (_, (b, _))| a.module.tier() == b.module.tier()).rev() {
+            handled.extend(tier.iter().flat_map(|(_, (_, module))| &module.protocols).map(|(name, _)| name.clone()));
+            for &(index, (source, module)) in tier {
+                for key in module.verbs.iter().map(|verb| format!("handle_{}", verb.name)) {
+                    if handled.insert(key.clone()) {
+                        builder.register(
+                            key,
+                            &source.module,
+                            None,
+                            Handler { function: fire_verb.clone(), source: index },
+                        );
+                    }
+                }
             }
         }
         self.build(builder, "the handler", "")

@@ -1,0 +1,9 @@
+mod commands;
+mod core_library;
+mod delegation;
+mod faults;
+mod games;
+mod loading;
+mod properties;
+mod saves;
+mod stage;
