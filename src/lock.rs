@@ -34,7 +34,7 @@ impl Lock {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let remedy = "resolve any merge conflict by keeping both sides, or restore the file from version control";
+        let remedy = "resolve any merge conflict, keeping both sides' edits, or restore the file from version control";
         Self::read(&yaml::load(&path, FILE).map_err(|error| error.help(remedy))?)
     }
 

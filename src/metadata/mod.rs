@@ -15,4 +15,3 @@ pub use read::{Loaded, from_document, load};
 pub use save::save;
 pub use schema::*;
 pub use slug::{distinct_slug, slug};
-pub use write::to_yaml;

@@ -1,5 +1,6 @@
 //! Which existing group is which generated one.
 
+use super::scope::{Scope, squeezed};
 use crate::code::Style;
 use crate::ruby::SourceFile;
 use crate::spec::existing::{self, Item, Role};
@@ -33,6 +34,9 @@ impl<'a> Leaf<'a> {
     }
 }
 
+/// Whether a leaf, which has these keys, is tested at a place.
+type Likeness<'a> = &'a dyn Fn(&Leaf, &[String], &Place) -> bool;
+
 /// Every group of the file, in its order.
 pub fn places<'a>(items: &'a [Item<'a>]) -> Vec<Place<'a>> {
     fn collect<'a>(items: &'a [Item<'a>], chain: &[&'a Item<'a>], keys: &[String], into: &mut Vec<Place<'a>>) {
@@ -62,14 +66,14 @@ pub fn leaves<'a>(tops: &'a [Group], places: &'a [Place<'a>], file: &SourceFile,
     }
     let mut free: Vec<&Place> =
         places.iter().filter(|it| it.item().has_examples() && !paths.contains(&it.keys)).collect();
-    let likenesses: [&dyn Fn(&Group, &[String], &Place) -> bool; 3] = [
-        &|group, _, place| has_same_body(group, place.item(), file, style),
-        &|group, keys, place| is_subsequence(&place.keys, keys) && has_same_first_example(group, place.item()),
+    let likenesses: [Likeness; 3] = [
+        &|leaf, _, place| is_same_test(leaf, place, file, style),
+        &|leaf, keys, place| is_subsequence(&place.keys, keys) && has_same_first_example(leaf.group(), place.item()),
         &|_, keys, place| is_subsequence(&place.keys, keys) && place.keys.last() == keys.last(),
     ];
     for is_like in likenesses {
         for (leaf, keys) in leaves.iter_mut().zip(&paths).filter(|(leaf, _)| leaf.place.is_none()) {
-            let fits = |place: &&Place| place.keys.get(..2) == keys.get(..2) && is_like(leaf.group(), keys, place);
+            let fits = |place: &&Place| place.keys.get(..2) == keys.get(..2) && is_like(leaf, keys, place);
             leaf.place = free.iter().position(fits).map(|position| free.remove(position));
         }
     }
@@ -139,8 +143,9 @@ fn has_same_first_example(group: &Group, item: &Item) -> bool {
     item.children.iter().any(is_named)
 }
 
-fn has_same_body(group: &Group, item: &Item, file: &SourceFile, style: &Style) -> bool {
-    let ours = print::group(&Group { head: Head::Context(String::new()), ..group.clone() }, 0, style);
-    let theirs: Vec<String> = item.children.iter().map(|child| existing::code_of(file, child.node)).collect();
-    super::scope::squeezed(&ours[1..ours.len() - 1].concat()) == super::scope::squeezed(&theirs.concat())
+/// The same examples, run after the same setup.
+fn is_same_test(leaf: &Leaf, place: &Place, file: &SourceFile, style: &Style) -> bool {
+    let ours = leaf.group().examples.iter().map(|example| squeezed(&print::example(example, 0, style).concat()));
+    let theirs = place.item().with_role(Role::Example).map(|example| squeezed(&existing::code_of(file, example.node)));
+    ours.eq(theirs) && Scope::of(file, &place.chain, style).suits(&leaf.path)
 }

@@ -77,6 +77,13 @@ impl<'a> Scope<'a> {
         Some(Group { setup, ..block.clone() })
     }
 
+    /// Whether the examples of the last group of `path` would get here just the setup that they need.
+    pub fn suits(&self, path: &[&Group]) -> bool {
+        let examples = path.last().map(|leaf| leaf.examples.clone()).unwrap_or_default();
+        let bare = Group { examples, ..Group::new(Head::Context(String::new())) };
+        self.complete(&bare, path).is_some_and(|whole| whole.setup.is_empty())
+    }
+
     fn code(&self, step: &Setup) -> String {
         let holder = Group { setup: vec![step.clone()], ..Group::new(Head::Context(String::new())) };
         let lines = print::group(&holder, 0, self.style);

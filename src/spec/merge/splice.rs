@@ -32,8 +32,9 @@ impl<'a> Splicer<'a> {
         let closer = end - if self.file.bytes[end - 1] == b'}' { "}".len() } else { "end".len() };
         let is_replaced = self.changes.iter().any(|(range, _)| range.contains(&closer));
         let Some(outer) = self.margin(closer).filter(|_| !is_replaced) else { return false };
-        let mut direct = parent.children.iter().filter(|child| !child.wrapped);
-        let margin = direct.find_map(|child| self.margin(child.node.start as usize)).unwrap_or(outer.clone() + "  ");
+        let direct = parent.children.iter().filter(|child| !child.wrapped);
+        let mut margins = direct.filter_map(|child| self.margin(child.node.start as usize));
+        let margin = margins.find(|margin| margin.len() > outer.len()).unwrap_or(outer.clone() + "  ");
         share::within(&mut block, margin.len(), self.style);
         let text = indented(print::group(&block, margin.len(), self.style), &margin);
 

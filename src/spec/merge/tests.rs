@@ -126,6 +126,17 @@ fn a_reworded_context_is_not_added_again() {
 }
 
 #[test]
+fn the_same_examples_after_other_setup_are_another_test() {
+    let under = |text: &str, tram: &str| {
+        let (setup, groups) = (vec![define("tram", tram)], vec![leaf("and zone is 1", 1, 10)]);
+        spec_of(vec![Group { setup, groups, ..Group::new(Head::Context(text.into())) }])
+    };
+    let by_day = text(&under("when it is day", "Tram.day"));
+    assert!(merged(&by_day, &under("when it is night", "Tram.night")).contains("Tram.night"));
+    assert_eq!(merged(&by_day, &under("when the sun is up", "Tram.day")), by_day);
+}
+
+#[test]
 fn another_class_goes_before_the_data_with_its_requires() {
     let generated = Spec { requires: vec!["spec_helper".into(), "date".into()], ..zones([1]) };
     let after =

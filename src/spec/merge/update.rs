@@ -27,8 +27,7 @@ pub fn replace_outdated<'a>(merger: &mut Merger<'a>, items: &'a [Item<'a>]) -> V
             continue;
         }
         // The leaf's setup is a person's now, so an example is replaced only if that setup still suits it.
-        let bare = Group { examples: leaf.group().examples.clone(), ..Group::new(Head::Context(String::new())) };
-        if scope(&place.chain).complete(&bare, &leaf.path).is_some_and(|whole| whole.setup.is_empty()) {
+        if scope(&place.chain).suits(&leaf.path) {
             replaced.extend(replace_examples(merger, leaf.group(), place.item()));
         }
     }
