@@ -1,0 +1,96 @@
+//! A project in a temporary folder, and the commands run in it.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Scratch(TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| scratch.write(name, text));
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Replaces the first `old` in a file.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no `{old}` in\n{text}");
+        self.write(name, &text.replacen(old, new, 1));
+    }
+
+    /// Runs whenwith with arguments that hold no spaces.
+    pub fn run(&self, arguments: &str) -> Outcome {
+        self.answer(arguments, "")
+    }
+
+    /// As `run`, with something typed in.
+    pub fn answer(&self, arguments: &str, input: &str) -> Outcome {
+        let mut command = self.command(env!("CARGO_BIN_EXE_whenwith"), arguments);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    pub fn json(&self, arguments: &str) -> Value {
+        let outcome = self.run(&format!("--format json {arguments}"));
+        serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{outcome:?}"))
+    }
+
+    pub fn git(&self, arguments: &str) {
+        let arguments = format!("-c user.name=test -c user.email=test@example.invalid {arguments}");
+        let output = self.command("git", &arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    /// Makes the project a repository whose `main` holds its files.
+    pub fn committed(self) -> Self {
+        for step in ["init -b main", "add .", "commit --allow-empty -m start"] {
+            self.git(step);
+        }
+        self
+    }
+
+    /// Git sees no configuration and no repository outside the folder.
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("GIT_CEILING_DIRECTORIES", self.0.path().parent().unwrap());
+        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+        command
+    }
+}
+
+/// One field of each object in a list, with texts unquoted.
+pub fn column(list: &Value, field: &str) -> Vec<String> {
+    let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(|item| show(&item[field])).collect()
+}
