@@ -74,7 +74,7 @@ struct Builder {
 impl Builder {
     fn document(mut self, text: &str) -> Result<Node, Diagnostic> {
         for step in Parser::new_from_str(text) {
-            let (event, span) = step.map_err(|error| syntax_error(&error))?;
+            let (event, span) = step.map_err(|error| syntax_error(&error, text))?;
             self.take(event, span.start)?;
         }
         Ok(self.root.unwrap_or(Node { content: Content::Plain("".into()), line: 1, column: 1 }))
@@ -183,10 +183,14 @@ fn merge(source: &Node, into: &mut Entries) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn syntax_error(error: &ScanError) -> Diagnostic {
+fn syntax_error(error: &ScanError, text: &str) -> Diagnostic {
     let cause = error.info();
     let help = if cause.contains("recursion") {
         return too_deep(*error.marker());
+    } else if text.trim_start().starts_with("```") {
+        "remove the ``` lines around it"
+    } else if text.contains(":\u{a0}") {
+        "a no-break space follows a key; type an ordinary space there"
     } else if cause.contains("tab") {
         "indent with spaces"
     } else if cause.contains("anchor") {
@@ -246,6 +250,13 @@ mod tests {
         for text in ["[".repeat(100_000), "- ".repeat(100_000), format!("- &a0 x\n{aliased}")] {
             assert_eq!(refusal(text), "the file nests deeper than 64 levels");
         }
+    }
+
+    #[test]
+    fn names_the_cause_in_pasted_text() {
+        let help = |text: &str| parse(text.as_bytes(), "a.yml").unwrap_err().help.unwrap();
+        assert!(help("```yaml\na: 1\n```\n").contains("```"));
+        assert!(help("a: 1\nb:\u{a0}2\nc: 3\n").contains("no-break space"));
     }
 
     #[test]
