@@ -1,6 +1,6 @@
 //! A person's corrections to metadata, in a form that can be applied to a new analysis.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Characteristic, Metadata, Method, Named, Value};
 
@@ -14,6 +14,20 @@ pub struct Target {
     pub characteristic: Option<(String, String)>,
     pub value: Option<String>,
     pub field: String,
+}
+
+/// Beside a value's edits, the description that the analysis gave it. A name can pass to another condition when the
+/// code changes, and the edits must not go with it.
+const ANCHOR: &str = "analyzed_as";
+
+impl Target {
+    fn beside(&self, field: &str) -> Self {
+        Self { field: field.into(), ..self.clone() }
+    }
+
+    fn is_beside(&self, other: &Self) -> bool {
+        (&self.characteristic, &self.value) == (&other.characteristic, &other.value)
+    }
 }
 
 /// A field that can be corrected. `set` ignores what does not fit.
@@ -68,11 +82,41 @@ pub fn between(written: &Metadata, edited: &Metadata) -> Edits {
     edits.retain(|target, now| before.get(target).is_some_and(|then| then != now));
     // `with` prefers the phrase, which would hide a new description.
     let reworded = edits.keys().filter(|target| target.value.is_some() && target.field == "description");
-    let phrases: Vec<Target> = reworded.map(|target| Target { field: "phrase".into(), ..target.clone() }).collect();
+    let phrases: Vec<Target> = reworded.map(|target| target.beside("phrase")).collect();
     for phrase in phrases.into_iter().filter(|phrase| before.get(phrase).is_some_and(|then| !then.is_empty())) {
         edits.entry(phrase).or_default();
     }
     edits
+}
+
+/// Adds the edits that a person `made` to `written`, in which the earlier `edits` were applied.
+pub fn add(edits: &mut Edits, written: &Metadata, made: Edits) {
+    let before = fields(written);
+    for target in made.keys().filter(|target| target.value.is_some()) {
+        let Some(seen) = before.get(&target.beside("description")) else { continue };
+        if ![ANCHOR, "description"].into_iter().any(|field| edits.get(&target.beside(field)) == Some(seen)) {
+            edits.retain(|earlier, _| !earlier.is_beside(target));
+            edits.insert(target.beside(ANCHOR), seen.clone());
+        }
+    }
+    edits.extend(made);
+}
+
+/// Drops the edits that ask for what a new analysis says anyway.
+/// Gives the method and characteristic of those that no longer match it, which are kept in case the code comes back.
+pub fn reconcile(edits: &mut Edits, analyzed: &Metadata) -> BTreeSet<(String, String)> {
+    if edits.is_empty() {
+        return BTreeSet::new();
+    }
+    let fields = fields(analyzed);
+    edits.retain(|target, texts| target.characteristic.is_none() || fields.get(target) != Some(texts));
+    let anchors: BTreeSet<Target> = edits.keys().filter(|it| it.field != ANCHOR).map(|it| it.beside(ANCHOR)).collect();
+    edits.retain(|target, _| target.field != ANCHOR || anchors.contains(target));
+    let is_stale = |(target, texts): &(&Target, &Vec<String>)| match target.field.as_str() {
+        ANCHOR => fields.get(&target.beside("description")) != Some(texts),
+        _ => !fields.contains_key(target),
+    };
+    edits.iter().filter(is_stale).filter_map(|(target, _)| target.characteristic.clone()).collect()
 }
 
 pub fn apply(metadata: &mut Metadata, edits: &Edits) {
@@ -85,7 +129,11 @@ pub fn apply(metadata: &mut Metadata, edits: &Edits) {
             let place = Some((label.clone(), characteristic.name.clone()));
             set(&OF_CHARACTERISTIC, characteristic, place.clone(), None, edits);
             for value in &mut characteristic.values {
-                set(&OF_VALUE, value, place.clone(), Some(value.value.clone()), edits);
+                let anchor =
+                    Target { characteristic: place.clone(), value: Some(value.value.clone()), field: ANCHOR.into() };
+                if edits.get(&anchor).is_none_or(|texts| *texts == [value.description.as_str()]) {
+                    set(&OF_VALUE, value, anchor.characteristic, anchor.value, edits);
+                }
             }
         }
         drop_stale_parent_values(method);

@@ -96,19 +96,15 @@ impl Record {
         if self.origin == Origin::Unknown {
             self.origin = Origin::Replaced;
             if previous.source_digest.is_none() || previous.source_digest == self.metadata.source_digest {
-                self.edits.extend(edits::between(&self.metadata, &previous));
+                edits::add(&mut self.edits, &self.metadata, edits::between(&self.metadata, &previous));
             }
             let replaced = Diagnostic::warning("a new analysis replaces metadata that this project did not write");
             warnings.push(replaced.help(format!("the old file is kept as {}", self.backup())));
         }
-        let fields = if self.edits.is_empty() { Edits::new() } else { edits::fields(&self.metadata) };
-        self.edits.retain(|target, texts| target.characteristic.is_none() || fields.get(target) != Some(texts));
-        for target in self.edits.keys().filter(|target| !fields.contains_key(target)) {
-            let Some((method, characteristic)) = &target.characteristic else { continue };
+        for (method, characteristic) in edits::reconcile(&mut self.edits, &self.metadata) {
             let message = format!("an edit to `{characteristic}` of `{method}` no longer matches the code");
-            warnings.push(Diagnostic::warning(message).help("make it again here, and remove it from .whenwith.lock"));
+            warnings.push(Diagnostic::warning(message).help("make it again here, or remove it from .whenwith.lock"));
         }
-        warnings.dedup();
         edits::carry_unknown_keys(&previous, &mut self.metadata);
         edits::apply(&mut self.metadata, &self.edits);
         warnings.into_iter().map(|warning| warning.in_file(&self.metadata_file)).collect()
@@ -159,11 +155,11 @@ fn discovered(project: &Project, file: &File, slug: String, held: Metadata) -> M
 fn gather(written: &str, held: &Metadata, edits: &mut Edits) -> Option<Diagnostic> {
     let mut written = metadata::from_document(&yaml::parse(written.as_bytes(), "").ok()?, "").ok()?.metadata;
     let made = edits::between(&written, held);
+    edits::add(edits, &written, made.clone());
     let mut held = held.clone();
     edits::apply(&mut held, &made);
     edits::apply(&mut written, &made);
     edits::carry_unknown_keys(&held, &mut written);
-    edits.extend(made);
     (written.methods != held.methods).then(|| {
         Diagnostic::warning("some edits to this file hold only until its source changes")
             .help("descriptions, phrases, terminal flags, types, setup, order and `when_parent` are kept for good")
