@@ -1,5 +1,6 @@
 //! whenwith writes RSpec suites for Ruby code. ARCHITECTURE.md is the map.
 
+mod analyze;
 mod atomic;
 mod cli;
 mod code;
@@ -8,6 +9,8 @@ mod diagnostic;
 mod diff;
 mod digest;
 mod discover;
+mod english;
+mod goals;
 mod lock;
 mod metadata;
 mod outline;

@@ -1,0 +1,75 @@
+//! Any other question: `order.pending?` is "order is pending", and `valid?(name)` is "name is valid".
+
+use super::{Claim, Verb};
+use crate::analyze::models;
+use crate::analyze::terms::{Scope, Term};
+use crate::english::{self, words};
+use crate::metadata::CharacteristicKind;
+use crate::ruby::Node;
+
+const VERBS: &str =
+    "exist match include contain allow accept need require support use want expect belong overlap own permit";
+const ADJECTIVE_ENDINGS: [&str; 16] =
+    ["ed", "ble", "ing", "ive", "al", "ty", "dy", "ent", "ant", "ic", "id", "ous", "ful", "less", "en", "only"];
+
+pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
+    let call = atom.call().filter(|call| call.name.ends_with('?') && call.block.is_none())?;
+    let objects: Vec<String> = call.args.iter().map(|argument| scope.operand(argument)).collect::<Option<_>>()?;
+    let name = words(&call.name);
+    let is_function = call.is_on_self() || call.receiver.as_ref().is_some_and(|receiver| receiver.constant().is_some());
+    let (subject, objects) = match (call.args.first().and_then(|first| scope.term(first)), is_function) {
+        (Some(first), true) if objects.len() == 1 && !name.starts_with("has ") && !name.starts_with("include") => {
+            (first, &objects[1..])
+        }
+        (_, true) => (
+            call.receiver
+                .as_ref()
+                .and_then(Node::constant)
+                .map_or(scope.itself(), |path| Term::named(english::class_noun(path))),
+            &objects[..],
+        ),
+        (_, false) => (scope.term(call.receiver.as_ref()?)?, &objects[..]),
+    };
+    let service = subject.service.clone().or_else(|| models::service_called(scope.index, scope.method, call));
+    Some(worded(Term { service, ..subject }, &name, &english::list(objects, "and")))
+}
+
+fn worded(subject: Term, name: &str, object: &str) -> Claim {
+    let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
+    let with_object = |words: &str| format!("{words} {object}").trim().to_owned();
+    let is_adjective = |word: &str| ADJECTIVE_ENDINGS.iter().any(|end| word.ends_with(end));
+    let verb = VERBS.split(' ').find(|verb| first.strip_prefix(verb).is_some_and(|end| matches!(end, "" | "s" | "es")));
+    match (first, verb) {
+        ("any", _) if rest.is_empty() => Claim::is(subject, "empty").negated(),
+        ("none", _) if rest.is_empty() => Claim::is(subject, "empty"),
+        ("success", _) if rest.is_empty() => Claim::is(subject, "a success"),
+        ("is", _) => Claim::is(subject, &with_object(rest)),
+        ("has" | "have", _) => Claim::does(subject, "have", &with_object(rest)),
+        ("can", _) => Claim::does(subject, "can", &with_object(rest)),
+        (_, Some(verb)) => Claim::does(subject, verb, &with_object(rest)),
+        _ if rest.is_empty()
+            || is_adjective(first) && matches!(rest, "to" | "by" | "in" | "for" | "with" | "on")
+            || first == "in" =>
+        {
+            Claim::is(subject, &with_object(name))
+        }
+        _ if is_adjective(first) && subject.words.ends_with(rest) => Claim::is(subject, first),
+        _ if is_adjective(first) && object.is_empty() => Claim::is(subject, &english::with_article(name)),
+        _ => {
+            let about = if object.is_empty() {
+                subject.parameter.as_ref().map(|_| subject.words.clone())
+            } else {
+                Some(object.to_owned())
+            };
+            let side = |value: &'static str| {
+                (value, Verb::Is, about.as_ref().map_or(value.to_owned(), |about| format!("{value} for {about}")))
+            };
+            let question = Term {
+                setup: subject.setup.clone(),
+                service: subject.service.clone(),
+                ..Term::named(format!("the {name} check"))
+            };
+            Claim::new(question, CharacteristicKind::Boolean, [side("true"), side("false")])
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Whether there is a value at all: `wallet.nil?`, `if coupon`, `block_given?`.
+
+use super::{Claim, Verb};
+use crate::analyze::terms::{Scope, Term};
+use crate::metadata::CharacteristicKind;
+use crate::ruby::Node;
+
+pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
+    match atom.call().map(|call| (call.name.as_str(), call.receiver.as_ref())) {
+        Some(("nil?", Some(subject))) => Some(of(scope.term(subject)?, "present", "nil").negated()),
+        Some(("blank?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank").negated()),
+        Some(("present?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank")),
+        Some(("block_given?", None)) => Some(of(Term::named("a block".into()), "given", "not given")),
+        _ => Some(of(scope.term(atom)?, "set", "not set")),
+    }
+}
+
+pub fn of(subject: Term, present: &str, absent: &str) -> Claim {
+    Claim::new(
+        subject,
+        CharacteristicKind::Presence,
+        [("present", Verb::Is, present.into()), ("nil", Verb::Is, absent.into())],
+    )
+}

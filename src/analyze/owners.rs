@@ -1,0 +1,30 @@
+//! Which public method answers for each private one: the one that is fewest calls away, and the earliest of those.
+
+use crate::ruby::{Index, Kind, MethodId};
+use std::collections::{HashMap, VecDeque};
+
+pub type Owners = HashMap<MethodId, MethodId>;
+
+/// Only private methods in the caller's own file are owned, so a file's metadata depends on no other method.
+pub fn of(index: &Index, described: &[MethodId]) -> Owners {
+    let mut owners = Owners::new();
+    let mut pending: VecDeque<(MethodId, MethodId)> = described.iter().map(|id| (*id, *id)).collect();
+    while let Some((caller, owner)) = pending.pop_front() {
+        let method = &index.methods[caller];
+        method.body().into_iter().for_each(|body| {
+            body.walk(&mut |node| {
+                if let Kind::Call(call) = &node.kind
+                    && call.is_on_self()
+                    && let Some(callee) = index.callee(method, call)
+                    && !index.methods[callee].is_described()
+                    && index.methods[callee].file == method.file
+                    && !owners.contains_key(&callee)
+                {
+                    owners.insert(callee, owner);
+                    pending.push_back((callee, owner));
+                }
+            });
+        });
+    }
+    owners
+}

@@ -1,0 +1,358 @@
+//! Rewrites a file by insertions alone, so that lines, locals and `$~` stay as they are.
+//!
+//! The inserted code calls `$__w`, the agent's recorder. `__f` is 0 in the first call of a method and 1 in later
+//! ones, and is added to a doubled goal number: that keeps a recursive call's outcomes apart from the caller's.
+
+use super::mutants::{self, Mutant};
+use super::{Condition, GoalId, Goals, Place, Role, Site, Tap};
+use crate::ruby::{Arm, Begin, Call, Case, Def, FileId, Index, Kind, MethodId, Node};
+use std::collections::HashMap;
+
+const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
+    is_a? kind_of? instance_of? respond_to? [] fetch delete dig gsub gsub! sub sub! scan split index casecmp casecmp? skip check \
+    scan_until slice! partition rpartition";
+
+pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
+    let source = &index.files[file];
+    let methods = index.methods_in(file).iter().rev().map(|id| (index.methods[*id].start, *id)).collect();
+    let mut rewriter =
+        Rewriter { bytes: &source.bytes, file, goals, methods, insertions: Vec::new(), operands: HashMap::new() };
+    rewriter.visit(&source.root, Frame::default());
+    let mut insertions = rewriter.insertions;
+    insertions.sort_by_key(|(offset, _)| *offset);
+    let (mut out, mut copied) = (Vec::new(), 0);
+    for (offset, text) in insertions {
+        out.extend(&source.bytes[copied..offset as usize]);
+        // `:$__w` would be a symbol, and `?$` a character.
+        if matches!(out.last(), Some(b':' | b'?')) && text.starts_with(['$', '(']) {
+            out.push(b' ');
+        }
+        out.extend(text.bytes());
+        copied = offset as usize;
+    }
+    out.extend(&source.bytes[copied..]);
+    out
+}
+
+struct Rewriter<'a> {
+    bytes: &'a [u8],
+    file: FileId,
+    goals: &'a mut Goals,
+    methods: HashMap<u32, MethodId>,
+    insertions: Vec<(u32, String)>,
+    /// The operands of the conditions that are being visited, by address, each with its first goal.
+    operands: HashMap<*const Node, GoalId>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// False for code that runs once, while the file loads.
+    live: bool,
+    method: Option<MethodId>,
+    /// Set inside a `def`, which is where `__f` exists and mutants are made.
+    gate: Option<GoalId>,
+}
+
+impl Frame {
+    fn key(self, goal: GoalId) -> String {
+        format!("{}{}", goal * 2, if self.gate.is_some() { "+__f" } else { "" })
+    }
+
+    fn past(self, goal: GoalId) -> Self {
+        Self { gate: self.gate.map(|_| goal), ..self }
+    }
+}
+
+impl Rewriter<'_> {
+    fn insert(&mut self, offset: u32, text: impl Into<String>) {
+        self.insertions.push((offset, text.into()));
+    }
+
+    fn wrap(&mut self, node: &Node, before: String, after: &str, inside: impl FnOnce(&mut Self)) {
+        self.insert(node.start, before);
+        inside(self);
+        self.insert(node.end, after);
+    }
+
+    fn site(&mut self, role: Role, place: Place, line: u32, outcomes: usize, frame: Frame) -> GoalId {
+        self.goals.add(Site {
+            role,
+            file: self.file,
+            line,
+            place,
+            method: frame.method,
+            first: 0,
+            outcomes: outcomes as u32,
+        })
+    }
+
+    fn mutant(&mut self, node: &Node, (start, end): (u32, u32), replacement: String, frame: Frame) -> Option<usize> {
+        let (method, gate) = frame.method.zip(frame.gate)?;
+        self.goals.mutants.push(Mutant { file: self.file, line: node.line, start, end, replacement, method, gate });
+        Some(self.goals.mutants.len() - 1)
+    }
+
+    fn text(&self, start: u32, end: u32) -> String {
+        String::from_utf8_lossy(&self.bytes[start as usize..end as usize]).into_owned()
+    }
+
+    fn visit(&mut self, node: &Node, frame: Frame) {
+        match self.operands.remove(&std::ptr::from_ref(node)) {
+            Some(goal) => {
+                self.wrap(node, format!("$__w.c({},(", frame.key(goal)), "))", |this| this.construct(node, frame))
+            }
+            None => self.construct(node, frame),
+        }
+    }
+
+    fn children(&mut self, node: &Node, frame: Frame) {
+        node.children().into_iter().for_each(|child| self.visit(child, frame));
+    }
+
+    fn construct(&mut self, node: &Node, frame: Frame) {
+        match &node.kind {
+            Kind::Def(def) => self.def(node, def),
+            Kind::Class { .. } | Kind::Singleton { .. } => self.children(node, Frame::default()),
+            Kind::Block { .. } => self.children(node, Frame { live: true, ..frame }),
+            Kind::Defined(_) | Kind::FlipFlop(_) => {}
+            Kind::Call(_) if !frame.live => {
+                let method = self.methods.get(&node.start).copied().or(frame.method);
+                self.children(node, Frame { method, ..frame });
+            }
+            _ if !frame.live => self.children(node, frame),
+            Kind::Assign { value, .. } | Kind::Destructure { value, .. } => {
+                self.targets(node, frame);
+                self.visit(value, frame);
+            }
+            Kind::Call(call) => self.call(node, call, frame),
+            Kind::If { test, then, otherwise } => {
+                let outcomes = self.test(test, Role::Branch, frame);
+                for (arm, side) in [(then, 0), (otherwise, 1)] {
+                    arm.iter().for_each(|arm| self.visit(arm, outcomes.map_or(frame, |goals| frame.past(goals[side]))));
+                }
+            }
+            Kind::Loop { test, body, .. } => {
+                self.test(test, Role::Loop, frame);
+                body.iter().for_each(|body| self.visit(body, frame));
+            }
+            Kind::And(left, right) | Kind::Or(left, right) => self.junction(node, left, right, frame),
+            Kind::Case(case) => self.case(node, case, frame),
+            Kind::Begin(begin) => self.begin(node, begin, frame),
+            Kind::Seq(statements) if statements.len() > 1 => {
+                statements.iter().for_each(|statement| self.statement(statement, frame))
+            }
+            _ => match mutants::changed_literal(node)
+                .and_then(|text| Some((self.mutant(node, (node.start, node.end), text.clone(), frame)?, text)))
+            {
+                Some((id, text)) => self.wrap(node, format!("($__m=={id} ? {text} : "), ")", |_| {}),
+                None => self.children(node, frame),
+            },
+        }
+    }
+
+    /// A target is not a value, so only what is inside it can be wrapped.
+    fn targets(&mut self, assignment: &Node, frame: Frame) {
+        if let Kind::Assign { target, .. } = &assignment.kind {
+            self.children(target, frame);
+        }
+    }
+
+    fn def(&mut self, node: &Node, def: &Def) {
+        let Some(&method) = self.methods.get(&node.start) else {
+            return self.children(node, Frame { live: true, ..Frame::default() });
+        };
+        let mut frame = Frame { live: true, method: Some(method), gate: None };
+        let entry = self.site(Role::Entry, Place::entry(node), node.line, 1, frame);
+        self.goals.entries.insert(method, entry);
+        frame.gate = Some(entry);
+        let names = def.params.iter().map(|param| if is_readable(&param.name) { param.name.as_str() } else { "nil" });
+        let arguments = names.collect::<Vec<_>>().join(",");
+        let opening = format!("__f=$__w.e({});$__w.a({method},self,[{arguments}]) if $__a;", entry * 2);
+        if let Some(body) = def.body.as_ref().filter(|_| def.name.ends_with('?')) {
+            body.statements().last().into_iter().for_each(|result| self.mark_operands(result, frame));
+        }
+        match &def.body {
+            Some(body) if def.endless => self.wrap(body, format!("({opening}"), ")", |this| this.visit(body, frame)),
+            _ => {
+                self.insert(def.head_end, format!(";{opening}"));
+                self.children(node, frame);
+            }
+        }
+    }
+
+    fn mark_operands(&mut self, condition: &Node, frame: Frame) {
+        for atom in Condition::of(condition).atoms().into_iter().filter(|atom| is_wrappable(atom)) {
+            if !self.operands.contains_key(&std::ptr::from_ref(atom)) {
+                let goal = self.site(Role::Operand, Place::test(atom), atom.line, 2, frame);
+                self.operands.insert(atom, goal);
+            }
+        }
+    }
+
+    /// Returns the goals of a truthy and of a falsy test.
+    fn test(&mut self, test: &Node, role: Role, frame: Frame) -> Option<[GoalId; 2]> {
+        let (subject, negated) = Condition::of(test).single().unwrap_or((test.bare(), false));
+        if !test.any(&|node| matches!(node.kind, Kind::FlipFlop(_))) && is_wrappable(subject) {
+            let goal = self.site(role, Place::test(subject), subject.line, 2, frame);
+            if !matches!(Condition::of(subject), Condition::Atom(_)) {
+                self.mark_operands(subject, frame);
+            }
+            self.operands.insert(subject, goal);
+            let negation = format!("!({})", self.text(test.start, test.end));
+            match self.mutant(
+                test,
+                (test.start, test.end),
+                negation,
+                if role == Role::Branch { frame } else { Frame::default() },
+            ) {
+                Some(id) => self
+                    .wrap(test, "((".into(), &format!(") ? $__m!={id} : $__m=={id})"), |this| this.visit(test, frame)),
+                None => self.visit(test, frame),
+            }
+            return Some(if negated { [goal + 1, goal] } else { [goal, goal + 1] });
+        }
+        self.visit(test, frame);
+        None
+    }
+
+    fn junction(&mut self, node: &Node, left: &Node, right: &Node, frame: Frame) {
+        if node.any(&|node| matches!(node.kind, Kind::FlipFlop(_))) {
+            return;
+        }
+        self.mark_operands(left, frame);
+        let between = self.text(left.end, right.start.max(left.end));
+        let swaps = [("&&", "||"), ("||", "&&"), ("and", "or"), ("or", "and")];
+        let swapped =
+            swaps.iter().find(|(old, _)| between.contains(old)).map(|(old, new)| between.replacen(old, new, 1));
+        let Some(id) = swapped.and_then(|text| self.mutant(left, (left.end, right.start), text, frame)) else {
+            return self.children(node, frame);
+        };
+        let is_and = matches!(node.kind, Kind::And(..));
+        self.wrap(node, format!("$__w.j({id},{is_and},("), "))", |this| {
+            this.wrap(left, format!("$__w.s({id},("), "))", |this| this.visit(left, frame));
+            this.visit(right, frame);
+        });
+    }
+
+    fn statement(&mut self, node: &Node, frame: Frame) {
+        let dropped =
+            mutants::is_droppable(node).then(|| self.mutant(node, (node.start, node.end), "nil".into(), frame));
+        match dropped.flatten() {
+            Some(id) => self.wrap(node, format!("($__m=={id} ? nil : ("), "))", |this| this.visit(node, frame)),
+            None => self.visit(node, frame),
+        }
+    }
+
+    fn tap(&mut self, name: &str, receiver: &Node, frame: Frame) -> usize {
+        let pattern = match &receiver.bare().kind {
+            Kind::Regex(regex) if name == "=~" => Some(regex.clone()),
+            _ => None,
+        };
+        self.goals.taps.push(Tap { name: name.to_owned(), method: frame.method, pattern });
+        self.goals.taps.len() - 1
+    }
+
+    fn call(&mut self, node: &Node, call: &Call, frame: Frame) {
+        // A wrapped `self` could not be sent a private method.
+        let Some(receiver) = call.receiver.as_ref().filter(|_| !call.is_on_self()) else {
+            return self.children(node, frame);
+        };
+        let operand = call
+            .args
+            .first()
+            .filter(|first| is_wrappable(first) && !matches!(first.kind, Kind::Hash(_) | Kind::Splat(_)));
+        let tap = operand
+            .filter(|_| TAPPED.split_whitespace().any(|name| name == call.name))
+            .map(|_| self.tap(&call.name, receiver, frame));
+        let mut wrappers = Vec::new();
+        if call.safe {
+            let goal = self.site(Role::Branch, Place::safe_call(node), node.line, 2, frame);
+            wrappers.push(format!("$__w.n({},(", frame.key(goal)));
+        }
+        if let (Some(swap), Some(operand), false) = (mutants::swapped_operator(&call.name), operand, call.dotted) {
+            let between = self.text(receiver.end, operand.start.max(receiver.end)).replacen(&call.name, swap, 1);
+            let id = self.mutant(receiver, (receiver.end, operand.start.max(receiver.end)), between, frame);
+            wrappers.extend(id.map(|id| format!("$__w.o({id},:{swap},(")));
+        }
+        wrappers.extend(tap.filter(|tap| self.goals.taps[*tap].pattern.is_none()).map(|tap| format!("$__w.l({tap},(")));
+        self.wrap(receiver, wrappers.concat(), &"))".repeat(wrappers.len()), |this| this.visit(receiver, frame));
+        for (position, argument) in call.args.iter().chain(&call.block).enumerate() {
+            match tap.filter(|_| position == 0) {
+                Some(tap) => self.wrap(argument, format!("$__w.r({tap},("), "))", |this| this.visit(argument, frame)),
+                None => self.visit(argument, frame),
+            }
+        }
+    }
+
+    fn case(&mut self, node: &Node, case: &Case, frame: Frame) {
+        let first = self.site(Role::Branch, Place::case(node), node.line, case.arms.len() + 1, frame);
+        let matches_patterns =
+            case.arms.iter().flat_map(|arm| &arm.tests).any(|test| matches!(test.kind, Kind::Pattern(_)));
+        let tap = case.subject.as_ref().map(|subject| {
+            let tap = self.tap("when", subject, frame);
+            self.wrap(subject, format!("$__w.l({tap},("), "))", |this| this.visit(subject, frame));
+            tap
+        });
+        for (arm, goal) in case.arms.iter().chain(&case.otherwise).zip(first..) {
+            for test in arm.tests.iter().filter(|test| !matches!(test.kind, Kind::Pattern(_) | Kind::Splat(_))) {
+                match tap {
+                    Some(tap) => self.wrap(test, format!("$__w.r({tap},("), "))", |this| this.visit(test, frame)),
+                    None => {
+                        self.mark_operands(test, frame);
+                        self.visit(test, frame);
+                    }
+                }
+            }
+            self.arm(arm, goal, frame);
+        }
+        let unmatched = format!("$__w.h({})", frame.key(first + case.arms.len() as u32));
+        match (&case.otherwise, matches_patterns) {
+            (None, false) => self.insert(case.end_keyword, format!(" else;{unmatched};")),
+            // The guard is nil, so the error is still raised. A lone pattern words that error in its own way.
+            (None, true) if case.arms.len() > 1 => self.insert(case.end_keyword, format!(";in __p if {unmatched};")),
+            _ => {}
+        }
+    }
+
+    fn begin(&mut self, node: &Node, begin: &Begin, frame: Frame) {
+        begin.body.iter().for_each(|body| self.visit(body, frame));
+        if !begin.rescues.is_empty() {
+            let first = self.site(Role::Rescue, Place::rescue(node), begin.rescues[0].line, begin.rescues.len(), frame);
+            begin.rescues.iter().zip(first..).for_each(|(arm, goal)| self.arm(arm, goal, frame));
+        }
+        begin.after.iter().for_each(|body| self.visit(body, frame));
+    }
+
+    fn arm(&mut self, arm: &Arm, goal: GoalId, frame: Frame) {
+        let mark = format!("$__w.h({});", frame.key(goal));
+        match &arm.body {
+            // The `rescue` modifier has no head to put a statement after.
+            Some(fallback) if fallback.start == arm.head_end => {
+                self.wrap(fallback, format!("({mark}"), ")", |this| this.visit(fallback, frame.past(goal)));
+            }
+            body => {
+                self.insert(arm.head_end, format!(";{mark}"));
+                body.iter().for_each(|body| self.visit(body, frame.past(goal)));
+            }
+        }
+    }
+}
+
+/// Whether the node has a value, and means the same as an argument.
+fn is_wrappable(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Return(_) | Kind::Jump(_) | Kind::FlipFlop(_) | Kind::BlockPass(_) => false,
+        Kind::Seq(statements) => statements.last().is_none_or(is_wrappable),
+        Kind::If { .. } | Kind::Case(_) | Kind::Begin(_) | Kind::Loop { .. } => {
+            !node.any(&|node| matches!(node.kind, Kind::Return(_) | Kind::Jump(_)))
+        }
+        _ => true,
+    }
+}
+
+/// A keyword parameter may have a reserved word for its name, and no file's encoding garbles ASCII.
+fn is_readable(name: &str) -> bool {
+    const RESERVED: &str = "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil \
+        not or redo rescue retry return self super then true undef unless until when while yield";
+    !name.is_empty() && name.is_ascii() && !RESERVED.split_whitespace().any(|word| word == name)
+}

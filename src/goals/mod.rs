@@ -1,0 +1,109 @@
+//! Every place where code decides something, every small way to break it, and the source rewritten to report both.
+
+mod condition;
+mod instrument;
+mod mutants;
+mod need;
+
+pub use condition::Condition;
+pub use mutants::Mutant;
+pub use need::{Need, Place};
+
+use crate::ruby::{FileId, Index, MethodId, Regex};
+use std::collections::HashMap;
+
+/// One outcome of one site.
+pub type GoalId = u32;
+
+#[derive(Debug, Default)]
+pub struct Goals {
+    pub sites: Vec<Site>,
+    pub taps: Vec<Tap>,
+    pub mutants: Vec<Mutant>,
+    /// Each file's instrumented source. It has the lines of the original.
+    pub sources: Vec<Vec<u8>>,
+    site_of: Vec<usize>,
+    by_place: HashMap<(FileId, Place), usize>,
+    entries: HashMap<MethodId, GoalId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub role: Role,
+    pub file: FileId,
+    pub line: u32,
+    pub place: Place,
+    pub method: Option<MethodId>,
+    pub first: GoalId,
+    pub outcomes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The start of a method.
+    Entry,
+    /// What Ruby's `Coverage` calls a branch: `if`, `case` or `&.`.
+    Branch,
+    /// The test of a loop, whose first outcome runs the body.
+    Loop,
+    Rescue,
+    /// An operand of `&&` or `||`, or a predicate that is returned.
+    Operand,
+}
+
+/// A call whose receiver and first argument the probe can report.
+#[derive(Clone, Debug)]
+pub struct Tap {
+    pub name: String,
+    pub method: Option<MethodId>,
+    /// A receiver that cannot be wrapped, as it assigns its named captures.
+    pub pattern: Option<Regex>,
+}
+
+impl Goals {
+    pub fn of(index: &Index) -> Self {
+        let mut goals = Goals::default();
+        for file in 0..index.files.len() {
+            let source = instrument::file(index, file, &mut goals);
+            goals.sources.push(source);
+        }
+        goals
+    }
+
+    pub fn count(&self) -> usize {
+        self.site_of.len()
+    }
+
+    pub fn site(&self, goal: GoalId) -> &Site {
+        &self.sites[self.site_of[goal as usize]]
+    }
+
+    pub fn find(&self, file: FileId, place: Place, outcome: u32) -> Option<GoalId> {
+        let site = &self.sites[*self.by_place.get(&(file, place))?];
+        (outcome < site.outcomes).then_some(site.first + outcome)
+    }
+
+    pub fn entry(&self, method: MethodId) -> Option<GoalId> {
+        self.entries.get(&method).copied()
+    }
+
+    /// Whether the goal counts among the branches of a method.
+    pub fn is_branch(&self, goal: GoalId) -> bool {
+        let site = self.site(goal);
+        site.method.is_some() && (site.role == Role::Branch || site.role == Role::Loop && goal == site.first)
+    }
+
+    fn add(&mut self, mut site: Site) -> GoalId {
+        site.first = self.count() as GoalId;
+        self.site_of.extend((0..site.outcomes).map(|_| self.sites.len()));
+        self.by_place.entry((site.file, site.place)).or_insert(self.sites.len());
+        self.sites.push(site);
+        self.count() as GoalId - self.sites[self.sites.len() - 1].outcomes
+    }
+}
+
+impl Site {
+    pub fn goals(&self) -> std::ops::Range<GoalId> {
+        self.first..self.first + self.outcomes
+    }
+}
