@@ -1,5 +1,6 @@
 //! The command line. Each command is one file, with its `Args` and its `run`.
 
+mod analyze;
 mod discover;
 mod review;
 mod skeleton;
@@ -33,6 +34,8 @@ struct Cli {
 enum Command {
     /// List the files that need specs, dependencies first
     Discover(discover::Args),
+    /// Write what each method branches on as metadata, executing nothing
+    Analyze(analyze::Args),
     /// Print the contexts that a metadata file gives, with placeholders
     Skeleton(skeleton::Args),
     /// Check specs, whoever wrote them
@@ -80,6 +83,7 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
     let project = enter(directory.as_deref().unwrap_or(Path::new(".")))?;
     match command {
         Command::Discover(args) => discover::run(args, &project, format),
+        Command::Analyze(args) => analyze::run(args, &project, format),
         Command::Skeleton(args) => skeleton::run(args, &project, format),
         Command::Review(args) => review::run(args, &project, format),
         Command::Validate(args) => validate::run(args, &project, format),

@@ -27,10 +27,6 @@ impl<'a> Graph<'a> {
         Self { index, uses, homes }
     }
 
-    pub fn opened_by(&self, file: FileId) -> &[String] {
-        &self.uses[file].opened
-    }
-
     /// The classes that `file` uses in the other files of `among`, which is sorted. A constant stands for its class.
     pub fn classes_used(&self, file: FileId, among: &[FileId]) -> Vec<String> {
         let elsewhere =

@@ -9,8 +9,7 @@ mod spec_path;
 mod uses;
 mod zone;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -19,6 +18,7 @@ pub use selection::Selection;
 pub use sources::{parse, ruby_files};
 pub use zone::advice;
 
+use crate::analyze;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::metadata::{Complexity, Mode};
 use crate::project::Project;
@@ -72,7 +72,8 @@ pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagno
     let ids: Vec<FileId> = (0..index.files.len()).filter(|&id| chosen.contains(&index.files[id].path)).collect();
     let graph = Graph::of(&index);
     let (waves, digests) = (graph.waves(&ids), graph.digests());
-    let classes: Vec<String> = (0..index.files.len()).map(|id| class_name(&index, id, graph.opened_by(id))).collect();
+    let classes: Vec<String> =
+        (0..index.files.len()).into_par_iter().map(|id| analyze::class_name(&index, id)).collect();
     let spec_paths = spec_path::of(project, &index, &classes, &ids);
 
     let describe = |&id: &FileId| {
@@ -119,22 +120,6 @@ fn index(
         }
     }
     Index::new(files)
-}
-
-/// The class that the file is named for; failing that, the one with most of its methods.
-fn class_name(index: &Index, file: FileId, opened: &[String]) -> String {
-    let stem =
-        Path::new(&index.files[file].path).file_stem().unwrap_or_default().to_string_lossy().replace(['_', '-'], "");
-    let mut methods: BTreeMap<&str, usize> = opened.iter().map(|class| (class.as_str(), 0)).collect();
-    for &id in index.methods_in(file) {
-        *methods.entry(&index.methods[id].owner).or_default() += 1;
-    }
-    let is_namesake = |class: &str| class.rsplit("::").next().is_some_and(|last| last.eq_ignore_ascii_case(&stem));
-    let best = methods
-        .into_iter()
-        .rev()
-        .max_by_key(|&(class, count)| (is_namesake(class), count, class.matches("::").count()));
-    best.map_or("Object", |(class, _)| class).to_owned()
 }
 
 fn nothing_to_do(project: &Project) -> Diagnostic {

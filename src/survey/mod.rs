@@ -1,5 +1,6 @@
 //! The stages that only read Ruby, with what they keep on disk: metadata files, their cache, and a person's edits.
 
+mod analysis;
 mod pick;
 mod record;
 mod slots;

@@ -1,5 +1,6 @@
 //! End-to-end tests: the binary, run on tiny projects.
 
+mod analyze;
 mod discover;
 mod review;
 mod scratch;

@@ -1,0 +1,33 @@
+//! The analyzer's stage: each active file gets its methods, from the cache or afresh.
+
+use rayon::prelude::*;
+
+use super::{Record, Survey};
+use crate::analyze;
+use crate::diagnostic::Diagnostic;
+use crate::metadata::Stage;
+use crate::ruby::Index;
+
+impl Survey {
+    /// Fills in `metadata.methods` of each active record, with a person's edits applied.
+    pub fn analyze(&mut self) {
+        let stale = self.records.par_iter_mut().filter(|record| record.is_active() && !record.cached);
+        let found: Vec<Diagnostic> = stale.flat_map_iter(|record| analyze(&self.index, record)).collect();
+        self.diagnostics.extend(found);
+    }
+}
+
+fn analyze(index: &Index, record: &mut Record) -> Vec<Diagnostic> {
+    if let Err(error) = record.metadata.automation.begin(Stage::Analyzer, &record.metadata_file) {
+        return vec![error];
+    }
+    let mut warnings = record.take_analysis(analyze::methods(index, record.file.id));
+    for method in record.metadata.methods.iter().filter(|method| !method.analyzed) {
+        let warning = Diagnostic::warning(format!("`{}` could not be analyzed", method.label()));
+        warnings.push(warning.in_file(&record.file.source_file).help("write its spec by hand"));
+    }
+    let automation = &mut record.metadata.automation;
+    warnings.iter().for_each(|warning| automation.record(Stage::Analyzer, warning));
+    automation.complete(Stage::Analyzer);
+    warnings
+}
