@@ -33,8 +33,8 @@ end
 
 function M.on_arrive(room)
   world.move(player, room)
-  award(room, room.points)
-  local view = perform("look")
+  if room.points then award(room, room.points) end
+  local view = fire(room, "on_look")
   return view.ok and view or succeed(view.message)
 end
 

@@ -27,19 +27,18 @@ end
 -- Outcomes
 
 local SUCCEEDED, PASSED, FAILED, BLOCKED = 1, 2, 3, 4
-local STATUSES = { "succeeded", "passed", "failed", "blocked" }
-local CODES = { succeeded = SUCCEEDED, passed = PASSED, failed = FAILED, blocked = BLOCKED }
-local methods = {}
-local Outcome = { __index = methods }
+
+-- An outcome holds only its message. The rest is in the metatable for its code.
+local kinds, codes = {}, {}
 
 local function outcome(code, message)
-  return setmetatable({ status = STATUSES[code], ok = code == SUCCEEDED, message = message }, Outcome)
+  return setmetatable({ message = message }, kinds[code])
 end
 
 local function constructor(code)
-  local status, ok = STATUSES[code], code == SUCCEEDED
+  local kind = kinds[code]
   return function(message)
-    return setmetatable({ status = status, ok = ok, message = message }, Outcome)
+    return setmetatable({ message = message }, kind)
   end
 end
 
@@ -49,16 +48,26 @@ local function join(first, second, separator)
   return first .. separator .. second
 end
 
-function methods:append(text, separator)
-  return self.ok and outcome(SUCCEEDED, join(self.message, text, separator or " ")) or self
+local function append(self, text, separator)
+  return outcome(SUCCEEDED, join(self.message, text, separator or " "))
 end
 
-function methods:prepend(text, separator)
-  return self.ok and outcome(SUCCEEDED, join(text, self.message, separator or " ")) or self
+local function prepend(self, text, separator)
+  return outcome(SUCCEEDED, join(text, self.message, separator or " "))
 end
 
-function methods:refused()
-  return self.status == "failed" or self.status == "blocked"
+local function unchanged(self)
+  return self
+end
+
+for code, status in ipairs { "succeeded", "passed", "failed", "blocked" } do
+  local ok, refused = code == SUCCEEDED, code == FAILED or code == BLOCKED
+  local fields = {
+    status = status, ok = ok, refused = function() return refused end,
+    append = ok and append or unchanged, prepend = ok and prepend or unchanged,
+  }
+  kinds[code] = { __index = fields }
+  codes[kinds[code]] = code
 end
 
 api.succeed, api.pass = constructor(SUCCEEDED), constructor(PASSED)
@@ -66,13 +75,16 @@ api.fail, api.block = constructor(FAILED), constructor(BLOCKED)
 
 -- Dispatch
 
+local fire = host.fire
+
 function api.invoke_deeper_handler()
   local code, message = host.deeper()
   return code and outcome(code, message)
 end
 
 function api.fire(entity, event)
-  return outcome(host.fire(numbers[entity] or number_of(entity), event))
+  local code, message = fire(numbers[entity] or number_of(entity), event)
+  return setmetatable({ message = message }, kinds[code])
 end
 
 function api.perform(verb, fields)
@@ -99,7 +111,7 @@ local function run(handler, action, target)
   local result
   if target then result = handler(entities[target], action) else result = handler(action) end
   if result == nil then return PASSED end
-  local code = getmetatable(result) == Outcome and CODES[result.status]
+  local code = codes[getmetatable(result)]
   if code then return code, result.message end
   error("a handler must return succeed(...), pass(), fail(...), block(...) or nothing")
 end

@@ -29,7 +29,7 @@ impl Sandbox {
     pub fn new() -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8, LuaOptions::new())?;
         lua.set_memory_limit(MEMORY)?;
-        lua.gc_set_mode(GcMode::Generational(GcGenParams::default().minor_multiplier(100)));
+        lua.gc_set_mode(GcMode::Generational(GcGenParams::default().minor_multiplier(40)));
         let ticks_left = Rc::new(Cell::new(TICKS));
         let ticks = Rc::clone(&ticks_left);
         lua.set_global_hook(HookTriggers::new().every_nth_instruction(STEPS_PER_TICK), move |lua, _| {
