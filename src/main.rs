@@ -14,6 +14,7 @@ mod goals;
 mod lock;
 mod metadata;
 mod outline;
+mod probe;
 mod project;
 mod review;
 mod ruby;

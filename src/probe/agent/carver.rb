@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Keeps the arguments of inner calls. An object is kept as the call of `new` that made it.
+  class Carver
+    MAX_CALLS = 60
+
+    attr_reader :calls
+
+    # `constructors` has the ids of the `initialize` methods.
+    def initialize(constructors)
+      @constructors = constructors
+      @made = {}.compare_by_identity
+      @seen = Hash.new(0)
+      @calls = []
+    end
+
+    def call(method, receiver, arguments)
+      wanted = @calls.size < MAX_CALLS && (@seen[method] += 1) <= 2
+      if @constructors[method] && !@made.key?(receiver) && @made.size < 300
+        @made[receiver] = ['new', Reflect.public_name(Reflect.object(receiver, :class)), method, describe(arguments)]
+      end
+      @calls << [method, describe([receiver]).first, describe(arguments)] if wanted
+    end
+
+    private
+
+    def describe(objects)
+      Values.new(40) { |object, _| @made[object] }.list(objects)
+    end
+  end
+end

@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Tells an error that the code chose to raise from one that Ruby raised because the input was nonsense.
+  class Errors
+    ACCIDENTS = [NameError, TypeError, LoadError, LocalJumpError, SystemStackError, NoMemoryError].freeze
+    NONSENSE = /undefined (local variable or )?method|wrong number of arguments|(missing|unknown) keyword|
+                comparison of .* failed|no implicit conversion|can't be coerced/x.source.gsub(/\n\s*/, '')
+    NONSENSE_PATTERN = Regexp.new(NONSENSE)
+
+    def initialize(project)
+      @project = project
+      @lines = Hash.new { |cache, path| cache[path] = File.binread(path).lines }
+    end
+
+    def describe(error)
+      klass = Reflect.object(error, :class)
+      message = message_of(error)
+      place = error.backtrace_locations&.find { |frame| @project.own?(frame.path) }
+      { class: Reflect.nearest_public_name(klass), message: Values.new(1).describe(message),
+        deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
+        place: place && [@project.id_of(place.path), place.lineno], **culprit(error) }
+    end
+
+    private
+
+    # A NameError words its message by inspecting the receiver, which may be slow or may raise.
+    def message_of(error)
+      return "undefined method #{error.name}" if NameError === error && error.name && !raised_by_name?(error)
+
+      error.message.to_s
+    rescue StandardError
+      ''
+    end
+
+    def culprit(error)
+      return {} unless NoMethodError === error || FrozenError === error
+
+      { receiver: [Values.new(8).describe(error.receiver)], missing: (error.name if NoMethodError === error) }
+    rescue ArgumentError
+      {}
+    end
+
+    def deliberate?(error, klass, message)
+      return true if SystemExit === error
+      return false if Guards::Blocked === error || SignalException === error || NONSENSE_PATTERN.match?(message.scrub)
+      return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
+
+      @project.module?(klass) || raising_line(error).match?(/\b(raise|fail)\b/)
+    end
+
+    def raised_by_name?(error)
+      name = Reflect.of_module(Reflect.object(error, :class), :name).to_s[/\w+\z/]
+      raising_line(error).match?(/\b(raise|fail)\b.*\b#{name}\b/)
+    end
+
+    def raising_line(error)
+      place = error.backtrace_locations&.first
+      place && @project.own?(place.path) ? @lines[place.path][place.lineno - 1].to_s : ''
+    end
+  end
+end

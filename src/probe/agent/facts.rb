@@ -1,0 +1,45 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # What only a running Ruby knows of the classes: their real ancestors, methods and ready-made instances.
+  class Facts
+    STANDARD = %w[String Symbol Integer Float Array Hash Range Regexp Time Proc StringIO Class Object].freeze
+
+    def initialize(project)
+      @project = project
+    end
+
+    def to_h
+      modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules).uniq(&:__id__)
+      { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
+        steps: @project.steps, logger: defined?(::Logger) && true }
+    end
+
+    private
+
+    def describe(mod)
+      name = Reflect.public_name(mod) or return
+      { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
+        ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| Reflect.of_module(ancestor, :name) },
+        methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
+        class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
+    end
+
+    def members(mod)
+      return unless Class === mod && (mod < Struct || (defined?(Data.define) && mod < Data)) && mod.respond_to?(:members)
+
+      [mod.members, !(mod < Struct) || Module.instance_method(:inspect).bind_call(mod) != mod.inspect]
+    end
+
+    def instances(mod)
+      return [] unless @project.module?(mod)
+
+      Reflect.of_module(mod, :constants, false).sort.filter_map do |name|
+        next if Reflect.of_module(mod, :autoload?, name)
+
+        klass = Reflect.object(Reflect.of_module(mod, :const_get, name, false), :class)
+        [name, Reflect.public_name(klass)] if @project.module?(klass) && Reflect.public_name(klass)
+      end
+    end
+  end
+end

@@ -1,0 +1,138 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The state that outlives an example: what the project's modules hold, and what that holds in turn.
+  # It tells what a program changed there, and puts it back.
+  class Globals
+    MAX_DEPTH = 3
+    MAX_WALKED = 32
+    CACHE = /cache|memo|instances/i.freeze
+    Slot = Struct.new(:holder, :saved, :root, :name)
+
+    # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
+    # and `caches` the tables that it does.
+    def initialize(project, names:, memos:, caches:)
+      @project = project
+      @names, @memos, @caches = [names, memos, caches].map { |list| list.to_h { |name| [name.to_sym, true] } }
+      @variables = names.grep(/\A\$/) - %w[$stdout $stderr $stdin]
+      @read_variables = TOPLEVEL_BINDING.eval("proc { [#{@variables.join(',')}] }")
+      snapshot
+    end
+
+    # Each change is a module's name and its accessor, or nil where a spec has no way to undo it.
+    def restore
+      changed = @slots.reject { |slot| same?(slot.saved, state(slot.holder)) }
+      leaks = changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables
+      snapshot if @filled
+      leaks.uniq
+    end
+
+    private
+
+    def snapshot
+      @filled = false
+      @slots = []
+      @seen = {}.compare_by_identity
+      @project.modules.each { |mod| watch(mod, mod, nil, 0) }
+      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1) } }
+      @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
+      @values = @read_variables.call
+    end
+
+    def constants(mod)
+      names = Reflect.of_module(mod, :constants, false).reject { |name| Reflect.of_module(mod, :autoload?, name) }
+      names.map { |name| [name, Reflect.of_module(mod, :const_get, name, false)] }
+    end
+
+    def watch(holder, root, name, depth)
+      return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name))
+
+      @seen[holder] = true
+      saved = state(holder)
+      @slots << Slot.new(holder, saved, root, depth.zero? ? nil : name) unless Reflect.object(holder, :frozen?)
+      return if saved.size > MAX_WALKED * 2
+
+      return saved.each { |value| watch(value, root, name, depth + 1) } if Hash === holder || Array === holder
+
+      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth + 1) }
+    end
+
+    def watchable?(holder, name)
+      return false if @caches[name] || CACHE.match?(name)
+      return holder.default_proc.nil? if Hash === holder
+
+      Array === holder || (defined?(Set) && Set === holder) || @project.module?(Reflect.object(holder, :class))
+    end
+
+    def state(holder)
+      case holder
+      when Hash then holder.size > MAX_WALKED * 8 ? [holder.size] : holder.flatten
+      when Array then holder.dup
+      when Module then variables(holder) + class_variables(holder)
+      else defined?(Set) && Set === holder ? holder.to_a : variables(holder)
+      end
+    end
+
+    def variables(holder)
+      names = Reflect.object(holder, :instance_variables)
+      names.flat_map { |name| @names[name] ? [name, Reflect.object(holder, :instance_variable_get, name)] : [] }
+    end
+
+    def class_variables(mod)
+      Reflect.of_module(mod, :class_variables, false).flat_map { |name| [name, mod.class_variable_get(name)] }
+    end
+
+    def same?(old, new)
+      return false unless old.size == new.size
+
+      index = 0
+      index += 1 while index < old.size && old[index].equal?(new[index])
+      index == old.size
+    end
+
+    def undo(slot)
+      holder = slot.holder
+      case holder
+      when Hash then slot.saved.size == 1 ? @filled = true : holder.replace(slot.saved.each_slice(2).to_h)
+      when Array then holder.replace(slot.saved)
+      else return undo_members(slot) unless defined?(Set) && Set === holder && holder.replace(slot.saved)
+      end
+      [[Reflect.public_name(slot.root), nil]]
+    end
+
+    def undo_members(slot)
+      old = slot.saved.each_slice(2).to_h
+      state(slot.holder).each_slice(2).filter_map do |name, value|
+        next if old[name].equal?(value) && (@filled ||= !old.key?(name)) | true
+        next (@filled = true) && nil if @memos[name] && old[name].nil?
+
+        assign(slot.holder, name, old[name])
+        [Reflect.public_name(slot.root), slot.name ? nil : accessor(slot.holder, name)]
+      end
+    end
+
+    def assign(holder, name, value)
+      return holder.class_variable_set(name, value) if name.start_with?('@@')
+
+      Reflect.object(holder, :instance_variable_set, name, value)
+    end
+
+    def accessor(mod, variable)
+      name = variable.to_s.delete('@')
+      name if mod.respond_to?(name) && mod.respond_to?("#{name}=")
+    end
+
+    def undo_thread
+      changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
+      ours = changed.select { |key| @names[key] }
+      ours.each { |key| Thread.current[key] = @thread[key] }.map { ['Thread', nil] }
+    end
+
+    def undo_variables
+      return [] if same?(@values, @read_variables.call)
+
+      TOPLEVEL_BINDING.eval("proc { |values| #{@variables.join(',')}, = values }").call(@values)
+      [[nil, nil]]
+    end
+  end
+end

@@ -1,0 +1,13 @@
+# frozen_string_literal: true
+
+# The agent: what runs inside the project's own Ruby. It uses no gem but RSpec, and runs on Ruby 2.7 and later.
+$VERBOSE = false
+%w[wire reflect recorder literals values readers carver globals world errors run project facts suite server]
+  .each { |name| require_relative name }
+
+$__w = WhenwithAgent::Recorder.new
+$__m = -1
+$__a = nil
+settings = RubyVM::InstructionSequence.compile_file(ARGV.shift).eval
+$PROGRAM_NAME = 'rspec'
+WhenwithAgent::Server.new(settings).serve

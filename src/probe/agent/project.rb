@@ -1,0 +1,108 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The user's project: its files, loaded as RSpec would load them, and the modules that they define.
+  class Project
+    attr_reader :root, :modules, :failures, :steps
+
+    def initialize(settings)
+      @settings = settings
+      @root = settings[:root]
+      @ids = settings[:files].each_with_index.to_h { |(path), id| [File.join(@root, path), id] }
+      @failures = {}
+      @steps = []
+      @modules = []
+      @known = {}.compare_by_identity
+    end
+
+    def id_of(path)
+      @ids[path]
+    end
+
+    def own?(path)
+      @ids.key?(path)
+    end
+
+    def module?(mod)
+      @known.key?(mod)
+    end
+
+    # Makes Ruby compile the instrumented text whenever it loads one of the project's files.
+    def instrument(folder)
+      ids = @ids
+      RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |path|
+        id = ids[path]
+        id && compile(File.binread("#{folder}/#{id}.rb").force_encoding(Encoding::UTF_8), path, path)
+      rescue SyntaxError
+        nil
+      end
+    end
+
+    def load_helper
+      RSpec::Core::ConfigurationOptions.new([]).configure(Suite.strict_configuration)
+      @settings[:requires].each { |feature| require feature }
+    end
+
+    # Loads what the helper left out: entry points first, then what autoloads, then the rest, twice over
+    # in case one file needs a later one.
+    def load_files
+      entries, others = @settings[:load].partition { |id| @settings[:files][id].first.match?(%r{\Alib/[^/]+\z}) }
+      entries.each { |id| load_file(id) }
+      others.each { |id| autoload_file(id) }
+      [*others, *entries, *others].each { |id| load_file(id) }
+      find_modules
+    end
+
+    private
+
+    def loaded
+      $LOADED_FEATURES.filter_map { |path| @ids[path.dup.force_encoding(Encoding::UTF_8)] }
+    end
+
+    def autoload_file(id)
+      @settings[:files][id].last.each { |name| Object.const_get(name) }
+    rescue Exception
+      nil
+    end
+
+    def load_file(id)
+      return if (before = loaded).include?(id)
+
+      guarded { require @ids.key(id) }
+      @failures.delete(id)
+      @steps << [id, loaded - before]
+    rescue Exception => e
+      @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
+    end
+
+    # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.
+    def guarded(&loading)
+      Guards.arm
+      $__w.start(20_000_000)
+      raise 'it does not finish loading' if catch(:whenwith_stop) { Guards.tolerating(&loading) && nil }
+    ensure
+      Guards.disarm
+      $__w.start(Float::INFINITY)
+      owner, name = Guards.effects.first
+      raise "it calls #{"#{owner}.".delete_prefix('self.')}#{name} while it loads" if owner
+    end
+
+    def line_of(error, path)
+      error.backtrace_locations&.find { |frame| frame.path == path }&.lineno || error.message[/\.rb:(\d+)/, 1]&.to_i || 1
+    end
+
+    def find_modules
+      @settings[:files].flat_map(&:last).uniq.each do |name|
+        mod = name.split('::').reduce(Object) { |scope, part| scope.autoload?(part) ? nil : scope.const_get(part, false) }
+        @known[mod] = true if Module === mod && !core?(name)
+      rescue NameError
+        next
+      end
+      @modules = @known.keys
+    end
+
+    def core?(name)
+      !name.include?('::') && !Object.const_source_location(name)&.first.to_s.end_with?('.rb')
+    end
+  end
+end

@@ -1,0 +1,87 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # What can be seen of an object through its public methods.
+  class Readers
+    STATE = 1
+    CONVERSION = 2
+    QUERY = 3
+    CONVERSIONS = %i[to_s to_a to_h].freeze
+    MAX_READERS = 40
+    IGNORED = %i[hash inspect object_id dup clone freeze].freeze
+
+    # `pure` holds "path:line" for each method that takes no argument and changes nothing.
+    def initialize(project, pure)
+      @project = project
+      @pure = pure.to_h { |place| [place, true] }
+      @known = {}.compare_by_identity
+    end
+
+    # Each is a name, a rank and a value.
+    def read(object, ranks, depth)
+      chosen = names(object).select { |_, rank| ranks.include?(rank) }.first(MAX_READERS)
+      chosen.filter_map do |name, rank|
+        [name, rank, values(depth + 1, object).describe(object.__send__(name))]
+      rescue StandardError, NotImplementedError
+        nil
+      end
+    end
+
+    def values(depth, parent = nil)
+      Values.new(depth.zero? ? 150 : 60) { |object, _| object.equal?(parent) ? nil : describe(object, depth) }
+    end
+
+    private
+
+    def describe(object, depth)
+      klass = Reflect.object(object, :class)
+      return sequence(object) if Enumerator === object && depth.zero?
+
+      readings = depth > 1 ? [] : read(object, [STATE, CONVERSION], depth)
+      readings = read(object, [QUERY], depth) if depth.zero? && readings.all? { |reading| opaque?(reading.last) }
+      ['object', Reflect.public_name(klass), readings]
+    end
+
+    def opaque?(value)
+      Array === value && %w[? object].include?(value.first)
+    end
+
+    def sequence(enumerator)
+      items = enumerator.first(6)
+      ['sequence', values(1).list(items.first(5)), items.size <= 5]
+    rescue StandardError
+      nil
+    end
+
+    def names(object)
+      klass = Module === object ? object.singleton_class : Reflect.object(object, :class)
+      fixed, candidates = @known[klass] ||= [standard(object), candidates(klass)]
+      state = Reflect.object(object, :instance_variables)
+      fixed + candidates.filter_map do |name, variable, pure|
+        next [name, STATE] if state.include?(variable)
+
+        [name, CONVERSIONS.include?(name) ? CONVERSION : QUERY] if pure
+      end
+    end
+
+    def standard(object)
+      return object.members.map { |name| [name, STATE] } if Struct === object || (defined?(Data.define) && Data === object)
+      return [[:message, STATE]] if Exception === object
+
+      StringIO === object ? [[:string, STATE]] : []
+    end
+
+    # An attribute reader has a place but no body, which is how it is told from a method that may change something.
+    def candidates(klass)
+      found = (Reflect.of_module(klass, :public_instance_methods) - IGNORED).filter_map do |name|
+        method = Reflect.of_module(klass, :instance_method, name)
+        path, line = method.source_location
+        next unless @project.own?(path) && method.original_name == name && name.match?(/\A[a-z]\w*\??\z/)
+
+        pure = @pure["#{path}:#{line}"] || (method.arity.zero? && RubyVM::InstructionSequence.of(method).nil?)
+        [[path, line, name], [name, :"@#{name.to_s.delete_suffix('?')}", true]] if pure
+      end
+      found.sort_by(&:first).map(&:last)
+    end
+  end
+end

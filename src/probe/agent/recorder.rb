@@ -1,0 +1,102 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
+  class Recorder
+    MAX_OPERANDS_PER_TAP = 12
+    MAX_OPERANDS = 400
+
+    # Stands in for a left operand while a mutant swaps its operator.
+    class Swapped < BasicObject
+      def initialize(operand, operator)
+        @operand = operand
+        @operator = operator
+      end
+
+      %i[== != < <= > >= + - * /].each { |name| define_method(name) { |other| @operand.__send__(@operator, other) } }
+    end
+
+    attr_reader :hits, :operands, :steps
+    attr_accessor :carver
+
+    def initialize
+      @left = []
+      start(Float::INFINITY)
+    end
+
+    def start(steps, operands: false)
+      @steps = steps
+      @operands = operands ? [] : nil
+      @taken = Hash.new(0) if operands
+      restart
+    end
+
+    # Forgets the outcomes so far, so that set-up does not count.
+    def restart
+      @hits = Hash.new(0)
+    end
+
+    # A condition.
+    def c(key, value)
+      @hits[value ? key : key + 2] += 1
+      throw :whenwith_stop, 'steps' if (@steps -= 1).negative?
+      value
+    end
+
+    # The receiver of `&.`.
+    def n(key, value)
+      @hits[nil.equal?(value) ? key + 2 : key] += 1
+      value
+    end
+
+    # An arm.
+    def h(key)
+      @hits[key] += 1
+      throw :whenwith_stop, 'steps' if (@steps -= 1).negative?
+    end
+
+    # The entry of a method.
+    def e(key)
+      throw :whenwith_stop, 'steps' if (@steps -= 1).negative?
+      (@hits[key] += 1) == 1 ? 0 : 1
+    end
+
+    # The arguments of a method.
+    def a(method, receiver, arguments)
+      @carver.call(method, receiver, arguments)
+    end
+
+    # The left operand of a tap.
+    def l(tap, value)
+      @left[tap] = value if @operands
+      value
+    end
+
+    # Its right operand.
+    def r(tap, value)
+      if @operands && @operands.size < MAX_OPERANDS && @taken[tap] < MAX_OPERANDS_PER_TAP * 5
+        @taken[tap] += 1
+        @operands << [tap, Values.operand(@left[tap]), Values.operand(value)]
+      end
+      value
+    end
+
+    # The left operand of an operator that a mutant swaps.
+    def o(mutant, operator, value)
+      $__m == mutant ? Swapped.new(value, operator) : value
+    end
+
+    # The left side of `&&` or `||`. Under the mutant, the right side runs just when it would not have.
+    def s(mutant, value)
+      return value unless $__m == mutant
+
+      @side = value
+      value ? false : true
+    end
+
+    # The whole of `&&` or `||`.
+    def j(mutant, conjunction, value)
+      $__m == mutant && (@side ? conjunction : !conjunction) ? @side : value
+    end
+  end
+end

@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Asks about objects without trusting them: real classes redefine `class`, `name`, `hash` and `send`.
+  module Reflect
+    KERNEL = %i[class instance_variables instance_variable_get instance_variable_set remove_instance_variable frozen?]
+             .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
+    MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?]
+             .to_h { |name| [name, Module.instance_method(name)] }.freeze
+
+    class << self
+      def object(object, question, *arguments)
+        KERNEL[question].bind_call(object, *arguments)
+      end
+
+      def of_module(mod, question, *arguments)
+        MODULE[question].bind_call(mod, *arguments)
+      end
+
+      # The name by which a spec can reach a module, if there is one.
+      def public_name(mod)
+        @names ||= {}.compare_by_identity
+        @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
+      end
+
+      def nearest_public_name(klass)
+        of_module(klass, :ancestors).grep(Class).each { |ancestor| public_name(ancestor)&.then { |name| return name } }
+      end
+
+      private
+
+      def reachable?(name, mod)
+        return false if name.nil? || name.start_with?('#', 'WhenwithAgent')
+
+        name.split('::').reduce(Object) do |scope, part|
+          return false unless of_module(scope, :constants, false).include?(part.to_sym)
+
+          of_module(scope, :const_get, part, false)
+        end.equal?(mod)
+      end
+    end
+  end
+end

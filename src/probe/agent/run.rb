@@ -1,0 +1,114 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # One execution of one program. A program is a proc that does its set-up, then gives back the objects
+  # to watch, by name, and a proc that makes the call.
+  class Run
+    STEPS = 200_000
+    Tools = Struct.new(:readers, :errors, :globals, :constructors)
+
+    # `mode` is 'trace', 'learn' (operands and inner calls too) or 'observe' (results and changes).
+    def initialize(tools, mode, mutant, variant)
+      @tools = tools
+      @mode = mode
+      @mutant = mutant
+      @variant = variant
+      @reply = {}
+    end
+
+    def call(program)
+      begin_run
+      stopped = catch(:whenwith_stop) { execute(program) && nil }
+      @reply[:stopped] = stopped
+      @reply
+    ensure
+      end_run
+    end
+
+    private
+
+    def begin_run
+      STAGE.reset
+      World.enter(@variant)
+      $stdout = StringIO.new
+      $stderr = StringIO.new
+      $__w.start(STEPS, operands: @mode == 'learn')
+      $__a = $__w.carver = (Carver.new(@tools.constructors) if @mode == 'learn')
+      $__m = @mutant
+      Guards.arm
+    end
+
+    def end_run
+      @reply.update(effects: Guards.effects, notes: Guards.notes, operands: $__w.operands&.uniq, calls: $__a&.calls)
+      @reply[:steps] = STEPS - $__w.steps
+      Guards.disarm
+      $__m = -1
+      $__a = nil
+      $__w.start(Float::INFINITY)
+      STAGE.reset
+      @reply[:leaks] = @tools.globals.restore
+    end
+
+    def execute(program)
+      @watched, target = program.call
+      @before = watch if @mode == 'observe'
+      [$stdout, $stderr].each { |stream| stream.reopen(+'') }
+      STAGE.messages.clear
+      $__w.restart
+      @reply[:called] = true
+      attempt(target)
+      observe if @mode == 'observe'
+    rescue Exception => e
+      @reply[:error] = @tools.errors.describe(e)
+    end
+
+    def attempt(target)
+      @result = target.call
+      @reply[:class] = Reflect.public_name(Reflect.object(@result, :class))
+    rescue Exception => e
+      @reply[:error] = @tools.errors.describe(e)
+    ensure
+      @reply[:hits] = $__w.hits.keys.join(' ') unless @mode == 'observe'
+      @reply[:repeats] = $__w.hits.filter_map { |key, count| key if count > 1 }.join(' ') unless @mode == 'observe'
+    end
+
+    def observe
+      values = -> { @tools.readers.values(0) }
+      @reply.update(stdout: [values.call.describe($stdout.string)], stderr: [values.call.describe($stderr.string)])
+      @reply[:messages] = STAGE.messages.first(12).map { |to, name, list| [name_of(to), name, values.call.list(list)] }
+      @reply[:yields] = [values.call.describe(STAGE.yields)]
+      @reply[:same] = name_of(@result) if Kernel === @result && !(Module === @result) && !plain?(@result)
+      @reply[:result] = [values.call.describe(@result)] unless @reply[:error]
+      @reply[:readings] = readings
+    end
+
+    def plain?(object)
+      [NilClass, TrueClass, FalseClass, Numeric, Symbol, String, Array, Hash].any? { |kind| kind === object }
+    end
+
+    def name_of(object)
+      return '$stdin' if object.equal?($stdin)
+
+      @watched.find { |_, watched| watched.equal?(object) }&.first || (Reflect.public_name(object) if Module === object)
+    end
+
+    def readings
+      watch.filter_map do |key, (rank, after)|
+        before = @before[key]
+        [*key, rank, before.last, after] if before && (rank == Readers::STATE || before.last != after)
+      end
+    end
+
+    # Queries are read for the receiver alone, as they are many.
+    def watch
+      @watched.each_with_object({}) do |(name, object), seen|
+        ranks = name == 'receiver' && !(Module === object) ? [1, 2, 3] : [1, 2]
+        if plain?(object) && !Reflect.object(object, :frozen?)
+          seen[[name, '']] = [Readers::STATE, @tools.readers.values(1).describe(object)]
+        elsif !plain?(object)
+          @tools.readers.read(object, ranks, 0).each { |reader, rank, value| seen[[name, reader]] = [rank, value] }
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,113 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
+  class Server
+    SESSION_CPU_SECONDS = 600
+
+    def initialize(settings)
+      @settings = settings
+      @requests = $stdin.dup.binmode
+      @replies = $stdout.dup.binmode.tap { |io| io.sync = true }
+      $stdin.reopen(File::NULL)
+      $stdout.reopen(File::NULL, 'w')
+    end
+
+    def serve
+      boot
+      while (request = @requests.gets)
+        next unless request == "fork\n"
+
+        Process.wait(fork { session })
+        reply(ended: true)
+      end
+    ensure
+      exit!(0)
+    end
+
+    private
+
+    def reply(data)
+      @replies.write("#{Wire.dump(data)}\n")
+    end
+
+    def boot
+      prepare
+      @project.load_helper
+      Guards.install(@project)
+      reply(@settings[:sources] ? explore : {})
+      $stdin = Guards::Input.new
+      GC.start
+    rescue Exception => e
+      reply(fatal: [@stage, "#{e.message.strip[0, 1500]} (#{e.class})", e.backtrace&.find { |line| line.start_with?(@settings[:root]) }])
+      exit!(1)
+    end
+
+    def prepare
+      @stage = 'bundler'
+      require 'bundler/setup' if @settings[:bundler]
+      @stage = 'rspec'
+      %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
+      @stage = 'helper'
+      %w[stringio fileutils tmpdir socket].each { |feature| require feature }
+      %w[guards stage].each { |name| require_relative name }
+      Dir::Tmpname.singleton_class.prepend(Guards::Temporary)
+      @project = Project.new(@settings)
+      @project.instrument(@settings[:sources]) if @settings[:sources]
+    end
+
+    def explore
+      @project.load_files
+      Guards.install(@project)
+      return Facts.new(@project).to_h unless @settings[:search]
+
+      World.install
+      warm_up
+      Module.prepend(Guards::Definitions)
+      @tools = Run::Tools.new(Readers.new(@project, @settings[:pure]), Errors.new(@project),
+                              Globals.new(@project, **@settings[:state]), @settings[:constructors].to_h { |id| [id, true] })
+      Facts.new(@project).to_h
+    end
+
+    # Fills what the project fills on first use, so that no session pays for it or is blamed for it.
+    def warm_up
+      World.enter(0)
+      @settings[:warm_up].each do |owner, name|
+        Guards.arm
+        $__w.start(5_000_000)
+        catch(:whenwith_stop) { Object.const_get(owner).__send__(name) }
+      rescue Exception
+        next
+      ensure
+        Guards.disarm
+        $__w.start(Float::INFINITY)
+      end
+    end
+
+    def session
+      Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
+      reply(pid: Process.pid)
+      while (count = @requests.gets.to_i).positive?
+        Array.new(count) { @requests.gets.chomp.force_encoding(Encoding::UTF_8) }.each { |line| reply(answer(line)) }
+      end
+    ensure
+      exit!(0)
+    end
+
+    def answer(line)
+      mode, mutant, variant, source = line.split("\t", 4)
+      source = source.tr("\x01", "\n")
+      return SCOPE.eval(source).then { |specs, options| Suite.new(specs, **options).call } if mode == 'suite'
+
+      Run.new(@tools, mode, mutant.to_i, variant.to_i).call(compiled(source))
+    rescue SyntaxError
+      { stopped: 'syntax' }
+    end
+
+    def compiled(source)
+      @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @source
+      @source = source
+      @program
+    end
+  end
+end

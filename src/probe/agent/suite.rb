@@ -1,0 +1,88 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Runs spec files under real RSpec, and tells how each example ended.
+  class Suite
+    STEPS = 20_000_000
+
+    # RSpec prints a helper's error and goes on; here it must be raised.
+    def self.strict_configuration
+      RSpec.configuration.tap do |configuration|
+        configuration.define_singleton_method(:load_file_handling_errors) { |verb, file| __send__(verb, file) }
+      end
+    end
+
+    # Each spec is a path and its text, which need not be on disk yet.
+    def initialize(specs, order:, mutant:, fail_fast:)
+      @specs = specs
+      @order = order
+      @mutant = mutant
+      @fail_fast = fail_fast
+      @examples = []
+    end
+
+    def call
+      broken = @specs.filter_map { |path, text| load_spec(path, text) }
+      $__m = @mutant
+      run_examples
+      { examples: @examples, broken: broken, declared: RSpec.world.example_count }
+    end
+
+    def example_started(_)
+      $__w.start(STEPS)
+      Guards.arm
+    end
+
+    def example_finished(notification)
+      Guards.disarm
+      example = notification.example
+      fault = fault_of(example)
+      RSpec.world.wants_to_quit = true if fault && @fail_fast
+      @examples << { path: example.metadata[:rerun_file_path], lines: lines_of(example), text: example.full_description,
+                     fault: fault, effects: Guards.effects, hits: $__w.hits.keys.join(' '),
+                     pending: example.execution_result.status == :pending }
+    end
+
+    private
+
+    def load_spec(path, text)
+      full = File.expand_path(path)
+      RSpec.configuration.loaded_spec_files << full
+      RubyVM::InstructionSequence.compile(text, full, full).eval
+      nil
+    rescue Exception => e
+      line = e.backtrace_locations&.find { |frame| frame.path == full }&.lineno || e.message[/\.rb:(\d+)/, 1].to_i
+      [path, line, e.message.lines.first.to_s.strip]
+    end
+
+    def run_examples
+      configuration = RSpec.configuration
+      configuration.force(order: @order)
+      RSpec::Core::Example.prepend(Contained)
+      reporter = RSpec::Core::Reporter.new(configuration)
+      reporter.register_listener(self, :example_started, :example_finished)
+      RSpec.world.announce_filters
+      configuration.with_suite_hooks { RSpec.world.ordered_example_groups.each { |group| group.run(reporter) } }
+    end
+
+    def fault_of(example)
+      example.exception&.then { |error| "#{error.class}: #{error.message.strip[0, 600]}" }
+    end
+
+    def lines_of(example)
+      [example.metadata[:line_number], *example.example_group.parent_groups.map { |group| group.metadata[:line_number] }]
+    end
+
+    # Turns `exit` and an endless loop into a failure of the one example.
+    module Contained
+      private
+
+      def with_around_and_singleton_context_hooks(*)
+        stopped = catch(:whenwith_stop) { super && nil }
+        set_exception(RuntimeError.new('the example does not end')) if stopped
+      rescue SystemExit, NoMemoryError, SignalException => e
+        set_exception(e)
+      end
+    end
+  end
+end

@@ -1,0 +1,80 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # A value's structure as plain data, read without `inspect`. `UNKNOWN` stands for what cannot be written.
+  class Values
+    UNKNOWN = ['?'].freeze
+    MAX_ITEMS = 40
+    MAX_TEXT = 2000
+
+    # Enough of an operand to learn from: a collection gives only its keys or members.
+    def self.operand(value)
+      members = case value
+                when Hash then value.keys
+                when Array then value
+                else value.to_a if defined?(Set) && Set === value
+                end
+      return new(8).describe(value) unless members
+
+      members = members.each_slice((members.size / MAX_ITEMS) + 1).map(&:first) if members.size > MAX_ITEMS
+      [Hash === value ? 'keys' : 'array', members.map { |member| new(1).describe(member) }]
+    end
+
+    # The block describes an object that has no literal.
+    def initialize(budget, &objects)
+      @budget = budget
+      @objects = objects
+      @open = {}.compare_by_identity
+    end
+
+    def describe(value)
+      return UNKNOWN if (@budget -= 1).negative? || @open.key?(value)
+
+      case value
+      when nil, true, false then value
+      when Numeric then Literals.number(value) || compound(value)
+      when String then string(value)
+      when Symbol then value.encoding == Encoding::US_ASCII || plain?(value.to_s) ? ['symbol', value] : UNKNOWN
+      when Regexp then ['regex', value.source, value.options & 7]
+      when Module then Reflect.public_name(value)&.then { |name| ['constant', name] } || UNKNOWN
+      else compound(value)
+      end
+    end
+
+    def list(items)
+      items.map { |item| describe(item) }
+    end
+
+    private
+
+    def plain?(text)
+      text.ascii_only? || (text.encoding == Encoding::UTF_8 && text.valid_encoding?)
+    end
+
+    def string(value)
+      text = String.new(value)
+      return ['long', text.size, string(text[0, 40])] if text.bytesize > MAX_TEXT
+
+      plain?(text) ? ['string', text] : ['bytes', text.bytes, text.encoding.name]
+    end
+
+    def compound(value)
+      @open[value] = true
+      collection(value) || Literals.built(value, self) || @objects&.call(value, self) || UNKNOWN
+    ensure
+      @open.delete(value)
+    end
+
+    def collection(value)
+      case value
+      when Array then value.size > MAX_ITEMS ? ['long', value.size, ['array', list(value.first(3))]] : ['array', list(value)]
+      when Hash then value.size > MAX_ITEMS ? ['long', value.size, pairs(value, 3)] : pairs(value, MAX_ITEMS)
+      when Range then ['range', describe(value.begin), describe(value.end), value.exclude_end?]
+      end
+    end
+
+    def pairs(hash, most)
+      ['hash', Hash.instance_method(:to_a).bind_call(hash).first(most).map { |pair| list(pair) }]
+    end
+  end
+end

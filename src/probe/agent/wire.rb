@@ -1,0 +1,23 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Replies as JSON. The json gem is not loaded, as the project may pin another version or expect none.
+  module Wire
+    module_function
+
+    def dump(data)
+      case data
+      when nil then 'null'
+      when String, Symbol then string(data.to_s)
+      when Array then "[#{data.map { |item| dump(item) }.join(',')}]"
+      when Hash then "{#{data.filter_map { |key, value| "\"#{key}\":#{dump(value)}" if value }.join(',')}}"
+      else data.to_s
+      end
+    end
+
+    def string(text)
+      text = text.dup.force_encoding(Encoding::UTF_8).scrub unless text.ascii_only?
+      "\"#{text.gsub(/["\\\x00-\x1f]/) { |char| format('\\u%04x', char.ord) }}\""
+    end
+  end
+end

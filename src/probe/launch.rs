@@ -1,0 +1,141 @@
+//! Starts the project's Ruby with the agent in it, in a private folder and a scrubbed environment.
+
+use super::settings::{self, record, strings};
+use super::{Worker, sandbox};
+use crate::code::Expr;
+use crate::diagnostic::Diagnostic;
+use crate::goals::Goals;
+use crate::ruby::{FileId, Index};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+macro_rules! agent {
+    ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
+}
+
+const AGENT: [(&str, &str); 18] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+    "errors" "run" "project" "facts" "suite" "server" "guards" "stage");
+
+/// What finds Ruby and its gems. Nothing else of the user's environment goes in.
+const KEPT: [&str; 9] =
+    ["PATH", "GEM_", "BUNDLE_", "RUBYLIB", "RBENV_", "ASDF_", "MISE_", "LD_LIBRARY_PATH", "MALLOC_"];
+
+pub struct Launcher<'a> {
+    root: &'a Path,
+    index: &'a Index,
+    folder: tempfile::TempDir,
+}
+
+/// What a worker loads.
+#[derive(Clone, Debug, Default)]
+pub struct Boot {
+    /// What to require after `.rspec` is read.
+    pub requires: Vec<String>,
+    /// The files to load after that.
+    pub load: Vec<FileId>,
+    pub instrumented: bool,
+    /// Ready to run programs, with a fixed clock. Otherwise it runs specs.
+    pub search: bool,
+    /// Sets each environment variable that the project reads to a made-up value, so that what depends on one shows.
+    pub decoys: bool,
+}
+
+impl<'a> Launcher<'a> {
+    pub fn new(root: &'a Path, index: &'a Index, goals: &Goals) -> Result<Self, Diagnostic> {
+        let lay_out = || -> io::Result<tempfile::TempDir> {
+            let folder = tempfile::Builder::new().prefix("whenwith-").tempdir()?;
+            ["agent", "sources"].iter().try_for_each(|name| fs::create_dir(folder.path().join(name)))?;
+            AGENT
+                .iter()
+                .try_for_each(|(name, text)| fs::write(folder.path().join(format!("agent/{name}.rb")), text))?;
+            goals
+                .sources
+                .iter()
+                .enumerate()
+                .try_for_each(|(id, text)| fs::write(folder.path().join(format!("sources/{id}.rb")), text))?;
+            Ok(folder)
+        };
+        Ok(Self { root, index, folder: lay_out().map_err(no_room)? })
+    }
+
+    /// Where the agent's files and the programs' temporary files are. No spec may hold this path.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn spawn(&self, boot: &Boot) -> Result<Worker, Diagnostic> {
+        let home = tempfile::Builder::new().prefix("worker-").tempdir_in(self.folder()).map_err(no_room)?.keep();
+        let (scratch, settings, log) = (home.join("tmp"), home.join("settings.rb"), home.join("log"));
+        fs::create_dir(&scratch)
+            .and_then(|()| fs::write(&settings, self.settings(boot).to_string()))
+            .map_err(no_room)?;
+        let mut command = Command::new("ruby");
+        command
+            .arg("-Eutf-8")
+            .arg(self.folder().join("agent/main.rb"))
+            .arg(&settings)
+            .current_dir(self.root)
+            .process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(fs::File::create(&log).map_err(no_room)?);
+        self.set_environment(&mut command, boot, &scratch);
+        sandbox::confine(&mut command, &scratch).map_err(|error| no_sandbox(&error))?;
+        match command.spawn() {
+            Ok(child) => Ok(Worker::new(child, log)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(Diagnostic::error("there is no `ruby` on the PATH")
+                    .help("install Ruby 2.7 or later: on Debian, `apt-get install ruby ruby-rspec`"))
+            }
+            Err(error) => Err(no_sandbox(&error)),
+        }
+    }
+
+    fn set_environment(&self, command: &mut Command, boot: &Boot, scratch: &PathBuf) {
+        let is_kept =
+            |name: &str| name == "HOME" || KEPT.iter().any(|kept| name.starts_with(kept)) && !name.contains("__");
+        command.env_clear().envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
+        if boot.decoys {
+            let is_ours = |name: &String| {
+                is_kept(name)
+                    || ["RUBY", "BUNDLE", "RAILS_", "RACK_ENV", "DATABASE_"].iter().any(|start| name.starts_with(start))
+            };
+            command.envs(
+                settings::environment_names(self.index)
+                    .into_iter()
+                    .filter(|name| !is_ours(name) && !name.contains(['=', '\0']))
+                    .map(|name| (name, "4821")),
+            );
+        }
+        command.env("TMPDIR", scratch).env("LANG", "C.UTF-8").env("DISABLE_BOOTSNAP", "1").env("DISABLE_SPRING", "1");
+        command.env("TZ", if boot.search { "AAA0" } else { "CCC7" }).env("RAILS_ENV", "test").env("RACK_ENV", "test");
+    }
+
+    fn settings(&self, boot: &Boot) -> Expr {
+        let path = |path: &Path| Expr::Str(path.to_string_lossy().into_owned());
+        let only_search = |part: &dyn Fn() -> Expr| if boot.search { part() } else { Expr::Nil };
+        record([
+            ("root", path(self.root)),
+            ("bundler", Expr::Bool(["Gemfile", "gems.rb"].iter().any(|name| self.root.join(name).exists()))),
+            ("files", settings::files(self.index)),
+            ("requires", strings(boot.requires.iter().map(String::as_str))),
+            ("load", Expr::Array(boot.load.iter().map(|id| Expr::Int(*id as i64)).collect())),
+            ("sources", if boot.instrumented { path(&self.folder().join("sources")) } else { Expr::Nil }),
+            ("search", Expr::Bool(boot.search)),
+            ("pure", only_search(&|| settings::pure(self.index, self.root))),
+            ("state", only_search(&|| settings::state(self.index))),
+            ("warm_up", only_search(&|| settings::warm_up(self.index))),
+            ("constructors", only_search(&|| settings::constructors(self.index))),
+        ])
+    }
+}
+
+fn no_room(error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write to the temporary folder: {error}"))
+        .help("free some space there, or set TMPDIR to another folder")
+}
+
+fn no_sandbox(error: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot start Ruby in a sandbox: {error}"))
+        .help("whenwith needs Linux 5.13 or later with Landlock; `--no-run` executes nothing")
+}

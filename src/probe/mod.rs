@@ -1,0 +1,61 @@
+//! Runs programs and specs in the project's own Ruby, inside the kernel's sandbox. Knows nothing of why.
+
+mod launch;
+mod reply;
+mod sandbox;
+mod settings;
+mod value;
+mod worker;
+
+pub use launch::{Boot, Launcher};
+pub use reply::*;
+pub use value::{Reading, Value};
+pub use worker::{Mode, Request, Session, SuiteRun, Worker};
+
+use crate::diagnostic::Diagnostic;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Workers that have each loaded the project once.
+pub struct Pool {
+    workers: Vec<Mutex<Worker>>,
+    pub facts: Facts,
+}
+
+impl Pool {
+    pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
+        // The kernel ends a worker when the thread that started it ends, so they all start here.
+        let starting: Vec<Worker> = (0..size.max(1)).map(|_| launcher.spawn(boot)).collect::<Result<_, _>>()?;
+        let (mut workers, mut facts) = (Vec::new(), Facts::default());
+        for mut worker in starting {
+            facts = worker.ready()?;
+            workers.push(Mutex::new(worker));
+        }
+        Ok(Self { workers, facts })
+    }
+
+    /// Does each job in a fresh fork of some worker. Results come in the order of the jobs.
+    pub fn each<J: Send, R: Send>(
+        &self,
+        jobs: impl IntoIterator<Item = J>,
+        work: impl Fn(J, &mut Session) -> R + Sync,
+    ) -> Vec<R> {
+        let slots: Vec<Mutex<(Option<J>, Option<R>)>> =
+            jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
+        let next = AtomicUsize::new(0);
+        let drain = |worker: &Mutex<Worker>| {
+            let mut worker = worker.lock().expect("no job panics");
+            while let Some(slot) = slots.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let mut slot = slot.lock().expect("no job panics");
+                slot.1 = slot.0.take().map(|job| work(job, &mut worker.session()));
+            }
+        };
+        std::thread::scope(|scope| self.workers.iter().for_each(|worker| drop(scope.spawn(|| drain(worker)))));
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    }
+
+    /// How many programs have been run.
+    pub fn executions(&self) -> u64 {
+        self.workers.iter().filter_map(|worker| Some(worker.lock().ok()?.executions)).sum()
+    }
+}

@@ -1,0 +1,162 @@
+//! What the agent reports.
+
+use super::Value;
+use crate::goals::GoalId;
+use crate::ruby::{FileId, MethodId};
+use serde::{Deserialize, Deserializer};
+
+/// What loading the project showed.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    pub(super) fatal: Option<(String, String, Option<String>)>,
+    pub version: String,
+    pub classes: Vec<ClassFacts>,
+    /// The files that did not load, each with the line and the error.
+    pub failures: Vec<(FileId, u32, String)>,
+    /// Each file that had to be required after the helper, and the files that came with it.
+    pub steps: Vec<(FileId, Vec<FileId>)>,
+    pub logger: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ClassFacts {
+    pub name: String,
+    pub module: bool,
+    /// Defined by the project.
+    pub own: bool,
+    pub ancestors: Vec<String>,
+    /// Public, and sorted.
+    pub methods: Vec<String>,
+    pub class_methods: Vec<String>,
+    /// Of a `Struct` or `Data`, and whether they are passed as keywords.
+    pub members: Option<(Vec<String>, bool)>,
+    /// Its constants that hold objects of the project, each with the object's class.
+    pub instances: Vec<(String, String)>,
+}
+
+impl ClassFacts {
+    pub fn responds_to(&self, name: &str) -> bool {
+        self.methods.binary_search_by(|method| method.as_str().cmp(name)).is_ok()
+    }
+}
+
+/// One execution of one program.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    /// Why it did not finish.
+    pub stopped: Option<String>,
+    /// Whether set-up got as far as the call.
+    pub called: bool,
+    pub error: Option<Raised>,
+    /// The class of the result.
+    pub class: Option<String>,
+    pub hits: Trace,
+    /// Those of `hits` that happened more than once.
+    pub repeats: Trace,
+    pub steps: u64,
+    /// The calls that a guard blocked: each receiver and method.
+    pub effects: Vec<(String, String)>,
+    /// What it read or changed of the world: `now`, `today`, `env`, `host`, `defines`.
+    pub notes: Vec<String>,
+    /// The global state that it changed: each module, and the accessor that can undo that.
+    pub leaks: Vec<(Option<String>, Option<String>)>,
+    pub operands: Vec<(usize, Value, Value)>,
+    /// Inner calls: each method, receiver and arguments.
+    pub calls: Vec<(MethodId, Value, Vec<Value>)>,
+    pub result: Option<[Value; 1]>,
+    /// The watched object that the result is.
+    pub same: Option<String>,
+    /// Each watched object, reader, rank, and value before and after.
+    pub readings: Vec<(String, String, u8, Value, Value)>,
+    pub stdout: Option<[Value; 1]>,
+    pub stderr: Option<[Value; 1]>,
+    pub yields: Option<[Value; 1]>,
+    /// To doubles and stubs: each receiver, method and arguments.
+    pub messages: Vec<(Option<String>, String, Vec<Value>)>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Raised {
+    /// The nearest class that a spec can name.
+    pub class: String,
+    pub message: Value,
+    /// The code chose to raise it.
+    pub deliberate: bool,
+    pub status: Option<i64>,
+    pub place: Option<(FileId, u32)>,
+    /// The object that lacked a method, or was frozen.
+    pub receiver: Option<[Value; 1]>,
+    pub missing: Option<String>,
+}
+
+impl Reply {
+    pub(super) fn lost() -> Self {
+        Self { stopped: Some("lost".into()), ..Self::default() }
+    }
+
+    pub fn noted(&self, note: &str) -> bool {
+        self.notes.iter().any(|found| found == note)
+    }
+
+    pub(super) fn spoils_process(&self) -> bool {
+        self.stopped.as_deref() == Some("lost") || self.noted("defines")
+    }
+}
+
+/// Goals in the order in which they were first met. Each is doubled, and odd if met in a later call of its method.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace(Vec<u32>);
+
+impl Trace {
+    pub fn goals(&self) -> impl Iterator<Item = GoalId> + '_ {
+        self.0.iter().map(|key| key / 2)
+    }
+
+    pub fn has(&self, goal: GoalId) -> bool {
+        self.goals().any(|met| met == goal)
+    }
+
+    /// Whether it was met in the first call of its method.
+    pub fn has_at_first(&self, goal: GoalId) -> bool {
+        self.0.contains(&(goal * 2))
+    }
+}
+
+impl<'de> Deserialize<'de> for Trace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(<&str>::deserialize(deserializer)?.split(' ').filter_map(|key| key.parse().ok()).collect()))
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SuiteReport {
+    pub examples: Vec<ExampleReport>,
+    /// The files that did not load, each with the line and the error.
+    pub broken: Vec<(String, u32, String)>,
+    pub declared: usize,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ExampleReport {
+    pub path: String,
+    /// Its own line, then those of the groups around it.
+    pub lines: Vec<u32>,
+    pub text: String,
+    pub fault: Option<String>,
+    pub pending: bool,
+    pub effects: Vec<(String, String)>,
+    pub hits: Trace,
+}
+
+impl ExampleReport {
+    /// From the project's root.
+    pub fn file(&self) -> &str {
+        self.path.trim_start_matches("./")
+    }
+}

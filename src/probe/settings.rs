@@ -1,0 +1,167 @@
+//! What the agent is told of a project before it loads it, all read from the source.
+
+use crate::code::Expr;
+use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const MUTATORS: &str = "<< push pop shift unshift delete delete_at delete_if clear concat replace insert store update write read close \
+    rewind gets next puts print add prepend append freeze call each scan_until skip getch";
+
+pub fn strings<'a>(items: impl IntoIterator<Item = &'a str>) -> Expr {
+    Expr::Array(items.into_iter().map(Expr::str).collect())
+}
+
+pub fn record<const N: usize>(fields: [(&str, Expr); N]) -> Expr {
+    Expr::Hash(fields.into_iter().map(|(name, value)| (Expr::sym(name), value)).collect())
+}
+
+/// Each file's path, with the classes that it opens.
+pub fn files(index: &Index) -> Expr {
+    let mut classes = vec![Vec::new(); index.files.len()];
+    index
+        .classes
+        .iter()
+        .for_each(|(name, class)| class.files.iter().for_each(|file| classes[*file].push(name.as_str())));
+    Expr::Array(
+        index
+            .files
+            .iter()
+            .zip(classes)
+            .map(|(file, classes)| Expr::Array(vec![Expr::str(&file.path), strings(classes)]))
+            .collect(),
+    )
+}
+
+pub fn constructors(index: &Index) -> Expr {
+    Expr::Array(
+        (0..index.methods.len())
+            .filter(|id| index.methods[*id].is_constructor())
+            .map(|id| Expr::Int(id as i64))
+            .collect(),
+    )
+}
+
+fn takes_nothing(method: &MethodDef) -> bool {
+    method
+        .def
+        .params
+        .iter()
+        .all(|param| param.default.is_some() || !matches!(param.kind, ParamKind::Positional | ParamKind::Keyword))
+}
+
+/// The places of the methods that can be read without changing their object.
+pub fn pure(index: &Index, root: &Path) -> Expr {
+    let methods = index
+        .methods
+        .iter()
+        .filter(|method| takes_nothing(method) && !method.name.ends_with('!') && is_pure(index, method, 2));
+    Expr::Array(
+        methods
+            .map(|method| Expr::Str(format!("{}:{}", root.join(&index.files[method.file].path).display(), method.line)))
+            .collect(),
+    )
+}
+
+fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
+    let own = format!("@{}", method.name.trim_end_matches('?'));
+    let is_state = |node: &Node| {
+        node.variable().is_some_and(|name| name.starts_with(['@', '$']))
+            || node.call().is_some_and(|call| call.is_on_self() && call.args.is_empty())
+            || matches!(node.kind, Kind::SelfRef)
+    };
+    let changes = |node: &Node| match &node.kind {
+        Kind::Assign { target, operator, .. } => {
+            is_state(target)
+                && operator != "||"
+                && !(operator.is_empty()
+                    && target.variable().is_some_and(|name| name == own || name.contains("string")))
+        }
+        Kind::Yield(_) => true,
+        Kind::Call(call) => {
+            let mutates = call.name.ends_with('!') && call.name != "!"
+                || MUTATORS.split_whitespace().any(|name| name == call.name && name != "each")
+                || call.name == "[]="
+                || call.name.ends_with('=') && call.dotted;
+            let callee = || index.callee(method, call).filter(|_| call.is_on_self() && depth > 0);
+            mutates && call.receiver.as_ref().is_none_or(is_state)
+                || callee().is_some_and(|id| !is_pure(index, &index.methods[id], depth - 1))
+        }
+        _ => false,
+    };
+    method.body().is_some_and(|body| !body.any(&changes))
+}
+
+/// The class methods that only fill a variable on first use.
+pub fn warm_up(index: &Index) -> Expr {
+    let fills = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator == "||" && target.variable().is_some_and(|name| name.starts_with('@')));
+    let memoizes = |method: &&MethodDef| {
+        method.on_class
+            && takes_nothing(method)
+            && method.body().is_some_and(|body| body.statements().last().is_some_and(fills))
+    };
+    Expr::Array(
+        index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name])).collect(),
+    )
+}
+
+/// The variables that the source writes, those that it fills on first use, and the tables that it fills so.
+pub fn state(index: &Index) -> Expr {
+    let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for file in &index.files {
+        file.root.walk(&mut |node| match &node.kind {
+            Kind::Assign { target, operator, .. } => {
+                let variable = target.variable().filter(|name| {
+                    name.starts_with(['@', '$']) && crate::code::is_identifier(name.trim_start_matches(['@', '$']))
+                });
+                names.extend(variable.map(str::to_owned));
+                if operator == "||" {
+                    memos.extend(variable.map(str::to_owned));
+                    let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
+                    caches.extend(table.into_iter().flat_map(table_names));
+                }
+            }
+            Kind::Defined(inner) => memos.extend(inner.variable().map(str::to_owned)),
+            Kind::Call(call) if call.name.contains("attr") => {
+                names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
+            }
+            Kind::Call(call)
+                if call.name == "[]="
+                    && call.receiver.as_ref().and_then(Node::call).is_some_and(|inner| inner.name == "current") =>
+            {
+                names.extend(call.args.first().and_then(Node::text).map(str::to_owned));
+            }
+            _ => {}
+        });
+    }
+    let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
+    record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&caches))])
+}
+
+fn table_names(table: &Node) -> Vec<String> {
+    match &table.bare().kind {
+        Kind::Var(name) => vec![name.clone()],
+        Kind::Const(path) => vec![crate::english::base_name(path).to_owned()],
+        Kind::Call(call) => vec![format!("@{}", call.name), format!("@@{}", call.name)],
+        _ => Vec::new(),
+    }
+}
+
+/// The environment variables that the source reads by name.
+pub fn environment_names(index: &Index) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            if let Kind::Call(call) = &node.kind
+                && call
+                    .receiver
+                    .as_ref()
+                    .and_then(Node::constant)
+                    .is_some_and(|path| path.trim_start_matches("::") == "ENV")
+            {
+                names.extend(call.args.first().and_then(Node::text).map(str::to_owned));
+            }
+        });
+    }
+    names
+}

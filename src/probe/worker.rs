@@ -1,0 +1,198 @@
+//! One Ruby process with the project loaded, and the forks of it that do the work.
+
+use super::reply::{Facts, Reply, SuiteReport};
+use super::settings::{record, strings};
+use crate::code::Expr;
+use crate::diagnostic::Diagnostic;
+use serde::de::DeserializeOwned;
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::AsRawFd;
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, ChildStdout};
+use std::time::Duration;
+
+/// Steps stop an endless loop. The clock is for what takes no steps, such as a pattern that backtracks.
+const PROGRAM_TIME: Duration = Duration::from_secs(5);
+const BOOT_TIME: Duration = Duration::from_secs(300);
+const SUITE_TIME: Duration = Duration::from_secs(600);
+const ENDED: &str = "{\"ended\":true}\n";
+
+pub struct Worker {
+    child: Child,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    log: PathBuf,
+    pub executions: u64,
+}
+
+/// Programs that run one after another in one fork. A crash, a hang or a changed class costs a new fork.
+pub struct Session<'a> {
+    worker: &'a mut Worker,
+    fork: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Trace,
+    /// Operands and inner calls too.
+    Learn,
+    /// Results and changes, with this mutant on, and in the first or the second world.
+    Observe {
+        mutant: Option<usize>,
+        other_world: bool,
+    },
+}
+
+pub struct Request {
+    pub mode: Mode,
+    pub source: String,
+}
+
+pub struct SuiteRun<'a> {
+    /// Each path and text.
+    pub specs: Vec<(&'a str, &'a str)>,
+    /// As RSpec's `--order` takes it.
+    pub order: String,
+    /// With a mutant on, the run stops at the first failure.
+    pub mutant: Option<usize>,
+}
+
+impl Worker {
+    pub(super) fn new(mut child: Child, log: PathBuf) -> Self {
+        let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        Self { child, requests, replies: BufReader::new(replies), log, executions: 0 }
+    }
+
+    /// Waits for the project to load.
+    pub(super) fn ready(&mut self) -> Result<Facts, Diagnostic> {
+        let Some(facts) = self.line(BOOT_TIME).and_then(|line| serde_json::from_str::<Facts>(&line).ok()) else {
+            let log = std::fs::read_to_string(&self.log).unwrap_or_default();
+            let said = log.lines().take(8).collect::<Vec<_>>().join("\n");
+            return Err(Diagnostic::error(format!("Ruby stopped while it loaded the project\n{said}"))
+                .help("check that `rspec` starts in this project"));
+        };
+        let Some((stage, message, place)) = &facts.fatal else { return Ok(facts) };
+        let error = match stage.as_str() {
+            "bundler" => Diagnostic::error(format!("Bundler cannot set up the project: {message}"))
+                .in_file("Gemfile")
+                .help("run `bundle install`"),
+            "rspec" => Diagnostic::error("RSpec is not installed")
+                .help("with a Gemfile, run `bundle add rspec --group test`; without, `gem install rspec`"),
+            _ => Diagnostic::error(format!("the spec helper fails to load: {message}"))
+                .help("fix that, and check that `rspec` starts"),
+        };
+        let mut place = place.as_deref().unwrap_or_default().splitn(3, ':');
+        Err(match (place.next(), place.next().and_then(|line| line.parse().ok())) {
+            (Some(file), Some(line)) => error.in_file(file).on_line(line),
+            _ => error,
+        })
+    }
+
+    pub fn session(&mut self) -> Session<'_> {
+        Session { worker: self, fork: None }
+    }
+
+    fn line(&mut self, patience: Duration) -> Option<String> {
+        let mut waiting = libc::pollfd { fd: self.replies.get_ref().as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        // SAFETY: the pointer is to one live `pollfd`.
+        if self.replies.buffer().is_empty() && unsafe { libc::poll(&mut waiting, 1, patience.as_millis() as i32) } == 0
+        {
+            return None;
+        }
+        let mut line = Vec::new();
+        self.replies.read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+        Some(String::from_utf8_lossy(&line).into_owned())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // SAFETY: the group is the one that this child leads, and the child is not yet reaped.
+        unsafe { libc::kill(-(self.child.id() as i32), libc::SIGKILL) };
+        let _ = self.child.wait();
+    }
+}
+
+impl Session<'_> {
+    pub fn run(&mut self, requests: &[Request]) -> Vec<Reply> {
+        let lines: Vec<String> = requests.iter().map(Request::line).collect();
+        let mut replies: Vec<Reply> = Vec::new();
+        self.worker.executions += lines.len() as u64;
+        while replies.len() < lines.len() {
+            let sent = self.send(&lines[replies.len()..]);
+            while replies.len() < lines.len() {
+                replies.push(sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost));
+                if replies.last().is_some_and(Reply::spoils_process) {
+                    self.end();
+                    break;
+                }
+            }
+        }
+        replies
+    }
+
+    /// `None` if RSpec died or ran out of time.
+    pub fn suite(&mut self, run: &SuiteRun) -> Option<SuiteReport> {
+        let specs = Expr::Array(run.specs.iter().map(|(path, text)| strings([*path, *text])).collect());
+        let mutant = Expr::Int(run.mutant.map_or(-1, |id| id as i64));
+        let options = record([
+            ("order", Expr::str(&run.order)),
+            ("mutant", mutant),
+            ("fail_fast", Expr::Bool(run.mutant.is_some())),
+        ]);
+        let report = self
+            .send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))])
+            .and_then(|()| self.receive(if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME }));
+        self.end();
+        report
+    }
+
+    fn send(&mut self, lines: &[String]) -> Option<()> {
+        if self.fork.is_none() {
+            self.worker.requests.write_all(b"fork\n").ok()?;
+            let hello: serde_json::Value = serde_json::from_str(&self.worker.line(BOOT_TIME)?).ok()?;
+            self.fork = Some(hello["pid"].as_i64()? as i32);
+        }
+        self.worker.requests.write_all(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes()).ok()
+    }
+
+    fn receive<T: DeserializeOwned>(&mut self, patience: Duration) -> Option<T> {
+        let line = self.worker.line(patience)?;
+        if line.ends_with(ENDED) {
+            self.fork = None;
+            return None;
+        }
+        serde_json::from_str(&line).ok()
+    }
+
+    /// The next program runs in a fresh fork.
+    pub fn end(&mut self) {
+        if let Some(pid) = self.fork.take() {
+            // SAFETY: the worker has not reported this fork's end, so the id is still the fork's.
+            unsafe { libc::kill(pid, libc::SIGKILL) };
+            while self.worker.line(BOOT_TIME).is_some_and(|line| !line.ends_with(ENDED)) {}
+        }
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+impl Request {
+    fn line(&self) -> String {
+        let (mode, mutant, world) = match self.mode {
+            Mode::Trace => ("trace", None, false),
+            Mode::Learn => ("learn", None, false),
+            Mode::Observe { mutant, other_world } => ("observe", mutant, other_world),
+        };
+        format!(
+            "{mode}\t{}\t{}\t{}",
+            mutant.map_or(-1, |id| id as i64),
+            u8::from(world),
+            self.source.replace('\n', "\x01")
+        )
+    }
+}
