@@ -18,6 +18,7 @@ mod probe;
 mod project;
 mod review;
 mod ruby;
+mod rules;
 mod spec;
 mod survey;
 mod yaml;

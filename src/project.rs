@@ -1,9 +1,11 @@
 //! The Ruby project that a command works on.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use crate::config::Config;
 use crate::diagnostic::Diagnostics;
+use crate::rules::Rules;
 
 /// Stages name a file by its path from `root`, as a string.
 #[derive(Clone, Debug)]
@@ -11,11 +13,12 @@ pub struct Project {
     /// Absolute, and free of symbolic links.
     pub root: PathBuf,
     pub config: Config,
+    pub rules: Arc<Rules>,
 }
 
 impl Project {
     pub fn open(root: PathBuf) -> Result<Self, Diagnostics> {
-        Ok(Self { config: Config::load(&root)?, root })
+        Ok(Self { config: Config::load(&root)?, rules: Arc::new(Rules::load(&root)?), root })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -11,6 +11,7 @@ pub use terms::spelled_out;
 
 use crate::metadata::{Method, MethodKind};
 use crate::ruby::{FileId, Index, Kind, MethodDef, MethodId};
+use crate::rules::Rules;
 use std::collections::BTreeSet;
 
 /// The class that a file is about: the one that has the most of its described methods.
@@ -45,11 +46,12 @@ pub fn described(index: &Index, file: FileId) -> Vec<MethodId> {
     methods
 }
 
-/// One entry for each of `described`, in that order.
-pub fn methods(index: &Index, file: FileId) -> Vec<Method> {
+/// One entry for each of `described` that no rule skips, in that order.
+pub fn methods(index: &Index, file: FileId, rules: &Rules) -> Vec<Method> {
     let main_class = class_name(index, file);
     let described = described(index, file);
     let owners = owners::of(index, &described);
+    let stubs = rules.stubs();
     let analyzed = |id: &MethodId| {
         let method = &index.methods[*id];
         Method {
@@ -57,12 +59,12 @@ pub fn methods(index: &Index, file: FileId) -> Vec<Method> {
             kind: if method.label().starts_with('.') { MethodKind::Class } else { MethodKind::Instance },
             class_name: (method.owner != main_class).then(|| method.owner.clone()),
             analyzed: true,
-            characteristics: walk::characteristics(index, *id, &owners),
+            characteristics: walk::characteristics(index, *id, &owners, &stubs),
             dependencies: dependencies(index, method),
             ..Method::default()
         }
     };
-    described.iter().map(analyzed).collect()
+    described.iter().filter(|id| rules.skips(&index.methods[**id].full_label()).is_none()).map(analyzed).collect()
 }
 
 /// The classes that a method names, other than its own.

@@ -3,6 +3,7 @@
 use crate::english;
 use crate::metadata::{Setup, SetupKind};
 use crate::ruby::{Call, Index, Kind, MethodDef, Node};
+use crate::rules::Stub;
 
 pub fn is_model(index: &Index, class: &str) -> bool {
     index
@@ -60,6 +61,22 @@ pub fn service_called(index: &Index, from: &MethodDef, call: &Call) -> Option<St
         None => by_name && built.unwrap_or(receiver).constant().is_some(),
     };
     (is_service && call.name != "new").then(|| known.unwrap_or(path))
+}
+
+/// Whether a call is to the stubbed method. A variable or a reader is taken for the class whose name ends as its does.
+pub fn is_answered_by(index: &Index, from: &MethodDef, call: &Call, stub: &Stub) -> bool {
+    let Some(receiver) = call.receiver.as_ref().filter(|_| call.name == stub.method) else { return false };
+    let built = receiver.call().filter(|inner| inner.name == "new").and_then(|inner| inner.receiver.as_ref());
+    match built.unwrap_or(receiver).constant() {
+        Some(path) => {
+            let class = index.resolve(path, &from.nesting).unwrap_or_else(|| path.trim_start_matches("::").to_owned());
+            class == stub.class && stub.on_class == built.is_none()
+        }
+        None => {
+            let name = receiver.variable().or_else(|| Some(&receiver.call()?.name));
+            !stub.on_class && name.is_some_and(|name| stub.class.ends_with(&camel_case(name.trim_start_matches('@'))))
+        }
+    }
 }
 
 fn uses_network(index: &Index, class: &str) -> bool {

@@ -4,6 +4,7 @@ use super::models;
 use crate::english::{self, words};
 use crate::metadata::Setup;
 use crate::ruby::{Call, Index, Kind, MethodDef, Node};
+use crate::rules::Stub;
 use std::collections::HashMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,6 +47,7 @@ impl Term {
 #[derive(Clone)]
 pub struct Scope<'a> {
     pub index: &'a Index,
+    pub stubs: &'a [Stub],
     pub method: &'a MethodDef,
     /// `None` for a variable that holds something derived, which has no name that a reader would know.
     pub variables: HashMap<String, Option<Term>>,
@@ -57,14 +59,14 @@ const CONVERSIONS: [&str; 14] = [
 ];
 
 impl<'a> Scope<'a> {
-    pub fn new(index: &'a Index, method: &'a MethodDef) -> Self {
+    pub fn new(index: &'a Index, stubs: &'a [Stub], method: &'a MethodDef) -> Self {
         let term = |name: &str| Term {
             parameter: Some(name.to_owned()),
             setup: models::parameter_setup(index, name),
             ..Term::named(spelled_out(name))
         };
         let variables = method.def.params.iter().map(|param| (param.name.clone(), Some(term(&param.name)))).collect();
-        Self { index, method, variables }
+        Self { index, stubs, method, variables }
     }
 
     /// The object that the method belongs to.
@@ -109,8 +111,17 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The class whose stub answers this call.
+    pub fn stubbed(&self, call: &Call) -> Option<String> {
+        let answers = |stub: &&Stub| models::is_answered_by(self.index, self.method, call, stub);
+        self.stubs.iter().find(answers).map(|stub| stub.class.clone())
+    }
+
     fn service(&self, call: &Call) -> Option<Term> {
-        let class = models::service_called(self.index, self.method, call).filter(|_| !call.name.ends_with('?'))?;
+        let class = self
+            .stubbed(call)
+            .or_else(|| models::service_called(self.index, self.method, call))
+            .filter(|_| !call.name.ends_with('?'))?;
         Some(Term { service: Some(class.clone()), ..Term::named(format!("{} result", english::class_noun(&class))) })
     }
 

@@ -1,9 +1,10 @@
 use crate::metadata::{CharacteristicKind, Method, SetupKind};
 use crate::outline;
 use crate::ruby::Index;
+use crate::rules::Rules;
 
 fn analyzed(body: &str) -> Method {
-    super::methods(&Index::of(&format!("class Parcel\n{body}\nend")), 0).remove(0)
+    super::methods(&Index::of(&format!("class Parcel\n{body}\nend")), 0, &Rules::default()).remove(0)
 }
 
 fn outlined(body: &str) -> String {
@@ -12,13 +13,20 @@ fn outlined(body: &str) -> String {
             let characteristic = &method.characteristics[context.characteristic];
             let mut kin = contexts.iter().filter(|other| other.characteristic == context.characteristic);
             let (count, position) = (kin.clone().count(), kin.position(|other| other == context).unwrap());
-            let text = outline::wording(characteristic, &characteristic.values[context.value], level, position, count);
+            let text = outline::wording(
+                characteristic,
+                &characteristic.values[context.value],
+                level,
+                position,
+                count,
+                &Rules::default(),
+            );
             format!("{}{text}\n{}", "  ".repeat(level - 1), lines(method, &context.children, level + 1))
         };
         contexts.iter().map(line).collect()
     }
     let method = analyzed(body);
-    lines(&method, &outline::of(&method), 1)
+    lines(&method, &outline::of(&method, &Rules::default()), 1)
 }
 
 #[test]
@@ -89,7 +97,7 @@ fn a_service_result_is_an_external_domain() {
 #[test]
 fn a_record_attribute_has_model_setup() {
     let index = Index::of("class Van < ApplicationRecord\ndef old? = age > 9\nend");
-    let setup = super::methods(&index, 0).remove(0).characteristics.remove(0).setup;
+    let setup = super::methods(&index, 0, &Rules::default()).remove(0).characteristics.remove(0).setup;
     assert_eq!((setup.kind, setup.class.as_deref()), (SetupKind::Model, Some("Van")));
 }
 

@@ -7,15 +7,16 @@ use super::terms::Scope;
 use crate::goals::{Condition, Place};
 use crate::metadata::Characteristic;
 use crate::ruby::{Call, Index, Kind, MethodId, Node, ParamKind};
+use crate::rules::Stub;
 
 const MAX_LEVEL: u32 = 4;
 const MAX_CALL_DEPTH: usize = 2;
 const LOOPS: &str = "each each_with_index each_with_object each_pair map flat_map collect select reject filter filter_map find detect sum any? all? none? count";
 
-pub fn characteristics(index: &Index, id: MethodId, owners: &Owners) -> Vec<Characteristic> {
+pub fn characteristics(index: &Index, id: MethodId, owners: &Owners, stubs: &[Stub]) -> Vec<Characteristic> {
     let method = &index.methods[id];
     let mut walker = Walker { id, owners, found: Vec::new(), parents: Vec::new(), absorbed: Vec::new(), call_depth: 0 };
-    let mut scope = Scope::new(index, method);
+    let mut scope = Scope::new(index, stubs, method);
     let at_start = scope.clone();
     if let Some(body) = method.body() {
         let result = body.statements().last().filter(|_| method.name.ends_with('?') && !method.from_block);
@@ -266,7 +267,7 @@ impl Walker<'_> {
         let method = &scope.index.methods[id];
         let Some(body) = method.body().filter(|_| self.call_depth < MAX_CALL_DEPTH) else { return };
         self.absorbed.push(id);
-        let mut inner = Scope::new(scope.index, method);
+        let mut inner = Scope::new(scope.index, scope.stubs, method);
         inner.variables.values_mut().for_each(|term| *term = None);
         inner.variables.extend(
             scope

@@ -3,6 +3,7 @@
 mod analyze;
 mod discover;
 mod review;
+mod rules;
 mod skeleton;
 mod terminal;
 mod validate;
@@ -42,6 +43,8 @@ enum Command {
     Review(review::Args),
     /// Check metadata files, and report all that is wrong with them
     Validate(validate::Args),
+    /// List the rules that are loaded, by tier
+    Rules,
 }
 
 /// How a command ended. One that cannot start returns an error instead, which exits with 2.
@@ -86,6 +89,7 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
         Command::Analyze(args) => analyze::run(args, &project, format),
         Command::Skeleton(args) => skeleton::run(args, &project, format),
         Command::Review(args) => review::run(args, &project, format),
+        Command::Rules => rules::run(&project, format),
         Command::Validate(args) => validate::run(args, &project, format),
     }
 }

@@ -49,7 +49,7 @@ fn skeleton(file: &Path, project: &Project) -> Result<(Option<String>, Vec<Diagn
         warnings.push(Diagnostic::warning(message).in_file(&*name).help("add its characteristics by hand"));
     }
     let title = file.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
-    let text = spec::print::spec(&spec::skeleton::of(&metadata, &title), &Style::default());
+    let text = spec::print::spec(&spec::skeleton::of(&metadata, &title, &project.rules), &Style::default());
 
     // Only the project's own metadata tracks stages. Any other file is just read.
     let is_tracked = file.parent().and_then(|folder| project.name_of(folder)) == Some(project.metadata_folder());

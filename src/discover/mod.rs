@@ -20,9 +20,11 @@ pub use zone::advice;
 
 use crate::analyze;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::digest;
 use crate::metadata::{Complexity, Mode};
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
+use crate::rules::{Origin, Rules};
 use graph::Graph;
 
 pub struct Discovery {
@@ -48,10 +50,12 @@ pub struct File {
     /// From 1. A file comes in a later wave than those that it uses, unless they use it too.
     pub wave: u32,
     pub spec_path: String,
-    /// Covers the file, and every file of the project that it reaches through classes and constants.
+    /// Covers the rules, the file, and every file of the project that it reaches through classes and constants.
     pub digest: String,
     /// The methods that get a `describe`.
     pub methods: Vec<MethodChange>,
+    /// A rule, if the rules leave out the whole file.
+    pub skipped_by: Option<Origin>,
 }
 
 pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagnostics> {
@@ -87,7 +91,8 @@ pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagno
             dependencies: graph.classes_used(id, &ids),
             wave: waves[id],
             spec_path: spec_paths[id].clone(),
-            digest: digests[id].clone(),
+            digest: digest::short([&digests[id], project.rules.digest()]),
+            skipped_by: skipped_by(&index, id, &classes[id], &project.rules),
             methods: changes::of(&index, id, change.map(|change| change.versions(project)).transpose()?),
             source_file,
         })
@@ -100,6 +105,11 @@ pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagno
     let renamed = changed.into_iter().filter(|(name, _)| chosen.contains(name));
     let renamed = renamed.filter_map(|(name, change)| Some((change.renamed_from?, name))).collect();
     Ok(Discovery { index, files, renamed, deleted, diagnostics })
+}
+
+fn skipped_by(index: &Index, file: FileId, class: &str, rules: &Rules) -> Option<Origin> {
+    let methods = analyze::described(index, file).into_iter().map(|id| rules.skips(&index.methods[id].full_label()));
+    methods.collect::<Option<Vec<_>>>()?.into_iter().next().or_else(|| rules.skips(class))
 }
 
 /// A file that was not chosen may fail in silence: it is only background.

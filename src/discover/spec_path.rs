@@ -35,7 +35,12 @@ pub fn of(project: &Project, index: &Index, classes: &[String], wanted: &[FileId
     free.retain(|spec| spec.ends_with("_spec.rb"));
     let mut taken: HashSet<String> = free.iter().cloned().collect();
 
-    let mut paths: Vec<Option<String>> = vec![None; sources.len()];
+    let mut ruled = HashSet::new();
+    let by_rule = |source: &&str| project.rules.spec_path(source).filter(|path| ruled.insert(path.clone()));
+    let mut paths: Vec<Option<String>> = sources.iter().map(by_rule).collect();
+    free.retain(|spec| !ruled.contains(spec));
+    taken.extend(ruled);
+
     let mut votes = [0; LAYOUTS.len()];
     for (layout, votes) in LAYOUTS.into_iter().zip(&mut votes) {
         for (source, path) in sources.iter().zip(&mut paths).filter(|(_, path)| path.is_none()) {

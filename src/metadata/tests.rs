@@ -177,7 +177,7 @@ fn metadata_survives_a_write_and_a_read() {
 #[test]
 fn a_skeleton_has_one_example_in_each_leaf_and_none_elsewhere() {
     for (seed, metadata) in samples() {
-        let skeleton = spec::print::spec(&spec::skeleton::of(&metadata, "a"), &Style::default());
+        let skeleton = spec::print::spec(&spec::skeleton::of(&metadata, "a", &Default::default()), &Style::default());
         let code = skeleton.replace("{SETUP_CODE}", "").replace("{COMMON_SETUP}", "").replace("{EXPECTATION}", "");
         let file = ruby::parse("", code.into_bytes()).unwrap_or_else(|error| panic!("{error:?} in\n{skeleton}"));
         let mut contexts = 0;
@@ -191,7 +191,11 @@ fn a_skeleton_has_one_example_in_each_leaf_and_none_elsewhere() {
         fn size(contexts: &[outline::Context]) -> usize {
             contexts.iter().map(|context| 1 + size(&context.children)).sum()
         }
-        assert_eq!(contexts, metadata.methods.iter().map(|it| size(&outline::of(it))).sum::<usize>(), "seed {seed}");
+        assert_eq!(
+            contexts,
+            metadata.methods.iter().map(|it| size(&outline::of(it, &Default::default()))).sum::<usize>(),
+            "seed {seed}"
+        );
     }
 }
 

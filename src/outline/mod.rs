@@ -6,6 +6,7 @@ mod wording;
 pub use wording::{CONTEXT_WORD, wording};
 
 use crate::metadata::{Characteristic, Method};
+use crate::rules::Rules;
 
 /// One value of one characteristic, as indices into the method. A leaf has no children.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,20 +17,20 @@ pub struct Context {
 }
 
 /// The method's contexts, happy path first. Independent characteristics are siblings.
-pub fn of(method: &Method) -> Vec<Context> {
+pub fn of(method: &Method, rules: &Rules) -> Vec<Context> {
     let roots = method.characteristics.iter().enumerate().filter(|(_, root)| root.depends_on.is_none());
-    roots.flat_map(|(index, _)| contexts(method, index, &mut Vec::new())).collect()
+    roots.flat_map(|(index, _)| contexts(method, index, &mut Vec::new(), rules)).collect()
 }
 
-fn contexts(method: &Method, characteristic: usize, ancestors: &mut Vec<usize>) -> Vec<Context> {
+fn contexts(method: &Method, characteristic: usize, ancestors: &mut Vec<usize>, rules: &Rules) -> Vec<Context> {
     let parent = &method.characteristics[characteristic];
     ancestors.push(characteristic);
     let mut siblings = Vec::new();
-    for value in order::happy_path_first(parent) {
+    for value in rules.order(parent, || order::happy_path_first(parent)).value {
         let mut children = Vec::new();
         for (index, child) in method.characteristics.iter().enumerate() {
-            if nests_under(child, parent, value) && !ancestors.contains(&index) {
-                children.extend(contexts(method, index, ancestors));
+            if nests_under(child, parent, value, rules) && !ancestors.contains(&index) {
+                children.extend(contexts(method, index, ancestors, rules));
             }
         }
         siblings.push(Context { characteristic, value, children });
@@ -39,8 +40,8 @@ fn contexts(method: &Method, characteristic: usize, ancestors: &mut Vec<usize>) 
 }
 
 /// Whether `child`'s contexts stand inside the context for that value of `parent`.
-pub fn nests_under(child: &Characteristic, parent: &Characteristic, value: usize) -> bool {
-    if child.depends_on.as_ref() != Some(&parent.name) || parent.values[value].terminal {
+pub fn nests_under(child: &Characteristic, parent: &Characteristic, value: usize, rules: &Rules) -> bool {
+    if child.depends_on.as_ref() != Some(&parent.name) || rules.terminal(parent, &parent.values[value]).value {
         return false;
     }
     match &child.when_parent {

@@ -4,6 +4,7 @@ use super::{Example, Group, Head, Setup, Spec};
 use crate::code::{Expr, is_identifier};
 use crate::metadata::{Metadata, Method, MethodKind};
 use crate::outline::{self, Context};
+use crate::rules::Rules;
 
 const COMMON_SETUP: &str = "{COMMON_SETUP}";
 const SETUP_CODE: &str = "{SETUP_CODE}";
@@ -13,13 +14,13 @@ pub const PLACEHOLDERS: [&str; 5] =
     [outline::CONTEXT_WORD, COMMON_SETUP, SETUP_CODE, BEHAVIOR_DESCRIPTION, EXPECTATION];
 
 /// One top-level group for each class. `title` stands in where the metadata names none.
-pub fn of(metadata: &Metadata, title: &str) -> Spec {
+pub fn of(metadata: &Metadata, title: &str, rules: &Rules) -> Spec {
     let own_class = if metadata.class_name.is_empty() { title } else { &metadata.class_name };
     let mut groups: Vec<Group> = Vec::new();
     for method in &metadata.methods {
         let head = top(method.class_name.as_deref().unwrap_or(own_class));
         let position = groups.iter().position(|group| group.head == head).unwrap_or(groups.len());
-        let body = describe(method);
+        let body = describe(method, rules);
         match groups.get_mut(position) {
             Some(group) => group.groups.push(body),
             None if method.name.is_empty() => groups.push(Group { head, ..body }),
@@ -39,8 +40,8 @@ fn top(class: &str) -> Head {
     Head::Top(if is_constant { Expr::constant(class) } else { Expr::str(class) }, None)
 }
 
-fn describe(method: &Method) -> Group {
-    let mut group = group(Head::Describe(method.label()), COMMON_SETUP, method, &outline::of(method), 1);
+fn describe(method: &Method, rules: &Rules) -> Group {
+    let mut group = group(Head::Describe(method.label()), COMMON_SETUP, method, &outline::of(method, rules), 1, rules);
     if !method.name.is_empty() {
         group.setup.splice(0..0, subject(method));
     }
@@ -68,14 +69,14 @@ fn subject(method: &Method) -> Vec<Setup> {
     }
 }
 
-fn group(head: Head, setup: &str, method: &Method, contexts: &[Context], level: usize) -> Group {
+fn group(head: Head, setup: &str, method: &Method, contexts: &[Context], level: usize, rules: &Rules) -> Group {
     let mut groups = Vec::new();
     for siblings in contexts.chunk_by(|one, next| one.characteristic == next.characteristic) {
         for (position, context) in siblings.iter().enumerate() {
             let characteristic = &method.characteristics[context.characteristic];
             let value = &characteristic.values[context.value];
-            let text = outline::wording(characteristic, value, level, position, siblings.len()).to_string();
-            groups.push(group(Head::Context(text), SETUP_CODE, method, &context.children, level + 1));
+            let text = outline::wording(characteristic, value, level, position, siblings.len(), rules).to_string();
+            groups.push(group(Head::Context(text), SETUP_CODE, method, &context.children, level + 1, rules));
         }
     }
     let examples = if groups.is_empty() { vec![placeholder_example()] } else { Vec::new() };

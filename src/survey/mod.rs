@@ -5,6 +5,8 @@ mod pick;
 mod record;
 mod slots;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 pub use record::Record;
@@ -12,9 +14,10 @@ pub use record::Record;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::discover::{self, Discovery, Selection};
 use crate::lock::Lock;
-use crate::metadata::Stage;
+use crate::metadata::{CUSTOM_REASON, Stage};
 use crate::project::Project;
 use crate::ruby::Index;
+use crate::rules::Rules;
 
 /// The chosen files and their metadata. Nothing is written until `save`.
 pub struct Survey {
@@ -25,6 +28,7 @@ pub struct Survey {
     /// Source files that git saw deleted.
     pub deleted: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
+    rules: Arc<Rules>,
 }
 
 impl Survey {
@@ -58,6 +62,11 @@ impl Survey {
             pick::ask(&mut records, &mut std::io::stdin().lock(), &mut std::io::stderr())?;
         }
         for record in &mut records {
+            // This is no edit, so it stays out of the lock and ends with the rule.
+            if let Some(rule) = &record.file.skipped_by {
+                record.metadata.selected = false;
+                record.metadata.skip_reason = Some(format!("{CUSTOM_REASON}the rule at {rule}"));
+            }
             let advice = discover::advice(&record.file, selection.allow_red).filter(|_| record.metadata.selected);
             let automation = &mut record.metadata.automation;
             automation.begin(Stage::Discovery, &record.metadata_file)?;
@@ -67,7 +76,7 @@ impl Survey {
             }
             diagnostics.extend(advice);
         }
-        Ok(Self { index, records, lock, deleted, diagnostics })
+        Ok(Self { index, records, lock, deleted, diagnostics, rules: project.rules.clone() })
     }
 
     /// Writes the lock, then each metadata file that has changed. It may be called again after later stages.

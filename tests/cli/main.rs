@@ -3,6 +3,7 @@
 mod analyze;
 mod discover;
 mod review;
+mod rules;
 mod scratch;
 mod skeleton;
 mod validate;

@@ -54,7 +54,9 @@ pub enum Verb {
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     let is_memo = matches!(atom.kind, Kind::Defined(_));
-    KINDS.iter().find_map(|kind| kind(scope, atom)).filter(|_| !is_memo)
+    let mut claim = KINDS.iter().find_map(|kind| kind(scope, atom)).filter(|_| !is_memo)?;
+    claim.subject.service = atom.call().and_then(|call| scope.stubbed(call)).or(claim.subject.service);
+    Some(claim)
 }
 
 impl Claim {
