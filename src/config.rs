@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::diagnostic::Diagnostics;
 use crate::yaml::{self, Checker};
 
-const OWN_FILE: &str = ".whenwith.yml";
+pub const OWN_FILE: &str = ".whenwith.yml";
 /// Other tools keep their settings here too, so a key that we do not know is no error.
 const SHARED_FILE: &str = ".claude/rspec-testing-config.yml";
 

@@ -11,6 +11,7 @@ mod digest;
 mod discover;
 mod english;
 mod goals;
+mod house;
 mod lock;
 mod metadata;
 mod outline;

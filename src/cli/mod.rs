@@ -1,7 +1,10 @@
 //! The command line. Each command is one file, with its `Args` and its `run`.
 
 mod analyze;
+mod completions;
 mod discover;
+mod examples;
+mod init;
 mod review;
 mod rules;
 mod skeleton;
@@ -12,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::project::Project;
@@ -45,6 +48,10 @@ enum Command {
     Validate(validate::Args),
     /// List the rules that are loaded, by tier
     Rules,
+    /// Write a commented .whenwith.yml, and offer RuboCop settings for specs
+    Init(init::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// How a command ended. One that cannot start returns an error instead, which exits with 2.
@@ -63,7 +70,8 @@ impl Status {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = examples::added_to(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let format = cli.format;
     match dispatch(cli) {
         Ok(status) => ExitCode::from(status as u8),
@@ -83,12 +91,17 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
     if format == Format::Sarif && !matches!(command, Command::Review(_)) {
         return Err(Diagnostic::error("only `review` prints SARIF").help("use `--format json`").into());
     }
+    if let Command::Completions(args) = command {
+        return completions::run(args, format);
+    }
     let project = enter(directory.as_deref().unwrap_or(Path::new(".")))?;
     match command {
         Command::Discover(args) => discover::run(args, &project, format),
         Command::Analyze(args) => analyze::run(args, &project, format),
         Command::Skeleton(args) => skeleton::run(args, &project, format),
         Command::Review(args) => review::run(args, &project, format),
+        Command::Init(args) => init::run(args, &project, format),
+        Command::Completions(_) => unreachable!("it needs no project"),
         Command::Rules => rules::run(&project, format),
         Command::Validate(args) => validate::run(args, &project, format),
     }

@@ -39,16 +39,12 @@ pub fn read(document: &Node, pack: &Module) -> Result<Vec<Rule>, Diagnostics> {
 fn entries<'n>(check: &mut Checker, hook: Hook, body: &'n Node) -> Vec<(&'n Node, Option<&'n Node>)> {
     match &body.content {
         Content::Map(entries) => entries.iter().map(|(key, value)| (key, Some(value))).collect(),
-        _ if matches!(hook, Hook::Terminal | Hook::Skip) => items(body).iter().map(|key| (key, None)).collect(),
+        _ if matches!(hook, Hook::Terminal | Hook::Skip) => body.items().iter().map(|key| (key, None)).collect(),
         _ => {
             check.fields(body, &format!("`{hook}`"));
             Vec::new()
         }
     }
-}
-
-fn items(node: &Node) -> &[Node] {
-    if let Content::List(items) = &node.content { items } else { std::slice::from_ref(node) }
 }
 
 fn key(check: &mut Checker, hook: Hook, node: &Node) -> Option<String> {
@@ -84,7 +80,7 @@ fn is_method(name: &str) -> bool {
 
 fn action(check: &mut Checker, hook: Hook, key: &str, value: &Node) -> Option<Action> {
     match hook {
-        Hook::Build if items(value).is_empty() => {
+        Hook::Build if value.items().is_empty() => {
             check.error(value, format!("`{key}` has no way to be built"), "list a Ruby expression, or remove the rule");
             None
         }
@@ -122,7 +118,7 @@ fn list<T>(check: &mut Checker, node: &Node, read: fn(&mut Checker, &Node) -> Op
         Some(DEEPER) => Some(Item::Deeper),
         _ => read(check, node).map(Item::Own),
     };
-    items(node).iter().filter_map(item).collect()
+    node.items().iter().filter_map(item).collect()
 }
 
 /// It is pasted into specs, so it must be one expression that swallows nothing after it.

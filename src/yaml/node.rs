@@ -39,6 +39,11 @@ impl Node {
         }
     }
 
+    /// A list's items. Any other node stands for a list of one.
+    pub fn items(&self) -> &[Node] {
+        if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
+    }
+
     /// What the node is, for an error that expected something else.
     pub fn describe(&self) -> String {
         const LONGEST_QUOTE: usize = 40;

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod discover;
+mod init;
 mod review;
 mod rules;
 mod scratch;
