@@ -49,7 +49,7 @@ impl Settings {
         if path.canonicalize().is_ok_and(|real| !self.seen.insert(real)) {
             return;
         }
-        let Ok(document) = yaml::load(path, "") else { return self.doubt() };
+        let Some(document) = load(path) else { return self.doubt() };
         for (name, _) in get(&document, "inherit_gem").map_or(&[][..], entries) {
             match name.text() {
                 Some(name) if DOUBLE_QUOTING_GEMS.contains(&name) => self.state(Quote::Double),
@@ -83,6 +83,14 @@ impl Settings {
     fn doubt(&mut self) {
         self.quote = self.quote.filter(|_| self.is_quote_stated);
     }
+}
+
+/// RuboCop also allows ERB, and regular expressions among its paths. Neither can say how to quote.
+fn load(path: &Path) -> Option<Node> {
+    let bytes = std::fs::read(path.is_file().then_some(path)?).ok()?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let plain: String = text.split_inclusive('\n').filter(|line| !line.contains("<%")).collect();
+    yaml::parse(plain.replace("!ruby/regexp", "").as_bytes(), "").ok()
 }
 
 fn entries(node: &Node) -> &[(Node, Node)] {
