@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -22,12 +23,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<bool, Diagnostic> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let _whole = crate::interrupt::postpone();
     let target = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
     let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // The umask narrows this mode, as it does for any new file.
     let mode = Permissions::from_mode(0o666);
-    let mut draft = tempfile::Builder::new().prefix(".whenwith").permissions(mode).tempfile_in(folder)?;
+    // A file's draft always has the same name, so the next run clears away one that `kill -9` left.
+    let name = format!(".whenwith-{:.16}", blake3::hash(target.file_name().unwrap_or_default().as_bytes()).to_hex());
+    let _ = fs::remove_file(folder.join(&name));
+    let mut draft = tempfile::Builder::new().prefix(&name).rand_bytes(0).permissions(mode).tempfile_in(folder)?;
     draft.write_all(bytes)?;
     if let Ok(present) = fs::metadata(&target) {
         draft.as_file().set_permissions(present.permissions())?;

@@ -12,6 +12,7 @@ mod discover;
 mod english;
 mod goals;
 mod house;
+mod interrupt;
 mod lock;
 mod metadata;
 mod outline;
@@ -25,5 +26,6 @@ mod survey;
 mod yaml;
 
 fn main() -> std::process::ExitCode {
+    interrupt::listen();
     cli::run()
 }

@@ -18,6 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
+    let _lock = super::run_lock::hold(project);
     let mut survey = Survey::discover(project, &args.selection)?;
     survey.save(project)?;
     if format == Format::Json {

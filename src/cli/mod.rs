@@ -3,10 +3,12 @@
 mod analyze;
 mod completions;
 mod discover;
+mod doctor;
 mod examples;
 mod init;
 mod review;
 mod rules;
+mod run_lock;
 mod skeleton;
 mod terminal;
 mod validate;
@@ -46,6 +48,8 @@ enum Command {
     Review(review::Args),
     /// Check metadata files, and report all that is wrong with them
     Validate(validate::Args),
+    /// Check Ruby and its tools, and try each part of the sandbox
+    Doctor,
     /// List the rules that are loaded, by tier
     Rules,
     /// Write a commented .whenwith.yml, and offer RuboCop settings for specs
@@ -103,6 +107,7 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
         Command::Init(args) => init::run(args, &project, format),
         Command::Completions(_) => unreachable!("it needs no project"),
         Command::Rules => rules::run(&project, format),
+        Command::Doctor => doctor::run(&project, format),
         Command::Validate(args) => validate::run(args, &project, format),
     }
 }

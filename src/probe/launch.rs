@@ -1,15 +1,15 @@
 //! Starts the project's Ruby with the agent in it, in a private folder and a scrubbed environment.
 
+use super::folder::Folder;
 use super::settings::{self, record, strings};
-use super::{Worker, sandbox};
+use super::{Database, Policy, Toolchain, Worker, sandbox};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
 use crate::goals::Goals;
 use crate::ruby::{FileId, Index};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs, io};
+use std::{fs, io};
 
 macro_rules! agent {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
@@ -18,14 +18,12 @@ macro_rules! agent {
 const AGENT: [(&str, &str); 18] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage");
 
-/// What finds Ruby and its gems. Nothing else of the user's environment goes in.
-const KEPT: [&str; 9] =
-    ["PATH", "GEM_", "BUNDLE_", "RUBYLIB", "RBENV_", "ASDF_", "MISE_", "LD_LIBRARY_PATH", "MALLOC_"];
-
 pub struct Launcher<'a> {
     root: &'a Path,
     index: &'a Index,
-    folder: tempfile::TempDir,
+    folder: Folder,
+    ruby: Toolchain,
+    policy: Policy,
 }
 
 /// What a worker loads.
@@ -44,8 +42,8 @@ pub struct Boot {
 
 impl<'a> Launcher<'a> {
     pub fn new(root: &'a Path, index: &'a Index, goals: &Goals) -> Result<Self, Diagnostic> {
-        let lay_out = || -> io::Result<tempfile::TempDir> {
-            let folder = tempfile::Builder::new().prefix("whenwith-").tempdir()?;
+        let lay_out = || -> io::Result<Folder> {
+            let folder = Folder::new()?;
             ["agent", "sources"].iter().try_for_each(|name| fs::create_dir(folder.path().join(name)))?;
             AGENT
                 .iter()
@@ -57,7 +55,20 @@ impl<'a> Launcher<'a> {
                 .try_for_each(|(id, text)| fs::write(folder.path().join(format!("sources/{id}.rb")), text))?;
             Ok(folder)
         };
-        Ok(Self { root, index, folder: lay_out().map_err(no_room)? })
+        let ruby = Toolchain::find(root)?;
+        Ok(Self { root, index, folder: lay_out().map_err(no_room)?, ruby, policy: Policy::default() })
+    }
+
+    /// Lets workers start on a machine that has no boundary.
+    pub fn unsafe_no_sandbox(mut self, allowed: bool) -> Self {
+        self.policy.unsafe_no_sandbox = allowed;
+        self
+    }
+
+    /// Lets workers reach the test database.
+    pub fn database(mut self, database: Option<Database>) -> Self {
+        self.policy.database = database;
+        self
     }
 
     /// Where the agent's files and the programs' temporary files are. No spec may hold this path.
@@ -71,34 +82,23 @@ impl<'a> Launcher<'a> {
         fs::create_dir(&scratch)
             .and_then(|()| fs::write(&settings, self.settings(boot).to_string()))
             .map_err(no_room)?;
-        let mut command = Command::new("ruby");
-        command
-            .arg("-Eutf-8")
-            .arg(self.folder().join("agent/main.rb"))
-            .arg(&settings)
-            .current_dir(self.root)
-            .process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(fs::File::create(&log).map_err(no_room)?);
-        self.set_environment(&mut command, boot, &scratch);
-        sandbox::confine(&mut command, &scratch).map_err(|error| no_sandbox(&error))?;
-        match command.spawn() {
-            Ok(child) => Ok(Worker::new(child, log)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err(Diagnostic::error("there is no `ruby` on the PATH")
-                    .help("install Ruby 2.7 or later: on Debian, `apt-get install ruby ruby-rspec`"))
-            }
-            Err(error) => Err(no_sandbox(&error)),
-        }
+        let errors = fs::File::create(&log).map_err(no_room)?;
+        let process = sandbox::spawn(&self.ruby.program, &scratch, &self.policy, |command| {
+            command.arg("-Eutf-8").arg(self.folder().join("agent/main.rb")).arg(&settings).current_dir(self.root);
+            command.stdin(Stdio::piped()).stderr(errors);
+            self.set_environment(command, boot, &scratch);
+        });
+        Ok(Worker::new(process.map_err(|error| no_sandbox(&error))?, log))
     }
 
     fn set_environment(&self, command: &mut Command, boot: &Boot, scratch: &PathBuf) {
-        let is_kept =
-            |name: &str| name == "HOME" || KEPT.iter().any(|kept| name.starts_with(kept)) && !name.contains("__");
-        command.env_clear().envs(env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
+        self.ruby.set_environment(command);
         if boot.decoys {
             let is_ours = |name: &String| {
-                is_kept(name)
-                    || ["RUBY", "BUNDLE", "RAILS_", "RACK_ENV", "DATABASE_"].iter().any(|start| name.starts_with(start))
+                Toolchain::keeps(name)
+                    || ["RUBY", "BUNDLE", "GEM_", "RAILS_", "RACK_ENV", "DATABASE_"]
+                        .iter()
+                        .any(|start| name.starts_with(start))
             };
             command.envs(
                 settings::environment_names(self.index)
@@ -135,7 +135,7 @@ fn no_room(error: io::Error) -> Diagnostic {
         .help("free some space there, or set TMPDIR to another folder")
 }
 
-fn no_sandbox(error: &dyn std::fmt::Display) -> Diagnostic {
+pub fn no_sandbox(error: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot start Ruby in a sandbox: {error}"))
-        .help("whenwith needs Linux 5.13 or later with Landlock; `--no-run` executes nothing")
+        .help("whenwith needs Linux 5.13 or later with Landlock; `--no-run` executes nothing, and `--unsafe-no-sandbox` runs the code unconfined")
 }

@@ -1,14 +1,18 @@
 //! Runs programs and specs in the project's own Ruby, inside the kernel's sandbox. Knows nothing of why.
 
+pub mod folder;
 mod launch;
 mod reply;
 mod sandbox;
 mod settings;
+mod toolchain;
 mod value;
 mod worker;
 
-pub use launch::{Boot, Launcher};
+pub use launch::{Boot, Launcher, no_sandbox};
 pub use reply::*;
+pub use sandbox::{Database, Policy, trial};
+pub use toolchain::Toolchain;
 pub use value::{Reading, Value};
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
@@ -24,7 +28,6 @@ pub struct Pool {
 
 impl Pool {
     pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
-        // The kernel ends a worker when the thread that started it ends, so they all start here.
         let starting: Vec<Worker> = (0..size.max(1)).map(|_| launcher.spawn(boot)).collect::<Result<_, _>>()?;
         let (mut workers, mut facts) = (Vec::new(), Facts::default());
         for mut worker in starting {

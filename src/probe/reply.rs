@@ -5,6 +5,9 @@ use crate::goals::GoalId;
 use crate::ruby::{FileId, MethodId};
 use serde::{Deserialize, Deserializer};
 
+/// The receiver in an effect that the kernel denied. The method is then a system call.
+pub const KERNEL: &str = "kernel";
+
 /// What loading the project showed.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -103,7 +106,9 @@ impl Reply {
     }
 
     pub(super) fn spoils_process(&self) -> bool {
-        self.stopped.as_deref() == Some("lost") || self.noted("defines")
+        // Code may remember that an attempt failed, and would then seem harmless to the next program.
+        let was_denied = self.effects.iter().any(|(receiver, _)| receiver == KERNEL);
+        self.stopped.as_deref() == Some("lost") || self.noted("defines") || was_denied
     }
 }
 
@@ -139,6 +144,8 @@ pub struct SuiteReport {
     /// The files that did not load, each with the line and the error.
     pub broken: Vec<(String, u32, String)>,
     pub declared: usize,
+    /// Whether the kernel denied any attempt while the specs loaded or ran.
+    pub denied: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

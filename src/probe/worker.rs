@@ -1,6 +1,7 @@
 //! One Ruby process with the project loaded, and the forks of it that do the work.
 
-use super::reply::{Facts, Reply, SuiteReport};
+use super::reply::{Facts, KERNEL, Reply, SuiteReport};
+use super::sandbox::{self, Confined};
 use super::settings::{record, strings};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
@@ -8,8 +9,8 @@ use serde::de::DeserializeOwned;
 use std::io::{BufRead, BufReader, Write};
 use std::os::fd::AsRawFd;
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, ChildStdout};
-use std::time::Duration;
+use std::process::{ChildStdin, ChildStdout};
+use std::time::{Duration, Instant};
 
 /// Steps stop an endless loop. The clock is for what takes no steps, such as a pattern that backtracks.
 const PROGRAM_TIME: Duration = Duration::from_secs(5);
@@ -18,10 +19,12 @@ const SUITE_TIME: Duration = Duration::from_secs(600);
 const ENDED: &str = "{\"ended\":true}\n";
 
 pub struct Worker {
-    child: Child,
+    process: Confined,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
     log: PathBuf,
+    /// The system calls that the kernel denied since the last reply, each with its process.
+    denied: Vec<(i32, String)>,
     pub executions: u64,
 }
 
@@ -58,9 +61,10 @@ pub struct SuiteRun<'a> {
 }
 
 impl Worker {
-    pub(super) fn new(mut child: Child, log: PathBuf) -> Self {
+    pub(super) fn new(mut process: Confined, log: PathBuf) -> Self {
+        let child = &mut process.child;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Self { child, requests, replies: BufReader::new(replies), log, executions: 0 }
+        Self { process, denied: Vec::new(), requests, replies: BufReader::new(replies), log, executions: 0 }
     }
 
     /// Waits for the project to load.
@@ -71,6 +75,7 @@ impl Worker {
             return Err(Diagnostic::error(format!("Ruby stopped while it loaded the project\n{said}"))
                 .help("check that `rspec` starts in this project"));
         };
+        self.process.booted();
         let Some((stage, message, place)) = &facts.fatal else { return Ok(facts) };
         let error = match stage.as_str() {
             "bundler" => Diagnostic::error(format!("Bundler cannot set up the project: {message}"))
@@ -92,7 +97,19 @@ impl Worker {
         Session { worker: self, fork: None }
     }
 
+    /// The agent's next line. The sandbox's reports, which come between those, are put aside.
     fn line(&mut self, patience: Duration) -> Option<String> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let line = self.any_line(deadline.checked_duration_since(Instant::now())?)?;
+            let Some(denial) = sandbox::denial(&line) else { return Some(line) };
+            if !self.denied.contains(&denial) {
+                self.denied.push(denial);
+            }
+        }
+    }
+
+    fn any_line(&mut self, patience: Duration) -> Option<String> {
         let mut waiting = libc::pollfd { fd: self.replies.get_ref().as_raw_fd(), events: libc::POLLIN, revents: 0 };
         // SAFETY: the pointer is to one live `pollfd`.
         if self.replies.buffer().is_empty() && unsafe { libc::poll(&mut waiting, 1, patience.as_millis() as i32) } == 0
@@ -105,14 +122,6 @@ impl Worker {
     }
 }
 
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // SAFETY: the group is the one that this child leads, and the child is not yet reaped.
-        unsafe { libc::kill(-(self.child.id() as i32), libc::SIGKILL) };
-        let _ = self.child.wait();
-    }
-}
-
 impl Session<'_> {
     pub fn run(&mut self, requests: &[Request]) -> Vec<Reply> {
         let lines: Vec<String> = requests.iter().map(Request::line).collect();
@@ -121,7 +130,10 @@ impl Session<'_> {
         while replies.len() < lines.len() {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
-                replies.push(sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost));
+                let fork = self.fork;
+                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost);
+                reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
+                replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {
                     self.end();
                     break;
@@ -140,11 +152,16 @@ impl Session<'_> {
             ("mutant", mutant),
             ("fail_fast", Expr::Bool(run.mutant.is_some())),
         ]);
-        let report = self
-            .send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))])
-            .and_then(|()| self.receive(if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME }));
+        let sent = self.send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))]);
+        let (fork, patience) = (self.fork, if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME });
+        let report: Option<SuiteReport> = sent.and_then(|()| self.receive(patience));
         self.end();
-        report
+        let denied = !self.denied(fork).is_empty();
+        report.map(|report| SuiteReport { denied, ..report })
+    }
+
+    fn denied(&mut self, fork: Option<i32>) -> Vec<String> {
+        self.worker.denied.drain(..).filter(|(process, _)| Some(*process) == fork).map(|(_, call)| call).collect()
     }
 
     fn send(&mut self, lines: &[String]) -> Option<()> {

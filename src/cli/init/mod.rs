@@ -21,6 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
+    let _lock = super::run_lock::hold(project);
     let is_taken = |name: &str| project.path(name).symlink_metadata().is_ok();
     let rubocop = rubocop_config(project);
     let may_ask = format == Format::Text && io::stdin().is_terminal() && io::stderr().is_terminal();

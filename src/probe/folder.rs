@@ -1,0 +1,91 @@
+//! The private temporary folder of one run. It goes when the run ends, or else when the next one starts.
+
+use crate::interrupt::{self, Leftover, Watched};
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+const PREFIX: &str = "whenwith-";
+/// Locked for as long as the run lives. A folder without it is not ours, whatever its name.
+const MARK: &str = ".whenwith-run";
+
+pub struct Folder {
+    path: PathBuf,
+    _mark: File,
+    _watched: Watched,
+}
+
+impl Folder {
+    pub fn new() -> io::Result<Self> {
+        Self::under(&std::env::temp_dir())
+    }
+
+    fn under(parent: &Path) -> io::Result<Self> {
+        sweep(parent);
+        let private = Permissions::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent.canonicalize()?)?;
+        let _watched = interrupt::watch(Leftover::Folder(folder.path().to_owned()));
+        // The mark is locked before it has its name, so that no other run finds it free.
+        let mark = tempfile::NamedTempFile::new_in(&folder)?;
+        mark.as_file().lock()?;
+        let _mark = mark.persist(folder.path().join(MARK))?;
+        Ok(Self { path: folder.keep(), _mark, _watched })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+fn sweep(parent: &Path) {
+    // SAFETY: the call takes nothing.
+    let user = unsafe { libc::geteuid() };
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let is_abandoned = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.metadata().is_ok_and(|found| found.is_dir() && found.uid() == user)
+            && File::open(entry.path().join(MARK)).is_ok_and(|mark| mark.try_lock().is_ok());
+        if is_abandoned {
+            remove(&entry.path());
+        }
+    }
+}
+
+/// Removes a file or a folder, even if a program has made parts of it read-only. Follows no link.
+pub fn remove(path: &Path) {
+    if fs::remove_file(path).is_ok() || fs::remove_dir_all(path).is_ok() {
+        return;
+    }
+    let mut paths = vec![path.to_owned()];
+    while let Some(path) = paths.pop() {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            paths.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+    let _ = fs::remove_dir_all(path);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sweeps_abandoned_folders_and_no_others() {
+        let parent = tempfile::tempdir().unwrap();
+        let live = Folder::under(parent.path()).unwrap();
+        let (abandoned, checkout) = (parent.path().join("whenwith-abcdef"), parent.path().join("whenwith-source"));
+        [&abandoned, &checkout].into_iter().try_for_each(fs::create_dir).unwrap();
+        fs::write(abandoned.join(MARK), "").unwrap();
+
+        let next = Folder::under(parent.path()).unwrap().path().to_owned();
+
+        assert_eq!([live.path(), &checkout, &abandoned, &next].map(Path::exists), [true, true, false, false]);
+    }
+}

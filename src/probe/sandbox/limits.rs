@@ -1,0 +1,50 @@
+//! How much a sandbox may use.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct Limits {
+    /// Of address space, for each process.
+    pub memory_bytes: u64,
+    pub file_bytes: u64,
+    /// In the whole scratch folder.
+    pub disk_bytes: u64,
+    /// Alive at once.
+    pub processes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { memory_bytes: 2 << 30, file_bytes: 256 << 20, disk_bytes: 512 << 20, processes: 64 }
+    }
+}
+
+impl Limits {
+    /// Sets those that the kernel counts itself. A lower limit that whenwith inherited stays.
+    pub fn impose(self, command: &mut Command) {
+        let lower = |resource, most: u64| {
+            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            // SAFETY: both calls get a pointer to a live `rlimit`.
+            let failed = unsafe {
+                libc::getrlimit(resource, &mut limit) != 0 || {
+                    let most = most.min(limit.rlim_cur);
+                    libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) != 0
+                }
+            };
+            if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        };
+        let lower_all = move || {
+            // macOS maps more than this into every process before it starts.
+            if cfg!(target_os = "linux") {
+                lower(libc::RLIMIT_AS, self.memory_bytes)?;
+            }
+            lower(libc::RLIMIT_FSIZE, self.file_bytes)?;
+            lower(libc::RLIMIT_CORE, 0)
+        };
+        // SAFETY: the closure makes system calls alone.
+        unsafe { command.pre_exec(lower_all) };
+    }
+}
