@@ -12,6 +12,9 @@ use crate::ruby;
 use crate::yaml::{Checker, Content, Node};
 
 const FORMAT: i64 = 1;
+/// What a word processor makes of quotes and spaces. YAML and Ruby both take them for letters.
+const TYPOGRAPHIC: [char; 5] = ['‘', '’', '“', '”', '\u{a0}'];
+const RETYPE: &str = "retype its curly quotes or no-break spaces as plain ones";
 
 pub fn read(document: &Node, pack: &Module) -> Result<Vec<Rule>, Diagnostics> {
     let mut check = Checker::new(pack.name());
@@ -51,6 +54,7 @@ fn key(check: &mut Checker, hook: Hook, node: &Node) -> Option<String> {
     let key = node.text().unwrap_or_default().trim();
     let key = key.strip_prefix("::").unwrap_or(key);
     let (fits, help) = match hook {
+        _ if key.contains(TYPOGRAPHIC) => (false, RETYPE),
         Hook::Build => (
             key.strip_prefix('$').map_or(is_constant(key), crate::code::is_identifier),
             "write a class, like `Shop::Order`, or a parameter, like `$postcode`",
@@ -128,6 +132,10 @@ fn expression(check: &mut Checker, node: &Node) -> Option<String> {
     let fault = match ruby::parse("", source.into()) {
         _ if source.is_empty() => format!("{} is not a Ruby expression", node.describe()),
         Err(error) => format!("cannot parse the Ruby in {}: {}", node.describe(), error.message),
+        Ok(file) if file.root.any(&has_typographic_name) => {
+            check.error(node, format!("{} is not the Ruby that it looks like", node.describe()), RETYPE);
+            return None;
+        }
         Ok(file) if file.root.statements().len() == 1 && file.comments.is_empty() && stands_alone() => {
             return Some(source.to_owned());
         }
@@ -135,6 +143,10 @@ fn expression(check: &mut Checker, node: &Node) -> Option<String> {
     };
     check.error(node, fault, "write one expression, with no comment, in YAML quotes: \"Order.new(1, 'a')\"");
     None
+}
+
+fn has_typographic_name(node: &ruby::Node) -> bool {
+    node.call().map(|call| call.name.as_str()).or(node.constant()).is_some_and(|name| name.contains(TYPOGRAPHIC))
 }
 
 fn state(check: &mut Checker, node: &Node) -> Option<String> {

@@ -66,6 +66,8 @@ fn each_fault_has_its_line() {
         ("spec_path:\n  lib/*.rb: ../*_spec.rb", "no `.` or `..`"),
         ("spec_path:\n  lib/*.rb: spec/one_spec.rb", "give it a `*`"),
         ("skip:\n  A: maybe", "`true` or `false`"),
+        ("\nskip: [“Old::*”]", "curly quotes"),
+        ("build:\n  A: A.new(‘x’)", "curly quotes"),
         ("\nversion: 2", "unknown version"),
     ];
     for (pack, expected) in packs {
