@@ -21,6 +21,7 @@ mod project;
 mod review;
 mod ruby;
 mod rules;
+mod secrets;
 mod spec;
 mod survey;
 mod yaml;

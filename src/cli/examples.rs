@@ -13,6 +13,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("review", "Check every spec"),
     ("review spec/models --format sarif", "Check some, for code scanning"),
     ("validate", "Check the project's metadata after editing it"),
+    ("doctor", "See what this machine enforces"),
     ("rules --format json", "List the rules for a program to read"),
     ("init --rubocop", "Write the settings, and RuboCop's for specs"),
     ("completions bash", "Print the script for ~/.bashrc to source"),

@@ -5,6 +5,8 @@ mod discover;
 mod init;
 mod review;
 mod rules;
+#[cfg(target_os = "linux")]
+mod safety;
 mod scratch;
 mod skeleton;
 mod validate;
