@@ -16,6 +16,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("doctor", "See what this machine enforces"),
     ("rules --format json", "List the rules for a program to read"),
     ("init --rubocop", "Write the settings, and RuboCop's for specs"),
+    ("doctor", "See whether specs can be generated here"),
     ("completions bash", "Print the script for ~/.bashrc to source"),
 ];
 
