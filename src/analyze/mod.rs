@@ -7,6 +7,7 @@ mod owners;
 mod terms;
 mod walk;
 
+pub use owners::Owners;
 pub use terms::spelled_out;
 
 use crate::metadata::{Method, MethodKind};
@@ -65,6 +66,11 @@ pub fn methods(index: &Index, file: FileId, rules: &Rules) -> Vec<Method> {
         }
     };
     described.iter().filter(|id| rules.skips(&index.methods[**id].full_label()).is_none()).map(analyzed).collect()
+}
+
+/// The owner of each private method of the project.
+pub fn owners(index: &Index) -> Owners {
+    (0..index.files.len()).flat_map(|file| owners::of(index, &described(index, file))).collect()
 }
 
 /// The classes that a method names, other than its own.

@@ -5,7 +5,9 @@ mod completions;
 mod discover;
 mod doctor;
 mod examples;
+mod generate;
 mod init;
+mod progress;
 mod review;
 mod rules;
 mod run_lock;
@@ -38,6 +40,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write specs: read the code, run it in a sandbox, and pin what it does
+    Generate(generate::Args),
     /// List the files that need specs, dependencies first
     Discover(discover::Args),
     /// Write what each method branches on as metadata, executing nothing
@@ -100,6 +104,7 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
     }
     let project = enter(directory.as_deref().unwrap_or(Path::new(".")))?;
     match command {
+        Command::Generate(args) => generate::run(args, &project, format),
         Command::Discover(args) => discover::run(args, &project, format),
         Command::Analyze(args) => analyze::run(args, &project, format),
         Command::Skeleton(args) => skeleton::run(args, &project, format),

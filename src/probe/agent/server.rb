@@ -45,7 +45,7 @@ module WhenwithAgent
 
     def prepare
       @stage = 'bundler'
-      require 'bundler/setup' if @settings[:bundler]
+      set_up_bundler if @settings[:bundler]
       @stage = 'rspec'
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
@@ -54,6 +54,12 @@ module WhenwithAgent
       Dir::Tmpname.singleton_class.prepend(Guards::Temporary)
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
+    end
+
+    def set_up_bundler
+      require 'bundler'
+      Bundler::Definition.no_lock = true
+      require 'bundler/setup'
     end
 
     def explore

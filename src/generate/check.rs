@@ -1,0 +1,129 @@
+//! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
+
+use super::draft::{Draft, Writer};
+use crate::diagnostic::Diagnostic;
+use crate::probe::{Boot, Launcher, Pool, SuiteReport, SuiteRun};
+use crate::search::Progress;
+use crate::settle::Origin;
+use crate::spec::print;
+
+const ATTEMPTS: usize = 6;
+const ORDERS: [&str; 4] = ["defined", "rand:1", "rand:2", "rand:3"];
+
+/// A draft as text, with the origin of the example on each line.
+struct Printed {
+    draft: usize,
+    path: String,
+    text: String,
+    origins: Vec<(u32, Origin)>,
+}
+
+/// First each spec alone, then all together in several orders.
+pub fn until_green(
+    drafts: &mut [Draft],
+    writer: &Writer,
+    launcher: &Launcher,
+    jobs: usize,
+    progress: &dyn Progress,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    progress.step("running the specs", 0, 2);
+    let boot = Boot { requires: writer.layout.checker_requires(writer.facts), decoys: true, ..Boot::default() };
+    let pool = Pool::start(launcher, &boot, jobs)
+        .or_else(|_| Pool::start(launcher, &Boot { decoys: false, ..boot.clone() }, jobs))?;
+    let mut diagnostics = Vec::new();
+    let mut unsettled: Vec<usize> = (0..drafts.len()).collect();
+    for attempt in 1..=ATTEMPTS {
+        let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
+        let reports = pool.each(&specs, |spec, session| {
+            session.suite(&SuiteRun { specs: vec![(&spec.path, &spec.text)], order: "defined".into(), mutant: None })
+        });
+        unsettled.clear();
+        for (spec, report) in specs.iter().zip(reports) {
+            let draft = &mut drafts[spec.draft];
+            let lacks_constant = report
+                .iter()
+                .flat_map(|report| &report.examples)
+                .any(|example| example.fault.as_ref().is_some_and(|fault| fault.starts_with("NameError")));
+            let (failures, fault) =
+                (report.as_ref().map(|report| failures(spec, report)).unwrap_or_default(), fault_of(report.as_ref()));
+            if (fault.is_some() || lacks_constant) && !draft.requires_everything {
+                draft.requires_everything = true;
+            } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
+                diagnostics.push(given_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into())));
+            } else if failures.is_empty() {
+                continue;
+            } else {
+                draft.retract(failures);
+            }
+            unsettled.push(spec.draft);
+        }
+    }
+    progress.step("running the specs", 1, 2);
+    for attempt in 1..=ATTEMPTS {
+        let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
+        let together = |order: &str| SuiteRun {
+            specs: specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect(),
+            order: order.into(),
+            mutant: None,
+        };
+        let reports: Vec<SuiteReport> =
+            pool.each(ORDERS, |order, session| session.suite(&together(order))).into_iter().flatten().collect();
+        let failing: Vec<(usize, Vec<Origin>)> = specs
+            .iter()
+            .map(|spec| (spec.draft, reports.iter().flat_map(|report| failures(spec, report)).collect::<Vec<_>>()))
+            .filter(|(_, failures)| !failures.is_empty())
+            .collect();
+        if failing.is_empty() {
+            break;
+        }
+        for (at, failures) in failing {
+            if attempt == ATTEMPTS {
+                diagnostics.push(given_up(&mut drafts[at], "its examples depend on their order"))
+            } else {
+                drafts[at].retract(failures)
+            }
+        }
+    }
+    Ok(diagnostics)
+}
+
+fn printed(writer: &Writer, drafts: &[Draft], at: usize) -> Option<Printed> {
+    let (spec, origins) = writer.spec(&drafts[at])?;
+    let text = print::spec(&spec, &writer.style);
+    let has_body = |line: &str| line.trim_start().starts_with("it ") && (line.ends_with(" do") || line.ends_with('\\'));
+    let lines = text.lines().zip(1..).filter(|(line, _)| has_body(line)).map(|(_, number)| number);
+    Some(Printed { draft: at, path: drafts[at].path(), origins: lines.zip(origins).collect(), text })
+}
+
+fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
+    let failed = report
+        .examples
+        .iter()
+        .filter(|example| example.file() == spec.path && (example.fault.is_some() || !example.effects.is_empty()));
+    let origin = |line: u32| spec.origins.iter().rfind(|(start, _)| *start <= line).map(|(_, origin)| *origin);
+    failed
+        .inspect(|e| {
+            if std::env::var_os("WW_DEBUG").is_some() {
+                eprintln!("RETRACT {} {:?} {:?}", e.text, e.fault, e.effects)
+            }
+        })
+        .filter_map(|example| origin(*example.lines.first()?))
+        .collect()
+}
+
+/// What is wrong with a run as a whole.
+fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
+    let Some(report) = report else { return Some("RSpec did not finish".into()) };
+    match report.broken.first() {
+        Some((_, _, error)) => Some(format!("it does not load: {error}")),
+        None if report.denied => Some("the sandbox had to stop one of its examples".into()),
+        None => (report.examples.len() != report.declared).then(|| "not every example ran".into()),
+    }
+}
+
+fn given_up(draft: &mut Draft, why: &str) -> Diagnostic {
+    draft.findings.iter_mut().for_each(|finding| finding.witnesses.clear());
+    Diagnostic::error(format!("no spec was written, as {why}"))
+        .in_file(&draft.record.file.source_file)
+        .help("check that a spec can require this file by itself; `--only` narrows it to one method")
+}

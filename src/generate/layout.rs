@@ -1,0 +1,170 @@
+//! How the project's specs load its code, and the files that RSpec needs where they are missing.
+
+use crate::code::{Expr, Style};
+use crate::probe::Facts;
+use crate::project::Project;
+use crate::ruby::{FileId, Index};
+use crate::spec::{Example, Group, Setup, Spec};
+use crate::survey::Record;
+use std::collections::BTreeSet;
+
+const HELPER: &str = "spec/spec_helper.rb";
+/// What a spec must require before it names each of these.
+const STANDARD: [(&str, &str); 11] = [
+    ("StringIO", "stringio"),
+    ("Set", "set"),
+    ("BigDecimal", "bigdecimal"),
+    ("Date", "date"),
+    ("DateTime", "date"),
+    ("Pathname", "pathname"),
+    ("Logger", "logger"),
+    ("URI", "uri"),
+    ("mktmpdir", "tmpdir"),
+    ("FileUtils", "fileutils"),
+    ("Net::HTTPResponse", "net/http"),
+];
+
+pub struct Layout<'a> {
+    project: &'a Project,
+    index: &'a Index,
+    has_helper: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(project: &'a Project, index: &'a Index) -> Self {
+        Self { project, index, has_helper: project.path(HELPER).exists() }
+    }
+
+    /// What every spec will require, beyond what `.rspec` does.
+    pub fn helper_requires(&self) -> Vec<String> {
+        let own = crate::house::helper(self.project, "spec/any_spec.rb")
+            .filter(|name| self.project.path(&format!("spec/{name}.rb")).exists());
+        own.or(self.has_helper.then(|| "spec_helper".to_owned())).into_iter().collect()
+    }
+
+    /// The entry points, and the chosen files that define a method. A file that only runs code is never loaded for its own sake.
+    pub fn files_to_load(&self, records: &[&Record]) -> Vec<FileId> {
+        let is_chosen =
+            |id: FileId| records.iter().any(|record| record.file.id == id) && !self.index.methods_in(id).is_empty();
+        let mut files: Vec<FileId> =
+            (0..self.index.files.len()).filter(|id| self.is_entry(*id) || is_chosen(*id)).collect();
+        files.sort_by_key(|id| (self.index.files[*id].path.matches('/').count(), &self.index.files[*id].path));
+        files
+    }
+
+    fn is_entry(&self, file: FileId) -> bool {
+        self.index.files[file].path.strip_prefix("lib/").is_some_and(|rest| !rest.contains('/'))
+    }
+
+    /// The entry points that bring other files with them. A helper that we write requires these.
+    fn main_entries<'f>(&self, facts: &'f Facts) -> impl Iterator<Item = FileId> + use<'f, '_, 'a> {
+        let has_folder = |file: FileId| self.project.path(self.index.files[file].path.trim_end_matches(".rb")).is_dir();
+        facts
+            .steps
+            .iter()
+            .filter(move |(file, loaded)| self.is_entry(*file) && (loaded.len() > 1 || has_folder(*file)))
+            .map(|(file, _)| *file)
+    }
+
+    /// What the checks must require in place of a helper that is not yet written.
+    pub fn checker_requires(&self, facts: &Facts) -> Vec<String> {
+        let entries = self.main_entries(facts).filter(|_| !self.has_helper).filter_map(|file| self.feature(file));
+        self.helper_requires().into_iter().chain(entries).collect()
+    }
+
+    fn feature(&self, file: FileId) -> Option<String> {
+        Some(self.index.files[file].path.strip_prefix("lib/")?.trim_end_matches(".rb").to_owned())
+    }
+
+    /// Each path and text.
+    pub fn missing_files(&self, facts: &Facts, style: &Style) -> Vec<(&'static str, String)> {
+        let requires: String = self
+            .main_entries(facts)
+            .filter_map(|file| self.feature(file))
+            .map(|feature| format!("require {}\n", style.string(&feature)))
+            .collect();
+        let settings = "RSpec.configure do |config|\n  config.mock_with(:rspec) { |mocks| mocks.verify_partial_doubles = true }\n  config.order = :random\nend\n";
+        let helper = format!(
+            "# frozen_string_literal: true\n\n{requires}{}{settings}",
+            if requires.is_empty() { "" } else { "\n" }
+        );
+        let files = [(".rspec", "--require spec_helper\n".to_owned()), (HELPER, helper)];
+        files.into_iter().filter(|(path, _)| !self.project.path(path).exists()).collect()
+    }
+
+    /// A spec with the `require`s that its constants need. With `everything`, it requires all that was loaded before its file.
+    pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, everything: bool) -> Spec {
+        let names = names_in(&groups);
+        let classes = names.iter().filter_map(|name| self.index.classes.get(name));
+        let needed: BTreeSet<FileId> = classes
+            .filter_map(|class| class.files.first().filter(|_| class.files.len() < 3))
+            .copied()
+            .chain([file])
+            .collect();
+        let last =
+            facts.steps.iter().rposition(|(_, loaded)| everything && loaded.iter().any(|file| needed.contains(file)));
+        let entries: Vec<FileId> = self.main_entries(facts).collect();
+        let mut spec = Spec { groups, ..Spec::default() };
+        spec.requires.extend(
+            crate::house::helper(self.project, path)
+                .filter(|_| self.has_helper || self.project.path(".rspec").exists()),
+        );
+        spec.requires.extend(
+            STANDARD
+                .iter()
+                .filter(|(name, _)| names.contains(*name))
+                .map(|(_, feature)| feature.to_string())
+                .collect::<BTreeSet<_>>(),
+        );
+        for (at, (step, loaded)) in facts.steps.iter().enumerate() {
+            let is_needed = loaded.iter().any(|file| needed.contains(file)) || last.is_some_and(|last| at < last);
+            let path_to = || {
+                format!(
+                    "{}{}",
+                    "../".repeat(path.matches('/').count()),
+                    self.index.files[*step].path.trim_end_matches(".rb")
+                )
+            };
+            match self.feature(*step) {
+                _ if entries.contains(step) && !self.has_helper => {}
+                Some(feature)
+                    if is_needed
+                        || entries.contains(step)
+                            && self.index.files[file].path.starts_with(&format!("lib/{feature}/")) =>
+                {
+                    spec.requires.push(feature)
+                }
+                None if is_needed => spec.relative_requires.push(path_to()),
+                _ => {}
+            }
+        }
+        spec
+    }
+}
+
+/// The constants and the messages in a spec.
+fn names_in(groups: &[Group]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for group in groups {
+        let setup = group.setup.iter().flat_map(|step| match step {
+            Setup::Subject { value, .. } | Setup::Let { value, .. } => std::slice::from_ref(value),
+            Setup::Hook { block, .. } => &block.body,
+            Setup::Line(_) => &[],
+        });
+        let bodies = group
+            .examples
+            .iter()
+            .flat_map(|example| if let Example::It { body, .. } = example { &body[..] } else { &[] });
+        for expr in setup.chain(bodies) {
+            expr.walk(&mut |part| {
+                names.extend(if let Expr::Const(name) = part {
+                    Some(name.clone())
+                } else {
+                    part.call().map(|call| call.name.clone())
+                })
+            });
+        }
+        names.extend(names_in(&group.groups));
+    }
+    names
+}

@@ -1,0 +1,37 @@
+//! Tells an input that a caller might really pass from nonsense, so that a crash on it is worth reporting.
+
+use super::program::Program;
+use crate::code::Expr;
+
+/// It has the build of a call that works, and differs from it in one value of the same sort.
+pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
+    let (own, usual) = (program.roots().collect::<Vec<_>>(), ordinary.roots().collect::<Vec<_>>());
+    own.len() == usual.len() && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
+}
+
+fn differences(own: &Expr, usual: &Expr) -> usize {
+    const NONSENSE: usize = 2;
+    match (own, usual) {
+        _ if own == usual => 0,
+        (Expr::Str(text), Expr::Str(_))
+            if text.len() < 20 && text.chars().all(|c| c.is_ascii_graphic() || c == ' ') =>
+        {
+            1
+        }
+        (Expr::Int(-1..=100), Expr::Int(_)) | (Expr::Bool(_), Expr::Bool(_)) => 1,
+        (Expr::Array(items), Expr::Array(others))
+            if items.is_empty()
+                && others
+                    .windows(2)
+                    .all(|pair| std::mem::discriminant(&pair[0]) == std::mem::discriminant(&pair[1])) =>
+        {
+            1
+        }
+        (Expr::Call(a), Expr::Call(b))
+            if a.name == b.name && a.receiver == b.receiver && a.args.len() == b.args.len() =>
+        {
+            a.args.iter().zip(&b.args).map(|(a, b)| differences(&a.value, &b.value)).sum()
+        }
+        _ => NONSENSE,
+    }
+}

@@ -1,0 +1,92 @@
+//! How far a program is from what a person would have typed. Lower is better.
+
+use super::program::Program;
+use crate::code::{Arg, Expr};
+
+pub fn size(expr: &Expr) -> usize {
+    let own = match expr {
+        Expr::Nil => 9,
+        Expr::Int(value) => 4 + usize::from(*value <= 0) * 2 + usize::from(value.unsigned_abs() > 1000) * 2,
+        Expr::Float(_) => 7,
+        Expr::Str(text) | Expr::Sym(text) => text_size(text),
+        Expr::Bytes(_) | Expr::Regex(_) => 14,
+        Expr::Array(items) => 3 + usize::from(items.is_empty()) * 4,
+        Expr::Call(call) => {
+            5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
+        }
+        Expr::Raw(_) => 1,
+        _ => 4,
+    };
+    own + expr.children().into_iter().map(size).sum::<usize>()
+}
+
+fn text_size(text: &str) -> usize {
+    let odd = text.chars().filter(|c| !c.is_ascii_graphic() && *c != ' ').count();
+    let marks = text.chars().filter(|c| !c.is_alphanumeric()).count();
+    4 + usize::from(text.len() < 2) * 4
+        + text.len().div_ceil(4)
+        + marks
+        + odd * 2
+        + usize::from(text.trim() != text) * 3
+}
+
+pub fn of(program: &Program) -> usize {
+    let extras = program.steps.len() * 8 + program.stubs.len() * 10 + usize::from(program.block.is_some()) * 4;
+    extras + program.roots().map(size).sum::<usize>()
+}
+
+/// The cost of reading a program after reading `anchor`: what they share is nearly free.
+pub fn beside(program: &Program, anchor: &Program) -> usize {
+    let optional = |own: &Option<Expr>, theirs: &Option<Expr>| match (own, theirs) {
+        (Some(own), Some(theirs)) => difference(own, theirs),
+        (Some(own), None) => 6 + size(own),
+        (None, Some(_)) => 2,
+        (None, None) => 0,
+    };
+    let steps: usize =
+        program.steps.iter().map(|step| if anchor.steps.contains(step) { 3 } else { 10 + size(step) }).sum();
+    let parts = optional(&program.receiver, &anchor.receiver)
+        + optional(&program.block, &anchor.block)
+        + optional(&program.env, &anchor.env);
+    (parts + arguments(&program.args, &anchor.args) + steps + program.stubs.len() * 10) * 4 + of(program)
+}
+
+fn arguments(own: &[Arg], theirs: &[Arg]) -> usize {
+    let one = |(at, arg): (usize, &Arg)| {
+        let twin = theirs
+            .iter()
+            .enumerate()
+            .find(|(other_at, other)| other.name == arg.name && (!arg.name.is_empty() || *other_at == at));
+        twin.map_or_else(|| 4 + size(&arg.value), |(_, twin)| difference(&arg.value, &twin.value))
+    };
+    own.iter().enumerate().map(one).sum()
+}
+
+fn difference(own: &Expr, theirs: &Expr) -> usize {
+    match (own, theirs) {
+        _ if own == theirs => 0,
+        (Expr::Call(a), Expr::Call(b)) if a.name == b.name && a.receiver == b.receiver && a.block == b.block => {
+            1 + arguments(&a.args, &b.args)
+        }
+        (Expr::Hash(a), Expr::Hash(b)) => {
+            let pair = |(key, value): &(Expr, Expr)| {
+                b.iter()
+                    .find(|(other, _)| other == key)
+                    .map_or_else(|| 4 + size(value), |(_, twin)| difference(value, twin))
+            };
+            1 + a.iter().map(pair).sum::<usize>()
+        }
+        (Expr::Array(a), Expr::Array(b)) => {
+            3 + a
+                .iter()
+                .enumerate()
+                .map(|(at, item)| b.get(at).map_or_else(|| size(item), |twin| difference(item, twin)))
+                .sum::<usize>()
+        }
+        (Expr::Lambda(a), Expr::Lambda(b)) => {
+            1 + a.body.iter().zip(&b.body).map(|(a, b)| difference(a, b)).sum::<usize>()
+        }
+        _ if std::mem::discriminant(own) == std::mem::discriminant(theirs) => 3 + size(own),
+        _ => 10 + size(own),
+    }
+}

@@ -1,0 +1,515 @@
+//! The search for one method: it keeps the best program for each goal, and breeds from those.
+
+use super::cost;
+use super::dice::Dice;
+use super::invent::{Inventor, with_effects_contained};
+use super::knowledge::{self, Knowledge, Seed};
+use super::leaves::Wanted;
+use super::pool::{Harvest, Pool};
+use super::program::{Program, Stub};
+use crate::code::{Call, Expr};
+use crate::goals::{GoalId, Role};
+use crate::probe::{Mode, Reply, Request, Session, Trace, Value};
+use crate::ruby::MethodId;
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+const BATCH: usize = 16;
+const FIRST_GUESSES: usize = 12;
+const MAX_PENDING: usize = 400;
+const MAX_ANSWERS: usize = 48;
+const MAX_COST: usize = 320;
+/// Steps that cost about as much as starting a program.
+const STEPS_PER_UNIT: u64 = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    /// The method ran to its end, or raised on purpose.
+    Ran,
+    Context(usize),
+    Goal(GoalId),
+    Repeat(GoalId),
+    /// Met on the way to an accident or an effect: a stepping stone, and no witness.
+    Unsound(GoalId),
+}
+
+pub struct Entry {
+    pub program: Program,
+    pub trace: Trace,
+    pub raised: bool,
+    pub is_sound: bool,
+    cost: usize,
+    picks: u32,
+}
+
+pub struct Hunt {
+    pub method: MethodId,
+    pub wanted: Vec<Wanted>,
+    pub entries: Vec<Entry>,
+    pub best: BTreeMap<Feature, usize>,
+    /// The most ordinary sound program, and how poor a first example it makes.
+    pub anchor: Option<(Program, u8)>,
+    /// What became of the first guess, if it was not sound.
+    pub trouble: Option<(Program, Reply)>,
+    /// Accidents on ordinary input, by the place that raised.
+    pub accidents: BTreeMap<(usize, u32), (Program, Reply)>,
+    pub blocked: BTreeSet<(String, String)>,
+    /// The work done since a context or a goal that was new to the project.
+    pub barren: usize,
+    pub dice: Dice,
+    pending: VecDeque<Program>,
+    tried: HashSet<u64>,
+    seen_operands: HashSet<u64>,
+    guesses: usize,
+}
+
+fn fingerprint(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Whether a spec could do what this program did.
+pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply, trace: &Trace) -> bool {
+    let is_contained = reply.effects.is_empty()
+        && !reply.noted("host")
+        && !reply.noted("defines")
+        && (program.env.is_some() || !reply.noted("env"));
+    let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
+    let has_ended_well =
+        reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
+    is_contained && is_undone && has_ended_well && knowledge.goals.entry(method).is_none_or(|entry| trace.has(entry))
+}
+
+impl Hunt {
+    pub fn new(method: MethodId, wanted: Vec<Wanted>, dice: Dice) -> Self {
+        Self {
+            method,
+            wanted,
+            dice,
+            entries: Vec::new(),
+            best: BTreeMap::new(),
+            anchor: None,
+            trouble: None,
+            accidents: BTreeMap::new(),
+            blocked: BTreeSet::new(),
+            barren: 0,
+            pending: VecDeque::new(),
+            tried: HashSet::new(),
+            seen_operands: HashSet::new(),
+            guesses: 0,
+        }
+    }
+
+    pub fn entry(&self, feature: Feature) -> Option<&Entry> {
+        self.best.get(&feature).map(|at| &self.entries[*at])
+    }
+
+    pub fn open_contexts(&self) -> usize {
+        (0..self.wanted.len())
+            .filter(|at| self.wanted[*at].is_leaf && !self.best.contains_key(&Feature::Context(*at)))
+            .count()
+    }
+
+    /// The goals that it has met, soundly or not.
+    pub fn goals(&self) -> impl Iterator<Item = GoalId> + '_ {
+        self.best.keys().filter_map(|feature| {
+            if let Feature::Goal(goal) | Feature::Unsound(goal) = feature { Some(*goal) } else { None }
+        })
+    }
+
+    /// `open` has, for each method, how many of its goals no one has met.
+    pub fn run(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        open: &[usize],
+        session: &mut Session,
+        budget: usize,
+    ) -> Harvest {
+        let mut harvest = Harvest::default();
+        let mut spent = 0;
+        self.queue_known(knowledge, pool, budget);
+        while spent < budget && !self.is_exhausted(knowledge, pool, open) {
+            let programs = self.batch(knowledge, pool, open);
+            let replies = self.execute(knowledge, session, &programs, Mode::Trace);
+            let mut work = work_of(&replies) + (BATCH - programs.len()) / 2;
+            let mut novel = Vec::new();
+            for (program, reply) in programs.into_iter().zip(replies) {
+                let contained = with_effects_contained(knowledge, &program, &reply);
+                contained.into_iter().for_each(|contained| self.pending.push_front(contained));
+                if self.consider(knowledge, pool, &program, reply, &mut harvest) {
+                    novel.push(program);
+                }
+            }
+            let lessons = self.execute(knowledge, session, &novel, Mode::Learn);
+            work += work_of(&lessons) * 3;
+            novel
+                .iter()
+                .zip(lessons)
+                .for_each(|(program, reply)| self.learn(knowledge, pool, open, program, &reply, &mut harvest));
+            spent += work;
+            self.barren += work;
+        }
+        let ordinary =
+            self.anchor.as_ref().and_then(|(anchor, _)| anchor.as_recipe(&knowledge.index.methods[self.method]));
+        harvest
+            .recipes
+            .iter_mut()
+            .for_each(|(_, recipe, is_ordinary)| *is_ordinary = ordinary.as_ref() == Some(recipe));
+        harvest.recipes.sort_by_key(|(_, _, is_ordinary)| !is_ordinary);
+        harvest
+    }
+
+    fn is_exhausted(&self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> bool {
+        let is_done = |method: MethodId| {
+            open[method] == 0
+                || knowledge.goals_of[method]
+                    .iter()
+                    .all(|goal| pool.covered[*goal as usize] || self.best.contains_key(&Feature::Goal(*goal)))
+        };
+        let mut entered = self
+            .goals()
+            .map(|goal| knowledge.goals.site(goal))
+            .filter(|site| site.role == Role::Entry)
+            .filter_map(|site| site.method);
+        self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > 40)
+            && self.open_contexts() == 0
+            && entered.all(is_done)
+    }
+
+    fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
+        let method = &knowledge.index.methods[self.method];
+        session
+            .run(&programs.iter().map(|program| Request { mode, source: program.source(method) }).collect::<Vec<_>>())
+    }
+
+    fn inventor<'a>(
+        &'a mut self,
+        knowledge: &'a Knowledge,
+        pool: &'a Pool,
+        heat: usize,
+        focus: Vec<MethodId>,
+    ) -> Inventor<'a> {
+        Inventor { knowledge, pool, dice: &mut self.dice, method: self.method, heat, focus }
+    }
+
+    /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
+    fn queue_known(&mut self, knowledge: &Knowledge, pool: &Pool, budget: usize) {
+        let method = self.method;
+        let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
+        let mut known: Vec<Program> = inventor.program().into_iter().collect();
+        known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
+        if self.anchor.is_none() {
+            self.guesses = 0;
+        }
+        if let Some((anchor, _)) =
+            self.anchor.as_ref().filter(|(anchor, _)| !matches!(anchor.receiver, None | Some(Expr::Const(_))))
+        {
+            let recipes = pool.recipes.get(&knowledge.index.methods[method].owner).into_iter().flatten().rev();
+            let others = recipes.map(|recipe| Program { receiver: Some(recipe.clone()), ..anchor.clone() });
+            known.extend(others.filter(|program| !self.tried.contains(&fingerprint(program))).take(budget / 5));
+        }
+        known.into_iter().rev().for_each(|program| self.pending.push_front(program));
+    }
+
+    fn batch(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        let mut weights = vec![0.0f32; self.entries.len()];
+        for (feature, at) in &self.best {
+            weights[*at] += match feature {
+                Feature::Goal(goal) => {
+                    knowledge.goals.site(*goal).method.map_or(0.0, |method| open[method].min(6) as f32) + 0.1
+                }
+                Feature::Unsound(goal) if !self.best.contains_key(&Feature::Goal(*goal)) => {
+                    if pool.covered[*goal as usize] {
+                        0.5
+                    } else {
+                        8.0
+                    }
+                }
+                Feature::Context(_) | Feature::Ran => 1.0,
+                _ => 0.0,
+            };
+        }
+        weights
+            .iter_mut()
+            .zip(&self.entries)
+            .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
+        let mut programs = Vec::new();
+        for attempt in 0..BATCH * 3 {
+            let is_queued = attempt % 3 != 2 || self.entries.is_empty();
+            let queued = if is_queued { self.pending.pop_front() } else { None };
+            let program = queued
+                .or_else(|| self.invent(knowledge, pool, open, &weights))
+                .map(|program| with_ruled_stubs(knowledge, self.method, program));
+            programs.extend(
+                program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
+            );
+            if programs.len() == BATCH {
+                break;
+            }
+        }
+        programs
+    }
+
+    fn invent(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], weights: &[f32]) -> Option<Program> {
+        self.guesses += 1;
+        let parent = self
+            .dice
+            .weighted(weights.iter().copied())
+            .filter(|_| self.guesses > FIRST_GUESSES && self.dice.percent(if self.anchor.is_some() { 90 } else { 55 }));
+        let Some(parent) = parent else {
+            let heat = (self.guesses * 4).min(30 + self.dice.below(60));
+            return self.inventor(knowledge, pool, heat, vec![self.method]).program();
+        };
+        self.entries[parent].picks += 1;
+        let focus = self.focus(knowledge, open, &self.entries[parent].trace);
+        let donor = self.dice.weighted(weights.iter().copied()).unwrap_or(parent);
+        let (mut program, donor) = (self.entries[parent].program.clone(), self.entries[donor].program.clone());
+        let mut inventor = self.inventor(knowledge, pool, 75, focus);
+        for _ in 0..[1, 1, 1, 2, 2, 3][inventor.dice.below(6)] {
+            program = inventor.mutated(&program, &donor);
+        }
+        Some(program)
+    }
+
+    /// The method itself and those that a trace entered, with the unfinished ones twice.
+    fn focus(&self, knowledge: &Knowledge, open: &[usize], trace: &Trace) -> Vec<MethodId> {
+        let entered = trace
+            .goals()
+            .map(|goal| knowledge.goals.site(goal))
+            .filter(|site| site.role == Role::Entry)
+            .filter_map(|site| site.method);
+        let weighted = entered.flat_map(|method| {
+            std::iter::repeat_n(
+                method,
+                1 + usize::from(open[method] > 0) + knowledge.literals[method].len().min(24) / 8,
+            )
+        });
+        [self.method].into_iter().chain(weighted).collect()
+    }
+
+    /// Keeps the program if it is the first or the cheapest to a feature. Returns whether it was the first.
+    fn consider(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        program: &Program,
+        mut reply: Reply,
+        harvest: &mut Harvest,
+    ) -> bool {
+        let trace = std::mem::take(&mut reply.hits);
+        let is_sound = is_sound(knowledge, self.method, program, &reply, &trace);
+        let mut features: Vec<Feature> =
+            trace.goals().map(if is_sound { Feature::Goal } else { Feature::Unsound }).collect();
+        if is_sound {
+            features.extend(
+                reply
+                    .repeats
+                    .goals()
+                    .filter(|goal| knowledge.goals.site(*goal).role != Role::Operand)
+                    .map(Feature::Repeat)
+                    .chain([Feature::Ran]),
+            );
+            features.extend(
+                (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &trace)).map(Feature::Context),
+            );
+            let poorness = u8::from(reply.error.is_some()) * 2 + u8::from(reply.class.as_deref() == Some("NilClass"));
+            if self
+                .anchor
+                .as_ref()
+                .is_none_or(|(anchor, known)| poorness < *known && cost::of(program) <= cost::of(anchor) + 40)
+            {
+                self.anchor = Some((program.clone(), poorness));
+                self.entries.iter_mut().for_each(|entry| {
+                    entry.cost = cost::beside(&entry.program, program) + usize::from(entry.raised) * 60
+                });
+            }
+        } else {
+            features.retain(
+                |feature| !matches!(feature, Feature::Unsound(goal) if self.best.contains_key(&Feature::Goal(*goal))),
+            );
+        }
+        let raised = reply.error.is_some();
+        let cost =
+            self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor))
+                + usize::from(raised) * 60;
+        let fresh: Vec<Feature> = features.iter().copied().filter(|feature| !self.best.contains_key(feature)).collect();
+        features.retain(|feature| self.entry(*feature).is_none_or(|best| cost < best.cost));
+        if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
+            self.share(knowledge, program, &reply, harvest);
+        }
+        for feature in &fresh {
+            match feature {
+                Feature::Goal(goal) if !pool.covered[*goal as usize] => harvest.covered.push(*goal),
+                Feature::Context(_) | Feature::Ran => {}
+                _ => continue,
+            }
+            self.barren = 0;
+        }
+        if !features.is_empty() {
+            self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
+            self.entries.push(Entry { program: program.clone(), trace, raised, is_sound, cost, picks: 0 });
+        }
+        if !is_sound {
+            self.note_trouble(knowledge, pool, program, reply);
+        }
+        !fresh.is_empty()
+    }
+
+    fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
+        self.blocked.extend(reply.effects.iter().cloned());
+        if self.anchor.is_none() && self.pending.len() < 20
+            || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
+        {
+            let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);
+            self.pending.extend(repairs);
+        }
+        let place = reply
+            .error
+            .as_ref()
+            .filter(|error| !error.deliberate && reply.called && reply.effects.is_empty())
+            .and_then(|error| error.place);
+        if let (Some(place), Some((anchor, 0))) = (place, &self.anchor)
+            && super::bugs::is_plausible(program, anchor)
+            && self
+                .accidents
+                .get(&place)
+                .is_none_or(|(known, _)| cost::beside(program, anchor) < cost::beside(known, anchor))
+        {
+            self.accidents.insert(place, (program.clone(), reply));
+        } else if self.trouble.as_ref().is_none_or(|(_, known)| reply.called && !known.called) {
+            self.trouble = Some((program.clone(), reply));
+        }
+    }
+
+    fn share(&self, knowledge: &Knowledge, program: &Program, reply: &Reply, harvest: &mut Harvest) {
+        if reply.error.is_some() || !reply.leaks.is_empty() {
+            return;
+        }
+        let class =
+            reply.class.as_ref().filter(|class| knowledge.classes.get(class.as_str()).is_some_and(|facts| facts.own));
+        if let Some((class, recipe)) = class
+            .zip(program.as_recipe(&knowledge.index.methods[self.method]))
+            .filter(|(_, recipe)| cost::size(recipe) < MAX_COST / 2)
+        {
+            harvest.recipes.push((class.clone(), recipe, false));
+        }
+        harvest.served.extend(
+            program.args.iter().filter(|arg| arg.value != Expr::Nil).map(|arg| (arg.name.clone(), arg.value.clone())),
+        );
+    }
+
+    fn learn(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        open: &[usize],
+        program: &Program,
+        reply: &Reply,
+        harvest: &mut Harvest,
+    ) {
+        let mut taps: Vec<_> = reply.operands.iter().collect();
+        self.dice.shuffle(&mut taps);
+        let mut rank = |operands: &(usize, Value, Value)| {
+            let is_open =
+                knowledge.goals.taps[operands.0].method.is_none_or(|method| open[method] > 0 || method == self.method);
+            let is_new = self.seen_operands.insert(fingerprint(&(operands.0, operands.2.literal())));
+            u8::from(!is_new) + u8::from(!is_open)
+        };
+        taps.sort_by_cached_key(|operands| rank(operands));
+        let focus = self.focus(knowledge, open, &reply.hits);
+        let mut inventor = self.inventor(knowledge, pool, 30, focus);
+        let mut answers = inventor.repairs(program, reply);
+        for operands in taps {
+            if answers.len() < MAX_ANSWERS {
+                answers.extend(inventor.answering(program, operands));
+            }
+        }
+        let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
+        answers.into_iter().for_each(|answer| {
+            if is_frontier && self.pending.len() > 64 {
+                self.pending.insert(32, answer)
+            } else {
+                self.pending.push_back(answer)
+            }
+        });
+        self.pending.truncate(MAX_PENDING);
+        if reply.error.as_ref().is_none_or(|error| error.deliberate) {
+            let inner = reply
+                .calls
+                .iter()
+                .filter(|(method, ..)| *method != self.method && knowledge.index.methods[*method].is_described());
+            let seeds = inner.map(|(method, receiver, args)| {
+                (
+                    *method,
+                    Seed {
+                        receiver: rebuilt(knowledge, receiver),
+                        args: args.iter().map(|arg| rebuilt(knowledge, arg)).collect(),
+                    },
+                )
+            });
+            harvest.seeds.extend(
+                seeds.filter(|(method, _)| {
+                    open[*method] > 0 || pool.seeds.get(method).is_none_or(|known| known.len() < 5)
+                }),
+            );
+        }
+    }
+}
+
+fn work_of(replies: &[Reply]) -> usize {
+    replies
+        .iter()
+        .map(|reply| {
+            1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.stopped.as_deref() == Some("lost")) * 500
+        })
+        .sum()
+}
+
+/// Source that builds a value which an inner call was given.
+fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
+    let all = |values: &[Value]| values.iter().map(|value| rebuilt(knowledge, value)).collect::<Vec<_>>();
+    Some(match value {
+        Value::Array(items) => Expr::Array(all(items).into_iter().collect::<Option<_>>()?),
+        Value::Hash(pairs) => {
+            Expr::Hash(pairs.iter().filter_map(|(key, value)| key.literal().zip(rebuilt(knowledge, value))).collect())
+        }
+        Value::Made { class, constructor, args } => {
+            let (definition, mut values) = (&knowledge.index.methods[*constructor], all(args));
+            for at in (0..values.len()).rev() {
+                let param = &definition.def.params[at];
+                match (&values[at], param.default.is_some() || param.kind != crate::ruby::ParamKind::Positional) {
+                    (None, false) => return None,
+                    (value, true)
+                        if values[at + 1..].iter().all(Option::is_none)
+                            && *value == knowledge.default_of(*constructor, at) =>
+                    {
+                        values[at] = None
+                    }
+                    _ => {}
+                }
+            }
+            Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into()
+        }
+        _ => value.literal().filter(|literal| {
+            !literal.any(&|part| part.text().is_some_and(|text| text.contains("whenwith-") || text.contains(":0x")))
+        })?,
+    })
+}
+
+/// Adds the stubs that rules ask for, where the method or a method of its class calls something of that name.
+fn with_ruled_stubs(knowledge: &Knowledge, method: MethodId, mut program: Program) -> Program {
+    for rule in knowledge.rules.stubs().iter().filter(|rule| rule.on_class && knowledge.may_call(method, &rule.method))
+    {
+        let target = Expr::constant(&rule.class);
+        if program.stubs.iter().all(|stub| (&stub.target, &stub.name) != (&target, &rule.method)) {
+            program.stubs.extend(rule.answers.first().map(|answer| Stub {
+                target,
+                name: rule.method.clone(),
+                answer: Expr::Raw(answer.clone()),
+            }));
+        }
+    }
+    program
+}

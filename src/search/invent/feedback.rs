@@ -1,0 +1,199 @@
+//! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
+
+use super::{Inventor, values};
+use crate::code::{Call, Expr};
+use crate::probe::{Raised, Reply, Value};
+use crate::search::knowledge::Sort;
+use crate::search::program::Program;
+
+const MAX_MEMBERS: usize = 30;
+
+impl Inventor<'_> {
+    /// Programs that answer one tap. `members` of a table are each tried in place of the key.
+    pub fn answering(&mut self, program: &Program, (tap, left, right): &(usize, Value, Value)) -> Vec<Program> {
+        let tap = &self.knowledge.goals.taps[*tap];
+        let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
+        if let Value::Keys(members) | Value::Array(members) = left
+            && matches!(name, "[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "include?" | "member?")
+        {
+            return self.looked_up(
+                program,
+                members.iter().filter_map(Value::literal).collect(),
+                matches!(left, Value::Keys(_)),
+                &b,
+            );
+        }
+        let Some(a) = tap.pattern.clone().map(Expr::Regex).or_else(|| left.literal()) else { return Vec::new() };
+        match (name, &a, &b) {
+            (_, Expr::Regex(_), text) => self.matching(program, text, &a),
+            (_, text, Expr::Regex(_)) => self.matching(program, text, &b),
+            ("is_a?" | "kind_of?" | "instance_of?" | "when", value, Expr::Const(class))
+            | ("===", Expr::Const(class), value) => {
+                let made = self.of_sort(&Sort::named(class), &self.knowledge.shape(&[]), 1);
+                made.map(|made| replaced(program, value, &made)).unwrap_or_default()
+            }
+            ("respond_to?", value, name) => self.responding(program, value, name.text().unwrap_or_default()),
+            (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
+                [low, high].into_iter().flat_map(|end| ordered(program, value, end)).collect()
+            }
+            (_, _, _) if a.number().is_some() && b.number().is_some() => {
+                [ordered(program, &a, &b), ordered(program, &b, &a)].concat()
+            }
+            ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) if a == b => {
+                replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
+            }
+            ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) => {
+                [replaced(program, &a, &b), replaced(program, &b, &a)].concat()
+            }
+            (_, Expr::Str(text), Expr::Str(part)) => {
+                let spliced = match name {
+                    "start_with?" => vec![format!("{part}{text}")],
+                    "end_with?" => vec![format!("{text}{part}")],
+                    _ => vec![format!("{text}{part}item"), format!("{text}{part}")],
+                };
+                spliced.into_iter().flat_map(|text| replaced(program, &a, &Expr::Str(text))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn matching(&mut self, program: &Program, subject: &Expr, pattern: &Expr) -> Vec<Program> {
+        let mut found = Vec::new();
+        for attempt in 0..3 {
+            let Some(sample) = self.as_text(pattern) else { break };
+            let text = if attempt == 2 { format!("{} {sample}", subject.text().unwrap_or_default()) } else { sample };
+            found.extend(replaced(program, subject, &Expr::Str(text)));
+        }
+        found
+    }
+
+    fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
+        let classes: Vec<_> =
+            self.knowledge.facts.classes.iter().filter(|class| !class.module && class.responds_to(name)).collect();
+        let mut found = Vec::new();
+        for _ in 0..classes.len().min(3) {
+            let made = self
+                .dice
+                .pick_early(&classes)
+                .and_then(|class| self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1));
+            found.extend(made.into_iter().flat_map(|made| replaced(program, value, &made)));
+        }
+        found
+    }
+
+    fn looked_up(&mut self, program: &Program, mut members: Vec<Expr>, is_hash: bool, key: &Expr) -> Vec<Program> {
+        if !key.is_scalar()
+            || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
+        {
+            return Vec::new();
+        }
+        let is_missing = !members.contains(key);
+        let mut found = Vec::new();
+        for (at, part) in program.parts().into_iter().enumerate().filter(|_| is_missing) {
+            match part {
+                Expr::Hash(pairs) if is_hash && key.text().is_some() && pairs.iter().all(|(own, _)| own != key) => {
+                    for heat in [0, 100] {
+                        let (mut pairs, before) = (pairs.clone(), std::mem::replace(&mut self.heat, heat));
+                        values::set(&mut pairs, key.clone(), self.under_key(&self.knowledge.shape(&[]), key, 1));
+                        self.heat = before;
+                        found.push(program.with_part(at, Expr::Hash(pairs)));
+                    }
+                }
+                Expr::Array(items) if !is_hash && *items == members => {
+                    found.push(program.with_part(at, Expr::Array([&items[..], std::slice::from_ref(key)].concat())))
+                }
+                _ => {}
+            }
+        }
+        self.dice.shuffle(&mut members);
+        found.extend(
+            members
+                .iter()
+                .filter(|member| *member != key)
+                .take(if is_missing { MAX_MEMBERS } else { 6 })
+                .flat_map(|member| replaced(program, key, member).into_iter().take(1)),
+        );
+        found
+    }
+
+    /// Programs that would not have met this accident.
+    pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let Some(Raised { receiver: Some([culprit]), missing, .. }) = &reply.error else { return Vec::new() };
+        match (culprit.literal(), missing) {
+            (Some(value), Some(name)) => self.responding(program, &value, name),
+            (Some(text @ Expr::Str(_)), None) => {
+                replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn spelled(value: &Expr) -> Option<String> {
+    value
+        .text()
+        .map(str::to_owned)
+        .or_else(|| if let Expr::Int(number) = value { Some(number.to_string()) } else { None })
+}
+
+/// The program with `new` wherever `old` seems to have come from: a whole input, or a stretch of a string.
+fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program> {
+    let parts = program.parts();
+    let whole = parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| **part == old && !matches!(part, Expr::Const(_)))
+        .map(|(at, _)| program.with_part(at, new.clone()));
+    let mut found: Vec<Program> = whole.take(3).collect();
+    let (Some(old_text), Some(new_text), true) = (spelled(old), spelled(new), found.is_empty()) else { return found };
+    for (at, part) in parts.iter().enumerate().filter(|_| !old_text.is_empty()) {
+        let Some(text) = part.text() else { continue };
+        let (haystack, needle) = (text.to_ascii_lowercase(), old_text.to_ascii_lowercase());
+        let is_inside_word =
+            |start: usize| needle.starts_with(char::is_alphanumeric) && text[..start].ends_with(char::is_alphanumeric);
+        let mut starts: Vec<usize> = haystack.match_indices(&needle).map(|(start, _)| start).collect();
+        starts.sort_by_key(|start| is_inside_word(*start));
+        for start in starts.into_iter().take(2) {
+            let edited = format!("{}{new_text}{}", &text[..start], &text[start + needle.len()..]);
+            found.push(
+                program.with_part(at, if matches!(part, Expr::Sym(_)) { Expr::Sym(edited) } else { Expr::Str(edited) }),
+            );
+        }
+    }
+    found.truncate(3);
+    found
+}
+
+/// Programs that bring the number `seen` to `bound` and to either side of it. It may be an input, a size or a sum.
+fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
+    let (Some(from), Some(to)) = (seen.number(), bound.number()) else { return replaced(program, seen, bound) };
+    let targets = [to, to + 1.0, to - 1.0].into_iter().filter(|target| *target != from && target.abs() < 1e15);
+    let number = |value: f64| if value.fract() == 0.0 { Expr::Int(value as i64) } else { Expr::float(value) };
+    let direct: Vec<Program> = targets.clone().flat_map(|target| replaced(program, seen, &number(target))).collect();
+    let mut found = Vec::new();
+    for (at, part) in program.parts().into_iter().enumerate() {
+        for target in targets.clone() {
+            let length = Some(target as usize).filter(|_| (0.0..=80.0).contains(&target));
+            let changed = match (part, length) {
+                (Expr::Str(text), Some(length)) if text.chars().count() == from as usize => {
+                    Expr::Str(text.chars().chain("abcdefghij".chars().cycle()).take(length).collect())
+                }
+                (Expr::Array(items), Some(length @ ..=8)) if items.len() == from as usize => Expr::Array(
+                    items
+                        .iter()
+                        .cloned()
+                        .chain(items.last().into_iter().cloned().cycle().take(8))
+                        .chain((1..).map(Expr::Int))
+                        .take(length)
+                        .collect(),
+                ),
+                (Expr::Int(value), _) if direct.is_empty() && found.len() < 6 => {
+                    number(*value as f64 + (target - from).round())
+                }
+                _ => continue,
+            };
+            found.push(program.with_part(at, changed));
+        }
+    }
+    [direct, found].concat()
+}

@@ -1,0 +1,226 @@
+//! Proposes programs: from nothing, by changing one at random, and by answering what a trace showed.
+
+mod effects;
+mod feedback;
+mod mutate;
+mod patterns;
+mod strings;
+mod values;
+
+pub use effects::with_effects_contained;
+pub use strings::tokens;
+
+use super::dice::Dice;
+use super::knowledge::{self, Knowledge, Seed};
+use super::pool::Pool;
+use super::program::{self, Program};
+use crate::code::{Arg, Call, Expr};
+use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
+
+pub struct Inventor<'a> {
+    pub knowledge: &'a Knowledge<'a>,
+    pub pool: &'a Pool,
+    pub dice: &'a mut Dice,
+    pub method: MethodId,
+    /// The chance, in percent, that any one choice is left to the dice and not to the best guess.
+    pub heat: usize,
+    /// The methods whose literals are worth trying.
+    pub focus: Vec<MethodId>,
+}
+
+impl<'a> Inventor<'a> {
+    fn target(&self) -> &'a MethodDef {
+        &self.knowledge.index.methods[self.method]
+    }
+
+    fn is_wild(&mut self) -> bool {
+        self.dice.percent(self.heat)
+    }
+
+    pub fn program(&mut self) -> Option<Program> {
+        self.seeded(&Seed { receiver: None, args: Vec::new() })
+    }
+
+    /// A program with what the seed knows, and guesses for the rest.
+    pub fn seeded(&mut self, seed: &Seed) -> Option<Program> {
+        let target = self.target();
+        let is_top_level = target.nesting.is_empty() && target.owner == "Object";
+        let fits = |receiver: &&Expr| match receiver {
+            Expr::Const(_) if target.on_class || target.is_constructor() => **receiver == Expr::constant(&target.owner),
+            _ => !target.on_class && !target.is_constructor() && self.pool.class_of(receiver).is_some(),
+        };
+        let receiver = if is_top_level {
+            None
+        } else {
+            Some(seed.receiver.as_ref().filter(fits).cloned().or_else(|| self.receiver())?)
+        };
+        let mut program = Program::new(receiver, self.arguments(self.method, &seed.args, 0));
+        if takes_block(target) && self.is_wild() != needs_block(target) {
+            program.block = Some(self.block_value());
+        }
+        Some(program)
+    }
+
+    fn block_value(&mut self) -> Expr {
+        let shape = self.knowledge.block_result(self.method);
+        match self.dice.below(if self.heat == 0 { 1 } else { 4 }) {
+            0 if shape.methods.is_empty() && shape.items.is_empty() => Expr::Nil,
+            1 => Expr::name(program::ITEM),
+            _ => self.value(&shape, 1),
+        }
+    }
+
+    fn receiver(&mut self) -> Option<Expr> {
+        let target = self.target();
+        let kinds = self.knowledge.kinds_of(&target.owner);
+        if target.on_class || target.is_constructor() {
+            let inheriting: Vec<_> = kinds
+                .iter()
+                .filter(|kind| self.knowledge.lookup(&kind.name, true, program::message(target)) == Some(self.method))
+                .collect();
+            let is_module = self.knowledge.classes.get(target.owner.as_str())?.module;
+            let other = if is_module && target.is_constructor() || self.dice.percent(self.heat / 3) {
+                self.dice.pick(&inheriting)
+            } else {
+                None
+            };
+            return Some(Expr::constant(other.map_or(&target.owner, |kind| &kind.name)));
+        }
+        let inheriting: Vec<&str> = kinds
+            .iter()
+            .map(|kind| kind.name.as_str())
+            .filter(|kind| self.knowledge.lookup(kind, false, &target.name) == Some(self.method))
+            .collect();
+        let owner = self.knowledge.classes.get(target.owner.as_str());
+        if owner.is_some_and(|owner| owner.module) {
+            let extending = self
+                .knowledge
+                .index
+                .classes
+                .iter()
+                .filter(|(_, class)| class.extends.contains(&target.owner))
+                .map(|(name, _)| Expr::constant(name));
+            let real =
+                self.dice.pick(&inheriting).and_then(|kind| self.instance(kind, 0)).or(extending.into_iter().next());
+            let host = Expr::constant("Object").send("new", []).send("extend", [Expr::constant(&target.owner)]);
+            return Some(real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or(host));
+        }
+        let kind = if self.is_wild() { self.dice.pick_early(&inheriting) } else { inheriting.first() };
+        let shape = self.knowledge.shape(&[]);
+        kind.and_then(|kind| self.instance(kind, 0)).or_else(|| self.standard(&target.owner, &shape, 0))
+    }
+
+    /// An instance of exactly this class of the project.
+    fn instance(&mut self, class: &str, depth: usize) -> Option<Expr> {
+        if let Some(ruled) = self.ruled(class) {
+            return Some(ruled);
+        }
+        let recipes = self.pool.recipes.get(class).map_or(&[][..], Vec::as_slice);
+        let is_wild = self.is_wild();
+        if !recipes.is_empty() && !(is_wild && depth < 2 && self.dice.percent(20)) {
+            return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
+        }
+        let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
+        let args = match (self.knowledge.lookup(class, true, "new"), &facts.members) {
+            _ if facts.class_methods.iter().any(|name| name == "instance")
+                && facts.ancestors.iter().any(|name| name == "Singleton") =>
+            {
+                return Some(Expr::constant(class).send("instance", []));
+            }
+            (Some(constructor), _) => self.arguments(constructor, &[], depth + 1),
+            (None, Some((members, by_keyword))) => {
+                let member = |name: &String| {
+                    let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);
+                    if *by_keyword {
+                        Arg::keyword(name, value)
+                    } else {
+                        Arg { name: name.clone(), ..Arg::positional(value) }
+                    }
+                };
+                members.iter().map(member).collect()
+            }
+            (None, None) => Vec::new(),
+        };
+        Some(Call::new(Some(Expr::constant(class)), "new", args).into())
+    }
+
+    /// What a rule pack says to build, for a class or a `$parameter`.
+    fn ruled(&mut self, key: &str) -> Option<Expr> {
+        let rule = self.knowledge.rules.build(key)?;
+        let choice =
+            if self.is_wild() { self.dice.below(rule.expressions.len() + usize::from(rule.deeper) * 2) } else { 0 };
+        rule.expressions.get(choice).cloned().map(Expr::Raw)
+    }
+
+    fn arguments(&mut self, method: MethodId, known: &[Option<Expr>], depth: usize) -> Vec<Arg> {
+        let definition = &self.knowledge.index.methods[method];
+        let params = &definition.def.params;
+        let mut values: Vec<Option<Expr>> = (0..params.len()).map(|at| known.get(at).cloned().flatten()).collect();
+        let all_optional = params.iter().all(|param| param.default.is_some() || param.kind != ParamKind::Positional);
+        for (at, param) in params.iter().enumerate() {
+            let is_optional = param.default.is_some()
+                || matches!(param.kind, ParamKind::KeywordRest | ParamKind::Rest | ParamKind::Forward);
+            let is_usual =
+                param.kind == ParamKind::Rest && all_optional && known.is_empty() || param.name.contains("logger");
+            if values[at].is_none()
+                && param.kind != ParamKind::Block
+                && (!is_optional || self.dice.percent(self.heat / 2) != is_usual)
+            {
+                values[at] = Some(self.argument(method, at, depth));
+            }
+        }
+        self.fill_gaps(method, &mut values, depth);
+        knowledge::arguments(definition, values)
+    }
+
+    /// A positional argument can be given only if those before it are.
+    fn fill_gaps(&mut self, method: MethodId, values: &mut [Option<Expr>], depth: usize) {
+        let params = &self.knowledge.index.methods[method].def.params;
+        let last = (0..params.len()).rfind(|at| {
+            values[*at].is_some()
+                && (params[*at].kind == ParamKind::Rest
+                    || params[*at].kind == ParamKind::Positional && params[*at].default.is_some())
+        });
+        for at in (0..last.unwrap_or(0)).filter(|at| params[*at].kind == ParamKind::Positional) {
+            if values[at].is_none() {
+                values[at] =
+                    Some(self.knowledge.default_of(method, at).unwrap_or_else(|| self.argument(method, at, depth)));
+            }
+        }
+    }
+
+    fn argument(&mut self, method: MethodId, position: usize, depth: usize) -> Expr {
+        let definition = &self.knowledge.index.methods[method];
+        let (param, shape) = (&definition.def.params[position], self.knowledge.parameter(method, position));
+        if self.dice.percent(self.heat / 4)
+            && let Some(seen) =
+                self.pool.seeds.get(&method).and_then(|seeds| self.dice.pick(seeds)?.args.get(position)?.clone())
+        {
+            return seen;
+        }
+        let is_peer = param.name.starts_with("other")
+            || !definition.name.starts_with(char::is_alphabetic)
+                && !matches!(definition.name.as_str(), "[]" | "[]=" | "<<" | "*" | "/");
+        match param.kind {
+            ParamKind::Rest | ParamKind::Forward => self.array(&shape, depth),
+            ParamKind::KeywordRest => self.hash(&shape, depth),
+            _ if is_peer && !definition.on_class && !self.is_wild() => {
+                self.instance(&definition.owner, depth).unwrap_or_else(|| self.value(&shape, depth))
+            }
+            _ => self.named_value(&param.name, &shape, depth),
+        }
+    }
+}
+
+pub fn takes_block(method: &MethodDef) -> bool {
+    method.def.params.iter().any(|param| param.kind == ParamKind::Block)
+        || method.body().is_some_and(|body| {
+            body.any(&|node| {
+                matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| call.name == "block_given?")
+            })
+        })
+}
+
+fn needs_block(method: &MethodDef) -> bool {
+    method.body().is_some_and(|body| !body.any(&|node| node.call().is_some_and(|call| call.name == "block_given?")))
+}

@@ -1,0 +1,294 @@
+//! One random change to a program.
+
+use super::{Inventor, takes_block, values};
+use crate::code::{Arg, Call, Expr, Pass};
+use crate::ruby::{MethodId, ParamKind};
+use crate::search::knowledge::{self, Shape};
+use crate::search::program::{self, Program, RECEIVER};
+
+const MAX_STEPS: usize = 3;
+
+impl Inventor<'_> {
+    /// `donor` is another program for the same method, to take parts from.
+    pub fn mutated(&mut self, program: &Program, donor: &Program) -> Program {
+        let mut changed = program.clone();
+        let has_params = self.target().def.params.iter().any(|param| param.kind != ParamKind::Block);
+        let is_built = matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_)))
+            || !self.target().on_class && !self.target().is_constructor();
+        let when = |condition: bool, weight: f32| if condition { weight } else { 0.0 };
+        let weights = [
+            when(has_params, 10.0),
+            when(is_built, 4.0),
+            when(program.receiver.is_some(), if is_built { 1.5 } else { 0.2 }),
+            when(program.steps.len() < MAX_STEPS, if is_built { 2.0 } else { 0.7 }),
+            when(!program.steps.is_empty(), 3.0),
+            when(takes_block(self.target()), 1.5),
+            when(program.env.is_some(), 2.0),
+            when(donor != program, 3.0),
+            when(!program.stubs.is_empty(), 1.0),
+        ];
+        match self.dice.weighted(weights.into_iter()) {
+            Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
+            Some(1) => changed
+                .receiver
+                .iter_mut()
+                .for_each(|receiver| self.change_inside(receiver, &self.knowledge.shape(&[]), 0)),
+            Some(2) => changed.receiver = self.receiver().or(changed.receiver),
+            Some(3) => changed.steps.extend(self.step(program)),
+            Some(4) => self.change_step(&mut changed),
+            Some(5) => {
+                changed.block =
+                    if program.block.is_some() && self.dice.percent(40) { None } else { Some(self.block_value()) }
+            }
+            Some(6) => changed.env.iter_mut().for_each(|env| self.change_inside(env, &self.knowledge.shape(&[]), 3)),
+            Some(7) => return self.crossed(program, donor),
+            _ => self.change_stub(&mut changed),
+        }
+        changed
+    }
+
+    fn crossed(&mut self, program: &Program, donor: &Program) -> Program {
+        let texts = |program: &Program| -> Vec<(usize, String)> {
+            program
+                .parts()
+                .into_iter()
+                .enumerate()
+                .filter_map(|(at, part)| if let Expr::Str(text) = part { Some((at, text.clone())) } else { None })
+                .collect()
+        };
+        let (own, theirs) = (texts(program), texts(donor));
+        if let (Some((at, text)), Some((_, other)), true) =
+            (self.dice.pick(&own), self.dice.pick(&theirs), self.dice.percent(45))
+        {
+            return program.with_part(*at, Expr::Str(self.edited(text, &self.knowledge.shape(&[]), Some(other))));
+        }
+        let mut child = program.clone();
+        let mut take = |own: &mut Expr, theirs: &Expr| {
+            if self.dice.percent(55) {
+                blend(own, theirs)
+            }
+        };
+        child.receiver.iter_mut().zip(&donor.receiver).for_each(|(own, theirs)| take(own, theirs));
+        child
+            .args
+            .iter_mut()
+            .for_each(|arg| donor.arg(&arg.name).into_iter().for_each(|theirs| take(&mut arg.value, theirs)));
+        if child.steps.is_empty() && self.dice.percent(50) {
+            child.steps = donor.steps.clone();
+        }
+        child
+    }
+
+    fn change_arguments(&mut self, method: MethodId, args: &mut Vec<Arg>, depth: usize) {
+        let definition = &self.knowledge.index.methods[method];
+        let params = &definition.def.params;
+        let given = |at: usize| {
+            args.iter().find(|arg| arg.name == knowledge::parameter_name(definition, at)).map(|arg| arg.value.clone())
+        };
+        let mut values: Vec<Option<Expr>> = (0..params.len()).map(given).collect();
+        let weight = |(at, value): (usize, &Option<Expr>)| match value {
+            _ if params[at].kind == ParamKind::Block || params[at].name.starts_with('_') => 0.01,
+            Some(value) => (crate::search::cost::size(value) as f32).sqrt(),
+            None => 1.8,
+        };
+        let Some(at) = self.dice.weighted(values.iter().enumerate().map(weight)) else { return };
+        match &mut values[at] {
+            Some(_) if params[at].default.is_some() && self.dice.percent(8) => values[at] = None,
+            Some(value) if self.dice.percent(70) => {
+                self.change_inside(value, &self.knowledge.parameter(method, at), depth)
+            }
+            value => *value = Some(self.argument(method, at, depth)),
+        }
+        self.fill_gaps(method, &mut values, depth);
+        *args = knowledge::arguments(definition, values);
+    }
+
+    fn change(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
+        if self.dice.percent(35) { *value = self.value(shape, depth) } else { self.change_inside(value, shape, depth) }
+    }
+
+    /// The method that a call in a program reaches.
+    pub(super) fn callee(&self, call: &Call) -> Option<MethodId> {
+        let receiver = call.receiver.as_ref()?;
+        match (self.pool.class_of(receiver), receiver) {
+            (Some(class), _) => self.knowledge.lookup(&class, false, &call.name),
+            (None, Expr::Const(class)) => self.knowledge.lookup(class, true, &call.name),
+            _ => None,
+        }
+    }
+
+    fn change_inside(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
+        let depth = depth + 1;
+        match value {
+            Expr::Str(text) => *text = self.edited(text, shape, None),
+            Expr::Int(number) if self.dice.percent(50) => {
+                *number = [number.saturating_add(1), number.saturating_sub(1), number.saturating_neg(), 0, *number / 2]
+                    [self.dice.below(5)]
+            }
+            Expr::Bool(flag) => *flag = !*flag,
+            Expr::Array(items) => {
+                let at = self.dice.below(items.len());
+                let element = self.knowledge.shape(shape.items.get(&at).unwrap_or(&shape.element));
+                match self.dice.below(if items.is_empty() {
+                    1
+                } else if shape.items.len() > 1 {
+                    20
+                } else {
+                    5
+                }) {
+                    0 if items.len() < 6 => items.push(self.value(&self.knowledge.shape(&shape.element), depth)),
+                    1 => drop(items.remove(at)),
+                    _ => self.change(&mut items[at], &element, depth),
+                }
+            }
+            Expr::Hash(pairs) => {
+                let at = self.dice.below(pairs.len());
+                match self.dice.below(if pairs.is_empty() { 1 } else { 10 }) {
+                    0..=3 => {
+                        let key = self.key(shape);
+                        let value = self.under_key(shape, &key, depth);
+                        values::set(pairs, key, value);
+                    }
+                    4 => drop(pairs.remove(at)),
+                    _ => {
+                        let (key, value) = &mut pairs[at];
+                        self.change(value, &self.knowledge.under_key(shape, key), depth);
+                    }
+                }
+            }
+            Expr::Lambda(block) => {
+                let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
+                block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
+            }
+            Expr::Call(call) => self.change_call(call, depth),
+            Expr::Const(_) | Expr::Raw(_) if depth == 1 && shape.name.is_empty() => {}
+            _ => *value = self.value(shape, depth),
+        }
+    }
+
+    fn change_call(&mut self, call: &mut Call, depth: usize) {
+        let unknown = self.knowledge.shape(&[]);
+        let callee = self.callee(call).filter(|callee| !self.knowledge.index.methods[*callee].def.params.is_empty());
+        match (callee, &mut call.receiver) {
+            (_, Some(inner @ (Expr::Call(_) | Expr::Str(_))))
+                if callee.is_none() && call.name != "new" || callee.is_some() && self.dice.percent(40) =>
+            {
+                self.change_inside(inner, &unknown, depth)
+            }
+            (Some(callee), _) => self.change_arguments(callee, &mut call.args, depth),
+            _ => {
+                let at = self.dice.below(call.args.len());
+                if let Some(arg) =
+                    call.args.get_mut(at).filter(|arg| !matches!(arg.value, Expr::Const(_) | Expr::Name(_)))
+                {
+                    self.change_inside(&mut arg.value, &unknown, depth);
+                }
+            }
+        }
+    }
+
+    fn class_behind(&self, program: &Program, name: &str) -> Option<String> {
+        let value = if name == RECEIVER {
+            program.receiver.as_ref()
+        } else {
+            program.args.iter().find(|arg| program::variable(arg) == name).map(|arg| &arg.value)
+        };
+        self.pool.class_of(value?).or_else(|| {
+            (name == RECEIVER && !self.target().on_class && !self.target().is_constructor())
+                .then(|| self.target().owner.clone())
+        })
+    }
+
+    /// A call that prepares the receiver, an argument, a file or a class-level setting.
+    fn step(&mut self, program: &Program) -> Option<Expr> {
+        if program.uses_folder() && self.dice.percent(60) {
+            return Some(Expr::constant("File").send("write", [program::temporary_file(), Expr::str("hello world")]));
+        }
+        let objects = program
+            .args
+            .iter()
+            .filter(|arg| arg.pass != Pass::Splat)
+            .map(program::variable)
+            .chain([RECEIVER.to_owned(), RECEIVER.to_owned()]);
+        let objects: Vec<(String, String)> =
+            objects.filter_map(|name| Some((self.class_behind(program, &name)?, name))).collect();
+        let Some((class, name)) = self.dice.pick(&objects).filter(|_| self.dice.percent(88)) else {
+            return self.setting();
+        };
+        let changers = self.knowledge.changers(class, &self.focus);
+        let (message, _) = &changers[self.dice.weighted(changers.iter().map(|(_, weight)| *weight))?];
+        self.message(Expr::name(name), class, false, message)
+    }
+
+    fn setting(&mut self) -> Option<Expr> {
+        let (class, setter) = self.dice.pick(&self.knowledge.settings(&self.focus))?.clone();
+        self.message(Expr::constant(class), class, true, setter)
+    }
+
+    fn message(&mut self, receiver: Expr, class: &str, on_class: bool, name: &str) -> Option<Expr> {
+        let args = match self.knowledge.lookup(class, on_class, name) {
+            Some(method) => self.arguments(method, &[], 1),
+            None => {
+                let attribute = name.strip_suffix('=')?;
+                vec![Arg {
+                    name: attribute.to_owned(),
+                    ..Arg::positional(self.named_value(attribute, &self.knowledge.attribute(class, attribute), 1))
+                }]
+            }
+        };
+        Some(Call::new(Some(receiver), name, args).into())
+    }
+
+    fn change_step(&mut self, program: &mut Program) {
+        let at = self.dice.below(program.steps.len());
+        let class = program.steps[at].call().and_then(|call| match call.receiver.as_ref()? {
+            Expr::Name(name) => Some((self.class_behind(program, name)?, false)),
+            Expr::Const(class) => Some((class.clone(), true)),
+            _ => None,
+        });
+        match (&mut program.steps[at], class) {
+            (Expr::Call(call), Some((class, on_class))) if !call.args.is_empty() && self.dice.percent(80) => {
+                match self.knowledge.lookup(&class, on_class, &call.name) {
+                    Some(method) => self.change_arguments(method, &mut call.args, 1),
+                    None => {
+                        let shape = self.knowledge.attribute(&class, call.name.trim_end_matches('='));
+                        call.args.last_mut().into_iter().for_each(|arg| self.change(&mut arg.value, &shape, 1));
+                    }
+                }
+            }
+            _ => drop(program.steps.remove(at)),
+        }
+    }
+
+    fn change_stub(&mut self, program: &mut Program) {
+        let at = self.dice.below(program.stubs.len());
+        if let Some(stub) = program.stubs.get_mut(at) {
+            let answers = super::effects::answers(self.knowledge, &stub.target, &stub.name);
+            stub.answer = match self.dice.pick(&answers) {
+                Some(Expr::Str(_)) => Expr::Str(self.string(&self.knowledge.shape(&[]))),
+                other => other.cloned().unwrap_or(Expr::Nil),
+            };
+        }
+    }
+}
+
+/// Hashes are joined, also inside like calls. Anything else is taken whole.
+fn blend(own: &mut Expr, theirs: &Expr) {
+    match (own, theirs) {
+        (Expr::Hash(own), Expr::Hash(theirs)) => {
+            theirs.iter().for_each(|(key, value)| values::set(own, key.clone(), value.clone()))
+        }
+        (Expr::Call(own), Expr::Call(theirs))
+            if own.name == theirs.name
+                && own.receiver == theirs.receiver
+                && own.args.iter().any(|arg| matches!(arg.value, Expr::Hash(_))) =>
+        {
+            own.args
+                .iter_mut()
+                .zip(&theirs.args)
+                .filter(|(own, theirs)| own.name == theirs.name)
+                .for_each(|(own, theirs)| blend(&mut own.value, &theirs.value));
+        }
+        (own, theirs) => *own = theirs.clone(),
+    }
+}

@@ -1,0 +1,255 @@
+//! A value to suit a shape.
+
+use super::Inventor;
+use crate::code::{Arg, Block, Call, Expr, Regex};
+use crate::search::knowledge::{Shape, Sort, plausible};
+use crate::search::program::{self, FOLDER};
+
+const MAX_DEPTH: usize = 4;
+const NUMBERS: [i64; 14] = [1, 0, 2, -1, 3, 5, 10, 100, 7, 12, -5, 25, 1000, 60];
+
+impl Inventor<'_> {
+    pub(super) fn named_value(&mut self, name: &str, shape: &Shape, depth: usize) -> Expr {
+        if let Some(ruled) = self.ruled(&format!("${name}")) {
+            return ruled;
+        }
+        if self.dice.percent(self.heat / 4)
+            && let Some(served) = self.pool.served.get(name).and_then(|values| self.dice.pick_early(values))
+        {
+            return served.clone();
+        }
+        if self.dice.percent(self.heat / 2) {
+            match name.rsplit('_').next() {
+                Some("dir" | "directory" | "root" | "folder") => return Expr::name(FOLDER),
+                Some("path" | "file" | "filename") => return program::temporary_file(),
+                _ => {}
+            }
+        }
+        self.value(shape, depth)
+    }
+
+    pub(super) fn value(&mut self, shape: &Shape, depth: usize) -> Expr {
+        if self.dice.percent(self.heat / 3) {
+            let known =
+                if self.dice.percent(60) && !shape.compared.is_empty() { &shape.compared } else { &shape.given };
+            if let Some(value) = self.dice.pick(known) {
+                return value.clone();
+            }
+        }
+        let first = if self.is_wild() {
+            self.dice.weighted(shape.sorts.iter().map(|(_, weight)| *weight)).unwrap_or(0)
+        } else {
+            0
+        };
+        let mut sorts = shape.sorts.iter().skip(first).chain(&shape.sorts).take(4);
+        sorts.find_map(|(sort, _)| self.of_sort(sort, shape, depth)).unwrap_or_else(|| Expr::str("value"))
+    }
+
+    pub(super) fn of_sort(&mut self, sort: &Sort, shape: &Shape, depth: usize) -> Option<Expr> {
+        match sort {
+            Sort::Nil => Some(Expr::Nil),
+            Sort::Bool => Some(Expr::Bool(!self.dice.percent(self.heat / 2))),
+            Sort::Duck => self.duck(shape, depth),
+            Sort::Of(class) if self.knowledge.classes.get(class.as_str()).is_some_and(|facts| facts.own) => {
+                let kinds = self.knowledge.kinds_of(class);
+                let kind = if self.dice.percent(self.heat / 2) { self.dice.pick(&kinds) } else { kinds.first() };
+                self.instance(&kind?.name, depth)
+            }
+            Sort::Of(class) => self.ruled(class).or_else(|| self.standard(class, shape, depth)),
+        }
+    }
+
+    /// What the shape itself offers of one sort: the best guess, or any.
+    fn offered(&mut self, shape: &Shape, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
+        let is_telling = |value: &&Expr| {
+            value.text().is_none_or(|text| text.len() > 1) && value.number().is_none_or(|number| number > 1.0)
+        };
+        let offers: Vec<&Expr> = shape
+            .suggested
+            .iter()
+            .chain(shape.compared.iter().chain(&shape.given).filter(is_telling))
+            .filter(|value| fits(value))
+            .collect();
+        if self.is_wild() { self.dice.pick(&offers).filter(|_| self.dice.percent(55)) } else { offers.first() }
+            .map(|value| (*value).clone())
+    }
+
+    pub(super) fn standard(&mut self, class: &str, shape: &Shape, depth: usize) -> Option<Expr> {
+        let make = |name: &str, args: Vec<Expr>| Expr::constant(class).send(name, args);
+        Some(match class {
+            "String" => self
+                .offered(shape, |value| matches!(value, Expr::Str(_)))
+                .unwrap_or_else(|| Expr::Str(self.string(shape))),
+            "Symbol" => self
+                .offered(shape, |value| matches!(value, Expr::Sym(_)))
+                .or_else(|| self.literal(|value| matches!(value, Expr::Sym(_))))
+                .unwrap_or(Expr::sym("other")),
+            "Integer" => self
+                .offered(shape, |value| matches!(value, Expr::Int(_)))
+                .unwrap_or_else(|| Expr::Int(self.integer(shape))),
+            "Float" => Expr::float([2.5, 0.5, -1.5, 0.0, 10.25][self.choice(5)]),
+            "Rational" => Expr::function("Rational", [Expr::Int(3), Expr::Int(2)]),
+            "BigDecimal" => Expr::function("BigDecimal", [Expr::str("12.5")]),
+            "Array" => self.array(shape, depth),
+            "Hash" => self.hash(shape, depth),
+            "Set" => make("[]", vec![Expr::Int(1), Expr::Int(2)]),
+            "Range" => Expr::Range { low: Box::new(Expr::Int(1)), high: Box::new(Expr::Int(3)), exclusive: false },
+            "Regexp" => Expr::Regex(Regex { source: "o".into(), flags: String::new() }),
+            "Time" | "DateTime" => {
+                let moments = [
+                    [2024, 5, 15, 12],
+                    [2024, 1, 1, 0],
+                    [2023, 12, 31, 23],
+                    [2024, 2, 29, 6],
+                    [2024, 8, 17, 18],
+                    [2024, 11, 3, 9],
+                ];
+                make(if class == "Time" { "local" } else { "new" }, moments[self.choice(6)].map(Expr::Int).into())
+            }
+            "Date" => make("new", [[2024, 5, 15], [2024, 1, 1], [2024, 12, 28]][self.choice(3)].map(Expr::Int).into()),
+            "StringIO" => make("new", if self.is_wild() { vec![Expr::Str(self.string(shape))] } else { Vec::new() }),
+            "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
+            "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),
+            "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
+            "Object" => make("new", Vec::new()),
+            "Class" => self
+                .offered(shape, |value| matches!(value, Expr::Const(_)))
+                .or_else(|| Some(Expr::constant(&self.dice.pick(&self.knowledge.facts.classes)?.name)))?,
+            "Logger" => {
+                let levels = shape
+                    .methods
+                    .keys()
+                    .filter(|name| name.chars().all(char::is_alphabetic))
+                    .map(|name| Arg::keyword(name, Expr::Bool(true)));
+                Call::new(
+                    None,
+                    "instance_double",
+                    [Arg::positional(Expr::constant("Logger"))].into_iter().chain(levels).collect(),
+                )
+                .into()
+            }
+            "Proc" if depth < MAX_DEPTH => {
+                let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
+                Expr::Lambda(Block { params: vec!["*".into()], body: vec![self.value(&result, depth + 1)] })
+            }
+            _ => return None,
+        })
+    }
+
+    fn choice(&mut self, count: usize) -> usize {
+        if self.is_wild() { self.dice.below(count) } else { 0 }
+    }
+
+    /// A literal from the code that is being explored.
+    pub(super) fn literal(&mut self, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
+        (0..if self.heat == 0 { 0 } else { 4 }).find_map(|_| {
+            let method = *self.dice.pick(&self.focus)?;
+            let fitting: Vec<&Expr> = self.knowledge.literals[method].iter().filter(|value| fits(value)).collect();
+            self.dice.pick(&fitting).map(|value| (*value).clone())
+        })
+    }
+
+    pub(super) fn integer(&mut self, shape: &Shape) -> i64 {
+        if !self.is_wild() {
+            // Arguments that differ show more than arguments that are equal.
+            return [5, 3, 7, 4][shape.name.bytes().map(usize::from).sum::<usize>() % 4];
+        }
+        match self.literal(|value| matches!(value, Expr::Int(-100_000..100_000))) {
+            Some(Expr::Int(value)) if self.dice.percent(35) => value + self.dice.below(3) as i64 - 1,
+            _ => NUMBERS[self.dice.below(NUMBERS.len())],
+        }
+    }
+
+    pub(super) fn array(&mut self, shape: &Shape, depth: usize) -> Expr {
+        let fixed = shape.items.keys().last().map_or(0, |last| last + 1);
+        let length = match depth {
+            MAX_DEPTH.. => 0,
+            _ if fixed > 1 && !self.dice.percent(self.heat / 8) => fixed,
+            _ if self.is_wild() => [0, 1, 1, 2, 2, 3][self.dice.below(6)],
+            _ => 2 - usize::from(depth > 0),
+        };
+        let mut items: Vec<Expr> = Vec::new();
+        for at in 0..length {
+            let element = self.knowledge.shape(shape.items.get(&at).unwrap_or(&shape.element));
+            let item = self.value(&element, depth + 1);
+            let another = || {
+                element
+                    .suggested
+                    .iter()
+                    .chain(&element.compared)
+                    .find(|other| !items.contains(other) && Sort::of(other) == Sort::of(&item))
+                    .cloned()
+            };
+            items.push(if items.contains(&item) && self.heat == 0 { another().unwrap_or(item) } else { item });
+        }
+        Expr::Array(items)
+    }
+
+    pub(super) fn hash(&mut self, shape: &Shape, depth: usize) -> Expr {
+        let Expr::Hash(mut pairs) = shape
+            .suggested
+            .first()
+            .filter(|usual| matches!(usual, Expr::Hash(_)))
+            .cloned()
+            .unwrap_or(Expr::Hash(Vec::new()))
+        else {
+            unreachable!("filtered")
+        };
+        let is_options = shape.suggested.first() == Some(&Expr::Hash(Vec::new()));
+        if depth < MAX_DEPTH {
+            let usual = if is_options { 0 } else { 3 };
+            let wanted = if self.is_wild() {
+                self.dice.below(4)
+            } else {
+                shape.keys.len().clamp(usize::from(pairs.is_empty()), 3).min(usual)
+            };
+            for at in 0..wanted {
+                let key = shape
+                    .keys
+                    .get(at)
+                    .filter(|_| !self.is_wild())
+                    .map(|(key, _)| key.clone())
+                    .unwrap_or_else(|| self.key(shape));
+                let value = self.under_key(shape, &key, depth);
+                set(&mut pairs, key, value);
+            }
+        }
+        Expr::Hash(pairs)
+    }
+
+    pub(super) fn key(&mut self, shape: &Shape) -> Expr {
+        let known = self.dice.pick(&shape.keys).filter(|_| self.dice.percent(85)).map(|(key, _)| key.clone());
+        let is_key = |value: &Expr| value.text().is_some_and(|text| text.len() > 1 && !text.contains(' '));
+        known
+            .or_else(|| self.literal(is_key).filter(|_| self.dice.percent(50)))
+            .unwrap_or_else(|| Expr::str(["color", "name", "item", "list"][self.choice(4)]))
+    }
+
+    pub(super) fn under_key(&mut self, hash: &Shape, key: &Expr, depth: usize) -> Expr {
+        let shape = self.knowledge.under_key(hash, key);
+        let suggested = plausible(key.text().unwrap_or_default());
+        match self.dice.pick_early(&suggested) {
+            Some(value) if shape.name.is_empty() && !self.is_wild() => value.clone(),
+            _ => self.value(&shape, depth + 1),
+        }
+    }
+
+    fn duck(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
+        let names: Vec<&String> =
+            shape.methods.keys().filter(|name| crate::code::is_identifier(name.trim_end_matches('?'))).collect();
+        let mut answer = |name: &&String| {
+            self.value(&self.knowledge.shape(shape.results.get(*name).map_or(&[], Vec::as_slice)), depth + 1)
+        };
+        let answers: Vec<Expr> = names.iter().filter(|_| depth < 3).map(&mut answer).collect();
+        (!answers.is_empty()).then(|| {
+            Expr::constant("Struct").send("new", names.iter().map(|name| Expr::sym(name))).send("new", answers)
+        })
+    }
+}
+
+pub fn set(pairs: &mut Vec<(Expr, Expr)>, key: Expr, value: Expr) {
+    match pairs.iter_mut().find(|(known, _)| *known == key) {
+        Some(pair) => pair.1 = value,
+        None => pairs.push((key, value)),
+    }
+}

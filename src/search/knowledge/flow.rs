@@ -1,0 +1,482 @@
+//! Follows each parameter through locals, instance variables and calls, and notes what is done with it.
+
+use super::literals;
+use crate::code::Expr;
+use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, ParamKind, Pattern};
+use std::collections::{BTreeMap, HashMap};
+
+pub type SlotId = usize;
+
+/// A place that a value passes through.
+#[derive(Default)]
+pub struct Slot {
+    pub name: String,
+    pub methods: Vec<String>,
+    /// The classes that it is tested for.
+    pub tested: Vec<String>,
+    /// The classes that documentation gives it.
+    pub documented: Vec<String>,
+    /// What it is compared with, and the patterns that it is matched against.
+    pub compared: Vec<Expr>,
+    /// What callers and defaults put there.
+    pub given: Vec<Expr>,
+    pub is_tested_for_truth: bool,
+    pub parts: Vec<(Part, SlotId)>,
+    /// Where it goes next.
+    pub flows_to: Vec<SlotId>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    Key(Expr),
+    Element,
+    Item(usize),
+    Result(String),
+}
+
+#[derive(Default)]
+pub struct Flow {
+    pub slots: Vec<Slot>,
+    pub parameters: Vec<Vec<SlotId>>,
+    pub block_results: Vec<SlotId>,
+    /// By class and name, less the `@`.
+    pub variables: BTreeMap<(String, String), SlotId>,
+    /// What is found under a key, in any hash.
+    pub keys: BTreeMap<Expr, SlotId>,
+}
+
+const SAME_VALUE: &str = "dup clone freeze to_s to_str to_sym to_i to_f to_a to_ary to_h to_hash downcase upcase strip chomp compact merge \
+    flatten uniq sort reverse abs force_encoding b";
+const EACH: &str = "each map flat_map collect select reject find detect any? all? none? each_with_index each_with_object sum sort_by group_by \
+    reverse_each filter_map count map! min_by max_by partition each_value each_pair";
+
+fn is_among(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|item| item == name)
+}
+
+impl Flow {
+    pub fn of(index: &Index) -> Self {
+        let mut flow = Flow::default();
+        for method in &index.methods {
+            let docs = index.files[method.file].comment_above(method.line);
+            let slots = method.def.params.iter().map(|param| {
+                let slot = flow.slot(&param.name);
+                flow.slots[slot].given.extend(
+                    param.default.as_ref().and_then(|default| literals::closed(index, default, &method.nesting)),
+                );
+                flow.slots[slot].documented = documented(index, method, &docs, &param.name);
+                let built =
+                    param.default.as_ref().and_then(Node::call).and_then(|call| call.receiver.as_ref()?.constant());
+                flow.slots[slot]
+                    .documented
+                    .extend(built.map(|path| index.resolve(path, &method.nesting).unwrap_or(path.to_owned())));
+                slot
+            });
+            let slots = slots.collect();
+            flow.parameters.push(slots);
+            let result = flow.slot("result");
+            flow.block_results.push(result);
+        }
+        for (id, method) in index.methods.iter().enumerate() {
+            let locals =
+                method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
+            let mut reader = Reader { flow: &mut flow, index, method, id, locals };
+            method.body().into_iter().for_each(|body| drop(reader.visit(body)));
+        }
+        flow.share_variables(index);
+        flow
+    }
+
+    fn slot(&mut self, name: &str) -> SlotId {
+        self.slots.push(Slot { name: name.to_owned(), ..Slot::default() });
+        self.slots.len() - 1
+    }
+
+    fn part(&mut self, whole: SlotId, part: Part) -> SlotId {
+        if let Some((_, known)) = self.slots[whole].parts.iter().find(|(known, _)| *known == part) {
+            return *known;
+        }
+        let slot = self.slot(&match &part {
+            Part::Key(key) => key.text().unwrap_or_default().to_owned(),
+            Part::Result(name) => name.clone(),
+            Part::Element => crate::english::singular(&self.slots[whole].name),
+            Part::Item(_) => String::new(),
+        });
+        self.slots[whole].parts.push((part, slot));
+        slot
+    }
+
+    fn key(&mut self, key: &Expr) -> SlotId {
+        self.keys.get(key).copied().unwrap_or_else(|| {
+            let slot = self.slot(key.text().unwrap_or_default());
+            *self.keys.entry(key.clone()).or_insert(slot)
+        })
+    }
+
+    /// A class and its ancestors use the same instance variables.
+    fn share_variables(&mut self, index: &Index) {
+        for ((class, name), slot) in &self.variables {
+            for ancestor in index.ancestors(class).into_iter().skip(1) {
+                if let Some(above) = self.variables.get(&(ancestor.to_owned(), name.clone())) {
+                    self.slots[*slot].flows_to.push(*above);
+                    self.slots[*above].flows_to.push(*slot);
+                }
+            }
+        }
+    }
+}
+
+/// The types in `@param name [A, B]`, `@param [A] name` or `name - The String ...`.
+fn documented(index: &Index, method: &MethodDef, docs: &[&str], name: &str) -> Vec<String> {
+    let mentions = |line: &&&str| {
+        let words: Vec<&str> = line
+            .split(|c: char| c != '_' && c != '@' && !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        words.first() == Some(&name) && line.contains(" - ")
+            || words.first() == Some(&"@param") && words.iter().take(6).any(|word| *word == name)
+    };
+    let Some(line) = docs.iter().find(mentions) else { return Vec::new() };
+    let types = line.split_once('[').map_or(*line, |(_, rest)| rest.split([']', '<', '{']).next().unwrap_or(rest));
+    let names =
+        types.split(|c: char| c != ':' && !c.is_alphanumeric()).filter(|word| word.starts_with(char::is_uppercase));
+    names.map(|path| index.resolve(path, &method.nesting).unwrap_or(path.to_owned())).take(4).collect()
+}
+
+struct Reader<'a> {
+    flow: &'a mut Flow,
+    index: &'a Index,
+    method: &'a MethodDef,
+    id: MethodId,
+    locals: HashMap<String, SlotId>,
+}
+
+impl Reader<'_> {
+    fn closed(&self, node: &Node) -> Option<Expr> {
+        literals::closed(self.index, node, &self.method.nesting)
+    }
+
+    fn variable(&mut self, name: &str) -> Option<SlotId> {
+        let Some(bare) = name.strip_prefix('@') else { return self.locals.get(name).copied() };
+        let key = (self.method.owner.clone(), bare.trim_start_matches('@').to_owned());
+        Some(self.flow.variables.get(&key).copied().unwrap_or_else(|| {
+            let slot = self.flow.slot(&key.1);
+            *self.flow.variables.entry(key).or_insert(slot)
+        }))
+    }
+
+    fn link(&mut self, from: Option<SlotId>, to: Option<SlotId>) {
+        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) {
+            self.flow.slots[from].flows_to.push(to);
+        }
+    }
+
+    /// Notes the uses inside a node, and gives the slot of its value.
+    fn visit(&mut self, node: &Node) -> Option<SlotId> {
+        match &node.kind {
+            Kind::Var(name) => self.variable(name),
+            Kind::Seq(nodes) => nodes.iter().map(|node| self.visit(node)).last().flatten(),
+            Kind::Or(left, right) | Kind::And(left, right) => {
+                let (first, second) = (self.truth(left), self.visit(right));
+                if let (Kind::Or(..), Some(slot), Some(default)) = (&node.kind, first, self.closed(right)) {
+                    self.flow.slots[slot].given.push(default);
+                }
+                if matches!(node.kind, Kind::Or(..)) { first.or(second) } else { second }
+            }
+            Kind::If { test, then, otherwise } => {
+                self.truth(test);
+                let arms: Vec<_> = then.iter().chain(otherwise).map(|arm| self.visit(arm)).collect();
+                arms.into_iter().flatten().next()
+            }
+            Kind::Assign { target, operator, value } => self.assign(target, operator, value),
+            Kind::Destructure { targets, value } => {
+                let whole = self.visit(value)?;
+                for (at, name) in targets.iter().enumerate().filter_map(|(at, target)| Some((at, target.variable()?))) {
+                    let item = self.flow.part(whole, Part::Item(at));
+                    self.bind(name, Some(item));
+                }
+                Some(whole)
+            }
+            Kind::Pair(key, value) => {
+                let slot = self.closed(key).filter(|key| key.text().is_some()).map(|key| self.flow.key(&key));
+                self.put(value, slot)
+            }
+            Kind::Case(case) => {
+                let subject = case.subject.as_ref().and_then(|subject| self.visit(subject));
+                for arm in case.arms.iter().chain(&case.otherwise) {
+                    arm.tests.iter().for_each(|test| self.matched(subject, test));
+                    arm.body.iter().for_each(|body| drop(self.visit(body)));
+                }
+                None
+            }
+            Kind::Call(call) => self.call(call),
+            Kind::Super { args, .. } => {
+                let callee = self.index.overridden(self.method);
+                match args {
+                    Some(args) => self.pass(args, callee.as_slice()),
+                    None => callee.into_iter().for_each(|callee| {
+                        let pairs: Vec<_> = self.flow.parameters[self.id]
+                            .iter()
+                            .copied()
+                            .zip(self.flow.parameters[callee].clone())
+                            .collect();
+                        pairs.into_iter().for_each(|(from, to)| self.link(Some(from), Some(to)));
+                    }),
+                }
+                None
+            }
+            _ => {
+                node.children().into_iter().for_each(|child| drop(self.visit(child)));
+                matches!(node.kind, Kind::Yield(_)).then(|| self.flow.block_results[self.id])
+            }
+        }
+    }
+
+    fn truth(&mut self, node: &Node) -> Option<SlotId> {
+        self.visit(node).inspect(|slot| self.flow.slots[*slot].is_tested_for_truth = true)
+    }
+
+    /// A value is stored in a slot.
+    fn put(&mut self, value: &Node, target: Option<SlotId>) -> Option<SlotId> {
+        let source = self.visit(value);
+        self.link(source, target);
+        let built = value.call().filter(|call| call.name == "new").and_then(|call| call.receiver.as_ref()?.constant());
+        let (class, literal) = (
+            built.map(|path| self.index.resolve(path, &self.method.nesting).unwrap_or(path.to_owned())),
+            self.closed(value),
+        );
+        if let Some(slot) = target.map(|slot| &mut self.flow.slots[slot]) {
+            slot.documented.extend(class.filter(|class| !slot.documented.contains(class)));
+            slot.given.extend(literal);
+        }
+        source
+    }
+
+    fn bind(&mut self, name: &str, slot: Option<SlotId>) {
+        if name.starts_with('@') {
+            let variable = self.variable(name);
+            self.link(slot, variable);
+        } else if let Some(slot) = slot {
+            if self.flow.slots[slot].name.len() < 3 {
+                self.flow.slots[slot].name = name.to_owned();
+            }
+            self.locals.insert(name.to_owned(), slot);
+        }
+    }
+
+    fn assign(&mut self, target: &Node, operator: &str, value: &Node) -> Option<SlotId> {
+        match target.variable() {
+            Some(name) if operator.is_empty() && !name.starts_with('@') => {
+                let slot = self.visit(value);
+                self.bind(name, slot);
+                slot
+            }
+            _ if matches!(operator, "" | "||" | "&&") => {
+                let slot = self.visit(target);
+                self.put(value, slot).or(slot)
+            }
+            _ => {
+                let slots = [self.visit(target), self.visit(value)];
+                slots.into_iter().flatten().for_each(|slot| self.flow.slots[slot].methods.push(operator.to_owned()));
+                self.link(slots[1], slots[0]);
+                None
+            }
+        }
+    }
+
+    fn matched(&mut self, subject: Option<SlotId>, test: &Node) {
+        let (Some(slot), value) = (subject, self.closed(test)) else { return drop(self.visit(test)) };
+        match (&test.bare().kind, value) {
+            (Kind::Pattern(pattern), _) => self.pattern(slot, pattern),
+            (_, Some(Expr::Const(class))) => self.flow.slots[slot].tested.push(class),
+            (_, Some(value)) => self.flow.slots[slot].compared.push(value),
+            (Kind::Const(path), None) => self.flow.slots[slot].tested.push(path.trim_start_matches("::").to_owned()),
+            _ => {
+                let other = self.visit(test);
+                self.link(other, subject);
+                self.link(subject, other);
+            }
+        }
+    }
+
+    fn pattern(&mut self, slot: SlotId, pattern: &Pattern) {
+        match pattern {
+            Pattern::Value(value) | Pattern::Pin(value) => self.matched(Some(slot), value),
+            Pattern::Binding(name) => self.bind(name, Some(slot)),
+            Pattern::Named(inner, name) => {
+                self.bind(name, Some(slot));
+                self.pattern(slot, inner);
+            }
+            Pattern::Either(options) => options.iter().for_each(|option| self.pattern(slot, option)),
+            Pattern::Array { items, .. } => {
+                self.flow.slots[slot].tested.push("Array".into());
+                let element = self.flow.part(slot, Part::Element);
+                items.iter().for_each(|item| self.pattern(element, item));
+            }
+            Pattern::Hash(pairs) => pairs.iter().for_each(|(key, value)| {
+                let under = self.flow.part(slot, Part::Key(Expr::sym(key)));
+                self.pattern(under, value);
+            }),
+            Pattern::Guarded { pattern, guard } => {
+                self.pattern(slot, pattern);
+                self.visit(guard);
+            }
+        }
+    }
+
+    fn pass(&mut self, args: &[Node], callees: &[MethodId]) {
+        for (at, argument) in args.iter().enumerate() {
+            let taken_by = |callee: &MethodId, flow: &mut Flow, wanted: &dyn Fn(usize, &crate::ruby::Param) -> bool| {
+                let params = &self.index.methods[*callee].def.params;
+                let position = params.iter().enumerate().position(|(position, param)| wanted(position, param))?;
+                let slot = flow.parameters[*callee][position];
+                Some(if params[position].kind == ParamKind::Rest { flow.part(slot, Part::Element) } else { slot })
+            };
+            let targets: Vec<SlotId> = callees
+                .iter()
+                .filter_map(|callee| {
+                    taken_by(callee, self.flow, &|position, param| {
+                        position == at && param.kind == ParamKind::Positional
+                            || position <= at && param.kind == ParamKind::Rest
+                    })
+                })
+                .collect();
+            let mut keywords = Vec::new();
+            for pair in argument.children() {
+                if let (Kind::Pair(key, value), Some(callee)) = (&pair.kind, callees.first()) {
+                    keywords.push((
+                        value,
+                        taken_by(callee, self.flow, &|_, param| {
+                            param.kind == ParamKind::Keyword && key.text() == Some(&param.name)
+                        }),
+                    ));
+                }
+            }
+            keywords
+                .into_iter()
+                .filter(|(_, slot)| slot.is_some())
+                .for_each(|(value, slot)| drop(self.put(value, slot)));
+            let source = self.put(argument, targets.first().copied());
+            targets.iter().skip(1).for_each(|target| self.link(source, Some(*target)));
+        }
+    }
+
+    fn call(&mut self, call: &Call) -> Option<SlotId> {
+        let name = call.name.as_str();
+        let receiver = call
+            .receiver
+            .as_ref()
+            .and_then(|receiver| if name == "!" { self.truth(receiver) } else { self.visit(receiver) });
+        let key = call.args.first().and_then(|first| self.closed(first)).filter(|key| key.text().is_some());
+        let result = match receiver {
+            Some(slot) => self.sent(slot, call, key.as_ref()),
+            None => self.sent_elsewhere(call, key.as_ref()),
+        };
+        let named = self.index.methods_named(name);
+        let callees = match self.index.callee(self.method, call) {
+            Some(callee) => vec![callee],
+            None if named.len() <= 3
+                && name.starts_with(char::is_alphabetic)
+                && !is_among(SAME_VALUE, name)
+                && !is_among("delete fetch include? key? replace match", name) =>
+            {
+                named.to_vec()
+            }
+            None => Vec::new(),
+        };
+        if !matches!(name, "==" | "!=" | "<" | "<=" | ">" | ">=") {
+            self.pass(&call.args, &callees);
+        }
+        if let Some((params, Some(body))) = call.literal_block() {
+            if let Some(list) = receiver.filter(|_| is_among(EACH, name)) {
+                let is_pair = params.len() == 2 && !name.starts_with("each_with");
+                self.flow.slots[list].methods.extend(is_pair.then(|| "each_pair".to_owned()));
+                let element = self.flow.part(list, Part::Element);
+                params.get(usize::from(is_pair)).into_iter().for_each(|param| self.bind(&param.name, Some(element)));
+            }
+            self.visit(body);
+        }
+        result
+    }
+
+    /// A message to a value that is followed.
+    fn sent(&mut self, slot: SlotId, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
+        let (name, first) = (call.name.as_str(), call.args.first());
+        self.flow.slots[slot].methods.push(name.to_owned());
+        match (name, key, first) {
+            ("[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "[]=", Some(key), _) => {
+                let (under, anywhere) = (self.flow.part(slot, Part::Key(key.clone())), self.flow.key(key));
+                self.link(Some(anywhere), Some(under));
+                call.args.get(1).filter(|_| name != "dig").and_then(|value| self.put(value, Some(anywhere)));
+                Some(under)
+            }
+            ("[]", _, Some(Node { kind: Kind::Int(at @ 0..4), .. })) if call.args.len() == 1 => {
+                Some(self.flow.part(slot, Part::Item(*at as usize)))
+            }
+            ("[]" | "first" | "last" | "shift" | "pop" | "fetch", ..) => Some(self.flow.part(slot, Part::Element)),
+            ("sum" | "min" | "max", _, None) if call.block.is_none() => {
+                let element = self.flow.part(slot, Part::Element);
+                self.flow.slots[element].compared.push(Expr::Int(100));
+                None
+            }
+            ("respond_to?", Some(key), _) => {
+                self.flow.slots[slot].tested.push(format!("#{}", key.text()?));
+                None
+            }
+            (
+                "==" | "!=" | "<" | "<=" | ">" | ">=" | "=~" | "!~" | "match" | "match?" | "is_a?" | "kind_of?"
+                | "instance_of?" | "eql?" | "scan",
+                _,
+                Some(other),
+            ) => {
+                self.matched(Some(slot), other);
+                None
+            }
+            ("+" | "-" | "*" | "/" | "%", _, Some(other)) => {
+                let other_slot = self.visit(other);
+                other_slot.into_iter().for_each(|other| self.flow.slots[other].methods.push(name.to_owned()));
+                let number = self.closed(other).and_then(|value| value.number());
+                self.flow.slots[slot].methods.extend(number.map(|_| "abs".to_owned()));
+                None
+            }
+            _ if is_among(SAME_VALUE, name) => Some(slot),
+            _ => Some(self.flow.part(slot, Part::Result(name.to_owned()))),
+        }
+    }
+
+    /// A message to anything else: a reader of `self`, a lookup in a table, a pattern's match.
+    fn sent_elsewhere(&mut self, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
+        let name = call.name.as_str();
+        if call.is_on_self() && call.args.is_empty() {
+            return self.variable(&format!("@{name}"));
+        }
+        if let Some(key) = key.filter(|_| call.args.len() == 1) {
+            return Some(self.flow.key(key));
+        }
+        let argument = self.visit(call.args.first().filter(|first| {
+            first.variable().is_some() || first.call().is_some_and(|call| call.args.len() < 2 && call.block.is_none())
+        })?)?;
+        let table = call.receiver.as_ref().and_then(|receiver| self.closed(receiver));
+        let slot = &mut self.flow.slots[argument];
+        match (name, table) {
+            ("merge" | "merge!", Some(Expr::Hash(defaults))) => {
+                for (key, value) in defaults {
+                    let under = self.flow.part(argument, Part::Key(key));
+                    self.flow.slots[under].given.push(value);
+                }
+                return Some(argument);
+            }
+            ("Array" | "String" | "Integer" | "Float", _) => {
+                slot.documented.push(name.to_owned());
+                return Some(argument);
+            }
+            (_, Some(Expr::Hash(pairs))) => slot.compared.extend(pairs.into_iter().map(|(key, _)| key).take(12)),
+            (_, Some(Expr::Array(items))) => slot.compared.extend(items.into_iter().take(12)),
+            ("===", Some(Expr::Const(class))) => slot.tested.push(class),
+            ("===", None) => slot.tested.extend(call.receiver.as_ref().and_then(Node::constant).map(str::to_owned)),
+            (_, Some(value)) if !matches!(value, Expr::Const(_) | Expr::Call(_)) => slot.compared.push(value),
+            _ => {}
+        }
+        None
+    }
+}

@@ -1,0 +1,142 @@
+//! What is known before any program runs: how each value is used, and the literals and examples in the project.
+
+mod examples;
+mod flow;
+mod literals;
+mod names;
+mod shape;
+mod state;
+
+pub use examples::Text;
+pub use flow::SlotId;
+pub use literals::{arguments, parameter_name};
+pub use names::plausible;
+pub use shape::{Shape, Sort};
+
+use crate::code::Expr;
+use crate::goals::{GoalId, Goals};
+use crate::probe::{ClassFacts, Facts};
+use crate::ruby::{Index, MethodId};
+use crate::rules::Rules;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, RwLock};
+
+pub struct Knowledge<'a> {
+    pub index: &'a Index,
+    pub goals: &'a Goals,
+    pub facts: &'a Facts,
+    pub rules: &'a Rules,
+    pub classes: BTreeMap<&'a str, &'a ClassFacts>,
+    /// For each method: its literals and patterns, with those of the constants that it names.
+    pub literals: Vec<Vec<Expr>>,
+    pub goals_of: Vec<Vec<GoalId>>,
+    pub mutants_of: Vec<Vec<usize>>,
+    /// The public method that answers for each private one.
+    pub owners: crate::analyze::Owners,
+    pub examples: examples::Examples,
+    flow: flow::Flow,
+    touches: Vec<state::Touches>,
+    shapes: RwLock<HashMap<Vec<SlotId>, Arc<Shape>>>,
+}
+
+/// The arguments of a call that was seen or written somewhere, by parameter. What is unknown is `None`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seed {
+    pub receiver: Option<Expr>,
+    pub args: Vec<Option<Expr>>,
+}
+
+impl<'a> Knowledge<'a> {
+    /// `texts` are the project's README and specs, which show how it is used.
+    pub fn new(index: &'a Index, goals: &'a Goals, facts: &'a Facts, rules: &'a Rules, texts: &[Text]) -> Self {
+        let mut goals_of = vec![Vec::new(); index.methods.len()];
+        goals
+            .sites
+            .iter()
+            .for_each(|site| site.method.into_iter().for_each(|method| goals_of[method].extend(site.goals())));
+        let mut mutants_of = vec![Vec::new(); index.methods.len()];
+        goals.mutants.iter().enumerate().for_each(|(id, mutant)| mutants_of[mutant.method].push(id));
+        Self {
+            mutants_of,
+            owners: crate::analyze::owners(index),
+            index,
+            goals,
+            facts,
+            rules,
+            classes: facts.classes.iter().map(|class| (class.name.as_str(), class)).collect(),
+            literals: index.methods.iter().map(|method| literals::inside(index, method)).collect(),
+            goals_of,
+            examples: examples::Examples::of(index, texts),
+            flow: flow::Flow::of(index),
+            touches: index.methods.iter().map(|method| state::touches(index, method, 1)).collect(),
+            shapes: RwLock::default(),
+        }
+    }
+
+    /// All that is known of a value which flows through these slots.
+    pub fn shape(&self, slots: &[SlotId]) -> Arc<Shape> {
+        if let Some(known) = self.shapes.read().expect("no holder panics").get(slots) {
+            return known.clone();
+        }
+        let shape = Arc::new(Shape::of(self, slots));
+        self.shapes.write().expect("no holder panics").insert(slots.to_vec(), shape.clone());
+        shape
+    }
+
+    pub fn parameter(&self, method: MethodId, position: usize) -> Arc<Shape> {
+        self.shape(&[self.flow.parameters[method][position]])
+    }
+
+    /// The default of a parameter, if it can be written at the call.
+    pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {
+        let definition = &self.index.methods[method];
+        literals::closed(self.index, definition.def.params[position].default.as_ref()?, &definition.nesting)
+    }
+
+    pub fn attribute(&self, class: &str, name: &str) -> Arc<Shape> {
+        let ancestors = self.index.ancestors(class);
+        self.shape(
+            &ancestors
+                .iter()
+                .filter_map(|owner| self.flow.variables.get(&(owner.to_string(), name.to_owned())))
+                .copied()
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    pub fn block_result(&self, method: MethodId) -> Arc<Shape> {
+        self.shape(&[self.flow.block_results[method]])
+    }
+
+    /// The value under a key of a hash. What the whole project does with that key counts too.
+    pub fn under_key(&self, hash: &Shape, key: &Expr) -> Arc<Shape> {
+        let own = hash.keys.iter().find(|(known, _)| known == key).map_or(&[][..], |(_, slots)| slots);
+        match own.iter().chain(self.flow.keys.get(key)).copied().collect::<Vec<_>>() {
+            slots if slots.is_empty() => self.shape(&hash.element),
+            slots => self.shape(&slots),
+        }
+    }
+
+    /// The classes that can be asked for where this one is, itself first.
+    pub fn kinds_of(&self, class: &str) -> Vec<&'a ClassFacts> {
+        let mut kinds: Vec<&ClassFacts> = self
+            .facts
+            .classes
+            .iter()
+            .filter(|kind| kind.own && !kind.module && kind.ancestors.iter().any(|name| name == class))
+            .collect();
+        kinds.sort_by_key(|kind| kind.name != class);
+        kinds
+    }
+
+    /// The method that a class or an instance really answers a name with.
+    pub fn lookup(&self, class: &str, on_class: bool, name: &str) -> Option<MethodId> {
+        let by_ancestors =
+            |name| self.classes.get(class)?.ancestors.iter().find_map(|owner| self.index.lookup(owner, false, name));
+        match on_class {
+            true if name == "new" => by_ancestors("initialize"),
+            true => self.index.lookup(class, true, name),
+            false => by_ancestors(name),
+        }
+    }
+}

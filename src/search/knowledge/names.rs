@@ -1,0 +1,111 @@
+//! What a name suggests of its value.
+
+use crate::code::{Block, Expr};
+use crate::english;
+
+/// Words, then the values that a person might give something so named. The first is the most usual.
+const TEXTS: [(&str, &[&str]); 30] = [
+    (
+        "url uri href link location endpoint referer referrer origin",
+        &[
+            "https://example.com/docs?page=2",
+            "http://user:secret@www.example.com:8080/a/b?x=1#top",
+            "/docs/intro",
+            "mailto:ada@example.com",
+        ],
+    ),
+    (
+        "host hostname domain authority server site",
+        &["example.com", "www.example.co.uk", "localhost:3000", "[::1]", "127.0.0.1"],
+    ),
+    ("scheme protocol proto", &["https", "http", "ftp"]),
+    ("path route prefix", &["/docs/intro", "/", "docs/../intro.html"]),
+    ("query qs querystring", &["page=2&sort=name", "tags[]=a&tags[]=b", "user[name]=Ada", "a"]),
+    ("email mail recipient sender", &["ada@example.com"]),
+    ("ip addr address", &["192.0.2.1", "127.0.0.1", "10.0.0.1, 192.0.2.1"]),
+    ("verb method", &["GET", "POST", "HEAD"]),
+    ("mime mimetype accept", &["text/html", "application/json; charset=utf-8", "text/*;q=0.5, */*"]),
+    ("encoding charset", &["utf-8", "gzip", "identity"]),
+    ("currency", &["USD", "EUR", "JPY"]),
+    ("locale language lang", &["en", "de"]),
+    ("country region", &["US", "DE"]),
+    ("file filename", &["notes.txt", "images/logo.png"]),
+    ("ext extension", &[".txt", ".html"]),
+    ("version", &["1.2.3", "2.0"]),
+    ("password secret token", &["s3cret"]),
+    ("user username login author owner", &["ada", "grace"]),
+    ("name label", &["widget", "gadget"]),
+    ("key field attribute attr property", &["color", "size"]),
+    ("title subject", &["Weekly report"]),
+    ("message msg reason description comment note", &["Something happened"]),
+    ("json", &["{\"id\":1}", "[]"]),
+    ("html xml", &["<p>Hello <b>world</b></p>"]),
+    ("separator sep delimiter", &[",", ";"]),
+    ("format fmt", &["%Y-%m-%d", "json"]),
+    ("cookie", &["theme=dark", "a=1; b=2"]),
+    ("since modified expires", &["Wed, 15 May 2024 12:00:00 GMT"]),
+    ("word tag term id slug code", &["alpha", "beta"]),
+    ("text string str input content body source line data value val markup", &["hello world", "Hello", "42"]),
+];
+
+const NUMBERS: [(&str, &[i64]); 12] = [
+    ("amount delta step", &[30, 5]),
+    ("price total subtotal balance cents cost sum fractional", &[100, 30]),
+    ("port", &[8080, 80, 443]),
+    ("status", &[200, 404, 204, 304, 500]),
+    ("year", &[2024, 99]),
+    ("month", &[5, 12, 2]),
+    ("day hour minute second seconds age days hours", &[10, 30]),
+    ("index idx position pos offset i", &[1, 0]),
+    ("count n num number quantity qty times level depth precision digits", &[3, 1]),
+    ("size length len limit max width height capacity timeout bytes", &[10, 2]),
+    ("min start", &[1]),
+    ("rate ratio factor percent", &[2]),
+];
+
+pub fn plausible(name: &str) -> Vec<Expr> {
+    let words = english::words(name);
+    let is_one_of = |list: &str, word: &str| list.split(' ').any(|item| item == word);
+    let by_word = |word: &str| -> Vec<Expr> {
+        let texts = TEXTS
+            .iter()
+            .filter(|(list, _)| is_one_of(list, word))
+            .flat_map(|(_, texts)| texts.iter().map(|text| Expr::str(text)));
+        let numbers = NUMBERS
+            .iter()
+            .filter(|(list, _)| is_one_of(list, word))
+            .flat_map(|(_, numbers)| numbers.iter().copied().map(Expr::Int));
+        let other = match word {
+            "time" | "now" | "at" | "timestamp" => {
+                Some(Expr::constant("Time").send("local", [2024, 5, 15, 12].map(Expr::Int)))
+            }
+            "date" | "on" | "today" => Some(Expr::constant("Date").send("new", [2024, 5, 15].map(Expr::Int))),
+            "options" | "opts" | "config" | "settings" | "env" | "attributes" | "attrs" => Some(Expr::Hash(Vec::new())),
+            "params" | "hash" | "mapping" | "map" | "assigns" | "variables" => {
+                Some(Expr::Hash(vec![(Expr::str("color"), Expr::str("red"))]))
+            }
+            "headers" => Some(Expr::Hash(vec![(Expr::str("Content-Type"), Expr::str("text/plain"))])),
+            "io" | "stream" | "output" | "out" | "errors" => Some(Expr::constant("StringIO").send("new", [])),
+            "callback" | "handler" | "proc" | "block" | "callable" => {
+                Some(Expr::Lambda(Block { params: vec!["*".into()], body: vec![Expr::sym("done")] }))
+            }
+            "error" | "exception" | "e" | "exc" => {
+                Some(Expr::constant("RuntimeError").send("new", [Expr::str("boom")]))
+            }
+            "klass" | "class" => Some(Expr::constant("String")),
+            "flag" | "enabled" | "force" | "strict" | "verbose" => Some(Expr::Bool(true)),
+            _ => None,
+        };
+        texts.chain(numbers).chain(other).collect()
+    };
+    if words.ends_with("content type") || words.ends_with("media type") {
+        return by_word("mime");
+    }
+    let mut found: Vec<Vec<Expr>> = words.rsplit(' ').map(by_word).filter(|values| !values.is_empty()).collect();
+    // In `host_name` and `query_string` the last word says little.
+    if found.len() > 1 && ["name", "string", "value", "str", "code", "data"].iter().any(|vague| words.ends_with(vague))
+    {
+        found.remove(0);
+    }
+    found.into_iter().next().unwrap_or_default()
+}

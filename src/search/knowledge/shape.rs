@@ -1,0 +1,237 @@
+//! The uses of a value, gathered from everywhere it flows, and the sorts of value that would bear them.
+
+use super::flow::{Part, SlotId};
+use super::{Knowledge, names};
+use crate::code::{Expr, Regex};
+use crate::english;
+use std::collections::{BTreeMap, VecDeque};
+
+const MAX_SLOTS: usize = 60;
+const MAX_DISTANCE: u32 = 6;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    Nil,
+    Bool,
+    /// An instance of a class of the project or of Ruby.
+    Of(String),
+    /// An object that has just the methods that are called on it.
+    Duck,
+}
+
+#[derive(Debug, Default)]
+pub struct Shape {
+    pub name: String,
+    /// Likeliest first, each with its weight.
+    pub sorts: Vec<(Sort, f32)>,
+    pub compared: Vec<Expr>,
+    pub given: Vec<Expr>,
+    /// What its name suggests.
+    pub suggested: Vec<Expr>,
+    pub patterns: Vec<Regex>,
+    pub keys: Vec<(Expr, Vec<SlotId>)>,
+    pub element: Vec<SlotId>,
+    pub items: BTreeMap<usize, Vec<SlotId>>,
+    pub results: BTreeMap<String, Vec<SlotId>>,
+    /// The messages that not every object answers, each with its weight.
+    pub methods: BTreeMap<String, f32>,
+}
+
+impl Sort {
+    pub fn named(class: &str) -> Self {
+        match class {
+            "NilClass" => Sort::Nil,
+            "Boolean" | "TrueClass" | "FalseClass" => Sort::Bool,
+            "Numeric" | "Fixnum" | "Number" | "Comparable" => Sort::named("Integer"),
+            "IO" => Sort::named("StringIO"),
+            "Enumerable" => Sort::named("Array"),
+            "Module" => Sort::named("Class"),
+            other => Sort::Of(other.to_owned()),
+        }
+    }
+
+    pub fn of(value: &Expr) -> Option<Self> {
+        Some(Sort::named(match value {
+            Expr::Nil => "NilClass",
+            Expr::Bool(_) => "Boolean",
+            Expr::Int(_) => "Integer",
+            Expr::Float(_) => "Float",
+            Expr::Str(_) | Expr::Bytes(_) => "String",
+            Expr::Sym(_) => "Symbol",
+            Expr::Regex(_) => "Regexp",
+            Expr::Array(_) => "Array",
+            Expr::Hash(_) => "Hash",
+            Expr::Range { .. } => "Range",
+            Expr::Lambda(_) => "Proc",
+            Expr::Const(_) => "Class",
+            Expr::Call(call) => match call.receiver.as_ref()? {
+                Expr::Const(class) => class,
+                _ => return None,
+            },
+            _ => return None,
+        }))
+    }
+}
+
+const PRIORS: [(&str, f32); 11] = [
+    ("String", 1.0),
+    ("Integer", 0.9),
+    ("Array", 0.8),
+    ("Hash", 0.7),
+    ("Symbol", 0.3),
+    ("Float", 0.3),
+    ("Time", 0.45),
+    ("Range", 0.15),
+    ("Proc", 0.5),
+    ("StringIO", 0.4),
+    ("Regexp", 0.1),
+];
+
+impl Shape {
+    pub(super) fn of(knowledge: &Knowledge, roots: &[SlotId]) -> Self {
+        let mut shape = Shape::default();
+        let mut hints: BTreeMap<Sort, f32> = BTreeMap::new();
+        let mut tested: BTreeMap<Sort, f32> = BTreeMap::new();
+        let mut pending: VecDeque<(SlotId, u32)> = roots.iter().map(|root| (*root, 0)).collect();
+        let mut seen = roots.to_vec();
+        while let Some((id, distance)) = pending.pop_front() {
+            let slot = &knowledge.flow.slots[id];
+            let weight = 1.0 / (1 + distance) as f32;
+            shape.absorb(knowledge, id, weight);
+            let raise = |table: &mut BTreeMap<Sort, f32>, sort: Sort, by: f32| {
+                table.entry(sort).and_modify(|old| *old = old.max(by * weight)).or_insert(by * weight).to_owned()
+            };
+            for (rank, class) in slot.documented.iter().enumerate() {
+                raise(&mut hints, Sort::named(class), 4.0 / (1.0 + rank as f32 * 0.3));
+            }
+            for value in slot.given.iter().chain(&slot.compared) {
+                let sort = match value {
+                    Expr::Regex(_) => Some(Sort::named("String")),
+                    Expr::Range { low, .. } => Sort::of(low),
+                    _ => Sort::of(value),
+                };
+                sort.map(|sort| raise(&mut hints, sort, if *value == Expr::Nil { 0.2 } else { 3.0 }));
+            }
+            for test in &slot.tested {
+                let responders = test.strip_prefix('#').map(|name| {
+                    knowledge
+                        .facts
+                        .classes
+                        .iter()
+                        .filter(|class| class.responds_to(name) && !class.module)
+                        .take(3)
+                        .map(|class| class.name.as_str())
+                        .collect()
+                });
+                responders
+                    .unwrap_or(vec![test.as_str()])
+                    .into_iter()
+                    .for_each(|class| drop(raise(&mut tested, Sort::named(class), 1.2)));
+            }
+            if slot.is_tested_for_truth {
+                raise(&mut tested, Sort::Nil, 0.3);
+                raise(&mut hints, Sort::Bool, 1.1);
+            }
+            for next in slot.flows_to.iter().filter(|_| distance < MAX_DISTANCE) {
+                if seen.len() < MAX_SLOTS && !seen.contains(next) {
+                    seen.push(*next);
+                    pending.push_back((*next, distance + 1));
+                }
+            }
+        }
+        shape.rank(knowledge, hints, tested);
+        shape
+    }
+
+    fn absorb(&mut self, knowledge: &Knowledge, id: SlotId, weight: f32) {
+        let slot = &knowledge.flow.slots[id];
+        if self.name.len() < 2 {
+            self.name = slot.name.trim_start_matches('_').to_owned();
+        }
+        if self.suggested.is_empty() && weight > 0.4 {
+            self.suggested = names::plausible(&slot.name);
+        }
+        let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
+        for name in slot.methods.iter().filter(|name| !is_universal(name)) {
+            self.methods.entry(name.clone()).or_insert(weight * weight);
+        }
+        for value in &slot.compared {
+            match value {
+                Expr::Regex(regex) => self.patterns.push(regex.clone()),
+                Expr::Range { low, high, .. } => self.compared.extend([(**low).clone(), (**high).clone()]),
+                _ => self.compared.push(value.clone()),
+            }
+        }
+        self.given.extend(slot.given.iter().filter(|value| crate::search::cost::size(value) < 80).take(12).cloned());
+        for (part, inner) in &slot.parts {
+            match part {
+                Part::Key(key) => match self.keys.iter_mut().find(|(known, _)| known == key) {
+                    Some((_, slots)) => slots.push(*inner),
+                    None => self.keys.push((key.clone(), vec![*inner])),
+                },
+                Part::Element => self.element.push(*inner),
+                Part::Item(at) => self.items.entry(*at).or_default().push(*inner),
+                Part::Result(name) => self.results.entry(name.clone()).or_default().push(*inner),
+            }
+        }
+    }
+
+    /// The share of its messages that a sort answers.
+    fn fit(&self, knowledge: &Knowledge, sort: &Sort) -> f32 {
+        let total: f32 = self.methods.values().sum();
+        match sort {
+            _ if self.methods.is_empty() => 1.0,
+            Sort::Of(class) => knowledge.classes.get(class.as_str()).map_or(0.9, |class| {
+                self.methods.iter().filter(|(name, _)| class.responds_to(name)).map(|(_, weight)| weight).sum::<f32>()
+                    / total
+            }),
+            _ => 0.2,
+        }
+    }
+
+    fn rank(&mut self, knowledge: &Knowledge, mut hints: BTreeMap<Sort, f32>, tested: BTreeMap<Sort, f32>) {
+        let mut add = |sort: Sort, weight: f32| *hints.entry(sort).or_default() += weight;
+        let trust = if self.methods.is_empty() { 0.25 } else { 1.5 };
+        PRIORS.iter().for_each(|(class, prior)| {
+            add(Sort::named(class), prior * trust * if self.methods.is_empty() && *prior < 0.6 { 0.2 } else { 1.0 })
+        });
+        self.suggested.first().and_then(Sort::of).into_iter().for_each(|sort| add(sort, 1.5));
+        add(Sort::named("Hash"), if self.keys.is_empty() { 0.0 } else { 4.0 });
+        add(
+            Sort::named("Array"),
+            self.items.len().min(3) as f32
+                + if self.element.is_empty() { 0.0 } else { 1.0 }
+                + if english::is_plural(&self.name) { 1.2 } else { 0.0 },
+        );
+        add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
+        add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });
+        let name = english::words(&self.name);
+        let mut own: Vec<(Sort, f32)> = Vec::new();
+        for class in knowledge.facts.classes.iter().filter(|class| class.own && !class.module) {
+            let (sort, noun) = (Sort::named(&class.name), english::class_noun(&class.name));
+            let by_name = if noun == name {
+                2.2
+            } else if name.len() > 2 && (name.ends_with(&format!(" {noun}")) || noun.ends_with(&format!(" {name}"))) {
+                0.8
+            } else {
+                0.0
+            };
+            let weight = by_name * if self.methods.is_empty() { 0.6 } else { 1.0 }
+                + if self.methods.is_empty() { 0.0 } else { 0.4 };
+            own.push((sort.clone(), weight * self.fit(knowledge, &sort).powi(3)));
+        }
+        own.sort_by(|a, b| b.1.total_cmp(&a.1));
+        own.into_iter().take(6).for_each(|(sort, weight)| add(sort, weight));
+        add(Sort::Nil, 0.05);
+        let mut sorts: BTreeMap<Sort, f32> = hints
+            .into_iter()
+            .map(|(sort, weight)| (sort.clone(), weight * (0.01 + self.fit(knowledge, &sort).powi(3))))
+            .collect();
+        tested.into_iter().for_each(|(sort, weight)| *sorts.entry(sort).or_default() += weight);
+        if !self.methods.is_empty() && self.methods.len() <= 4 && sorts.values().all(|weight| *weight < 0.3) {
+            sorts.insert(Sort::Duck, 0.5);
+        }
+        self.sorts = sorts.into_iter().filter(|(_, weight)| *weight > 0.004).collect();
+        self.sorts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    }
+}

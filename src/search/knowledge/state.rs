@@ -1,0 +1,98 @@
+//! Which public methods can change the state that other methods read.
+
+use super::Knowledge;
+use crate::ruby::{Index, Kind, MethodDef, MethodId};
+use std::collections::BTreeSet;
+
+/// The variables, readers and own methods that a method names, and those of them that it may change.
+#[derive(Default)]
+pub struct Touches {
+    reads: BTreeSet<String>,
+    writes: BTreeSet<String>,
+}
+
+const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
+
+pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
+    let mut found = Touches::default();
+    let name_of = |node: &crate::ruby::Node| match &node.bare().kind {
+        Kind::Var(name) => name.strip_prefix('@').map(|name| name.trim_start_matches('@').to_owned()),
+        Kind::Call(call) => Some(call.name.trim_end_matches('?').to_owned()),
+        _ => None,
+    };
+    method.body().into_iter().for_each(|body| {
+        body.walk(&mut |node| {
+            found.reads.extend(name_of(node));
+            match &node.kind {
+                Kind::Assign { target, operator, .. } if operator != "||" => found.writes.extend(name_of(target)),
+                Kind::Call(call) if CHANGING.split(' ').any(|name| name == call.name) && !call.is_on_self() => {
+                    found.writes.extend(call.receiver.as_ref().and_then(name_of))
+                }
+                Kind::Call(call) if call.is_on_self() && depth > 0 => {
+                    found.writes.extend(call.name.strip_suffix('=').map(str::to_owned));
+                    found.writes.extend(
+                        index
+                            .callee(method, call)
+                            .into_iter()
+                            .flat_map(|callee| touches(index, &index.methods[callee], depth - 1).writes),
+                    );
+                }
+                _ => {}
+            }
+        });
+    });
+    found
+}
+
+impl<'a> Knowledge<'a> {
+    fn is_read(&self, name: &str, readers: &[MethodId]) -> bool {
+        readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
+    }
+
+    /// Whether a method sends a message, itself or through another method of its class.
+    pub fn may_call(&self, method: MethodId, name: &str) -> bool {
+        let (name, caller) = (name.trim_end_matches('?'), &self.index.methods[method]);
+        let siblings = self.touches[method]
+            .reads
+            .iter()
+            .filter_map(|called| self.index.lookup(&caller.owner, caller.on_class, called));
+        self.is_read(name, &siblings.chain([method]).collect::<Vec<_>>())
+    }
+
+    /// The public methods of a class that change its instances, weighted by whether `readers` would notice.
+    pub fn changers(&self, class: &str, readers: &[MethodId]) -> Vec<(&'a str, f32)> {
+        let Some(facts) = self.classes.get(class) else { return Vec::new() };
+        let weigh = |name: &'a String| {
+            let is_setter = name.strip_suffix('=').is_some_and(crate::code::is_identifier);
+            let is_noticed = match self
+                .index
+                .methods_named(name)
+                .is_empty()
+                .then_some(None)
+                .unwrap_or_else(|| self.lookup(class, false, name))
+            {
+                Some(method) if readers.first() == Some(&method) => return Some((name.as_str(), 2.0)),
+                Some(method) if !self.touches[method].writes.is_empty() => {
+                    self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
+                }
+                None if is_setter => self.is_read(name.trim_end_matches('='), readers),
+                _ => return None,
+            };
+            Some((name.as_str(), if is_noticed { 4.0 } else { 0.4 }))
+        };
+        facts.methods.iter().filter_map(weigh).collect()
+    }
+
+    /// The class-level setters whose values `readers` read, each with its class.
+    pub fn settings(&self, readers: &[MethodId]) -> Vec<(&'a str, &'a str)> {
+        let setters = self.facts.classes.iter().filter(|class| class.own).flat_map(|class| {
+            let is_setting = move |name: &&String| {
+                name.strip_suffix('=').is_some_and(|getter| {
+                    class.class_methods.iter().any(|other| other == getter) && self.is_read(getter, readers)
+                })
+            };
+            class.class_methods.iter().filter(is_setting).map(|name| (class.name.as_str(), name.as_str()))
+        });
+        setters.collect()
+    }
+}

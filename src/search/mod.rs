@@ -1,0 +1,259 @@
+//! Finds a witness for each context: proposes programs, learns from their traces, and keeps what a spec can pin.
+
+mod bugs;
+mod cost;
+mod defaults;
+mod dice;
+mod hunt;
+mod invent;
+mod knowledge;
+mod leaves;
+mod observation;
+mod pinning;
+mod pool;
+mod program;
+mod rounds;
+mod shrink;
+mod witnesses;
+
+pub use knowledge::{Knowledge, Text};
+pub use leaves::Wanted;
+pub use observation::{Fact, is_telling};
+pub use pinning::weight;
+pub use program::{FOLDER, Program, RECEIVER, Stub, collaborators, is_on_constant, message, variable};
+
+use crate::goals::{GoalId, Role};
+use crate::metadata;
+use crate::outline;
+use crate::probe::{self, Reply, Trace};
+use crate::ruby::MethodId;
+use hunt::{Feature, Hunt};
+use std::collections::{BTreeMap, BTreeSet};
+use witnesses::{Case, Examiner};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Effort {
+    Quick,
+    Normal,
+    Thorough,
+}
+
+impl Effort {
+    fn rounds(self) -> usize {
+        match self {
+            Effort::Quick => 1,
+            Effort::Normal => 7,
+            Effort::Thorough => 24,
+        }
+    }
+}
+
+pub trait Progress: Sync {
+    fn step(&self, doing: &str, done: usize, total: usize);
+}
+
+pub struct Settings<'a> {
+    pub seed: u64,
+    pub effort: Effort,
+    /// Says which texts must never be written.
+    pub is_secret: &'a (dyn Fn(&str) -> bool + Sync),
+    pub progress: &'a dyn Progress,
+}
+
+/// How the search for one method ended.
+pub struct Finding {
+    pub method: MethodId,
+    /// Every context of its outline, parents first.
+    pub wanted: Vec<Wanted>,
+    /// The happy path is first.
+    pub witnesses: Vec<Witness>,
+    /// Why a context has no witness, if one has none.
+    pub obstacle: Obstacle,
+    /// Ordinary input on which it crashes by accident.
+    pub accidents: Vec<(Program, probe::Raised)>,
+}
+
+/// A program that reaches a leaf, and what it does there.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub purpose: Purpose,
+    pub program: Program,
+    /// The same, with the defaults that its siblings override written out.
+    pub spelled: Program,
+    pub trace: Trace,
+    pub facts: Vec<Fact>,
+    /// How many mutants it was the first to kill.
+    pub kills: usize,
+    /// The class-level settings that it changes: each class and accessor.
+    pub restores: BTreeSet<(String, String)>,
+    /// Which of `now` and `today` it reads.
+    pub clocks: Vec<&'static str>,
+    /// Whether it writes to stdout, and to stderr.
+    pub is_noisy: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A position in `Finding::wanted`.
+    Context(usize),
+    /// The one example of a method with no contexts.
+    Ordinary,
+    /// A branch that no context names.
+    Goal,
+    Mutant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    /// No input that was tried leads there.
+    OutOfBudget,
+    NoRecipe {
+        class: String,
+    },
+    /// Every call crashed. This is the class of the first error.
+    Crashes(String),
+    Blocked(String),
+    ChangesGlobalState,
+    /// It ran, but nothing that it did could be pinned.
+    NothingStable,
+}
+
+/// Searches methods that share what they learn, and share out the branches that several of them reach.
+pub fn findings(
+    methods: &[(MethodId, &metadata::Method)],
+    knowledge: &Knowledge,
+    probe: &probe::Pool,
+    settings: &Settings,
+) -> Vec<Finding> {
+    let start = |(id, metadata): &(MethodId, &metadata::Method)| {
+        let method = &knowledge.index.methods[*id];
+        let wanted = leaves::wanted(metadata, &outline::of(metadata, knowledge.rules), knowledge.goals, method.file);
+        Hunt::new(*id, wanted, dice::Dice::new(settings.seed, &method.full_label()))
+    };
+    let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
+    let pool = rounds::run(&mut hunts, knowledge, probe, settings.effort, settings.progress);
+    let mut cases: Vec<Case> = hunts.iter().map(|hunt| Case::over(scope(knowledge, hunt))).collect();
+    let examine =
+        |hunts: &mut [Hunt], cases: &mut [Case], step: usize, work: &(dyn Fn(usize, &mut Examiner) + Sync)| {
+            settings.progress.step("choosing examples", step, 4);
+            let mut jobs: Vec<_> = hunts.iter_mut().zip(cases).enumerate().collect();
+            jobs.sort_by_key(|(_, (hunt, _))| std::cmp::Reverse(hunt.best.len()));
+            probe.each(jobs, |(at, (hunt, case)), session| {
+                work(at, &mut Examiner { knowledge, hunt, case, session, is_secret: settings.is_secret })
+            });
+        };
+    examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline());
+    let mut offered = BTreeSet::new();
+    for step in 1..=2 {
+        let shares = share_goals(knowledge, &hunts, &cases, &mut offered);
+        examine(&mut hunts, &mut cases, step, &|at, examiner| {
+            examiner.goals(shares.get(&at).map_or(&[], Vec::as_slice))
+        });
+    }
+    drop_redundant(knowledge, &mut cases);
+    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.survivors(&pool));
+    hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
+}
+
+/// A method, and the private methods of its file that it has been seen to enter.
+fn scope(knowledge: &Knowledge, hunt: &Hunt) -> Vec<MethodId> {
+    let methods = &knowledge.index.methods;
+    let entered = hunt
+        .goals()
+        .map(|goal| knowledge.goals.site(goal))
+        .filter(|site| site.role == Role::Entry)
+        .filter_map(|site| site.method);
+    let is_owned =
+        |method: &MethodId| knowledge.owners.get(method) == Some(&hunt.method) && !methods[*method].is_described();
+    [hunt.method].into_iter().chain(entered.filter(is_owned)).collect()
+}
+
+fn is_worth_a_context(knowledge: &Knowledge, goal: GoalId) -> bool {
+    knowledge.goals.is_branch(goal) || matches!(knowledge.goals.site(goal).role, Role::Entry | Role::Rescue)
+}
+
+/// Gives each goal that no witness meets to the method that is nearest to it, of those that reached it.
+fn share_goals(
+    knowledge: &Knowledge,
+    hunts: &[Hunt],
+    cases: &[Case],
+    offered: &mut BTreeSet<(GoalId, usize)>,
+) -> BTreeMap<usize, Vec<GoalId>> {
+    let met: BTreeSet<GoalId> =
+        cases.iter().flat_map(|case| &case.witnesses).flat_map(|witness| witness.trace.goals()).collect();
+    let mut takers: BTreeMap<GoalId, ((bool, bool, usize), usize)> = BTreeMap::new();
+    for (at, hunt) in hunts.iter().enumerate() {
+        for goal in hunt.goals().filter(|goal| {
+            !met.contains(goal) && is_worth_a_context(knowledge, *goal) && !offered.contains(&(*goal, at))
+        }) {
+            let Some(entry) = hunt.entry(Feature::Goal(goal)) else { continue };
+            let is_own = knowledge.goals.site(goal).method.is_some_and(|method| cases[at].scope.contains(&method));
+            let bid = (
+                (
+                    !is_own,
+                    cases[at].witnesses.is_empty(),
+                    cost::of(&entry.program) + entry.trace.goals().count() / 8 + usize::from(entry.raised) * 30,
+                ),
+                at,
+            );
+            takers.entry(goal).and_modify(|best| *best = bid.min(*best)).or_insert(bid);
+        }
+    }
+    let mut shares: BTreeMap<usize, Vec<GoalId>> = BTreeMap::new();
+    for (goal, (_, at)) in takers {
+        offered.insert((goal, at));
+        shares.entry(at).or_default().push(goal);
+    }
+    shares
+}
+
+/// Drops each witness that was added for a goal, if others meet all its goals and it kills nothing of its own.
+fn drop_redundant(knowledge: &Knowledge, cases: &mut [Case]) {
+    let goals = |witness: &Witness| {
+        witness.trace.goals().filter(|goal| is_worth_a_context(knowledge, *goal)).collect::<BTreeSet<_>>()
+    };
+    let mut counts = vec![0u32; knowledge.goals.count()];
+    cases.iter().flat_map(|case| &case.witnesses).flat_map(goals).for_each(|goal| counts[goal as usize] += 1);
+    for case in cases {
+        case.witnesses.retain(|witness| {
+            let is_needed = witness.purpose != Purpose::Goal
+                || witness.kills > 1
+                || goals(witness).iter().any(|goal| counts[*goal as usize] == 1);
+            goals(witness).into_iter().filter(|_| !is_needed).for_each(|goal| counts[goal as usize] -= 1);
+            is_needed
+        });
+    }
+}
+
+fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
+    defaults::spell_out(knowledge, hunt.method, &mut case.witnesses, |at| hunt.wanted[at].leaves_an_argument_out());
+    let method = &knowledge.index.methods[hunt.method];
+    let obstacle = match (&hunt.trouble, hunt.blocked.first()) {
+        _ if hunt.anchor.is_some() && case.witnesses.is_empty() => Obstacle::NothingStable,
+        (_, Some((owner, name))) => Obstacle::Blocked(format!("{owner}.{name}").trim_start_matches("self.").to_owned()),
+        _ if hunt.anchor.is_some() => Obstacle::OutOfBudget,
+        (Some((_, Reply { called: true, error: Some(error), .. })), _) => Obstacle::Crashes(error.class.clone()),
+        (Some((_, reply)), _) if reply.called && (!reply.leaks.is_empty() || reply.noted("defines")) => {
+            Obstacle::ChangesGlobalState
+        }
+        (Some((_, reply)), _) if reply.called => Obstacle::NothingStable,
+        _ => Obstacle::NoRecipe { class: method.owner.clone() },
+    };
+    let accidents = hunt.accidents.into_values().filter_map(|(program, reply)| Some((program, reply.error?))).collect();
+    Finding { method: hunt.method, wanted: hunt.wanted, witnesses: case.witnesses, obstacle, accidents }
+}
+
+impl std::fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Obstacle::OutOfBudget => write!(out, "no input that was tried leads there"),
+            Obstacle::NoRecipe { class } => {
+                write!(out, "no way was found to build {}", crate::english::with_article(class))
+            }
+            Obstacle::Crashes(error) => write!(out, "every call that was tried crashes, the first with {error}"),
+            Obstacle::Blocked(call) => write!(out, "it calls {call}, which a spec must not"),
+            Obstacle::ChangesGlobalState => write!(out, "it changes global state that a spec could not put back"),
+            Obstacle::NothingStable => write!(out, "nothing that it does can be seen, or is the same twice"),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! What a witness did, as the facts that a spec can pin.
+
+use crate::code::Expr;
+use crate::probe::{Reading, Reply, Value};
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// Text that holds an address, a temporary path or the wording of an accident, or that reads as a placeholder.
+static UNSTABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"0x[0-9a-f]{8}|whenwith|Whenwith|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
+});
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    Returns(Value),
+    /// The result is a watched object, such as the receiver.
+    ReturnsSame(String),
+    Raises {
+        class: String,
+        message: Option<Expr>,
+        status: Option<i64>,
+    },
+    /// `reader` is empty where the watched object is itself a string, an array or a hash.
+    Changes {
+        on: String,
+        reader: String,
+        rank: u8,
+        from: Value,
+        to: Value,
+    },
+    Keeps {
+        on: String,
+        reader: String,
+        value: Expr,
+    },
+    Prints {
+        stream: &'static str,
+        text: Expr,
+    },
+    Yields(Vec<Value>),
+    Sends {
+        to: String,
+        name: String,
+        args: Vec<Value>,
+        times: usize,
+    },
+}
+
+pub fn is_unstable(text: &str) -> bool {
+    UNSTABLE.is_match(text)
+}
+
+/// What two runs in different worlds agree on. `is_secret` says which texts must not be written.
+pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) -> Vec<Fact> {
+    let agreed = |a: &Value, b: &Value| agreement(a, b, is_secret);
+    let single = |a: &Option<[Value; 1]>, b: &Option<[Value; 1]>| {
+        a.as_ref().zip(b.as_ref()).map_or(Value::Unknown, |([a], [b])| agreed(a, b))
+    };
+    let mut facts = Vec::new();
+    match (&first.error, &second.error) {
+        _ if !first.called
+            || !second.called
+            || first.stopped.is_some()
+            || second.stopped.is_some()
+            || !first.effects.is_empty()
+            || !second.effects.is_empty() =>
+        {
+            return facts;
+        }
+        (Some(a), Some(b)) if a.class == b.class && a.deliberate => {
+            facts.push(Fact::Raises {
+                class: a.class.clone(),
+                message: agreed(&a.message, &b.message).literal(),
+                status: a.status,
+            });
+        }
+        (None, None) => facts.push(
+            first
+                .same
+                .clone()
+                .filter(|_| first.same == second.same)
+                .map_or_else(|| Fact::Returns(single(&first.result, &second.result)), Fact::ReturnsSame),
+        ),
+        _ => return facts,
+    }
+    for (on, reader, rank, before, after) in &first.readings {
+        let Some((.., other_before, other_after)) =
+            second.readings.iter().find(|other| (&other.0, &other.1) == (on, reader))
+        else {
+            continue;
+        };
+        let (on, reader, from, to) =
+            (on.clone(), reader.clone(), agreed(before, other_before), agreed(after, other_after));
+        match from.literal() {
+            Some(value) if from == to => facts.push(Fact::Keeps { on, reader, value }),
+            _ if from != to && is_telling(&to) => facts.push(Fact::Changes { on, reader, rank: *rank, from, to }),
+            _ => {}
+        }
+    }
+    for (stream, a, b) in [("stdout", &first.stdout, &second.stdout), ("stderr", &first.stderr, &second.stderr)] {
+        facts.extend(
+            single(a, b).literal().filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text }),
+        );
+    }
+    if let Value::Array(calls) = single(&first.yields, &second.yields) {
+        facts.extend((!calls.is_empty()).then_some(Fact::Yields(calls)));
+    }
+    for (at, ((to, name, args), (_, _, others))) in first.messages.iter().zip(&second.messages).enumerate() {
+        let alike = |other: &&(Option<String>, String, Vec<Value>)| (&other.0, &other.1) == (to, name);
+        if let (Some(to), 0) = (to.clone(), first.messages[..at].iter().filter(alike).count()) {
+            let args = args.iter().zip(others).map(|(a, b)| agreed(a, b)).collect();
+            facts.push(Fact::Sends {
+                to,
+                name: name.clone(),
+                args,
+                times: first.messages.iter().filter(alike).count(),
+            });
+        }
+    }
+    facts
+}
+
+/// Whether a matcher for the value would check more than its class.
+pub fn is_telling(value: &Value) -> bool {
+    match value {
+        Value::Literal(_) | Value::Long(..) | Value::Array(_) | Value::Hash(_) | Value::Sequence(..) => true,
+        Value::Object { readings, .. } => readings.iter().any(|reading| is_telling(&reading.value)),
+        _ => false,
+    }
+}
+
+fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
+    let both = |a: &Value, b: &Value| agreement(a, b, is_secret);
+    let all = |a: &[Value], b: &[Value]| a.iter().zip(b).map(|(a, b)| both(a, b)).collect();
+    let is_unsafe = |part: &Expr| match part {
+        Expr::Bytes(bytes) => is_secret(&String::from_utf8_lossy(bytes)),
+        _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
+    };
+    match (a, b) {
+        (Value::Literal(x), Value::Literal(y)) if x.any(&is_unsafe) || y.any(&is_unsafe) => Value::Unknown,
+        (Value::Literal(x), Value::Literal(y)) if x == y => a.clone(),
+        (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y)))
+            if x.len() == y.len() && x.len() >= 8 && x.is_ascii() =>
+        {
+            Value::Long(x.len() as i64, Box::default())
+        }
+        (Value::Array(x), Value::Array(y)) if x.len() == y.len() => Value::Array(all(x, y)),
+        (Value::Sequence(x, ends), Value::Sequence(y, _)) if x.len() == y.len() => Value::Sequence(all(x, y), *ends),
+        (Value::Hash(x), Value::Hash(y)) if x.len() == y.len() => {
+            Value::Hash(x.iter().zip(y).map(|(a, b)| (both(&a.0, &b.0), both(&a.1, &b.1))).collect())
+        }
+        (Value::Long(size, x), Value::Long(other, y)) if size == other => Value::Long(*size, Box::new(both(x, y))),
+        (Value::Object { class, readings }, Value::Object { class: other, readings: others }) if class == other => {
+            let agreed = |reading: &Reading| {
+                Some(Reading {
+                    value: both(&reading.value, &others.iter().find(|other| other.name == reading.name)?.value),
+                    ..reading.clone()
+                })
+            };
+            Value::Object {
+                class: class.clone(),
+                readings: readings.iter().filter_map(agreed).filter(|reading| is_telling(&reading.value)).collect(),
+            }
+        }
+        _ => Value::Unknown,
+    }
+}
+
+/// Whether a value that was seen would pass the matcher for what was pinned.
+pub fn matches(pinned: &Value, seen: &Value) -> bool {
+    let all = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| matches(a, b));
+    match (pinned, seen) {
+        (Value::Unknown, _) => true,
+        (Value::Array(a), Value::Array(b)) | (Value::Sequence(a, _), Value::Sequence(b, _)) => all(a, b),
+        (Value::Hash(a), Value::Hash(b)) => {
+            a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| matches(&a.0, &b.0) && matches(&a.1, &b.1)))
+        }
+        (Value::Long(size, a), Value::Long(other, b)) => size == other && matches(a, b),
+        (Value::Long(size, _), Value::Literal(Expr::Str(text))) => *size == text.len() as i64,
+        (Value::Object { class, readings }, Value::Object { class: other, readings: others }) => {
+            class == other
+                && readings.iter().all(|reading| {
+                    others.iter().any(|other| other.name == reading.name && matches(&reading.value, &other.value))
+                })
+        }
+        (Value::Literal(a), Value::Literal(b)) => a == b || a.number().is_some() && a.number() == b.number(),
+        _ => false,
+    }
+}
+
+impl Fact {
+    /// Whether an example for this fact would still pass after this run.
+    pub fn holds_in(&self, reply: &Reply) -> bool {
+        let after = |on: &str, reader: &str| {
+            reply.readings.iter().find(|reading| reading.0 == on && reading.1 == reader).map(|reading| &reading.4)
+        };
+        let is = |seen: &Option<[Value; 1]>, pinned: &Value| seen.as_ref().is_some_and(|[seen]| matches(pinned, seen));
+        match self {
+            _ if !reply.called || reply.stopped.is_some() => false,
+            Fact::Raises { class, message, status } => reply.error.as_ref().is_some_and(|error| {
+                error.class == *class
+                    && error.status == *status
+                    && (message.is_none() || error.message.literal() == *message)
+            }),
+            Fact::Prints { stream, text } => {
+                is(if *stream == "stdout" { &reply.stdout } else { &reply.stderr }, &Value::Literal(text.clone()))
+            }
+            _ if reply.error.is_some() => false,
+            Fact::Returns(value) => is(&reply.result, value),
+            Fact::ReturnsSame(name) => reply.same.as_ref() == Some(name),
+            Fact::Changes { on, reader, to, .. } => after(on, reader).is_some_and(|seen| matches(to, seen)),
+            Fact::Keeps { on, reader, value } => {
+                after(on, reader).is_none_or(|seen| seen.literal().as_ref() == Some(value))
+            }
+            Fact::Yields(calls) => is(&reply.yields, &Value::Array(calls.clone())),
+            Fact::Sends { to, name, args, .. } => reply.messages.iter().any(|(seen_to, seen_name, seen)| {
+                seen_to.as_ref() == Some(to) && seen_name == name && args.iter().zip(seen).all(|(a, b)| matches(a, b))
+            }),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Chooses among a witness's facts by the mutants that they kill.
+
+use super::observation::{Fact, is_telling, matches};
+use crate::probe::{Reading, Reply, Value};
+
+const USUAL_ATTRIBUTES: usize = 3;
+const MOST_ATTRIBUTES: usize = 7;
+const USUAL_CHANGES: usize = 2;
+const MOST_CHANGES: usize = 4;
+
+/// `mutated` has the replies of the same program under each mutant.
+pub fn chosen(facts: Vec<Fact>, mutated: &[Reply]) -> Vec<Fact> {
+    let (changes, mut kept): (Vec<_>, Vec<_>) =
+        facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { .. }));
+    for fact in &mut kept {
+        if let Fact::Returns(value) = fact {
+            trim(
+                value,
+                &mutated.iter().filter_map(|reply| reply.result.as_ref()).map(|[seen]| seen).collect::<Vec<_>>(),
+                0,
+            );
+        }
+    }
+    let is_raising = kept.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
+    let mut alive: Vec<&Reply> = mutated
+        .iter()
+        .filter(|reply| kept.iter().all(|fact| matches!(fact, Fact::Keeps { .. }) || fact.holds_in(reply)))
+        .collect();
+    let mut changes: Vec<Fact> = changes.into_iter().filter(|_| !is_raising).collect();
+    for change in &mut changes {
+        if let Fact::Changes { on, reader, to, .. } = change {
+            let seen = alive
+                .iter()
+                .flat_map(|reply| &reply.readings)
+                .filter(|reading| reading.0 == *on && reading.1 == *reader)
+                .map(|reading| &reading.4);
+            trim(to, &seen.collect::<Vec<_>>(), 1);
+        }
+    }
+    let order = |fact: &Fact| if let Fact::Changes { rank, to, .. } = fact { (*rank, weight(to) / 8) } else { (0, 0) };
+    changes.sort_by_key(order);
+    let mut taken = Vec::new();
+    for change in changes {
+        let before = alive.len();
+        alive.retain(|reply| change.holds_in(reply));
+        let is_plain = order(&change) == (1, 0) && taken.len() < USUAL_CHANGES;
+        if taken.len() < MOST_CHANGES && (alive.len() < before || is_plain || taken.is_empty() && order(&change).1 < 3)
+        {
+            taken.push(change);
+        }
+    }
+    kept.splice(kept.len().min(1)..kept.len().min(1), taken);
+    kept
+}
+
+/// Roughly the number of literals in its matcher.
+pub fn weight(value: &Value) -> usize {
+    match value {
+        Value::Literal(literal) => 1 + literal.text().map_or(0, |text| text.len() / 30),
+        Value::Array(items) | Value::Sequence(items, _) => 1 + items.iter().map(weight).sum::<usize>(),
+        Value::Hash(pairs) => 1 + pairs.iter().map(|(_, value)| 1 + weight(value)).sum::<usize>(),
+        Value::Object { readings, .. } => 2 + readings.iter().map(|reading| 1 + weight(&reading.value)).sum::<usize>(),
+        _ => 1,
+    }
+}
+
+/// Keeps of each object the few attributes that say most, and any other that tells it from a mutant's.
+fn trim(value: &mut Value, rivals: &[&Value], depth: usize) {
+    match value {
+        Value::Array(items) | Value::Sequence(items, _) => items.iter_mut().enumerate().for_each(|(at, item)| {
+            let inner =
+                rivals.iter().filter_map(|rival| if let Value::Array(others) = rival { others.get(at) } else { None });
+            trim(item, &inner.collect::<Vec<_>>(), depth + 1);
+        }),
+        Value::Hash(pairs) => pairs.iter_mut().for_each(|(_, item)| trim(item, &[], depth + 1)),
+        Value::Object { readings, .. } => {
+            let of = |rival: &'_ Value, name: &str| {
+                if let Value::Object { readings, .. } = rival {
+                    readings.iter().find(|other| other.name == name).map(|other| other.value.clone())
+                } else {
+                    None
+                }
+            };
+            for reading in readings.iter_mut() {
+                let inner: Vec<Value> = rivals.iter().filter_map(|rival| of(rival, &reading.name)).collect();
+                trim(&mut reading.value, &inner.iter().collect::<Vec<_>>(), depth + 1);
+            }
+            let is_blank = |value: &Value| {
+                matches!(
+                    value.literal().map(|literal| literal.to_string()).as_deref(),
+                    Some("nil" | "false" | "[]" | "{}" | "''")
+                )
+            };
+            let mut ranked: Vec<(usize, Reading)> = std::mem::take(readings)
+                .into_iter()
+                .enumerate()
+                .filter(|(_, reading)| is_telling(&reading.value))
+                .collect();
+            ranked.sort_by_key(|(_, reading)| {
+                (
+                    is_blank(&reading.value) || weight(&reading.value) > 12,
+                    reading.value.literal().is_none(),
+                    reading.name != "to_s",
+                    weight(&reading.value) / 3,
+                )
+            });
+            let mut alive: Vec<&Value> =
+                rivals.iter().copied().filter(|rival| matches!(rival, Value::Object { .. })).collect();
+            let (usual, mut count) = (USUAL_ATTRIBUTES.saturating_sub(depth).max(1), 0);
+            ranked.retain(|(_, reading)| {
+                let before = alive.len();
+                alive.retain(|rival| of(rival, &reading.name).is_some_and(|seen| matches(&reading.value, &seen)));
+                let is_plain = count < usual && !is_blank(&reading.value) && weight(&reading.value) <= 6;
+                let is_kept = count < MOST_ATTRIBUTES && (alive.len() < before || is_plain || count == 0);
+                count += usize::from(is_kept);
+                is_kept
+            });
+            ranked.sort_by_key(|(at, _)| *at);
+            *readings = ranked.into_iter().map(|(_, reading)| reading).collect();
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,116 @@
+//! What the search has learned so far, frozen for the length of a round so that the order of work cannot matter.
+
+use super::cost;
+use super::knowledge::{Knowledge, Seed};
+use crate::code::Expr;
+use crate::goals::GoalId;
+use crate::ruby::MethodId;
+use std::collections::BTreeMap;
+
+const MAX_RECIPES: usize = 150;
+const MAX_SEEDS: usize = 30;
+
+#[derive(Default)]
+pub struct Pool {
+    /// For each class, the ways to build one. The most ordinary is first.
+    pub recipes: BTreeMap<String, Vec<Expr>>,
+    /// The class that each method has been seen to return, by the method's name and its receiver's class.
+    returns: BTreeMap<(String, String), String>,
+    /// The arguments of inner calls.
+    pub seeds: BTreeMap<MethodId, Vec<Seed>>,
+    /// Values that have served, by the name of their parameter.
+    pub served: BTreeMap<String, Vec<Expr>>,
+    /// The goals that some sound program has met.
+    pub covered: Vec<bool>,
+}
+
+/// What one method's search adds to the pool.
+#[derive(Default)]
+pub struct Harvest {
+    /// Each with its class, and whether it is the method's ordinary call.
+    pub recipes: Vec<(String, Expr, bool)>,
+    pub seeds: Vec<(MethodId, Seed)>,
+    pub served: Vec<(String, Expr)>,
+    pub covered: Vec<GoalId>,
+}
+
+impl Pool {
+    pub fn new(knowledge: &Knowledge) -> Self {
+        let mut pool = Self {
+            covered: vec![false; knowledge.goals.count()],
+            seeds: knowledge.examples.seeds.clone(),
+            ..Self::default()
+        };
+        for holder in &knowledge.facts.classes {
+            for (name, class) in holder.instances.iter().take(4) {
+                let constant = format!("{}::{name}", holder.name);
+                pool.returns.insert((String::new(), constant.clone()), class.clone());
+                pool.recipes.entry(class.clone()).or_default().push(Expr::Const(constant));
+            }
+        }
+        pool
+    }
+
+    /// Returns how many goals are new.
+    pub fn merge(&mut self, harvest: Harvest) -> usize {
+        for (class, recipe, is_ordinary) in harvest.recipes {
+            if let Some(call) = recipe.call() {
+                let on =
+                    call.receiver.as_ref().and_then(|receiver| self.class_or_constant(receiver)).unwrap_or_default();
+                self.returns.entry((call.name.clone(), on)).or_insert(class.clone());
+            }
+            let recipes = self.recipes.entry(class).or_default();
+            let rank = |recipe: &Expr| {
+                recipe.call().map_or((1, 0), |call| {
+                    (
+                        u8::from(call.name != "new") + u8::from(!matches!(call.receiver, Some(Expr::Const(_)))),
+                        cost::size(recipe),
+                    )
+                })
+            };
+            if is_ordinary && recipes.first().is_some_and(|first| rank(&recipe).0 < rank(first).0) {
+                recipes.retain(|known| *known != recipe);
+                recipes.insert(0, recipe);
+            } else if !recipes.contains(&recipe) {
+                let is_derived = rank(&recipe).0 == 2;
+                if !is_derived || recipes.len() < 12 {
+                    recipes.push(recipe);
+                }
+                if recipes.len() > MAX_RECIPES {
+                    recipes.remove(MAX_RECIPES / 5);
+                }
+            }
+        }
+        harvest.seeds.into_iter().for_each(|(method, seed)| keep(self.seeds.entry(method).or_default(), seed));
+        harvest.served.into_iter().for_each(|(name, value)| keep(self.served.entry(name).or_default(), value));
+        harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
+    }
+
+    fn class_or_constant(&self, expr: &Expr) -> Option<String> {
+        self.class_of(expr).or_else(|| if let Expr::Const(name) = expr { Some(format!("{name}.")) } else { None })
+    }
+
+    /// The class of the object that an expression builds.
+    pub fn class_of(&self, expr: &Expr) -> Option<String> {
+        match expr {
+            Expr::Const(name) => self.returns.get(&(String::new(), name.clone())).cloned(),
+            Expr::Call(call) => match (call.receiver.as_ref()?, call.name.as_str(), call.args.first()) {
+                (Expr::Const(class), "new", _) => Some(class.clone()),
+                (_, "extend", Some(crate::code::Arg { value: Expr::Const(module), .. })) => Some(module.clone()),
+                (receiver, "tap", _) => self.class_of(receiver),
+                (receiver, name, _) => self.returns.get(&(name.to_owned(), self.class_or_constant(receiver)?)).cloned(),
+            },
+            _ => None,
+        }
+    }
+}
+
+/// When the list is full, the first third stays and the rest turns over.
+fn keep<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        if list.len() >= MAX_SEEDS {
+            list.remove(MAX_SEEDS / 3);
+        }
+        list.push(item);
+    }
+}

@@ -1,0 +1,93 @@
+//! Shares the budget among the methods, round by round, by what each could still reach.
+
+use super::hunt::Hunt;
+use super::knowledge::Knowledge;
+use super::pool::Pool;
+use super::{Effort, Progress};
+use crate::goals::Role;
+use crate::probe;
+use std::collections::BTreeMap;
+
+/// In units of work, each about one short program.
+const FIRST_LOOK: usize = 48;
+const ROUND_PER_METHOD: usize = 70;
+const ROUND_PER_BRANCH: usize = 14;
+const MOST_PER_ROUND: usize = 4000;
+
+pub fn run(
+    hunts: &mut [Hunt],
+    knowledge: &Knowledge,
+    probe: &probe::Pool,
+    effort: Effort,
+    progress: &dyn Progress,
+) -> Pool {
+    let mut pool = Pool::new(knowledge);
+    let is_maker = |hunt: &Hunt| {
+        knowledge.index.methods[hunt.method].is_constructor() || knowledge.index.methods[hunt.method].on_class
+    };
+    let branches: usize = hunts.iter().map(|hunt| knowledge.goals_of[hunt.method].len()).sum();
+    let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
+    let mut gains = vec![0; hunts.len()];
+    let rounds = 3 + effort.rounds();
+    for round in 0..rounds {
+        progress.step("searching", round, rounds);
+        let open: Vec<usize> = knowledge
+            .goals_of
+            .iter()
+            .map(|goals| goals.iter().filter(|goal| !pool.covered[**goal as usize]).count())
+            .collect();
+        // Objects come first, as most methods need one: twice over, since one may need another.
+        let budgets: Vec<usize> = match round {
+            0 | 1 => {
+                hunts.iter().map(|hunt| usize::from(is_maker(hunt) && hunt.anchor.is_none()) * FIRST_LOOK).collect()
+            }
+            2 => vec![FIRST_LOOK; hunts.len()],
+            _ => shares(hunts, knowledge, &open, &gains, total),
+        };
+        let mut jobs: Vec<(usize, &mut Hunt)> =
+            hunts.iter_mut().enumerate().filter(|(at, _)| budgets[*at] > 0).collect();
+        jobs.sort_by_key(|(at, _)| std::cmp::Reverse(budgets[*at]));
+        let mut harvests =
+            probe.each(jobs, |(at, hunt), session| (at, hunt.run(knowledge, &pool, &open, session, budgets[at])));
+        harvests.sort_by_key(|(at, _)| *at);
+        gains.iter_mut().for_each(|gain| *gain /= 2);
+        harvests.into_iter().for_each(|(at, harvest)| gains[at] += pool.merge(harvest));
+    }
+    pool
+}
+
+/// A method's open goals are charged to its own search and to the two that have got furthest into it.
+fn shares(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize], gains: &[usize], total: usize) -> Vec<usize> {
+    let mut reach: BTreeMap<usize, Vec<(usize, usize, usize)>> = BTreeMap::new();
+    for (at, hunt) in hunts.iter().enumerate() {
+        let mut depth: BTreeMap<usize, usize> = BTreeMap::new();
+        hunt.goals()
+            .filter_map(|goal| knowledge.goals.site(goal).method)
+            .for_each(|method| *depth.entry(method).or_default() += 1);
+        let breadth = hunt.goals().filter(|goal| knowledge.goals.site(*goal).role == Role::Entry).count();
+        depth
+            .into_iter()
+            .filter(|(method, _)| open[*method] > 0 && *method != hunt.method)
+            .for_each(|(method, goals)| reach.entry(method).or_default().push((goals, breadth, at)));
+    }
+    let mut claims: Vec<f32> = hunts
+        .iter()
+        .zip(gains)
+        .map(|(hunt, gain)| {
+            (open[hunt.method] + hunt.open_contexts() + gain.min(&60) + usize::from(hunt.anchor.is_none())) as f32
+        })
+        .collect();
+    for (method, mut reaching) in reach {
+        reaching.sort_by_key(|(goals, breadth, at)| (std::cmp::Reverse(*goals), *breadth, *at));
+        let widest = reaching.iter().max_by_key(|(_, breadth, _)| *breadth).copied();
+        reaching.first().into_iter().chain(&widest).for_each(|(_, _, at)| claims[*at] += open[method] as f32 * 0.6);
+    }
+    let weights: Vec<f32> = claims
+        .iter()
+        .zip(hunts)
+        .map(|(claim, hunt)| claim / (1.0 + hunt.barren as f32 / (60.0 * (claim + 1.0))).powi(2))
+        .collect();
+    let sum = weights.iter().sum::<f32>().max(1.0);
+    let share = |weight: &f32| ((total as f32 * weight / sum).min(weight * 150.0) as usize).min(MOST_PER_ROUND);
+    weights.iter().map(share).map(|budget| if budget < 24 { 0 } else { budget }).collect()
+}

@@ -1,0 +1,251 @@
+//! Makes a witness the one that a person would have typed: short, and like its sibling in all but what matters.
+
+use super::cost;
+use super::hunt::is_sound;
+use super::invent::tokens;
+use super::knowledge::Knowledge;
+use super::program::Program;
+use crate::code::{Arg, Expr, Pass};
+use crate::probe::{Mode, Reply, Request, Session};
+use crate::ruby::MethodId;
+use std::collections::BTreeSet;
+
+const MAX_TRIALS: usize = 160;
+const BATCH: usize = 6;
+
+pub struct Shrinker<'a, 's> {
+    pub knowledge: &'a Knowledge<'a>,
+    pub method: MethodId,
+    pub session: &'a mut Session<'s>,
+}
+
+impl Shrinker<'_, '_> {
+    pub fn run(&mut self, programs: &[Program], mode: Mode) -> Vec<Reply> {
+        let method = &self.knowledge.index.methods[self.method];
+        self.session
+            .run(&programs.iter().map(|program| Request { mode, source: program.source(method) }).collect::<Vec<_>>())
+    }
+
+    /// The first of the programs that is sound and keeps the property.
+    pub fn first(
+        &mut self,
+        programs: &[Program],
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> Option<(Program, Reply)> {
+        programs.chunks(BATCH).find_map(|batch| {
+            let mut tried = batch.iter().cloned().zip(self.run(batch, Mode::Trace));
+            tried.find(|(program, reply)| {
+                is_sound(self.knowledge, self.method, program, reply, &reply.hits) && keeps(program, reply)
+            })
+        })
+    }
+
+    pub fn shrink(
+        &mut self,
+        program: &Program,
+        anchor: &Program,
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> Option<(Program, Reply)> {
+        let mut best = self.first(std::slice::from_ref(program), keeps)?;
+        let raised = best.1.error.is_some();
+        let keeps = |program: &Program, reply: &Reply| (raised || reply.error.is_none()) && keeps(program, reply);
+        let mut tried = BTreeSet::new();
+        while tried.len() < MAX_TRIALS {
+            let bar = cost::beside(&best.0, anchor);
+            let mut simpler: Vec<(usize, Program)> = self
+                .variants(&best.0, anchor)
+                .into_iter()
+                .map(|program| (cost::beside(&program, anchor), program))
+                .filter(|(cost, program)| *cost < bar && !tried.contains(program))
+                .collect();
+            simpler.sort();
+            simpler.dedup();
+            let simpler: Vec<Program> = simpler
+                .into_iter()
+                .map(|(_, program)| program)
+                .take((MAX_TRIALS - tried.len()).min(MAX_TRIALS / 2))
+                .collect();
+            let Some(found) = self.first(&simpler, &keeps) else { break };
+            tried.extend(simpler.into_iter().take_while(|program| *program != found.0).chain([found.0.clone()]));
+            best = found;
+        }
+        Some(best)
+    }
+
+    fn variants(&self, program: &Program, anchor: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        let mut vary = |change: &dyn Fn(&mut Program)| {
+            let mut changed = program.clone();
+            change(&mut changed);
+            found.push(changed);
+        };
+        vary(&|changed| *changed = anchor.clone());
+        vary(&|changed| changed.block = anchor.block.clone());
+        (0..program.steps.len()).for_each(|at| vary(&|changed| drop(changed.steps.remove(at))));
+        for args in argument_variants(&program.args, Some(&anchor.args)) {
+            vary(&|changed| changed.args = args.clone());
+        }
+        for receiver in program.receiver.iter().flat_map(|receiver| variants(receiver, anchor.receiver.as_ref())) {
+            vary(&|changed| changed.receiver = Some(receiver.clone()));
+        }
+        for env in program.env.iter().flat_map(|env| variants(env, None)) {
+            vary(&|changed| changed.env = Some(env.clone()));
+        }
+        for (at, step) in program.steps.iter().enumerate() {
+            variants(step, None)
+                .into_iter()
+                .filter(|simpler| simpler.call().is_some())
+                .for_each(|simpler| vary(&|changed| changed.steps[at] = simpler.clone()));
+        }
+        found
+    }
+
+    /// Moves the numbers that a comparison saw onto its boundary, so that `>= 1000` is shown by 1000 and 999.
+    pub fn onto_boundary(
+        &mut self,
+        program: &Program,
+        scope: &[MethodId],
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> Option<(Program, Reply)> {
+        let parts = program.parts();
+        parts.iter().find(|part| matches!(part, Expr::Int(_)))?;
+        let reply = self.run(std::slice::from_ref(program), Mode::Learn).pop()?;
+        let mut candidates = Vec::new();
+        for (tap, left, right) in reply.operands.iter().rev() {
+            let tap = &self.knowledge.goals.taps[*tap];
+            let is_own_comparison = matches!(tap.name.as_str(), "<" | "<=" | ">" | ">=")
+                && tap.method.is_some_and(|method| scope.contains(&method));
+            let (Some(seen @ Expr::Int(from)), Some(Expr::Int(bound)), true) =
+                (left.literal(), right.literal(), is_own_comparison)
+            else {
+                continue;
+            };
+            let near = [bound, bound.saturating_add((from - bound).signum())].into_iter().filter(|near| *near != from);
+            let is_there = |near: &i64| (from - bound).abs() <= 1 && *near != bound;
+            for near in near.filter(|near| !is_there(near)) {
+                candidates.extend(
+                    parts
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, part)| ***part == seen)
+                        .map(|(at, _)| program.with_part(at, Expr::Int(near))),
+                );
+            }
+        }
+        candidates.truncate(8);
+        self.first(&candidates, keeps)
+    }
+}
+
+fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
+    let mut found = Vec::new();
+    for (at, arg) in args.iter().enumerate() {
+        let is_last_positional =
+            args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
+        if !arg.name.is_empty() && (arg.pass != Pass::Positional || is_last_positional) {
+            found.push([&args[..at], &args[at + 1..]].concat());
+        }
+        let twin = usual.and_then(|usual| {
+            if arg.name.is_empty() { usual.get(at) } else { usual.iter().find(|other| other.name == arg.name) }
+        });
+        for value in variants(&arg.value, twin.map(|twin| &twin.value)) {
+            let mut changed = args.to_vec();
+            changed[at].value = value;
+            found.push(changed);
+        }
+    }
+    found
+}
+
+/// Simpler forms of a value. `usual` is what stands in its place in the anchor.
+fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
+    if usual == Some(value) {
+        return Vec::new();
+    }
+    let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
+    match value {
+        Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),
+        Expr::Sym(_) => found.push(Expr::sym("other")),
+        Expr::Int(number) if !(1..=1000).contains(number) => found.extend([5, -1].map(Expr::Int)),
+        Expr::Nil | Expr::Float(_) => found.push(Expr::Int(5)),
+        Expr::Array(items) => {
+            for (at, item) in items.iter().enumerate() {
+                found.push(Expr::Array([&items[..at], &items[at + 1..]].concat()));
+                let twin = if let Some(Expr::Array(others)) = usual { others.get(at) } else { None };
+                found.extend(
+                    variants(item, twin)
+                        .into_iter()
+                        .map(|item| Expr::Array([&items[..at], &[item], &items[at + 1..]].concat())),
+                );
+            }
+        }
+        Expr::Hash(pairs) => {
+            for (at, (key, item)) in pairs.iter().enumerate() {
+                found.push(Expr::Hash([&pairs[..at], &pairs[at + 1..]].concat()));
+                let twin = if let Some(Expr::Hash(others)) = usual {
+                    others.iter().find(|(other, _)| other == key).map(|(_, twin)| twin)
+                } else {
+                    None
+                };
+                let suggested = super::knowledge::plausible(key.text().unwrap_or_default()).into_iter().take(1);
+                found.extend(
+                    variants(item, twin)
+                        .into_iter()
+                        .chain(suggested)
+                        .map(|item| Expr::Hash([&pairs[..at], &[(key.clone(), item)], &pairs[at + 1..]].concat())),
+                );
+            }
+        }
+        Expr::Lambda(block) => {
+            let twin = if let Some(Expr::Lambda(other)) = usual { other.body.first() } else { None };
+            found.extend(
+                block
+                    .body
+                    .iter()
+                    .flat_map(|result| variants(result, twin))
+                    .map(|result| Expr::Lambda(crate::code::Block { body: vec![result], ..block.clone() })),
+            );
+        }
+        Expr::Call(call)
+            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date", "File"].contains(&class.as_str()))
+                && call.receiver.is_some() =>
+        {
+            let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);
+            let with = |receiver, args| Expr::from(crate::code::Call { receiver, args, ..(**call).clone() });
+            found.extend(
+                argument_variants(&call.args, twin.map(|twin| &twin.args[..]))
+                    .into_iter()
+                    .map(|args| with(call.receiver.clone(), args)),
+            );
+            if let Some(inner @ (Expr::Call(_) | Expr::Str(_))) = &call.receiver {
+                found.push(inner.clone());
+                found.extend(
+                    variants(inner, twin.and_then(|twin| twin.receiver.as_ref()))
+                        .into_iter()
+                        .map(|inner| with(Some(inner), call.args.clone())),
+                );
+            }
+        }
+        _ => {}
+    }
+    found
+}
+
+/// Whole words and marks are dropped, never letters, so that what is left still reads.
+fn text_variants(text: &str) -> Vec<String> {
+    let mut found = vec![text.trim().to_owned()];
+    for parts in [text.split_inclusive(' ').collect(), tokens(text)] {
+        for width in [parts.len() / 2, parts.len() / 4, 2, 1]
+            .into_iter()
+            .filter(|width| (1..parts.len()).contains(width))
+            .collect::<BTreeSet<_>>()
+        {
+            found.extend(
+                (0..=parts.len() - width)
+                    .step_by(width.div_ceil(2))
+                    .map(|at| [&parts[..at], &parts[at + width..]].concat().concat()),
+            );
+        }
+    }
+    found
+}

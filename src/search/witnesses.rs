@@ -1,0 +1,288 @@
+//! From a finished search to the witnesses of one method: shrunk, observed twice, and tried against mutants.
+
+use super::hunt::{Feature, Hunt, is_sound};
+use super::invent::Inventor;
+use super::knowledge::Knowledge;
+use super::observation::{self, Fact, is_telling, is_unstable};
+use super::pool::Pool;
+use super::program::Program;
+use super::shrink::Shrinker;
+use super::{Purpose, Witness, cost, pinning};
+use crate::code::Expr;
+use crate::goals::GoalId;
+use crate::probe::{Mode, Reply, Request, Session, Trace};
+use crate::ruby::MethodId;
+use std::collections::BTreeSet;
+
+const MUTANTS_PER_WITNESS: usize = 40;
+const RIVALS: usize = 48;
+const RIVALS_PER_MUTANT: usize = 8;
+const MOST_FOR_MUTANTS: usize = 4;
+const MOST_COST_FOR_MUTANT: usize = 110;
+
+/// What has been settled for one method so far.
+#[derive(Default)]
+pub struct Case {
+    pub witnesses: Vec<Witness>,
+    /// The methods whose mutants it answers for.
+    pub scope: Vec<MethodId>,
+    killed: BTreeSet<usize>,
+}
+
+impl Case {
+    pub fn over(scope: Vec<MethodId>) -> Self {
+        Self { scope, ..Self::default() }
+    }
+}
+
+pub struct Examiner<'a, 's> {
+    pub knowledge: &'a Knowledge<'a>,
+    pub hunt: &'a mut Hunt,
+    pub case: &'a mut Case,
+    pub session: &'a mut Session<'s>,
+    pub is_secret: &'a dyn Fn(&str) -> bool,
+}
+
+fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
+    Mode::Observe { mutant, other_world }
+}
+
+impl<'s> Examiner<'_, 's> {
+    fn shrinker(&mut self) -> Shrinker<'_, 's> {
+        Shrinker { knowledge: self.knowledge, method: self.hunt.method, session: self.session }
+    }
+
+    fn anchor(&self) -> Option<Program> {
+        self.case
+            .witnesses
+            .first()
+            .map(|first| &first.program)
+            .or(self.hunt.anchor.as_ref().map(|(anchor, _)| anchor))
+            .cloned()
+    }
+
+    /// A witness for each leaf that was reached, and for any other context with none below it.
+    pub fn outline(&mut self) {
+        let wanted = self.hunt.wanted.clone();
+        for (at, context) in wanted.iter().enumerate() {
+            let is_reached_below = wanted.iter().enumerate().any(|(other_at, other)| {
+                other.path.len() > context.path.len()
+                    && other.path.starts_with(&context.path)
+                    && self.hunt.entry(Feature::Context(other_at)).is_some()
+            });
+            let (Some(entry), Some(anchor), false) =
+                (self.hunt.entry(Feature::Context(at)), self.anchor(), is_reached_below)
+            else {
+                continue;
+            };
+            let shared = |witness: &&Witness| {
+                if let Purpose::Context(other) = witness.purpose {
+                    wanted[other].path.iter().zip(&context.path).take_while(|(a, b)| a == b).count()
+                } else {
+                    0
+                }
+            };
+            let nearest =
+                self.case.witnesses.iter().rev().max_by_key(shared).map_or(anchor, |sibling| sibling.program.clone());
+            let keeps = |program: &Program, reply: &Reply| context.holds(program, &reply.hits);
+            let (found, scope) = (entry.program.clone(), self.case.scope.clone());
+            let Some(mut best) = self.shrinker().shrink(&found, &nearest, &keeps) else { continue };
+            let raised = best.1.error.is_some();
+            best = self
+                .shrinker()
+                .onto_boundary(&best.0, &scope, &|program, reply| {
+                    keeps(program, reply) && reply.error.is_some() == raised
+                })
+                .unwrap_or(best);
+            self.add(Purpose::Context(at), best);
+        }
+        if let Some(anchor) = self.anchor().filter(|_| self.case.witnesses.is_empty()) {
+            let found = self.shrinker().shrink(&anchor, &anchor, &|_, _| true);
+            found.into_iter().for_each(|found| drop(self.add(Purpose::Ordinary, found)));
+        }
+    }
+
+    /// A witness for each of these goals that no other of this method meets.
+    pub fn goals(&mut self, goals: &[GoalId]) {
+        let mut goals = goals.to_vec();
+        // The longest way goes first, as it may meet the others on its way.
+        goals.sort_by_key(|goal| {
+            std::cmp::Reverse(self.hunt.entry(Feature::Goal(*goal)).map(|entry| {
+                entry
+                    .trace
+                    .goals()
+                    .filter(|met| {
+                        met == goal || self.knowledge.goals.site(*met).method == self.knowledge.goals.site(*goal).method
+                    })
+                    .count()
+            }))
+        });
+        for goal in goals {
+            let (Some(entry), Some(anchor)) = (self.hunt.entry(Feature::Goal(goal)), self.anchor()) else { continue };
+            if self.case.witnesses.iter().all(|witness| !witness.trace.has(goal)) {
+                let program = entry.program.clone();
+                self.case
+                    .scope
+                    .extend(self.knowledge.goals.site(goal).method.filter(|method| !self.case.scope.contains(method)));
+                let found = self.shrinker().shrink(&program, &anchor, &|_, reply| reply.hits.has(goal));
+                found.into_iter().for_each(|found| drop(self.add(Purpose::Goal, found)));
+            }
+        }
+    }
+
+    fn living_mutants(&self, reaches: impl Fn(GoalId) -> bool) -> Vec<usize> {
+        let in_scope = self.case.scope.iter().flat_map(|method| &self.knowledge.mutants_of[*method]).copied();
+        in_scope
+            .filter(|id| !self.case.killed.contains(id) && reaches(self.knowledge.goals.mutants[*id].gate))
+            .collect()
+    }
+
+    fn observe(&mut self, program: &Program, modes: impl Iterator<Item = Mode>) -> Vec<Reply> {
+        let source = program.source(&self.knowledge.index.methods[self.hunt.method]);
+        self.session.run(&modes.map(|mode| Request { mode, source: source.clone() }).collect::<Vec<_>>())
+    }
+
+    /// The facts that hold in both worlds, less the result of an assignment, which Ruby hides.
+    fn facts(&mut self, program: &Program) -> (Vec<Fact>, Vec<Reply>) {
+        let replies = self.observe(program, [observing(None, false), observing(None, true)].into_iter());
+        let mut facts = observation::facts(&replies[0], &replies[1], self.is_secret);
+        let is_assignment = crate::code::Call::new(
+            program.receiver.clone(),
+            &self.knowledge.index.methods[self.hunt.method].name,
+            program.args.clone(),
+        )
+        .is_assignment();
+        facts.retain(|fact| match fact {
+            Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
+            Fact::Yields(_) => program.block == Some(Expr::Nil),
+            _ => true,
+        });
+        (facts, replies)
+    }
+
+    fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {
+        let is_writable = |part: &&Expr| part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text));
+        if !program.parts().iter().all(is_writable) {
+            return false;
+        }
+        let (facts, observed) = self.facts(&program);
+        let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
+        mutants.truncate(if facts.is_empty() { 0 } else { MUTANTS_PER_WITNESS });
+        let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
+        if mutated.iter().any(|reply| !reply.leaks.is_empty()) {
+            self.session.end();
+        }
+        let mut facts = pinning::chosen(facts, &mutated);
+        let is_strong = |fact: &Fact| {
+            !matches!(fact, Fact::Keeps { .. }) && !matches!(fact, Fact::Returns(value) if !is_telling(value))
+        };
+        let is_classed =
+            |fact: &Fact| matches!(fact, Fact::Returns(crate::probe::Value::Object { class: Some(_), .. }));
+        let has_strong = facts.iter().any(is_strong);
+        facts.retain(|fact| {
+            is_strong(fact)
+                || matches!(fact, Fact::Keeps { .. })
+                || !has_strong && is_classed(fact) && matches!(purpose, Purpose::Context(_))
+        });
+        if facts.iter().all(|fact| matches!(fact, Fact::Keeps { .. })) {
+            return false;
+        }
+        let kills: Vec<usize> = mutants
+            .into_iter()
+            .zip(&mutated)
+            .filter(|(_, reply)| facts.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(reply)))
+            .map(|(id, _)| id)
+            .collect();
+        if purpose == Purpose::Mutant && kills.is_empty() {
+            return false;
+        }
+        self.case.killed.extend(&kills);
+        let restores = reply
+            .leaks
+            .iter()
+            .chain(&observed[0].leaks)
+            .filter_map(|(class, accessor)| class.clone().zip(accessor.clone()))
+            .collect::<BTreeSet<_>>();
+        let clocks = ["now", "today"].into_iter().filter(|note| reply.noted(note) || observed[0].noted(note)).collect();
+        let is_noisy = [&observed[0].stdout, &observed[0].stderr]
+            .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));
+        self.case.witnesses.push(Witness {
+            purpose,
+            spelled: program.clone(),
+            program,
+            trace: reply.hits,
+            facts,
+            kills: kills.len(),
+            restores,
+            clocks,
+            is_noisy,
+        });
+        true
+    }
+
+    /// Looks among the programs that the search kept, and near the witnesses, for one that kills a mutant which they do not.
+    pub fn survivors(&mut self, pool: &Pool) {
+        let survivors = self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some());
+        let Some(anchor) = self.anchor().filter(|_| !survivors.is_empty() && !self.case.witnesses.is_empty()) else {
+            return;
+        };
+        let rivals = self.rivals(pool, &anchor, &survivors);
+        let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
+        let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
+        for mutant in survivors {
+            let gate = self.knowledge.goals.mutants[mutant].gate;
+            for (at, (program, _)) in
+                rivals.iter().enumerate().filter(|(_, (_, trace))| trace.has(gate)).take(RIVALS_PER_MUTANT)
+            {
+                if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most {
+                    break;
+                }
+                let known = facts[at].get_or_insert_with(|| self.facts(program).0);
+                let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
+                if known.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(&mutated[0])) {
+                    let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
+                    found.into_iter().for_each(|found| drop(self.add(Purpose::Mutant, found)));
+                }
+            }
+        }
+    }
+
+    fn rivals(&mut self, pool: &Pool, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
+        let (knowledge, method) = (self.knowledge, self.hunt.method);
+        let mut programs: BTreeSet<Program> =
+            self.hunt.entries.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
+        let mut inventor =
+            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 50, focus: self.case.scope.clone() };
+        for turn in 0..RIVALS.min(16 + survivors.len() * 8) {
+            let gate = knowledge.goals.mutants[survivors[turn % survivors.len()]].gate;
+            let parent = self
+                .case
+                .witnesses
+                .iter()
+                .find(|witness| witness.trace.has(gate))
+                .map_or(anchor, |witness| &witness.program);
+            programs.insert(inventor.mutated(parent, anchor));
+        }
+        let distance = |program: &Program| {
+            self.case
+                .witnesses
+                .iter()
+                .map(|witness| cost::beside(program, &witness.program) - cost::of(program))
+                .min()
+                .unwrap_or(0)
+        };
+        let mut programs: Vec<(usize, Program)> = programs
+            .into_iter()
+            .map(|program| (distance(&program), program))
+            .filter(|(distance, _)| (1..MOST_COST_FOR_MUTANT).contains(distance))
+            .collect();
+        programs.sort();
+        let programs: Vec<Program> = programs.into_iter().map(|(_, program)| program).take(RIVALS).collect();
+        let replies = self.shrinker().run(&programs, Mode::Trace);
+        let sound = programs
+            .into_iter()
+            .zip(replies)
+            .filter(|(program, reply)| is_sound(knowledge, method, program, reply, &reply.hits));
+        sound.map(|(program, reply)| (program, reply.hits)).collect()
+    }
+}

@@ -1,0 +1,198 @@
+//! A witness as a `subject`, named values and hooks. A part gets a name of its own if it varies or is checked.
+
+use super::names;
+use crate::code::{Arg, Block, Call, Expr, Pass};
+use crate::ruby::MethodDef;
+use crate::search::{self, FOLDER, Fact, RECEIVER, Stub, Witness};
+use std::collections::{BTreeMap, BTreeSet};
+
+const MAX_LIFT_DEPTH: usize = 2;
+
+#[derive(Default)]
+pub struct Bindings {
+    pub subject: Option<Expr>,
+    pub lets: Vec<(String, Expr)>,
+    pub before: Vec<Expr>,
+    pub restores: BTreeSet<(String, String)>,
+    /// The spec's name for each object that the program watches.
+    pub watched: BTreeMap<String, String>,
+    /// For each `let`, the parameter that it fills.
+    pub parameters: BTreeMap<String, String>,
+}
+
+/// Where a value stands in a program: `receiver`, `arg_amount`, `receiver/new/wallet`.
+type Slot = String;
+
+struct Lifter<'a> {
+    method: &'a MethodDef,
+    values: BTreeMap<Slot, BTreeSet<Expr>>,
+    checked: BTreeSet<Slot>,
+    names: BTreeMap<Slot, String>,
+}
+
+/// The bindings of each witness, and the name of the subject.
+pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String) {
+    let mut lifter = Lifter { method, values: BTreeMap::new(), checked: BTreeSet::new(), names: BTreeMap::new() };
+    if !method.on_class && !method.is_constructor() {
+        lifter.names.insert(RECEIVER.into(), names::receiver(method));
+    }
+    for witness in witnesses {
+        for arg in &witness.spelled.args {
+            lifter.name(&search::variable(arg), &arg.name, "other");
+            lifter.survey(&search::variable(arg), &arg.value, 0);
+        }
+        witness.spelled.receiver.iter().for_each(|receiver| lifter.survey(RECEIVER, receiver, 0));
+        lifter.checked.extend(
+            witness
+                .facts
+                .iter()
+                .filter_map(watched_by)
+                .filter_map(|name| name.strip_prefix("own_"))
+                .map(|name| format!("{RECEIVER}/{name}")),
+        );
+    }
+    let bindings = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
+    (bindings, names::subject(method, &lifter.names.into_values().collect::<Vec<_>>()))
+}
+
+fn watched_by(fact: &Fact) -> Option<&str> {
+    match fact {
+        Fact::Changes { on, .. } | Fact::ReturnsSame(on) | Fact::Sends { to: on, .. } => Some(on),
+        _ => None,
+    }
+}
+
+fn liftable(call: &Call) -> impl Iterator<Item = (usize, &Arg)> {
+    call.args.iter().enumerate().filter(|(_, arg)| !arg.name.is_empty() && call.receiver.is_some())
+}
+
+impl Lifter<'_> {
+    fn name(&mut self, slot: &str, parameter: &str, prefix: &str) -> String {
+        let used: Vec<String> = self.names.values().cloned().collect();
+        self.names.entry(slot.to_owned()).or_insert_with(|| names::variable(parameter, prefix, &used)).clone()
+    }
+
+    fn survey(&mut self, slot: &str, value: &Expr, depth: usize) {
+        self.values.entry(slot.to_owned()).or_default().insert(value.clone());
+        for (_, arg) in value.call().filter(|_| depth < MAX_LIFT_DEPTH).into_iter().flat_map(liftable) {
+            self.survey(&format!("{slot}/{}", arg.name), &arg.value, depth + 1);
+        }
+    }
+
+    /// Binds the value, and any of its parts that need a name, and gives the name.
+    fn lift(&mut self, slot: &str, parameter: &str, mut value: Expr, bindings: &mut Bindings) -> Expr {
+        let prefix = match slot.rsplit_once('/') {
+            Some((RECEIVER, _)) => "initial".to_owned(),
+            Some((parent, _)) => self.names.get(parent).cloned().unwrap_or_default(),
+            None => "other".to_owned(),
+        };
+        let name = self.name(slot, parameter, &prefix);
+        let place = bindings.lets.len();
+        let alike = |other: &&Expr| {
+            other
+                .call()
+                .zip(value.call())
+                .is_some_and(|(a, b)| a.name == b.name && a.receiver == b.receiver && a.args.len() == b.args.len())
+        };
+        let kin: Vec<Expr> = self.values.get(slot).into_iter().flatten().filter(alike).cloned().collect();
+        if let Expr::Call(call) = &mut value {
+            for (at, arg) in liftable(&call.clone()) {
+                let inner = format!("{slot}/{}", arg.name);
+                let varies = kin.iter().filter_map(Expr::call).any(|other| other.args[at].value != arg.value)
+                    && self.values.contains_key(&inner);
+                if varies || self.checked.contains(&inner) {
+                    call.args[at].value = self.lift(&inner, &arg.name, arg.value.clone(), bindings);
+                }
+            }
+        }
+        bindings.lets.insert(place, (name.clone(), value));
+        bindings.parameters.insert(name.clone(), parameter.to_owned());
+        bindings.watched.insert(slot.replacen(&format!("{RECEIVER}/"), "own_", 1), name.clone());
+        Expr::Name(name)
+    }
+
+    fn bindings(&mut self, witness: &Witness) -> Bindings {
+        let program = &witness.spelled;
+        let mut bindings = Bindings { restores: witness.restores.clone(), ..Bindings::default() };
+        let receiver = program.receiver.clone().map(|receiver| match receiver {
+            Expr::Const(class)
+                if self.method.on_class || self.method.is_constructor() || class == self.method.owner =>
+            {
+                bindings.watched.insert(RECEIVER.into(), class.clone());
+                Expr::Const(class)
+            }
+            built => self.lift(RECEIVER, "", built, &mut bindings),
+        });
+        let args = program
+            .args
+            .iter()
+            .map(|arg| Arg {
+                value: self.lift(&search::variable(arg), &arg.name, arg.value.clone(), &mut bindings),
+                ..arg.clone()
+            })
+            .collect();
+        bindings.subject = Some(
+            Call { block: program.literal_block(), ..Call::new(receiver, search::message(self.method), args) }.into(),
+        );
+        if program.uses_folder() {
+            bindings.lets.push((FOLDER.into(), Expr::constant("Dir").send("mktmpdir", [])));
+        }
+        bindings.before = world(witness).chain(program.stubs.iter().map(stubbing)).collect();
+        let (settings, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(search::is_on_constant);
+        bindings.before.extend(settings.into_iter().chain(steps));
+        let watched = bindings.watched.clone();
+        bindings.before.iter_mut().for_each(|step| {
+            step.rewrite(&mut |part| {
+                if let Expr::Name(name) = part {
+                    *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));
+                }
+            });
+        });
+        bindings
+    }
+}
+
+/// A `let`, or a class that stands as the receiver.
+pub fn reference(name: &str) -> Expr {
+    if name.starts_with(char::is_uppercase) { Expr::constant(name) } else { Expr::name(name) }
+}
+
+fn allowing(target: Expr, name: &str, answer: impl FnOnce(Expr) -> Expr) -> Expr {
+    Expr::function("allow", [target]).command("to", answer(Expr::function("receive", [Expr::sym(name)])))
+}
+
+fn stubbing(stub: &Stub) -> Expr {
+    allowing(stub.target.clone(), &stub.name, |message| match (&stub.answer, stub.answer.call()) {
+        (Expr::Nil, _) => message,
+        (_, Some(call)) if call.name == "raise" => message.send(
+            "and_raise",
+            call.args.iter().filter(|arg| arg.pass == Pass::Positional).map(|arg| arg.value.clone()),
+        ),
+        (Expr::Raw(source), _) if source.starts_with("raise") => message.with_block(Block::of(stub.answer.clone())),
+        (answer, _) => message.send("and_return", [answer.clone()]),
+    })
+}
+
+/// The clock, the environment and silence, as the witness had them.
+fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
+    let fixed = |class: &str, reader: &str, maker: &str, parts: &[i64]| {
+        allowing(Expr::constant(class), reader, |message| {
+            message.send("and_return", [Expr::constant(class).send(maker, parts.iter().copied().map(Expr::Int))])
+        })
+    };
+    let clocks = witness.clocks.iter().map(move |clock| {
+        if *clock == "now" {
+            fixed("Time", "now", "local", &[2024, 5, 15, 12])
+        } else {
+            fixed("Date", "today", "new", &[2024, 5, 15])
+        }
+    });
+    let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));
+    let is_checked_at_once = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }))
+        && witness.facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));
+    let noisy = ["$stdout", "$stderr"]
+        .into_iter()
+        .zip(witness.is_noisy)
+        .filter(move |(_, is_noisy)| *is_noisy && !is_checked_at_once);
+    clocks.chain(env).chain(noisy.map(|(stream, _)| allowing(Expr::Raw(stream.into()), "write", |message| message)))
+}

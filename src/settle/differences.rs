@@ -1,0 +1,275 @@
+//! Words for a context that no characteristic names, from what sets its witness apart.
+
+use crate::analyze::spelled_out;
+use crate::code::{Arg, Expr};
+use crate::english;
+use crate::ruby::MethodDef;
+use crate::search::{FOLDER, Program, RECEIVER};
+
+const MAX_QUOTED: usize = 70;
+
+/// Texts that are true of the program, briefest first. `others` are its siblings.
+pub fn texts(method: &MethodDef, program: &Program, usual: Option<&Program>, others: &[&Program]) -> Vec<String> {
+    let bare = Program { args: Vec::new(), steps: Vec::new(), block: None, ..program.clone() };
+    let usual = usual.unwrap_or(&bare);
+    let strings: Vec<&str> = others
+        .iter()
+        .flat_map(|other| other.parts())
+        .filter_map(|part| if let Expr::Str(text) = part { Some(text.as_str()) } else { None })
+        .collect();
+    let text = |(by_property, most): (bool, usize)| {
+        let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
+        wording.program(&english::class_noun(&method.owner), program, usual);
+        let mut clauses = if wording.clauses.is_empty() || most > 3 {
+            [wording.clauses, wording.absences].concat()
+        } else {
+            wording.clauses
+        };
+        clauses.dedup();
+        clauses.truncate(most);
+        (!clauses.is_empty()).then(|| format!("when {}", english::list(&clauses, "and")))
+    };
+    [(true, 3), (false, 3), (false, 8)].into_iter().filter_map(text).collect()
+}
+
+struct Wording<'a> {
+    clauses: Vec<String>,
+    /// What it lacks that the usual program has.
+    absences: Vec<String>,
+    by_property: bool,
+    others: &'a [&'a str],
+}
+
+fn is(subject: &str) -> String {
+    format!("{subject} {}", if english::is_plural(subject) && !subject.contains(" of ") { "are" } else { "is" })
+}
+
+fn key_words(key: &Expr) -> String {
+    match key {
+        Expr::Str(text) if !text.contains('.') || english::words(text).is_empty() => english::quoted(text),
+        _ => key.text().map(english::words).filter(|words| !words.is_empty()).unwrap_or_else(|| noun(key)),
+    }
+}
+
+/// A value in a few words.
+pub fn noun(value: &Expr) -> String {
+    let count =
+        |count: usize, one: &str, many: &str| if count == 1 { format!("one {one}") } else { format!("{count} {many}") };
+    match value {
+        Expr::Str(text) if text.is_empty() => "empty".into(),
+        Expr::Str(text) if text.chars().count() > MAX_QUOTED => {
+            english::quoted(&format!("{}…", text.chars().take(MAX_QUOTED - 10).collect::<String>()))
+        }
+        Expr::Str(text) => english::quoted(text),
+        Expr::Sym(name) if crate::code::is_identifier(name) => format!(":{name}"),
+        Expr::Sym(name) => format!("the symbol {}", english::quoted(name)),
+        Expr::Nil | Expr::Bool(_) | Expr::Int(_) | Expr::Float(_) => value.to_string(),
+        Expr::Array(items) if items.is_empty() => "an empty array".into(),
+        Expr::Array(items) if items.len() < 3 => {
+            format!("a list of {}", english::list(&items.iter().map(noun).collect::<Vec<_>>(), "and"))
+        }
+        Expr::Array(items) => format!("a list of {}", count(items.len(), "item", "items")),
+        Expr::Hash(pairs) if pairs.is_empty() => "an empty hash".into(),
+        Expr::Hash(pairs) if pairs.len() == 1 => {
+            format!("a hash with {} set to {}", key_words(&pairs[0].0), noun(&pairs[0].1))
+        }
+        Expr::Hash(pairs) => format!(
+            "a hash with {}",
+            english::list(&pairs.iter().take(3).map(|(key, _)| key_words(key)).collect::<Vec<_>>(), "and")
+        ),
+        Expr::Bytes(_) => "binary".into(),
+        Expr::Regex(_) => "a pattern".into(),
+        Expr::Range { .. } => "a range".into(),
+        Expr::Lambda(_) => "a lambda".into(),
+        Expr::Const(path) => english::base_name(path).to_owned(),
+        Expr::Name(name) if name == FOLDER => "a folder".into(),
+        Expr::Name(_) => "what it is given".into(),
+        Expr::Call(_) if value.mentions(FOLDER) => "a file in a folder".into(),
+        Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
+            (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
+                let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
+                format!(
+                    "{}-{:02}-{:02}{}",
+                    part(0),
+                    part(1),
+                    part(2),
+                    if class == "Time" { format!(" at {}:00", part(3)) } else { String::new() }
+                )
+            }
+            (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
+            (Some(text @ Expr::Str(_)), _) => noun(text),
+            (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
+            (_, "extend" | "new") => "a plain object".into(),
+            (_, name) => format!(
+                "the result of {}",
+                Some(english::words(name)).filter(|words| !words.is_empty()).unwrap_or("an operator".into())
+            ),
+        },
+        Expr::Raw(_) | Expr::Assign(..) => "built by a rule".into(),
+    }
+}
+
+impl Wording<'_> {
+    fn program(&mut self, class: &str, program: &Program, usual: &Program) {
+        self.arguments("", &program.args, &usual.args);
+        match (&program.receiver, &usual.receiver) {
+            (Some(own @ Expr::Const(_)), Some(theirs)) if own != theirs => {
+                self.clauses.push(format!("it is called on {}", noun(own)))
+            }
+            (Some(own), theirs) => self.value(class, own, theirs.as_ref(), true),
+            _ => {}
+        }
+        program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step));
+        if program.steps.is_empty() && !usual.steps.is_empty() {
+            self.absences.push("nothing has been set beforehand".into());
+        }
+        match (&program.block, &usual.block) {
+            (Some(_), None) => self.clauses.push("a block is given".into()),
+            (Some(own), Some(theirs)) if own != theirs => self.clauses.push(format!("the block returns {}", noun(own))),
+            (None, Some(_)) => self.absences.push("no block is given".into()),
+            _ => {}
+        }
+        program
+            .env
+            .iter()
+            .for_each(|env| self.value("ENV", env, usual.env.as_ref().or(Some(&Expr::Hash(Vec::new()))), false));
+        for stub in program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)) {
+            let raised = stub.answer.call().filter(|call| call.name == "raise").and_then(|call| call.args.first());
+            let name =
+                Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
+            self.clauses.push(raised.map_or_else(
+                || format!("{name} returns {}", noun(&stub.answer)),
+                |error| format!("{name} raises {}", noun(&error.value)),
+            ));
+        }
+    }
+
+    fn step(&mut self, step: &Expr) {
+        let Some(call) = step.call() else { return };
+        let on = match &call.receiver {
+            Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
+            _ => String::new(),
+        };
+        let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
+        self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
+            ("write", _) if step.mentions(FOLDER) => "the file exists".into(),
+            ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),
+            (name, words) if name.ends_with('=') && !words.is_empty() => {
+                format!("{on}{} set to {}", is(&words), values.concat())
+            }
+            (_, words) if words.is_empty() => format!("{on}{} has been added", english::list(&values, "and")),
+            (name, _) if values.is_empty() || self.by_property => format!("{on}{name} has been called"),
+            (name, _) => format!("{on}{name} has been called with {}", english::list(&values, "and")),
+        });
+    }
+
+    fn arguments(&mut self, owner: &str, own: &[Arg], usual: &[Arg]) {
+        let subject = |arg: &Arg| format!("{owner}{}", spelled_out(&arg.name));
+        for (at, arg) in own.iter().enumerate() {
+            let twin =
+                if arg.name.is_empty() { usual.get(at) } else { usual.iter().find(|other| other.name == arg.name) };
+            self.value(&subject(arg), &arg.value, twin.map(|twin| &twin.value), false);
+        }
+        let left_out = usual.iter().filter(|arg| own.iter().all(|other| other.name != arg.name));
+        self.absences.extend(left_out.map(|arg| format!("{} left out", is(&subject(arg)))));
+    }
+
+    fn value(&mut self, subject: &str, own: &Expr, usual: Option<&Expr>, is_receiver: bool) {
+        let inner = if is_receiver { String::new() } else { format!("{subject} ") };
+        match (own, usual) {
+            _ if Some(own) == usual => {}
+            (Expr::Hash(pairs), None | Some(Expr::Hash(_))) => {
+                let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };
+                let name = |key: &Expr| {
+                    if subject.ends_with("options") {
+                        format!("{} option", key_words(key))
+                    } else {
+                        format!("{} {}", english::singular(subject), key_words(key))
+                    }
+                };
+                pairs.iter().for_each(|(key, value)| {
+                    self.value(
+                        &name(key),
+                        value,
+                        others.iter().find(|(other, _)| other == key).map(|(_, twin)| twin),
+                        false,
+                    )
+                });
+                if pairs.is_empty() {
+                    self.absences.push(format!("{} empty", is(subject)));
+                } else {
+                    self.absences.extend(
+                        others
+                            .iter()
+                            .filter(|(key, _)| pairs.iter().all(|(own, _)| own != key))
+                            .map(|(key, _)| format!("there is no {}", name(key))),
+                    );
+                }
+            }
+            (Expr::Array(items), Some(Expr::Array(others))) if items.len() == others.len() && items.len() <= 3 => {
+                let element =
+                    if english::is_plural(subject) { english::singular(subject) } else { format!("item of {subject}") };
+                let ordinal =
+                    |at: usize| if items.len() == 1 { "the" } else { ["the first", "the second", "the third"][at] };
+                items.iter().zip(others).enumerate().for_each(|(at, (item, twin))| {
+                    self.value(&format!("{} {element}", ordinal(at)), item, Some(twin), false)
+                });
+            }
+            (Expr::Array(items), _) if items.is_empty() => self.clauses.push(format!("{} empty", is(subject))),
+            (Expr::Lambda(own), Some(Expr::Lambda(theirs))) => own
+                .body
+                .iter()
+                .for_each(|result| self.value(&format!("{subject} result"), result, theirs.body.first(), false)),
+            (Expr::Call(call), _)
+                if matches!(&call.receiver, Some(Expr::Const(_) | Expr::Call(_)))
+                    && !own.mentions(FOLDER)
+                    && call.args.iter().all(|arg| !arg.name.is_empty()) =>
+            {
+                let twin = usual.and_then(Expr::call).filter(|twin| {
+                    twin.name == call.name
+                        && (twin.receiver == call.receiver || matches!(call.receiver, Some(Expr::Call(_))))
+                });
+                if twin.is_none() && (call.args.is_empty() || call.name == "new") {
+                    self.clauses.push(format!("{} {}", is(if is_receiver { "it" } else { subject }), noun(own)));
+                }
+                if let Some(base @ Expr::Call(_)) = &call.receiver {
+                    self.value(subject, base, twin.and_then(|twin| twin.receiver.as_ref()).or(usual), is_receiver);
+                }
+                self.arguments(&inner, &call.args, twin.map_or(&[], |twin| &twin.args));
+            }
+            (Expr::Str(text), _) if self.by_property => {
+                let property = property(text, usual.and_then(Expr::text), self.others, english::is_plural(subject));
+                self.clauses.push(property.map_or_else(
+                    || format!("{} {}", is(subject), noun(own)),
+                    |property| format!("{subject} {property}"),
+                ));
+            }
+            _ => self.clauses.push(format!("{} {}", is(subject), noun(own))),
+        }
+    }
+}
+
+/// Something that is so of this string and of no sibling's, where a single thing sets it apart from the usual one.
+fn property(text: &str, usual: Option<&str>, others: &[&str], is_plural: bool) -> Option<String> {
+    fn properties(text: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut note = |holds: bool, what: &str| found.extend(holds.then(|| what.to_owned()));
+        note(!text.is_empty() && text.trim().is_empty(), "is blank");
+        note(text.parse::<u64>().is_ok(), "is a whole number in digits");
+        note(text.parse::<f64>().is_ok() && text.contains('.'), "is a decimal number in digits");
+        note(!text.is_ascii(), "has characters outside ASCII");
+        found.extend(text.chars().next().and_then(english::mark).map(|mark| format!("starts with {mark}")));
+        found.extend(text.chars().last().and_then(english::mark).map(|mark| format!("ends with {mark}")));
+        found.extend(
+            text.chars().filter(|c| *c != ' ').filter_map(english::mark).map(|mark| format!("contains {mark}")),
+        );
+        found
+    }
+    let marks: std::collections::BTreeSet<char> =
+        text.chars().filter(|c| !c.is_alphanumeric() && *c != ' ' && !usual.unwrap_or_default().contains(*c)).collect();
+    let is_simple = !is_plural && marks.len() <= 1 && english::quoted(text).starts_with('"');
+    let is_shared = |property: &String| {
+        others.iter().chain(&usual).any(|other| *other != text && properties(other).contains(property))
+    };
+    properties(text).into_iter().find(|property| is_simple && !is_shared(property))
+}

@@ -1,0 +1,59 @@
+//! Names for `let` and `subject` that shadow nothing which RSpec or Ruby needs.
+
+use crate::code::is_identifier;
+use crate::english;
+use crate::ruby::MethodDef;
+
+const TAKEN: &str = "subject example examples pending skip expect allow double spy match eq be include all change output receive \
+    described_class anything satisfy contain_exactly cover exist equal eql start_with end_with respond_to instance_of kind_of boolean \
+    class method methods send hash inspect to_s freeze dup clone display extend tap then itself object_id initialize singleton_class \
+    raise fail loop lambda proc binding caller throw catch require load sleep system exit abort rand srand warn puts print p format \
+    alias and begin break case def do else elsif end ensure false for if in module next nil not or redo rescue retry return self \
+    super true undef unless until when while yield to_ary to_str to_a to_hash to_proc method_missing block item original tmpdir eval \
+    allocate create build get post put patch head";
+
+pub fn is_free(name: &str) -> bool {
+    is_identifier(name)
+        && !name.starts_with(|c: char| c.is_uppercase() || c == '_')
+        && !name.starts_with("be_")
+        && !name.starts_with("have_")
+        && !TAKEN.split_whitespace().any(|taken| taken == name)
+}
+
+/// A usable name for a parameter, unlike any in `used`. `prefix` tells it from its namesake.
+pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
+    let snake =
+        Some(english::snake_case(parameter)).filter(|name| is_identifier(name)).unwrap_or_else(|| "value".into());
+    // RuboCop wants no underscore before a digit.
+    let base = snake.split('_').fold(String::new(), |name, word| {
+        if name.is_empty() || word.starts_with(|c: char| c.is_ascii_digit()) {
+            name + word
+        } else {
+            format!("{name}_{word}")
+        }
+    });
+    let options = [base.clone(), if is_free(&base) { format!("{prefix}_{base}") } else { format!("given_{base}") }]
+        .into_iter()
+        .chain((2..).map(|number| format!("{base}{number}")));
+    options.into_iter().find(|name| is_free(name) && !used.contains(name)).unwrap_or_default()
+}
+
+pub fn receiver(method: &MethodDef) -> String {
+    let name = english::snake_case(english::base_name(&method.owner));
+    if is_free(&name) {
+        variable(&name, "the", &[])
+    } else if is_identifier(&name) {
+        format!("{name}_object")
+    } else {
+        "object".into()
+    }
+}
+
+pub fn subject(method: &MethodDef, used: &[String]) -> String {
+    let own = if method.is_constructor() { receiver(method) } else { method.name.trim_end_matches('!').to_owned() };
+    if is_free(&own) && !used.contains(&own) && !own.contains(|c: char| c.is_ascii_digit()) {
+        own
+    } else {
+        variable("result", "call", used)
+    }
+}
