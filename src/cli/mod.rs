@@ -5,13 +5,16 @@ mod completions;
 mod discover;
 mod doctor;
 mod examples;
+mod explain;
 mod generate;
+mod implement;
 mod init;
 mod progress;
 mod review;
 mod rules;
 mod run_lock;
 mod skeleton;
+mod summary;
 mod terminal;
 mod validate;
 
@@ -48,8 +51,12 @@ enum Command {
     Analyze(analyze::Args),
     /// Print the contexts that a metadata file gives, with placeholders
     Skeleton(skeleton::Args),
+    /// Write the spec that a metadata file gives, with your edits to it
+    Implement(implement::Args),
     /// Check specs, whoever wrote them
     Review(review::Args),
+    /// Show a method's contexts, each with its source line and its witness
+    Explain(explain::Args),
     /// Check metadata files, and report all that is wrong with them
     Validate(validate::Args),
     /// Check Ruby and its tools, and try each part of the sandbox
@@ -109,6 +116,8 @@ fn dispatch(Cli { directory, format, command }: Cli) -> Result<Status> {
         Command::Analyze(args) => analyze::run(args, &project, format),
         Command::Skeleton(args) => skeleton::run(args, &project, format),
         Command::Review(args) => review::run(args, &project, format),
+        Command::Implement(args) => implement::run(args, &project, format),
+        Command::Explain(args) => explain::run(args, &project, format),
         Command::Init(args) => init::run(args, &project, format),
         Command::Completions(_) => unreachable!("it needs no project"),
         Command::Rules => rules::run(&project, format),

@@ -2,8 +2,8 @@
 
 use super::draft::{Draft, Writer};
 use crate::diagnostic::Diagnostic;
-use crate::probe::{Boot, Launcher, Pool, SuiteReport, SuiteRun};
-use crate::search::Progress;
+use crate::probe::{Pool, SuiteReport, SuiteRun};
+use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
 
@@ -19,24 +19,12 @@ struct Printed {
 }
 
 /// First each spec alone, then all together in several orders.
-pub fn until_green(
-    drafts: &mut [Draft],
-    writer: &Writer,
-    launcher: &Launcher,
-    jobs: usize,
-    progress: &dyn Progress,
-) -> Result<Vec<Diagnostic>, Diagnostic> {
+pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress: &dyn Progress) {
     progress.step("running the specs", 0, 2);
-    let boot = Boot { requires: writer.layout.checker_requires(writer.facts), decoys: true, ..Boot::default() };
-    let pool = Pool::start(launcher, &boot, jobs)
-        .or_else(|_| Pool::start(launcher, &Boot { decoys: false, ..boot.clone() }, jobs))?;
-    let mut diagnostics = Vec::new();
     let mut unsettled: Vec<usize> = (0..drafts.len()).collect();
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
-        let reports = pool.each(&specs, |spec, session| {
-            session.suite(&SuiteRun { specs: vec![(&spec.path, &spec.text)], order: "defined".into(), mutant: None })
-        });
+        let reports = pool.each(&specs, |spec, session| session.suite(&SuiteRun::of(&spec.path, &spec.text)));
         unsettled.clear();
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
@@ -46,10 +34,15 @@ pub fn until_green(
                 .any(|example| example.fault.as_ref().is_some_and(|fault| fault.starts_with("NameError")));
             let (failures, fault) =
                 (report.as_ref().map(|report| failures(spec, report)).unwrap_or_default(), fault_of(report.as_ref()));
+            let is_denied = report.as_ref().is_some_and(|report| report.denied) && failures.is_empty();
+            if is_denied && attempt < ATTEMPTS && drop_denied(draft, writer, pool) {
+                unsettled.push(spec.draft);
+                continue;
+            }
             if (fault.is_some() || lacks_constant) && !draft.requires_everything {
                 draft.requires_everything = true;
             } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
-                diagnostics.push(given_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into())));
+                give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {
                 continue;
             } else {
@@ -65,6 +58,7 @@ pub fn until_green(
             specs: specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect(),
             order: order.into(),
             mutant: None,
+            only: Vec::new(),
         };
         let reports: Vec<SuiteReport> =
             pool.each(ORDERS, |order, session| session.suite(&together(order))).into_iter().flatten().collect();
@@ -78,13 +72,12 @@ pub fn until_green(
         }
         for (at, failures) in failing {
             if attempt == ATTEMPTS {
-                diagnostics.push(given_up(&mut drafts[at], "its examples depend on their order"))
+                give_up(&mut drafts[at], "its examples depend on their order")
             } else {
                 drafts[at].retract(failures)
             }
         }
     }
-    Ok(diagnostics)
 }
 
 fn printed(writer: &Writer, drafts: &[Draft], at: usize) -> Option<Printed> {
@@ -92,7 +85,7 @@ fn printed(writer: &Writer, drafts: &[Draft], at: usize) -> Option<Printed> {
     let text = print::spec(&spec, &writer.style);
     let has_body = |line: &str| line.trim_start().starts_with("it ") && (line.ends_with(" do") || line.ends_with('\\'));
     let lines = text.lines().zip(1..).filter(|(line, _)| has_body(line)).map(|(_, number)| number);
-    Some(Printed { draft: at, path: drafts[at].path(), origins: lines.zip(origins).collect(), text })
+    Some(Printed { draft: at, path: drafts[at].path.clone(), origins: lines.zip(origins).collect(), text })
 }
 
 fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
@@ -121,9 +114,23 @@ fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
     }
 }
 
-fn given_up(draft: &mut Draft, why: &str) -> Diagnostic {
-    draft.findings.iter_mut().for_each(|finding| finding.witnesses.clear());
-    Diagnostic::error(format!("no spec was written, as {why}"))
+/// The kernel does not say which example it stopped, so each `describe` is run alone. Says whether any was dropped.
+fn drop_denied(draft: &mut Draft, writer: &Writer, pool: &Pool) -> bool {
+    let alone = |at: usize| Some((at, print::spec(&writer.spec_of(draft, |other| other == at)?.0, &writer.style)));
+    let texts: Vec<(usize, String)> = (0..draft.findings.len()).filter_map(alone).collect();
+    let denied = pool.each(&texts, |(at, text), session| {
+        session.suite(&SuiteRun::of(&draft.path, text)).is_some_and(|report| report.denied).then_some(*at)
+    });
+    for at in denied.iter().flatten() {
+        draft.findings[*at].witnesses.clear();
+        draft.findings[*at].obstacle = Obstacle::Blocked("something that the sandbox stops".into());
+    }
+    denied.iter().any(Option::is_some)
+}
+
+fn give_up(draft: &mut Draft, why: &str) {
+    let error = Diagnostic::error(format!("no spec was written, as {why}"))
         .in_file(&draft.record.file.source_file)
-        .help("check that a spec can require this file by itself; `--only` narrows it to one method")
+        .help("check that a spec can require this file by itself; `--only` narrows it to one method");
+    draft.give_up(error);
 }

@@ -1,23 +1,40 @@
 //! One source file's findings on their way to a spec.
 
 use super::layout::Layout;
-use crate::code::Style;
+use crate::code::{Expr, Style};
+use crate::diagnostic::Diagnostic;
 use crate::metadata;
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::{Index, MethodId};
 use crate::search::Finding;
 use crate::settle::{self, Origin};
-use crate::spec::Spec;
+use crate::spec::{Example, Group, Head, Spec, print};
 use crate::survey::Record;
+use std::collections::BTreeSet;
 
 pub struct Draft<'a> {
     pub record: &'a Record,
+    /// The spec's path.
+    pub path: String,
     pub methods: Vec<(MethodId, &'a metadata::Method)>,
     /// One for each of `methods`.
     pub findings: Vec<Finding>,
+    /// This run writes its spec. Any other draft is only searched beside those.
+    pub is_due: bool,
+    /// No run has done its file.
+    pub is_new: bool,
+    /// No method of its file is left out.
+    pub is_whole: bool,
     /// Its file leans on others that it does not require, so its spec must.
     pub requires_everything: bool,
+    /// Findings and witnesses that shape the words and the set-up of their siblings, but are not written.
+    pub foils: BTreeSet<(usize, usize)>,
+    /// The lines of our examples that are to be replaced. Once the spec is fitted, those that were.
+    pub outdated: Vec<u32>,
+    /// How many examples its spec gained.
+    pub added: usize,
+    pub errors: Vec<Diagnostic>,
 }
 
 pub struct Writer<'a> {
@@ -26,16 +43,25 @@ pub struct Writer<'a> {
     pub layout: &'a Layout<'a>,
     pub facts: &'a Facts,
     pub style: Style,
-    pub pending: bool,
+    pending: bool,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(record: &'a Record, methods: Vec<(MethodId, &'a metadata::Method)>) -> Self {
-        Self { record, methods, findings: Vec::new(), requires_everything: false }
-    }
-
-    pub fn path(&self) -> String {
-        self.record.metadata.spec_path.clone().unwrap_or_else(|| self.record.file.spec_path.clone())
+    pub fn new(record: &'a Record, methods: Vec<(MethodId, &'a metadata::Method)>, path: String) -> Self {
+        Self {
+            record,
+            path,
+            methods,
+            findings: Vec::new(),
+            is_due: true,
+            is_new: true,
+            is_whole: true,
+            requires_everything: false,
+            foils: BTreeSet::new(),
+            outdated: Vec::new(),
+            added: 0,
+            errors: Vec::new(),
+        }
     }
 
     /// Takes out the facts whose examples failed. A witness goes whole if its first example does.
@@ -47,21 +73,62 @@ impl<'a> Draft<'a> {
             if fact == 0 { facts.clear() } else { drop(facts.remove(fact)) }
         }
     }
+
+    /// Nothing of it will be written.
+    pub fn give_up(&mut self, error: Diagnostic) {
+        self.findings.iter_mut().for_each(|finding| finding.witnesses.clear());
+        self.outdated.clear();
+        self.errors.push(error);
+    }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    pub fn new(project: &'a Project, index: &'a Index, layout: &'a Layout, facts: &'a Facts, pending: bool) -> Self {
+        Self { project, index, layout, facts, style: crate::house::style(project), pending }
+    }
+
     /// `None` if it would have no example.
     pub fn spec(&self, draft: &Draft) -> Option<(Spec, Vec<Origin>)> {
+        self.spec_of(draft, |_| true)
+    }
+
+    /// As `spec`, with the examples of some findings only.
+    pub fn spec_of(&self, draft: &Draft, is_wanted: impl Fn(usize) -> bool) -> Option<(Spec, Vec<Origin>)> {
         let findings: Vec<_> =
             draft.findings.iter().zip(&draft.methods).map(|(finding, (_, metadata))| (finding, *metadata)).collect();
-        let settled = settle::groups(self.index, &self.project.rules, &findings, self.pending);
-        let spec = self.layout.spec(
-            settled.groups,
-            draft.record.file.id,
-            &draft.path(),
-            self.facts,
-            draft.requires_everything,
-        );
-        (!spec.groups.is_empty()).then_some((spec, settled.origins))
+        let settle::Settled { mut groups, mut origins } =
+            settle::groups(self.index, &self.project.rules, &findings, self.pending);
+        let is_written =
+            |(finding, witness, _): &Origin| is_wanted(*finding) && !draft.foils.contains(&(*finding, *witness));
+        keep_examples(&mut groups, &mut origins.iter().map(is_written));
+        origins.retain(is_written);
+        let mut spec =
+            self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, draft.requires_everything);
+        spec.groups.iter_mut().for_each(|top| self.name_top_level(top, draft));
+        (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))
     }
+
+    /// Ruby puts a method of the top level in `Object`, but nobody thinks of it as being there.
+    fn name_top_level(&self, top: &mut Group, draft: &Draft) {
+        let methods = draft.methods.iter().map(|(id, _)| &self.index.methods[*id]);
+        if top.head == Head::Top(Expr::constant("Object"), None)
+            && methods.filter(|method| method.owner == "Object").all(|method| method.nesting.is_empty())
+            && !print::group(top, 0, &self.style).iter().any(|line| line.contains("described_class"))
+        {
+            let title = format!("the top-level methods of {}", draft.record.file.source_file);
+            top.head = Head::Top(Expr::str(&title), None);
+        }
+    }
+}
+
+/// `stays` answers for each example that has a body, in the order of the text. A group that is left empty goes.
+fn keep_examples(groups: &mut Vec<Group>, stays: &mut dyn Iterator<Item = bool>) {
+    groups.retain_mut(|group| {
+        group.examples.retain(|example| match example {
+            Example::It { body, .. } if !body.is_empty() => stays.next().unwrap_or(true),
+            _ => true,
+        });
+        keep_examples(&mut group.groups, stays);
+        !group.examples.is_empty() || !group.groups.is_empty()
+    });
 }

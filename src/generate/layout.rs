@@ -52,6 +52,10 @@ impl<'a> Layout<'a> {
         files
     }
 
+    pub fn defines(&self, class: &str) -> bool {
+        self.index.classes.contains_key(class)
+    }
+
     fn is_entry(&self, file: FileId) -> bool {
         self.index.files[file].path.strip_prefix("lib/").is_some_and(|rest| !rest.contains('/'))
     }

@@ -2,33 +2,57 @@
 
 mod check;
 mod draft;
+mod explain;
+mod fit;
+mod harness;
 mod layout;
 mod neighbourhoods;
+mod output;
+mod scope;
+mod suite;
 mod summary;
 
-pub use summary::Summary;
+pub use explain::{Explanation, explain};
+pub use harness::{Harness, Sandboxing};
+pub use neighbourhoods::Shard;
+pub use output::Change;
+pub use suite::{SpecFile, Suite};
+pub use summary::{PossibleBug, Summary};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::goals::Goals;
-use crate::metadata::{self, Stage};
-use crate::probe::{self, Boot, Launcher};
+use crate::metadata::Metadata;
+use crate::probe::Facts;
 use crate::project::Project;
-use crate::ruby::{Index, MethodId};
-use crate::search::{self, Effort, Knowledge, Progress, Text};
-use crate::spec::merge;
+use crate::ruby::Index;
+use crate::search::{self, Effort, Finding, Knowledge, Progress};
 use crate::survey::{Record, Survey};
-use crate::{analyze, atomic, secrets};
-use draft::Draft;
+use crate::{goals::Goals, secrets};
+use draft::{Draft, Writer};
 use layout::Layout;
+use output::Output;
 
 pub struct Options {
     pub seed: u64,
     pub effort: Effort,
-    pub jobs: usize,
+    pub sandboxing: Sandboxing,
     /// Labels such as `Class#method`. Empty for all.
     pub only: Vec<String>,
     pub pending: bool,
-    pub unsafe_no_sandbox: bool,
+    /// Replace our examples that no longer pass.
+    pub update: bool,
+    /// Work on a file even though the lock says that it is unchanged.
+    pub afresh: bool,
+    pub writes: bool,
+    pub runs: bool,
+    pub shard: Shard,
+    /// Stands in for the project's own metadata.
+    pub metadata: Option<Metadata>,
+}
+
+pub struct Outcome {
+    pub summary: Summary,
+    /// What was written, or would have been.
+    pub changes: Vec<Change>,
 }
 
 pub fn run(
@@ -36,24 +60,103 @@ pub fn run(
     survey: &mut Survey,
     options: &Options,
     progress: &dyn Progress,
-) -> Result<Summary, Diagnostics> {
-    let index = &survey.index;
-    let goals = Goals::of(index);
-    let layout = Layout::of(project, index);
-    let launcher = Launcher::new(&project.root, index, &goals)?.unsafe_no_sandbox(options.unsafe_no_sandbox);
+) -> Result<Outcome, Diagnostics> {
     let records: Vec<&Record> = survey.records.iter().filter(|record| record.is_active()).collect();
-    progress.step("loading the project", 0, 1);
-    let boot = Boot {
-        requires: layout.helper_requires(),
-        load: layout.files_to_load(&records),
-        instrumented: true,
-        search: true,
-        decoys: false,
-    };
-    let pool = probe::Pool::start(&launcher, &boot, options.jobs)?;
-    let facts = pool.facts.clone();
-    let (records, mut diagnostics) = without_failures(records, &facts);
+    let drafts = scope::drafts(project, &survey.index, &records, &survey.lock, options)?;
+    let mut summary = Summary { unchanged: drafts.iter().filter(|draft| !draft.is_due).count(), ..Summary::default() };
+    let work = neighbourhoods::due(drafts, options.shard);
+    let mut output = Output::new(project, options, &mut survey.lock);
+    match (work.is_empty(), options.runs) {
+        (true, _) => {}
+        (false, true) => searched(&survey.index, &records, work, &mut output, &mut summary, progress)?,
+        (false, false) => outlined(&survey.index, &records, work, &mut output, &mut summary)?,
+    }
+    let Output { changes, diagnostics, done, .. } = output;
+    if options.writes {
+        output::mark(&mut survey.records, &done, options.runs);
+        survey.save(project)?;
+    }
+    survey.diagnostics.extend(diagnostics);
+    Ok(Outcome { summary, changes })
+}
 
+fn searched(
+    index: &Index,
+    records: &[&Record],
+    work: Vec<Vec<Draft>>,
+    output: &mut Output,
+    summary: &mut Summary,
+    progress: &dyn Progress,
+) -> Result<(), Diagnostics> {
+    let (project, options, goals) = (output.project, output.options, Goals::of(index));
+    let harness = Harness::new(project, index, &goals, records, options.sandboxing)?;
+    progress.step("loading the project", 0, 1);
+    let searcher = harness.searcher()?;
+    let facts = searcher.facts.clone();
+    output.diagnostics.extend(harness.raising_rules(&searcher));
+
+    let specs = SpecFile::all(project, output.lock);
+    let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &suite::texts(project, &specs));
+    let specs = suite::relevant(specs, &work);
+    progress.step("running your specs", 0, 1);
+    let tracer = (!specs.is_empty()).then(|| harness.tracer()).transpose()?;
+    let suite = tracer.as_ref().map(|tracer| Suite::run(tracer, specs)).unwrap_or_default();
+
+    let writer = Writer::new(project, index, &harness.layout, &facts, options.pending);
+    let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
+    while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
+        for draft in drafts.extract_if(.., |draft| load_failure(draft, &facts).is_some()) {
+            output.refuse(&draft, load_failure(&draft, &facts));
+        }
+        search(project, &mut drafts, &knowledge, pool, options, progress);
+        summary.executions = pool.executions();
+        // The checks start processes of their own, and a project's memory is mostly its Ruby processes.
+        searcher.take_if(|_| work.peek().is_none());
+        drafts.iter_mut().for_each(|draft| suite.prune(draft, index, &goals, options));
+        let checker = harness.checker(&facts)?;
+        check::until_green(&mut drafts, &writer, &checker, progress);
+        drafts.retain(|draft| draft.is_due);
+        let changes = fit::all(&mut drafts, &writer, output, Some(&checker));
+        drafts.iter_mut().for_each(|draft| suite.report_changed_behaviour(draft));
+        let met = suite.met_after(&drafts, &changes, tracer.as_ref());
+        summary.add_branches(&drafts, &met, &writer, &goals);
+        summary.add_changes(&drafts);
+        output.commit(&drafts, changes, &writer)?;
+    }
+    Ok(())
+}
+
+/// Every context as a pending example, with nothing executed.
+fn outlined(
+    index: &Index,
+    records: &[&Record],
+    work: Vec<Vec<Draft>>,
+    output: &mut Output,
+    summary: &mut Summary,
+) -> Result<(), Diagnostics> {
+    let (project, goals) = (output.project, Goals::of(index));
+    let layout = Layout::of(project, index);
+    let mut facts = Facts::default();
+    facts.steps = layout.files_to_load(records).into_iter().map(|file| (file, vec![file])).collect();
+    let writer = Writer::new(project, index, &layout, &facts, true);
+    let mut drafts: Vec<Draft> = work.into_iter().flatten().filter(|draft| draft.is_due).collect();
+    for draft in &mut drafts {
+        let unsearched = |&(id, metadata): &(_, &_)| Finding::unsearched(id, metadata, index, &goals, &project.rules);
+        draft.findings = draft.methods.iter().map(unsearched).collect();
+    }
+    let changes = fit::all(&mut drafts, &writer, output, None);
+    summary.add_changes(&drafts);
+    Ok(output.commit(&drafts, changes, &writer)?)
+}
+
+fn search(
+    project: &Project,
+    drafts: &mut [Draft],
+    knowledge: &Knowledge,
+    pool: &crate::probe::Pool,
+    options: &Options,
+    progress: &dyn Progress,
+) {
     let secrets = secrets::of(&project.root);
     let settings = search::Settings {
         seed: options.seed,
@@ -61,120 +164,17 @@ pub fn run(
         is_secret: &|text| secrets.contains(text),
         progress,
     };
-    let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &texts(project));
-    let mut drafts: Vec<Draft> =
-        records.into_iter().map(|record| Draft::new(record, methods(index, record, project, options))).collect();
-    for neighbourhood in neighbourhoods::of(&mut drafts) {
-        let methods: Vec<_> = neighbourhood.iter().flat_map(|draft| draft.methods.clone()).collect();
-        let mut findings = search::findings(&methods, &knowledge, &pool, &settings).into_iter();
-        neighbourhood
-            .iter_mut()
-            .for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
+    let methods: Vec<_> = drafts.iter().flat_map(|draft| draft.methods.clone()).collect();
+    if !methods.is_empty() {
+        let mut findings = search::findings(&methods, knowledge, pool, &settings).into_iter();
+        drafts.iter_mut().for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
     }
-    let executions = pool.executions();
-    drop(pool);
-
-    let writer = draft::Writer {
-        project,
-        index,
-        layout: &layout,
-        facts: &facts,
-        style: crate::house::style(project),
-        pending: options.pending,
-    };
-    diagnostics.extend(check::until_green(&mut drafts, &writer, &launcher, options.jobs, progress)?);
-    let mut summary = Summary::of(&drafts, &writer, &goals, executions);
-    let texts: Vec<_> = drafts
-        .iter()
-        .filter_map(|draft| Some((draft.record.file.source_file.clone(), draft.path(), writer.spec(draft)?.0)))
-        .collect();
-    for (source_file, path, mut spec) in texts {
-        crate::spec::share::share(&mut spec, &writer.style);
-        let entry = survey.lock.entry(&source_file);
-        let (bytes, written) = match std::fs::read(project.path(&path)) {
-            Ok(existing) => {
-                let merged = merge::merge(
-                    &path,
-                    &existing,
-                    &spec,
-                    merge::Options { style: &writer.style, written: &entry.written, outdated: &[], apart: false },
-                )?;
-                (merged.bytes, merged.written)
-            }
-            Err(_) => {
-                let bytes = crate::spec::print::spec(&spec, &writer.style).into_bytes();
-                let written = merge::written(&path, &bytes)?;
-                (bytes, written)
-            }
-        };
-        entry.written = written;
-        if atomic::write(&project.path(&path), &bytes)? {
-            summary.files.push(path);
-        }
-    }
-    if !summary.files.is_empty() {
-        layout
-            .missing_files(&facts, &writer.style)
-            .iter()
-            .try_for_each(|(path, text)| atomic::write(&project.path(path), text.as_bytes()).map(drop))?;
-    }
-    for record in survey.records.iter_mut().filter(|record| record.is_active()) {
-        for stage in [Stage::Architect, Stage::Implementer, Stage::Reviewer] {
-            record.metadata.automation.begin(stage, &record.metadata_file)?;
-            record.metadata.automation.complete(stage);
-        }
-    }
-    survey.diagnostics.extend(diagnostics);
-    survey.save(project)?;
-    Ok(summary)
 }
 
-fn without_failures<'a>(mut records: Vec<&'a Record>, facts: &probe::Facts) -> (Vec<&'a Record>, Vec<Diagnostic>) {
-    let mut diagnostics = Vec::new();
-    records.retain(|record| {
-        let Some((_, line, error)) = facts.failures.iter().find(|(file, ..)| *file == record.file.id) else {
-            return true;
-        };
-        let error = Diagnostic::error(format!("the file does not load: {error}"))
-            .in_file(&record.file.source_file)
-            .on_line(*line);
-        diagnostics.push(error.help("fix that or require what it needs in the spec helper; the other files were done"));
-        false
-    });
-    (records, diagnostics)
-}
-
-/// The methods of a file that are to be described, each with its metadata.
-fn methods<'a>(
-    index: &Index,
-    record: &'a Record,
-    project: &Project,
-    options: &Options,
-) -> Vec<(MethodId, &'a metadata::Method)> {
-    let with_metadata = |id: MethodId| {
-        let (method, label) = (&index.methods[id], index.methods[id].full_label());
-        let is_it = |found: &&metadata::Method| {
-            found.label() == method.label()
-                && *found.class_name.as_ref().unwrap_or(&record.metadata.class_name) == method.owner
-        };
-        let is_wanted =
-            (options.only.is_empty() || options.only.contains(&label)) && project.rules.skips(&label).is_none();
-        Some((id, record.metadata.methods.iter().find(is_it).filter(|_| is_wanted)?))
-    };
-    analyze::described(index, record.file.id).into_iter().filter_map(with_metadata).collect()
-}
-
-/// The README, and the specs that people wrote.
-fn texts(project: &Project) -> Vec<Text> {
-    let readme = ["README.md", "README.rdoc", "README"]
-        .iter()
-        .filter_map(|name| std::fs::read_to_string(project.path(name)).ok())
-        .map(Text::Prose);
-    let mut specs: Vec<_> = ignore::Walk::new(project.path("spec"))
-        .flatten()
-        .map(ignore::DirEntry::into_path)
-        .filter(|path| path.extension().is_some_and(|end| end == "rb"))
-        .collect();
-    specs.sort();
-    readme.chain(specs.iter().filter_map(|path| std::fs::read_to_string(path).ok()).map(Text::Ruby)).collect()
+fn load_failure(draft: &Draft, facts: &Facts) -> Option<Diagnostic> {
+    let (_, line, error) = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id)?;
+    let error = Diagnostic::error(format!("the file does not load: {error}"))
+        .in_file(&draft.record.file.source_file)
+        .on_line(*line);
+    Some(error.help("fix that or require what it needs in the spec helper; the other files were done"))
 }

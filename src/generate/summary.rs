@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Writer};
 use crate::goals::{GoalId, Goals};
+use crate::probe::Raised;
 use crate::search::{Finding, Obstacle, Purpose};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -10,7 +11,13 @@ use std::collections::BTreeSet;
 pub struct Summary {
     /// The specs that were written or extended.
     pub files: Vec<String>,
+    /// How many were added.
     pub examples: usize,
+    /// How many outdated or pending ones gave way to others.
+    pub replaced: usize,
+    /// How many source files the lock let the run skip.
+    pub unchanged: usize,
+    /// In the methods that were worked on. Older examples count towards those reached.
     pub branches: usize,
     pub branches_reached: usize,
     pub executions: u64,
@@ -40,26 +47,22 @@ pub struct PossibleBug {
 }
 
 impl Summary {
-    pub(super) fn of(drafts: &[Draft], writer: &Writer, goals: &Goals, executions: u64) -> Self {
-        let index = writer.index;
-        let mut summary = Summary { executions, ..Summary::default() };
-        let mut met: BTreeSet<GoalId> = BTreeSet::new();
-        for draft in drafts {
-            let origins = writer.spec(draft).map(|(_, origins)| origins).unwrap_or_default();
-            summary.examples += origins.len();
-            met.extend(
-                origins
-                    .iter()
-                    .flat_map(|(finding, witness, _)| draft.findings[*finding].witnesses[*witness].trace.goals()),
-            );
+    pub(super) fn add_changes(&mut self, drafts: &[Draft]) {
+        for draft in drafts.iter().filter(|draft| draft.added + draft.outdated.len() > 0) {
+            self.examples += draft.added + draft.outdated.len();
+            self.replaced += draft.outdated.len();
+            self.files.extend((!self.files.contains(&draft.path)).then(|| draft.path.clone()));
         }
+    }
+
+    pub(super) fn add_branches(&mut self, drafts: &[Draft], met: &BTreeSet<GoalId>, writer: &Writer, goals: &Goals) {
+        let index = writer.index;
         let mut missed = vec![0; index.methods.len()];
-        let methods: BTreeSet<usize> =
-            drafts.iter().flat_map(|draft| index.methods_in(draft.record.file.id)).copied().collect();
+        let methods: BTreeSet<usize> = drafts.iter().flat_map(|draft| methods_of(draft, writer)).collect();
         for goal in (0..goals.count() as GoalId).filter(|goal| goals.is_branch(*goal)) {
             if let Some(method) = goals.site(goal).method.filter(|method| methods.contains(method)) {
-                summary.branches += 1;
-                summary.branches_reached += usize::from(met.contains(&goal));
+                self.branches += 1;
+                self.branches_reached += usize::from(met.contains(&goal));
                 missed[method] += usize::from(!met.contains(&goal));
             }
         }
@@ -71,7 +74,7 @@ impl Summary {
                 let obstacle = finding.map_or(&Obstacle::OutOfBudget, |finding| &finding.obstacle);
                 let needs_rule = if let Obstacle::NoRecipe { class } = obstacle { Some(class.clone()) } else { None };
                 let file = index.files[method.file].path.clone();
-                summary.unreached.push(Unreached {
+                self.unreached.push(Unreached {
                     method: method.full_label(),
                     file,
                     line: method.line,
@@ -81,10 +84,26 @@ impl Summary {
                 });
             }
         }
-        summary.unreached.sort_by_key(|unreached| std::cmp::Reverse(unreached.branches));
-        summary.possible_bugs = possible_bugs(&findings, writer);
-        summary
+        self.unreached.sort_by_key(|unreached| std::cmp::Reverse(unreached.branches));
+        self.possible_bugs.extend(possible_bugs(&findings, writer));
     }
+}
+
+/// Those that it describes, and the private ones behind them.
+fn methods_of(draft: &Draft, writer: &Writer) -> Vec<usize> {
+    let all = writer.index.methods_in(draft.record.file.id).iter().copied();
+    if draft.is_whole {
+        return all.collect();
+    }
+    let owners = crate::analyze::owners(writer.index);
+    let is_described = |id: &usize| draft.methods.iter().any(|(own, _)| own == id);
+    all.filter(|id| is_described(id) || owners.get(id).is_some_and(is_described)).collect()
+}
+
+/// An error's class, and the start of its message.
+pub(super) fn first_line(error: &Raised) -> String {
+    let said = error.message.literal().and_then(|message| Some(message.text()?.lines().next()?.to_owned()));
+    format!("{}: {}", error.class, said.unwrap_or_default())
 }
 
 /// One for each place that crashes, from a method that is known to work on other input.
@@ -95,18 +114,8 @@ fn possible_bugs(findings: &[&Finding], writer: &Writer) -> Vec<PossibleBug> {
         .flat_map(|finding| finding.accidents.iter().map(|accident| (finding.method, accident)))
         .filter_map(|(method, (program, error))| {
             let (file, line) = error.place?;
-            let said = error
-                .message
-                .literal()
-                .and_then(|message| Some(message.text()?.lines().next()?.to_owned()))
-                .unwrap_or_default();
             let code = writer.style.flat(&program.as_recipe(&writer.index.methods[method])?);
-            Some(PossibleBug {
-                code,
-                error: format!("{}: {said}", error.class),
-                file: writer.index.files[file].path.clone(),
-                line,
-            })
+            Some(PossibleBug { code, error: first_line(error), file: writer.index.files[file].path.clone(), line })
         })
         .collect();
     bugs.sort_by(|a, b| (&a.file, a.line, a.code.len()).cmp(&(&b.file, b.line, b.code.len())));

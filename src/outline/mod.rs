@@ -1,8 +1,10 @@
 //! From a method's characteristics to its tree of contexts.
 
 mod order;
+mod rows;
 mod wording;
 
+pub use rows::{Row, rows};
 pub use wording::{CONTEXT_WORD, wording};
 
 use crate::metadata::{Characteristic, Method};

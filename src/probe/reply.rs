@@ -151,6 +151,7 @@ pub struct SuiteReport {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ExampleReport {
+    pub id: String,
     pub path: String,
     /// Its own line, then those of the groups around it.
     pub lines: Vec<u32>,

@@ -58,6 +58,15 @@ pub struct SuiteRun<'a> {
     pub order: String,
     /// With a mutant on, the run stops at the first failure.
     pub mutant: Option<usize>,
+    /// The ids of the examples to run. Empty for all.
+    pub only: Vec<&'a str>,
+}
+
+impl<'a> SuiteRun<'a> {
+    /// All of one spec, in its order.
+    pub fn of(path: &'a str, text: &'a str) -> Self {
+        Self { specs: vec![(path, text)], order: "defined".into(), mutant: None, only: Vec::new() }
+    }
 }
 
 impl Worker {
@@ -147,11 +156,8 @@ impl Session<'_> {
     pub fn suite(&mut self, run: &SuiteRun) -> Option<SuiteReport> {
         let specs = Expr::Array(run.specs.iter().map(|(path, text)| strings([*path, *text])).collect());
         let mutant = Expr::Int(run.mutant.map_or(-1, |id| id as i64));
-        let options = record([
-            ("order", Expr::str(&run.order)),
-            ("mutant", mutant),
-            ("fail_fast", Expr::Bool(run.mutant.is_some())),
-        ]);
+        let options =
+            record([("order", Expr::str(&run.order)), ("mutant", mutant), ("only", strings(run.only.iter().copied()))]);
         let sent = self.send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))]);
         let (fork, patience) = (self.fork, if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME });
         let report: Option<SuiteReport> = sent.and_then(|()| self.receive(patience));

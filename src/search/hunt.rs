@@ -221,11 +221,7 @@ impl Hunt {
                     knowledge.goals.site(*goal).method.map_or(0.0, |method| open[method].min(6) as f32) + 0.1
                 }
                 Feature::Unsound(goal) if !self.best.contains_key(&Feature::Goal(*goal)) => {
-                    if pool.covered[*goal as usize] {
-                        0.5
-                    } else {
-                        8.0
-                    }
+                    if pool.covered[*goal as usize] { 0.5 } else { 8.0 }
                 }
                 Feature::Context(_) | Feature::Ran => 1.0,
                 _ => 0.0,

@@ -243,6 +243,20 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     Finding { method: hunt.method, wanted: hunt.wanted, witnesses: case.witnesses, obstacle, accidents }
 }
 
+impl Finding {
+    /// Every context, and no witness.
+    pub fn unsearched(
+        method: MethodId,
+        metadata: &metadata::Method,
+        index: &crate::ruby::Index,
+        goals: &crate::goals::Goals,
+        rules: &crate::rules::Rules,
+    ) -> Self {
+        let wanted = leaves::wanted(metadata, &outline::of(metadata, rules), goals, index.methods[method].file);
+        Self { method, wanted, witnesses: Vec::new(), obstacle: Obstacle::OutOfBudget, accidents: Vec::new() }
+    }
+}
+
 impl std::fmt::Display for Obstacle {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {

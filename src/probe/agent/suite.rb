@@ -6,23 +6,26 @@ module WhenwithAgent
     STEPS = 20_000_000
 
     # RSpec prints a helper's error and goes on; here it must be raised.
+    # A project with no helper gets one with its first spec, and until then `.rspec` and specs may ask for it.
     def self.strict_configuration
+      $LOADED_FEATURES << 'spec_helper.rb' if Dir.glob('*/spec_helper.rb').empty?
       RSpec.configuration.tap do |configuration|
         configuration.define_singleton_method(:load_file_handling_errors) { |verb, file| __send__(verb, file) }
       end
     end
 
     # Each spec is a path and its text, which need not be on disk yet.
-    def initialize(specs, order:, mutant:, fail_fast:)
+    def initialize(specs, order:, mutant:, only:)
       @specs = specs
       @order = order
       @mutant = mutant
-      @fail_fast = fail_fast
+      @only = only
       @examples = []
     end
 
     def call
       broken = @specs.filter_map { |path, text| load_spec(path, text) }
+      narrow unless @only.empty?
       $__m = @mutant
       run_examples
       { examples: @examples, broken: broken, declared: RSpec.world.example_count }
@@ -37,9 +40,9 @@ module WhenwithAgent
       Guards.disarm
       example = notification.example
       fault = fault_of(example)
-      RSpec.world.wants_to_quit = true if fault && @fail_fast
+      RSpec.world.wants_to_quit = true if fault && @mutant >= 0
       @examples << { path: example.metadata[:rerun_file_path], lines: lines_of(example), text: example.full_description,
-                     fault: fault, effects: Guards.effects, hits: $__w.hits.keys.join(' '),
+                     fault: fault, effects: Guards.effects, hits: $__w.hits.keys.join(' '), id: example.id,
                      pending: example.execution_result.status == :pending }
     end
 
@@ -53,6 +56,10 @@ module WhenwithAgent
     rescue Exception => e
       line = e.backtrace_locations&.find { |frame| frame.path == full }&.lineno || e.message[/\.rb:(\d+)/, 1].to_i
       [path, line, e.message.lines.first.to_s.strip]
+    end
+
+    def narrow
+      RSpec.world.all_example_groups.each { |group| group.examples.select! { |example| @only.include?(example.id) } }
     end
 
     def run_examples

@@ -1,5 +1,6 @@
 //! Adds generated groups to a spec that is already there. Every byte of it stays, unless it is ours to replace.
 
+mod authorship;
 mod matching;
 mod scope;
 mod splice;
@@ -8,6 +9,8 @@ mod tests;
 mod update;
 
 use std::collections::BTreeSet;
+
+pub use authorship::Authorship;
 
 use super::existing::{self, Item, Role};
 use super::{Group, Spec, share};

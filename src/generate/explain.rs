@@ -1,0 +1,126 @@
+//! Why a method gets the contexts that it does.
+
+use super::suite::{self, SpecFile};
+use super::{Harness, Options, scope};
+use crate::code::{Call, Expr, Style};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::goals::Goals;
+use crate::outline::{self, Row};
+use crate::project::Project;
+use crate::ruby::MethodDef;
+use crate::search::{self, Finding, Knowledge, Program, Progress, Purpose, RECEIVER, Witness};
+use crate::survey::{Record, Survey};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Explanation {
+    pub method: String,
+    pub file: String,
+    pub line: u32,
+    /// Parents first.
+    pub contexts: Vec<Explained>,
+    /// The witnesses that no context of the outline names.
+    pub others: Vec<Shown>,
+    /// Why there is no witness at all.
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Explained {
+    #[serde(flatten)]
+    pub row: Row,
+    pub witness: Option<Shown>,
+    /// Why a leaf has no witness.
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Shown {
+    /// Ruby, a statement to a line.
+    pub code: Vec<String>,
+    /// The `build` rules whose Ruby is in it.
+    pub rules: Vec<String>,
+}
+
+/// Searches the one method of `options.only` among the others of its file, and writes nothing.
+pub fn explain(
+    project: &Project,
+    survey: &Survey,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Explanation, Diagnostics> {
+    let (index, label) = (&survey.index, options.only.concat());
+    let records: Vec<&Record> = survey.records.iter().filter(|record| record.is_active()).collect();
+    if let Some(rule) = project.rules.skips(&label) {
+        let skipped = Diagnostic::error(format!("`{label}` is skipped by the rule at {rule}"));
+        return Err(skipped.help("remove the rule to have it described").into());
+    }
+    let mut draft = scope::drafts(project, index, &records, &survey.lock, options)?.pop().ok_or_else(|| {
+        Diagnostic::error(format!("the metadata has no entry for `{label}`")).help("run `whenwith analyze`")
+    })?;
+    let (id, metadata) = draft.methods[0];
+    draft.methods = scope::described(index, draft.record, &draft.record.metadata, project);
+
+    let goals = Goals::of(index);
+    progress.step("loading the project", 0, 1);
+    let harness = Harness::new(project, index, &goals, &records, options.sandboxing)?;
+    let searcher = harness.searcher()?;
+    super::load_failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
+    let texts = suite::texts(project, &SpecFile::all(project, &survey.lock));
+    let knowledge = Knowledge::new(index, &goals, &searcher.facts, &project.rules, &texts);
+    super::search(project, std::slice::from_mut(&mut draft), &knowledge, &searcher, options, progress);
+
+    let finding = draft.findings.iter().find(|finding| finding.method == id).expect("each method has a finding");
+    let (method, style) = (&index.methods[id], crate::house::style(project));
+    let show = |witness: &Witness| Shown {
+        code: statements(&witness.program, method, &style),
+        rules: (witness.program.parts().into_iter())
+            .filter_map(|part| if let Expr::Raw(code) = part { project.rules.origin_of(code) } else { None })
+            .map(|origin| origin.to_string())
+            .collect(),
+    };
+    let is_flat = |witness: &&Witness| !matches!(witness.purpose, Purpose::Context(_));
+    Ok(Explanation {
+        method: label,
+        file: draft.record.file.source_file.clone(),
+        line: method.line,
+        contexts: outline::rows(metadata, &project.rules)
+            .into_iter()
+            .map(|row| explained(row, finding, show))
+            .collect(),
+        others: finding.witnesses.iter().filter(is_flat).map(show).collect(),
+        reason: finding.witnesses.is_empty().then(|| finding.obstacle.to_string()),
+    })
+}
+
+fn explained(row: Row, finding: &Finding, show: impl Fn(&Witness) -> Shown) -> Explained {
+    let wanted = finding.wanted.iter().position(|wanted| wanted.path == row.path);
+    let witness = finding.witnesses.iter().find(|witness| Some(witness.purpose) == wanted.map(Purpose::Context));
+    let reason = (witness.is_none() && row.is_leaf).then(|| match wanted {
+        Some(at) if finding.wanted[at].is_tied_to_source() => finding.obstacle.to_string(),
+        _ => "its metadata has no `goals` that tie it to the source".into(),
+    });
+    Explained { row, witness: witness.map(show), reason }
+}
+
+fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<String> {
+    if let Some(whole) = program.as_recipe(method) {
+        return vec![style.flat(&whole)];
+    }
+    let mut lines: Vec<String> =
+        program.env.iter().map(|env| format!("stub_const('ENV', {})", style.flat(env))).collect();
+    lines.extend(program.receiver.iter().map(|receiver| format!("{RECEIVER} = {}", style.flat(receiver))));
+    let mut args = program.args.clone();
+    for arg in args.iter_mut().filter(|arg| program.steps.iter().any(|step| step.mentions(&search::variable(arg)))) {
+        lines.push(format!("{} = {}", search::variable(arg), style.flat(&arg.value)));
+        arg.value = Expr::Name(search::variable(arg));
+    }
+    lines.extend(program.stubs.iter().map(|stub| {
+        format!("allow({}).to receive({}) {{ {} }}", stub.target, Expr::sym(&stub.name), style.flat(&stub.answer))
+    }));
+    lines.extend(program.steps.iter().map(|step| style.flat(step)));
+    let receiver = program.receiver.as_ref().map(|_| Expr::name(RECEIVER));
+    let call = Call { block: program.literal_block(), ..Call::new(receiver, search::message(method), args) };
+    lines.push(style.flat(&call.into()));
+    lines
+}
