@@ -201,7 +201,7 @@ pub fn of_case(scope: &Scope, node: &Node, case: &Case) -> Option<Decision> {
 /// Arm 0 is the body that raises nothing, and the clauses follow.
 pub fn of_rescue(node: &Node, begin: &Begin) -> Decision {
     let mut decision = Decision::about(&Term::named("error".into()), CharacteristicKind::Enum);
-    decision.add(0, "none", "nothing is rescued".into(), None, &[Need::Never(Place::rescue(node))]);
+    decision.add(0, "none", "nothing goes wrong".into(), None, &[Need::Never(Place::rescue(node))]);
     for (at, clause) in begin.rescues.iter().enumerate() {
         let classes: Vec<String> = clause
             .tests
@@ -240,19 +240,20 @@ pub fn of_loop(list: &Term, parameter: &str) -> Decision {
 pub fn of_optional(subject: &Term, parameter: &str) -> Decision {
     let mut decision = Decision::about(subject, CharacteristicKind::Presence);
     let (name, is) = (&subject.words, if subject.is_plural() { "are" } else { "is" });
-    decision.add(
-        0,
-        "present",
-        format!("{name} {is} given"),
-        Some(name.clone()),
-        &[Need::Given(parameter.to_owned(), true)],
-    );
+
     decision.add(
         1,
         "nil",
         format!("{name} {is} left out"),
         Some(format!("no {name}")),
         &[Need::Given(parameter.to_owned(), false)],
+    );
+    decision.add(
+        0,
+        "present",
+        format!("{name} {is} given"),
+        Some(name.clone()),
+        &[Need::Given(parameter.to_owned(), true)],
     );
     decision
 }

@@ -16,6 +16,8 @@ pub struct Term {
     /// The class of the service whose answer it is.
     pub service: Option<String>,
     pub steps: usize,
+    /// It is what a hash has under a key, so it is one thing whatever the key is called.
+    pub is_entry: bool,
 }
 
 impl Term {
@@ -28,7 +30,7 @@ impl Term {
     }
 
     pub fn is_plural(&self) -> bool {
-        english::is_plural(&self.words) && !self.words.contains(" of ")
+        english::is_plural(&self.words) && !self.words.contains(" of ") && !self.is_entry
     }
 
     /// One of its elements.
@@ -73,7 +75,11 @@ impl<'a> Scope<'a> {
     pub fn itself(&self) -> Term {
         Term {
             setup: models::reader_setup(self.index, self.method, ""),
-            ..Term::named(english::class_noun(&self.method.owner))
+            ..Term::named(if self.index.classes.get(&self.method.owner).is_some_and(|class| class.is_module) {
+                "it".into()
+            } else {
+                english::class_noun(&self.method.owner)
+            })
         }
     }
 
@@ -168,10 +174,12 @@ impl<'a> Scope<'a> {
             }
             ("[]" | "fetch" | "delete", [key, rest @ ..]) if rest.is_empty() || name == "fetch" => {
                 let key = self.key(key)?;
-                owner.derive(if owner.words.ends_with("options") {
-                    format!("{key} option")
-                } else {
-                    format!("{} {key}", english::singular(&owner.words))
+                let is_settings =
+                    ["options", "rules", "settings", "flags"].iter().any(|noun| owner.words.ends_with(noun));
+                let noun = english::singular(&owner.words);
+                Some(Term {
+                    is_entry: true,
+                    ..owner.derive(if is_settings { format!("{key} {noun}") } else { format!("{noun} {key}") })?
                 })
             }
             _ => None,

@@ -91,10 +91,11 @@ impl Walker<'_> {
                 return self.branch(decision, node, &bodies, scope, parent);
             }
             Kind::Begin(begin) if !begin.rescues.is_empty() => {
-                let bodies: Vec<_> = [begin.body.as_ref()]
-                    .into_iter()
-                    .chain(begin.rescues.iter().map(|arm| arm.body.as_ref()))
-                    .collect();
+                // The body's own conditions stand beside the clauses, not inside a context that would say nothing.
+                begin.body.iter().for_each(|body| drop(self.node(body, &mut scope.clone(), parent)));
+                begin.body.iter().for_each(|body| forget_assigned(body, scope));
+                let bodies: Vec<_> =
+                    [None].into_iter().chain(begin.rescues.iter().map(|arm| arm.body.as_ref())).collect();
                 self.branch(Some(decisions::of_rescue(node, begin)), node, &bodies, scope, parent);
             }
             Kind::And(left, right) | Kind::Or(left, right) => {

@@ -169,7 +169,14 @@ impl Rewriter<'_> {
         let arguments = names.collect::<Vec<_>>().join(",");
         let opening = format!("__f=$__w.e({});$__w.a({method},self,[{arguments}]) if $__a;", entry * 2);
         if let Some(body) = def.body.as_ref().filter(|_| def.name.ends_with('?')) {
-            body.statements().last().into_iter().for_each(|result| self.mark_operands(result, frame));
+            let is_expression = |result: &&Node| {
+                !matches!(result.kind, Kind::Begin(_) | Kind::If { .. } | Kind::Case(_) | Kind::Loop { .. })
+            };
+            body.statements()
+                .last()
+                .filter(is_expression)
+                .into_iter()
+                .for_each(|result| self.mark_operands(result, frame));
         }
         match &def.body {
             Some(body) if def.endless => self.wrap(body, format!("({opening}"), ")", |this| this.visit(body, frame)),

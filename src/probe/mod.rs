@@ -12,6 +12,7 @@ mod worker;
 pub use launch::{Boot, Launcher, no_sandbox};
 pub use reply::*;
 pub use sandbox::{Database, Policy, trial};
+pub use settings::is_pure;
 pub use toolchain::Toolchain;
 pub use value::{Reading, Value};
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};

@@ -63,17 +63,21 @@ pub fn pure(index: &Index, root: &Path) -> Expr {
     )
 }
 
-fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
+pub fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
     let own = format!("@{}", method.name.trim_end_matches('?'));
     let is_state = |node: &Node| {
         node.variable().is_some_and(|name| name.starts_with(['@', '$']))
             || node.call().is_some_and(|call| call.is_on_self() && call.args.is_empty())
-            || matches!(node.kind, Kind::SelfRef)
+            || matches!(node.kind, Kind::SelfRef | Kind::Const(_))
+            || node
+                .call()
+                .and_then(|call| call.receiver.as_ref())
+                .is_some_and(|inner| inner.variable().is_none_or(|name| name.starts_with('@')))
     };
     let changes = |node: &Node| match &node.kind {
         Kind::Assign { target, operator, .. } => {
             is_state(target)
-                && operator != "||"
+                && (operator != "||" || target.variable().is_none())
                 && !(operator.is_empty()
                     && target.variable().is_some_and(|name| name == own || name.contains("string")))
         }

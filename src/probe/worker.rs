@@ -36,6 +36,8 @@ pub struct Session<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
+    /// A trace, with no look at global state: quick, but it may be misled by the programs before it.
+    Scan,
     Trace,
     /// Operands and inner calls too.
     Learn,
@@ -207,6 +209,7 @@ impl Drop for Session<'_> {
 impl Request {
     fn line(&self) -> String {
         let (mode, mutant, world) = match self.mode {
+            Mode::Scan => ("scan", None, false),
             Mode::Trace => ("trace", None, false),
             Mode::Learn => ("learn", None, false),
             Mode::Observe { mutant, other_world } => ("observe", mutant, other_world),

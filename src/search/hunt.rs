@@ -18,6 +18,7 @@ const BATCH: usize = 16;
 const FIRST_GUESSES: usize = 12;
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
+const RAISING_COST: usize = 60;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
@@ -70,7 +71,7 @@ fn fingerprint(value: &impl Hash) -> u64 {
 }
 
 /// Whether a spec could do what this program did.
-pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply, trace: &Trace) -> bool {
+pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
     let is_contained = reply.effects.is_empty()
         && !reply.noted("host")
         && !reply.noted("defines")
@@ -78,7 +79,10 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
     let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
     let has_ended_well =
         reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
-    is_contained && is_undone && has_ended_well && knowledge.goals.entry(method).is_none_or(|entry| trace.has(entry))
+    is_contained
+        && is_undone
+        && has_ended_well
+        && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
 }
 
 impl Hunt {
@@ -132,22 +136,35 @@ impl Hunt {
         self.queue_known(knowledge, pool, budget);
         while spent < budget && !self.is_exhausted(knowledge, pool, open) {
             let programs = self.batch(knowledge, pool, open);
-            let replies = self.execute(knowledge, session, &programs, Mode::Trace);
+            let replies = self.execute(knowledge, session, &programs, Mode::Scan);
             let mut work = work_of(&replies) + (BATCH - programs.len()) / 2;
-            let mut novel = Vec::new();
+            let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);
                 contained.into_iter().for_each(|contained| self.pending.push_front(contained));
-                if self.consider(knowledge, pool, &program, reply, &mut harvest) {
+                let (features, cost) = (self.features(knowledge, &program, &reply), self.cost(&program, &reply));
+                let is_sound = features.contains(&Feature::Ran);
+                let fresh = features
+                    .iter()
+                    .filter(|feature| !self.best.contains_key(feature) && promised.insert(**feature))
+                    .count();
+                let is_cheaper = |feature: &Feature| self.entry(*feature).is_some_and(|best| cost + 4 < best.cost);
+                if fresh > 0 {
                     novel.push(program);
+                } else if is_sound && (features.iter().any(is_cheaper) || self.is_more_ordinary(&program, &reply)) {
+                    cheaper.push(program);
+                } else if !is_sound {
+                    self.note_trouble(knowledge, pool, &program, reply);
                 }
             }
-            let lessons = self.execute(knowledge, session, &novel, Mode::Learn);
-            work += work_of(&lessons) * 3;
-            novel
-                .iter()
-                .zip(lessons)
-                .for_each(|(program, reply)| self.learn(knowledge, pool, open, program, &reply, &mut harvest));
+            for (programs, mode) in [(novel, Mode::Learn), (cheaper, Mode::Trace)] {
+                let replies = self.execute(knowledge, session, &programs, mode);
+                work += work_of(&replies) * if mode == Mode::Learn { 4 } else { 2 };
+                for (program, reply) in programs.iter().zip(replies) {
+                    self.consider(knowledge, pool, program, &reply, &mut harvest);
+                    self.learn(knowledge, pool, open, program, &reply, &mut harvest);
+                }
+            }
             spent += work;
             self.barren += work;
         }
@@ -180,8 +197,9 @@ impl Hunt {
 
     fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
         let method = &knowledge.index.methods[self.method];
-        session
-            .run(&programs.iter().map(|program| Request { mode, source: program.source(method) }).collect::<Vec<_>>())
+        session.run(
+            &programs.iter().map(|program| Request { mode, source: program.source(method, false) }).collect::<Vec<_>>(),
+        )
     }
 
     fn inventor<'a>(
@@ -285,55 +303,56 @@ impl Hunt {
         [self.method].into_iter().chain(weighted).collect()
     }
 
-    /// Keeps the program if it is the first or the cheapest to a feature. Returns whether it was the first.
+    fn features(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Feature> {
+        let goals = reply.hits.goals();
+        if !is_sound(knowledge, self.method, program, reply) {
+            return goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound).collect();
+        }
+        let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
+        let contexts =
+            (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
+        goals
+            .map(Feature::Goal)
+            .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
+            .chain(contexts)
+            .chain([Feature::Ran])
+            .collect()
+    }
+
+    fn cost(&self, program: &Program, reply: &Reply) -> usize {
+        let reading =
+            self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor));
+        reading + usize::from(reply.error.is_some()) * RAISING_COST
+    }
+
+    fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
+        self.anchor.as_ref().is_none_or(|(anchor, known)| {
+            poorness(program, reply) < *known && cost::of(program) <= cost::of(anchor) + 30
+        })
+    }
+
+    /// Keeps the program if it is the first or the cheapest to a feature.
     fn consider(
         &mut self,
         knowledge: &Knowledge,
         pool: &Pool,
         program: &Program,
-        mut reply: Reply,
+        reply: &Reply,
         harvest: &mut Harvest,
-    ) -> bool {
-        let trace = std::mem::take(&mut reply.hits);
-        let is_sound = is_sound(knowledge, self.method, program, &reply, &trace);
-        let mut features: Vec<Feature> =
-            trace.goals().map(if is_sound { Feature::Goal } else { Feature::Unsound }).collect();
-        if is_sound {
-            features.extend(
-                reply
-                    .repeats
-                    .goals()
-                    .filter(|goal| knowledge.goals.site(*goal).role != Role::Operand)
-                    .map(Feature::Repeat)
-                    .chain([Feature::Ran]),
-            );
-            features.extend(
-                (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &trace)).map(Feature::Context),
-            );
-            let poorness = u8::from(reply.error.is_some()) * 2 + u8::from(reply.class.as_deref() == Some("NilClass"));
-            if self
-                .anchor
-                .as_ref()
-                .is_none_or(|(anchor, known)| poorness < *known && cost::of(program) <= cost::of(anchor) + 40)
-            {
-                self.anchor = Some((program.clone(), poorness));
-                self.entries.iter_mut().for_each(|entry| {
-                    entry.cost = cost::beside(&entry.program, program) + usize::from(entry.raised) * 60
-                });
-            }
-        } else {
-            features.retain(
-                |feature| !matches!(feature, Feature::Unsound(goal) if self.best.contains_key(&Feature::Goal(*goal))),
-            );
+    ) {
+        let mut features = self.features(knowledge, program, reply);
+        let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
+        if is_sound && self.is_more_ordinary(program, reply) {
+            self.anchor = Some((program.clone(), poorness(program, reply)));
+            self.entries.iter_mut().for_each(|entry| {
+                entry.cost = cost::beside(&entry.program, program) + usize::from(entry.raised) * RAISING_COST
+            });
         }
-        let raised = reply.error.is_some();
-        let cost =
-            self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor))
-                + usize::from(raised) * 60;
+        let (cost, trace) = (self.cost(program, reply), reply.hits.clone());
         let fresh: Vec<Feature> = features.iter().copied().filter(|feature| !self.best.contains_key(feature)).collect();
         features.retain(|feature| self.entry(*feature).is_none_or(|best| cost < best.cost));
         if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
-            self.share(knowledge, program, &reply, harvest);
+            self.share(knowledge, program, reply, harvest);
         }
         for feature in &fresh {
             match feature {
@@ -348,9 +367,8 @@ impl Hunt {
             self.entries.push(Entry { program: program.clone(), trace, raised, is_sound, cost, picks: 0 });
         }
         if !is_sound {
-            self.note_trouble(knowledge, pool, program, reply);
+            self.note_trouble(knowledge, pool, program, reply.clone());
         }
-        !fresh.is_empty()
     }
 
     fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
@@ -405,6 +423,9 @@ impl Hunt {
         reply: &Reply,
         harvest: &mut Harvest,
     ) {
+        if reply.operands.is_empty() && reply.calls.is_empty() && reply.error.is_none() {
+            return;
+        }
         let mut taps: Vec<_> = reply.operands.iter().collect();
         self.dice.shuffle(&mut taps);
         let mut rank = |operands: &(usize, Value, Value)| {
@@ -452,6 +473,14 @@ impl Hunt {
             );
         }
     }
+}
+
+/// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
+fn poorness(program: &Program, reply: &Reply) -> u8 {
+    let is_prepared = !program.steps.is_empty() || program.uses_folder();
+    u8::from(reply.error.is_some()) * 4
+        + u8::from(is_prepared) * 2
+        + u8::from(reply.class.as_deref() == Some("NilClass"))
 }
 
 fn work_of(replies: &[Reply]) -> usize {

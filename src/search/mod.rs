@@ -42,7 +42,7 @@ impl Effort {
     fn rounds(self) -> usize {
         match self {
             Effort::Quick => 1,
-            Effort::Normal => 7,
+            Effort::Normal => 5,
             Effort::Thorough => 24,
         }
     }
@@ -139,7 +139,7 @@ pub fn findings(
             let mut jobs: Vec<_> = hunts.iter_mut().zip(cases).enumerate().collect();
             jobs.sort_by_key(|(_, (hunt, _))| std::cmp::Reverse(hunt.best.len()));
             probe.each(jobs, |(at, (hunt, case)), session| {
-                work(at, &mut Examiner { knowledge, hunt, case, session, is_secret: settings.is_secret })
+                work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret: settings.is_secret })
             });
         };
     examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline());
@@ -151,7 +151,7 @@ pub fn findings(
         });
     }
     drop_redundant(knowledge, &mut cases);
-    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.survivors(&pool));
+    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.survivors());
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 
@@ -207,7 +207,7 @@ fn share_goals(
     shares
 }
 
-/// Drops each witness that was added for a goal, if others meet all its goals and it kills nothing of its own.
+/// Drops a witness that was added for a goal, or that can check only a class, where others meet all its goals.
 fn drop_redundant(knowledge: &Knowledge, cases: &mut [Case]) {
     let goals = |witness: &Witness| {
         witness.trace.goals().filter(|goal| is_worth_a_context(knowledge, *goal)).collect::<BTreeSet<_>>()
@@ -216,9 +216,14 @@ fn drop_redundant(knowledge: &Knowledge, cases: &mut [Case]) {
     cases.iter().flat_map(|case| &case.witnesses).flat_map(goals).for_each(|goal| counts[goal as usize] += 1);
     for case in cases {
         case.witnesses.retain(|witness| {
-            let is_needed = witness.purpose != Purpose::Goal
-                || witness.kills > 1
-                || goals(witness).iter().any(|goal| counts[*goal as usize] == 1);
+            let is_weak = witness.facts.iter().all(|fact| {
+                matches!(fact, Fact::Keeps { .. }) || matches!(fact, Fact::Returns(value) if !is_telling(value))
+            });
+            let alone: Vec<GoalId> = goals(witness).into_iter().filter(|goal| counts[*goal as usize] == 1).collect();
+            let is_needed = match is_weak {
+                true => alone.iter().any(|goal| knowledge.goals.is_branch(*goal)),
+                false => witness.purpose != Purpose::Goal || witness.kills > 1 || !alone.is_empty(),
+            };
             goals(witness).into_iter().filter(|_| !is_needed).for_each(|goal| counts[goal as usize] -= 1);
             is_needed
         });

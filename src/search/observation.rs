@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 /// Text that holds an address, a temporary path or the wording of an accident, or that reads as a placeholder.
 static UNSTABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"0x[0-9a-f]{8}|whenwith|Whenwith|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
+    Regex::new(r"0x[0-9a-f]{8}|:0x[0-9a-f]|whenwith|Whenwith|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
 });
 
 #[derive(Clone, Debug, PartialEq)]

@@ -114,7 +114,7 @@ impl Program {
     }
 
     /// As the agent takes it.
-    pub fn source(&self, method: &MethodDef) -> String {
+    pub fn source(&self, method: &MethodDef, may_change: bool) -> String {
         let mut lines: Vec<String> = self.env.iter().map(|env| format!("stub_const('ENV', {env})")).collect();
         if self.uses_folder() {
             lines.push(format!("{FOLDER} = Dir.mktmpdir"));
@@ -148,7 +148,7 @@ impl Program {
             body: vec![Expr::Raw(format!("{ITEM} = given.first; ::WhenwithAgent::STAGE.yielded(given); {value}"))],
         });
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
-        format!("proc {{ {}; [{{ {} }}, proc {{ {call} }}] }}", lines.join("; "), watched.join(", "))
+        format!("proc {{ {}; [{{ {} }}, proc {{ {call} }}, {may_change}] }}", lines.join("; "), watched.join(", "))
     }
 }
 

@@ -1,20 +1,24 @@
 //! Makes a witness the one that a person would have typed: short, and like its sibling in all but what matters.
 
 use super::cost;
+use super::dice::Dice;
 use super::hunt::is_sound;
-use super::invent::tokens;
+use super::invent::{Inventor, tokens};
 use super::knowledge::Knowledge;
+use super::pool::Pool;
 use super::program::Program;
 use crate::code::{Arg, Expr, Pass};
 use crate::probe::{Mode, Reply, Request, Session};
 use crate::ruby::MethodId;
 use std::collections::BTreeSet;
 
-const MAX_TRIALS: usize = 160;
+const MAX_TRIALS: usize = 120;
+const MAX_POLISHED: usize = 10;
 const BATCH: usize = 6;
 
 pub struct Shrinker<'a, 's> {
     pub knowledge: &'a Knowledge<'a>,
+    pub pool: &'a Pool,
     pub method: MethodId,
     pub session: &'a mut Session<'s>,
 }
@@ -22,8 +26,9 @@ pub struct Shrinker<'a, 's> {
 impl Shrinker<'_, '_> {
     pub fn run(&mut self, programs: &[Program], mode: Mode) -> Vec<Reply> {
         let method = &self.knowledge.index.methods[self.method];
-        self.session
-            .run(&programs.iter().map(|program| Request { mode, source: program.source(method) }).collect::<Vec<_>>())
+        self.session.run(
+            &programs.iter().map(|program| Request { mode, source: program.source(method, false) }).collect::<Vec<_>>(),
+        )
     }
 
     /// The first of the programs that is sound and keeps the property.
@@ -32,10 +37,21 @@ impl Shrinker<'_, '_> {
         programs: &[Program],
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> Option<(Program, Reply)> {
+        let (knowledge, method) = (self.knowledge, self.method);
+        let passes =
+            |program: &Program, reply: &Reply| is_sound(knowledge, method, program, reply) && keeps(program, reply);
         programs.chunks(BATCH).find_map(|batch| {
-            let mut tried = batch.iter().cloned().zip(self.run(batch, Mode::Trace));
-            tried.find(|(program, reply)| {
-                is_sound(self.knowledge, self.method, program, reply, &reply.hits) && keeps(program, reply)
+            let scanned = if programs.len() > 1 { self.run(batch, Mode::Scan) } else { Vec::new() };
+            let mut likely = batch
+                .iter()
+                .enumerate()
+                .filter(|(at, program)| scanned.get(*at).is_none_or(|reply| passes(program, reply)));
+            likely.find_map(|(_, program)| {
+                let reply = self
+                    .run(std::slice::from_ref(program), Mode::Trace)
+                    .pop()
+                    .filter(|reply| passes(program, reply))?;
+                Some((program.clone(), reply))
             })
         })
     }
@@ -69,7 +85,43 @@ impl Shrinker<'_, '_> {
             tried.extend(simpler.into_iter().take_while(|program| *program != found.0).chain([found.0.clone()]));
             best = found;
         }
-        Some(best)
+        Some(self.polished(best, anchor, &keeps))
+    }
+
+    /// Tries a plainer value in each place where the program differs from the anchor.
+    fn polished(
+        &mut self,
+        mut best: (Program, Reply),
+        anchor: &Program,
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> (Program, Reply) {
+        let mut dice = Dice::new(0, "plain");
+        let mut inventor = Inventor {
+            knowledge: self.knowledge,
+            pool: self.pool,
+            dice: &mut dice,
+            method: self.method,
+            heat: 0,
+            focus: Vec::new(),
+        };
+        let mut places = inventor.plainer(&best.0);
+        let shared = if *anchor == best.0 { Vec::new() } else { anchor.parts() };
+        // From the end, so that a change leaves the earlier positions as they are.
+        places.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
+        for (at, values) in places.into_iter().take(MAX_POLISHED) {
+            if !shared.contains(&best.0.parts()[at])
+                || !matches!(best.0.parts()[at], Expr::Str(_) | Expr::Sym(_) | Expr::Int(_))
+            {
+                let programs: Vec<Program> = values.into_iter().map(|value| best.0.with_part(at, value)).collect();
+                let class = best.1.class.clone();
+                best = self
+                    .first(&programs, &|program, reply| {
+                        keeps(program, reply) && (reply.class == class || reply.class.as_deref() != Some("NilClass"))
+                    })
+                    .unwrap_or(best);
+            }
+        }
+        best
     }
 
     fn variants(&self, program: &Program, anchor: &Program) -> Vec<Program> {
@@ -142,7 +194,8 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
     for (at, arg) in args.iter().enumerate() {
         let is_last_positional =
             args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
-        if !arg.name.is_empty() && (arg.pass != Pass::Positional || is_last_positional) {
+        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double");
+        if !arg.name.is_empty() && !is_double && (arg.pass != Pass::Positional || is_last_positional) {
             found.push([&args[..at], &args[at + 1..]].concat());
         }
         let twin = usual.and_then(|usual| {

@@ -18,7 +18,7 @@ const MUTANTS_PER_WITNESS: usize = 40;
 const RIVALS: usize = 48;
 const RIVALS_PER_MUTANT: usize = 8;
 const MOST_FOR_MUTANTS: usize = 4;
-const MOST_COST_FOR_MUTANT: usize = 110;
+const MOST_COST_FOR_MUTANT: usize = 84;
 
 /// What has been settled for one method so far.
 #[derive(Default)]
@@ -37,6 +37,7 @@ impl Case {
 
 pub struct Examiner<'a, 's> {
     pub knowledge: &'a Knowledge<'a>,
+    pub pool: &'a Pool,
     pub hunt: &'a mut Hunt,
     pub case: &'a mut Case,
     pub session: &'a mut Session<'s>,
@@ -49,7 +50,7 @@ fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
 
 impl<'s> Examiner<'_, 's> {
     fn shrinker(&mut self) -> Shrinker<'_, 's> {
-        Shrinker { knowledge: self.knowledge, method: self.hunt.method, session: self.session }
+        Shrinker { knowledge: self.knowledge, pool: self.pool, method: self.hunt.method, session: self.session }
     }
 
     fn anchor(&self) -> Option<Program> {
@@ -138,7 +139,8 @@ impl<'s> Examiner<'_, 's> {
     }
 
     fn observe(&mut self, program: &Program, modes: impl Iterator<Item = Mode>) -> Vec<Reply> {
-        let source = program.source(&self.knowledge.index.methods[self.hunt.method]);
+        let method = &self.knowledge.index.methods[self.hunt.method];
+        let source = program.source(method, !crate::probe::is_pure(self.knowledge.index, method, 2));
         self.session.run(&modes.map(|mode| Request { mode, source: source.clone() }).collect::<Vec<_>>())
     }
 
@@ -182,7 +184,7 @@ impl<'s> Examiner<'_, 's> {
         facts.retain(|fact| {
             is_strong(fact)
                 || matches!(fact, Fact::Keeps { .. })
-                || !has_strong && is_classed(fact) && matches!(purpose, Purpose::Context(_))
+                || !has_strong && is_classed(fact) && matches!(purpose, Purpose::Context(_) | Purpose::Goal)
         });
         if facts.iter().all(|fact| matches!(fact, Fact::Keeps { .. })) {
             return false;
@@ -221,12 +223,12 @@ impl<'s> Examiner<'_, 's> {
     }
 
     /// Looks among the programs that the search kept, and near the witnesses, for one that kills a mutant which they do not.
-    pub fn survivors(&mut self, pool: &Pool) {
+    pub fn survivors(&mut self) {
         let survivors = self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some());
         let Some(anchor) = self.anchor().filter(|_| !survivors.is_empty() && !self.case.witnesses.is_empty()) else {
             return;
         };
-        let rivals = self.rivals(pool, &anchor, &survivors);
+        let rivals = self.rivals(&anchor, &survivors);
         let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors {
@@ -247,8 +249,8 @@ impl<'s> Examiner<'_, 's> {
         }
     }
 
-    fn rivals(&mut self, pool: &Pool, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
-        let (knowledge, method) = (self.knowledge, self.hunt.method);
+    fn rivals(&mut self, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
         let mut programs: BTreeSet<Program> =
             self.hunt.entries.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
         let mut inventor =
@@ -278,11 +280,9 @@ impl<'s> Examiner<'_, 's> {
             .collect();
         programs.sort();
         let programs: Vec<Program> = programs.into_iter().map(|(_, program)| program).take(RIVALS).collect();
-        let replies = self.shrinker().run(&programs, Mode::Trace);
-        let sound = programs
-            .into_iter()
-            .zip(replies)
-            .filter(|(program, reply)| is_sound(knowledge, method, program, reply, &reply.hits));
+        let replies = self.shrinker().run(&programs, Mode::Scan);
+        let sound =
+            programs.into_iter().zip(replies).filter(|(program, reply)| is_sound(knowledge, method, program, reply));
         sound.map(|(program, reply)| (program, reply.hits)).collect()
     }
 }

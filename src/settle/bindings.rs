@@ -34,7 +34,10 @@ struct Lifter<'a> {
 pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String) {
     let mut lifter = Lifter { method, values: BTreeMap::new(), checked: BTreeSet::new(), names: BTreeMap::new() };
     if !method.on_class && !method.is_constructor() {
-        lifter.names.insert(RECEIVER.into(), names::receiver(method));
+        lifter.names.insert(
+            RECEIVER.into(),
+            names::receiver(method, witnesses.first().and_then(|first| first.program.receiver.as_ref())),
+        );
     }
     for witness in witnesses {
         for arg in &witness.spelled.args {

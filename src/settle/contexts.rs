@@ -25,6 +25,10 @@ impl Node {
     }
 }
 
+fn is_optional(characteristic: &crate::metadata::Characteristic) -> bool {
+    characteristic.values.iter().flat_map(|value| &value.goals).any(|goal| goal.starts_with("given/"))
+}
+
 fn is_pinned(witness: &Witness) -> bool {
     witness.facts.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }))
 }
@@ -33,13 +37,19 @@ fn is_pinned(witness: &Witness) -> bool {
 pub fn tree(method: &MethodDef, metadata: &Method, finding: &Finding, rules: &Rules, pending: bool) -> Option<Node> {
     let mut children = reached(finding, &[], pending);
     drop_repeats(&mut children, metadata, finding, &mut Vec::new());
+    let mut lone = None;
+    if let [Node { witness: Some(at), value: Some((characteristic, _)), .. }] = children[..]
+        && is_optional(&metadata.characteristics[characteristic])
+    {
+        (lone, children) = (Some(at), Vec::new());
+    }
     word(&mut children, metadata, rules, 1);
     let flat = finding
         .witnesses
         .iter()
         .enumerate()
         .filter(|(_, witness)| !matches!(witness.purpose, Purpose::Context(_)) && is_pinned(witness));
-    let flat: Vec<usize> = flat.map(|(at, _)| at).collect();
+    let flat: Vec<usize> = lone.into_iter().chain(flat.map(|(at, _)| at)).collect();
     if children.is_empty() && flat.len() < 2 {
         return (pending || !flat.is_empty()).then(|| Node { witness: flat.first().copied(), ..Node::default() });
     }
@@ -101,8 +111,7 @@ fn drop_repeats(nodes: &mut Vec<Node>, metadata: &Method, finding: &Finding, see
             (&finding.witnesses[at], (characteristic, &metadata.characteristics[characteristic]));
         let kin: Vec<&Node> =
             all.iter().filter(|other| other.value.is_some_and(|(other, _)| other == characteristic.0)).collect();
-        let is_optional =
-            characteristic.1.values.iter().flat_map(|value| &value.goals).any(|goal| goal.starts_with("given/"));
+        let is_optional = is_optional(characteristic.1);
         let is_repeat = seen.iter().any(|other| finding.witnesses[*other].program == witness.program);
         let is_idle = is_optional && seen.iter().any(|other| finding.witnesses[*other].facts == witness.facts);
         let is_contrast = kin.len() == 2

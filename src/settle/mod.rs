@@ -50,21 +50,19 @@ pub fn groups(index: &Index, rules: &Rules, findings: &[(&Finding, &metadata::Me
 }
 
 fn class_group(first: &MethodDef, mut describes: Vec<Group>) -> Group {
-    let name = names::receiver(first);
-    let own = |describe: &Group| {
-        describe.setup.iter().find_map(|step| {
-            if let Setup::Let { name: found, value } = step { (*found == name).then(|| value.clone()) } else { None }
-        })
+    let lets = |describe: &Group| -> Vec<(String, Expr)> {
+        let is_receiver = |name: &str| {
+            describe.setup.iter().any(|step| matches!(step, Setup::Subject { value: Expr::Call(call), .. } if call.receiver == Some(Expr::name(name))))
+        };
+        let own = describe.setup.iter().filter_map(|step| {
+            if let Setup::Let { name, value } = step { Some((name.clone(), value.clone())) } else { None }
+        });
+        own.filter(|(name, value)| is_receiver(name) && !value.any(&|part| matches!(part, Expr::Name(_)))).collect()
     };
-    let mut counts: BTreeMap<Expr, usize> = BTreeMap::new();
-    describes
-        .iter()
-        .filter_map(own)
-        .filter(|value| !value.any(&|part| matches!(part, Expr::Name(_))))
-        .for_each(|value| *counts.entry(value).or_default() += 1);
-    let shared =
-        counts.into_iter().filter(|(_, count)| *count > 1 || describes.len() == 1).max_by_key(|(_, count)| *count);
-    let shared: Vec<Setup> = shared.map(|(value, _)| Setup::Let { name: name.clone(), value }).into_iter().collect();
+    let mut counts: BTreeMap<(String, Expr), usize> = BTreeMap::new();
+    describes.iter().flat_map(lets).for_each(|binding| *counts.entry(binding).or_default() += 1);
+    let shared = counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|(_, count)| *count);
+    let shared: Vec<Setup> = shared.map(|((name, value), _)| Setup::Let { name, value }).into_iter().collect();
     describes.iter_mut().for_each(|describe| describe.setup.retain(|step| !shared.contains(step)));
     Group { setup: shared, groups: describes, ..Group::new(Head::Top(Expr::constant(&first.owner), None)) }
 }

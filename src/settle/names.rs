@@ -1,6 +1,6 @@
 //! Names for `let` and `subject` that shadow nothing which RSpec or Ruby needs.
 
-use crate::code::is_identifier;
+use crate::code::{Call, Expr, is_identifier};
 use crate::english;
 use crate::ruby::MethodDef;
 
@@ -38,8 +38,14 @@ pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
     options.into_iter().find(|name| is_free(name) && !used.contains(name)).unwrap_or_default()
 }
 
-pub fn receiver(method: &MethodDef) -> String {
-    let name = english::snake_case(english::base_name(&method.owner));
+/// After the class that is built, which for a mixin is its host's.
+pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
+    let class = match built.and_then(Expr::call) {
+        Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
+        Some(call) if call.name == "extend" => "Host",
+        _ => &method.owner,
+    };
+    let name = english::snake_case(english::base_name(class));
     if is_free(&name) {
         variable(&name, "the", &[])
     } else if is_identifier(&name) {
@@ -50,8 +56,10 @@ pub fn receiver(method: &MethodDef) -> String {
 }
 
 pub fn subject(method: &MethodDef, used: &[String]) -> String {
-    let own = if method.is_constructor() { receiver(method) } else { method.name.trim_end_matches('!').to_owned() };
-    if is_free(&own) && !used.contains(&own) && !own.contains(|c: char| c.is_ascii_digit()) {
+    let own =
+        if method.is_constructor() { receiver(method, None) } else { method.name.trim_end_matches('!').to_owned() };
+    if is_free(&own) && method.owner != "Object" && !used.contains(&own) && !own.contains(|c: char| c.is_ascii_digit())
+    {
         own
     } else {
         variable("result", "call", used)

@@ -117,6 +117,15 @@ impl Claim {
             (CharacteristicKind::Presence, _) if side.name == "present" => subject.clone(),
             (CharacteristicKind::Presence, _) => format!("no {subject}"),
             (CharacteristicKind::Range, Verb::Is) => format!("{subject} {}", side.rest),
+            _ if subject == "it" => format!("an object that {}", self.predicate(truthy)),
+            (_, Verb::Is) if side.rest.starts_with("a ") || side.rest.starts_with("an ") => {
+                format!("{subject} as {}", side.rest)
+            }
+            (_, Verb::Is)
+                if side.rest.ends_with("true") || side.rest.ends_with("false") || side.rest.starts_with("equal") =>
+            {
+                format!("{subject} {}", side.rest)
+            }
             _ => format!("{subject} that {}", self.predicate(truthy)),
         }
     }

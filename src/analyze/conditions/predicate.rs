@@ -43,6 +43,12 @@ fn worded(subject: Term, name: &str, object: &str) -> Claim {
         ("any", _) if rest.is_empty() => Claim::is(subject, "empty").negated(),
         ("none", _) if rest.is_empty() => Claim::is(subject, "empty"),
         ("success", _) if rest.is_empty() => Claim::is(subject, "a success"),
+        ("equal", _) if object.is_empty() => Claim::is(subject, "the same object"),
+        _ if subject.words == name
+            || ["sub", "super"].iter().any(|start| name.strip_prefix(start) == Some(&subject.words)) =>
+        {
+            Claim::is(Term { words: "it".into(), ..subject }, &english::with_article(name))
+        }
         ("is", _) => Claim::is(subject, &with_object(rest)),
         ("has" | "have", _) => Claim::does(subject, "have", &with_object(rest)),
         ("can", _) => Claim::does(subject, "can", &with_object(rest)),

@@ -7,6 +7,8 @@ module WhenwithAgent
     MAX_DEPTH = 3
     MAX_WALKED = 32
     CACHE = /cache|memo|instances/i.freeze
+    # A flag that stops a warning from being given twice does no other example any harm.
+    WARNING = /warn|deprecat/i.freeze
     Slot = Struct.new(:holder, :saved, :root, :name)
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
@@ -14,6 +16,8 @@ module WhenwithAgent
     def initialize(project, names:, memos:, caches:)
       @project = project
       @names, @memos, @caches = [names, memos, caches].map { |list| list.to_h { |name| [name.to_sym, true] } }
+      @names.reject! { |name, _| WARNING.match?(name) }
+      @restorable = {}
       @variables = names.grep(/\A\$/) - %w[$stdout $stderr $stdin]
       @read_variables = TOPLEVEL_BINDING.eval("proc { [#{@variables.join(',')}] }")
       snapshot
@@ -24,10 +28,22 @@ module WhenwithAgent
       changed = @slots.reject { |slot| same?(slot.saved, state(slot.holder)) }
       leaks = changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables
       snapshot if @filled
-      leaks.uniq
+      leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
     end
 
     private
+
+    # Some setters do not take what their getter gives.
+    def restorable?(owner, accessor)
+      @restorable.fetch([owner, accessor]) do |key|
+        @restorable[key] = true
+        mod = Object.const_get(owner)
+        mod.public_send("#{accessor}=", mod.public_send(accessor))
+        @restorable[key] = restore.empty?
+      rescue StandardError
+        @restorable[key] = false
+      end
+    end
 
     def snapshot
       @filled = false
@@ -103,8 +119,9 @@ module WhenwithAgent
     def undo_members(slot)
       old = slot.saved.each_slice(2).to_h
       state(slot.holder).each_slice(2).filter_map do |name, value|
-        next if old[name].equal?(value) && (@filled ||= !old.key?(name)) | true
-        next (@filled = true) && nil if @memos[name] && old[name].nil?
+        is_filled = old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
+        @filled ||= is_filled
+        next if is_filled || old[name].equal?(value)
 
         assign(slot.holder, name, old[name])
         [Reflect.public_name(slot.root), slot.name ? nil : accessor(slot.holder, name)]

@@ -51,13 +51,14 @@ module WhenwithAgent
       def arm
         @effects = []
         @notes = []
-        @owned = []
+        @owned ||= []
+        @fresh = []
         @armed = true
       end
 
       def disarm
         @armed = false
-        @owned.each { |path| FileUtils.rm_rf(path) }
+        @fresh.each { |path| FileUtils.rm_rf(path) }
       end
 
       def armed?
@@ -70,7 +71,7 @@ module WhenwithAgent
 
       # A path that `Dir.mktmpdir` or `Tempfile` has just chosen, which no one else can be using.
       def own(path)
-        @owned << path if @armed
+        [@owned, @fresh].each { |paths| paths << path } if @armed
       end
 
       # While a file loads, it may do what any library does then.
@@ -133,7 +134,7 @@ module WhenwithAgent
 
       def owned?(argument)
         path = path_of(argument)
-        path == File::NULL || @owned.any? { |owned| path == owned || path&.start_with?("#{owned}/") }
+        path == File::NULL || @owned.reverse_each.any? { |owned| path == owned || path&.start_with?("#{owned}/") }
       end
 
       def bundled?(argument)

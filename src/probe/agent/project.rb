@@ -46,9 +46,9 @@ module WhenwithAgent
     # Loads what the helper left out: entry points first, then what autoloads, then the rest, twice over
     # in case one file needs a later one.
     def load_files
-      entries, others = @settings[:load].partition { |id| @settings[:files][id].first.match?(%r{\Alib/[^/]+\z}) }
+      entries, others = @settings[:load].partition { |id| entry?(id) }
       entries.each { |id| load_file(id) }
-      others.each { |id| autoload_file(id) }
+      others.each { |id| autoload_file(id) } if defined?(Zeitwerk) || defined?(Rails)
       [*others, *entries, *others].each { |id| load_file(id) }
       find_modules
     end
@@ -70,9 +70,18 @@ module WhenwithAgent
 
       guarded { require @ids.key(id) }
       @failures.delete(id)
-      @steps << [id, loaded - before]
+      note_step(id, loaded - before)
     rescue Exception => e
       @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
+    end
+
+    # An entry point stands for all that it loads. Any other file is required by its own name.
+    def note_step(id, files)
+      entry?(id) ? @steps << [id, files] : @steps.concat(files.map { |file| [file, [file]] })
+    end
+
+    def entry?(id)
+      @settings[:files][id].first.match?(%r{\Alib/[^/]+\z})
     end
 
     # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.

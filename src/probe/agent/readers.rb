@@ -19,7 +19,8 @@ module WhenwithAgent
 
     # Each is a name, a rank and a value.
     def read(object, ranks, depth)
-      chosen = names(object).select { |_, rank| ranks.include?(rank) }.first(MAX_READERS)
+      known = names(object)
+      chosen = ranks.flat_map { |wanted| known.select { |_, rank| rank == wanted } }.first(MAX_READERS)
       chosen.filter_map do |name, rank|
         [name, rank, values(depth + 1, object).describe(object.__send__(name))]
       rescue StandardError, NotImplementedError
@@ -36,6 +37,7 @@ module WhenwithAgent
     def describe(object, depth)
       klass = Reflect.object(object, :class)
       return sequence(object) if Enumerator === object && depth.zero?
+      return ['object', nil, []] unless Kernel === object
 
       readings = depth > 1 ? [] : read(object, [STATE, CONVERSION], depth)
       readings = read(object, [QUERY], depth) if depth.zero? && readings.all? { |reading| opaque?(reading.last) }

@@ -4,7 +4,7 @@ module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
     MAX_OPERANDS_PER_TAP = 12
-    MAX_OPERANDS = 400
+    MAX_OPERANDS = 200
 
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject
@@ -27,7 +27,7 @@ module WhenwithAgent
     def start(steps, operands: false)
       @steps = steps
       @operands = operands ? [] : nil
-      @taken = Hash.new(0) if operands
+      @taken = {} if operands
       restart
     end
 
@@ -74,10 +74,7 @@ module WhenwithAgent
 
     # Its right operand.
     def r(tap, value)
-      if @operands && @operands.size < MAX_OPERANDS && @taken[tap] < MAX_OPERANDS_PER_TAP * 5
-        @taken[tap] += 1
-        @operands << [tap, Values.operand(@left[tap]), Values.operand(value)]
-      end
+      note(tap, @left[tap], value) if @operands && @operands.size < MAX_OPERANDS
       value
     end
 
@@ -97,6 +94,26 @@ module WhenwithAgent
     # The whole of `&&` or `||`.
     def j(mutant, conjunction, value)
       $__m == mutant && (@side ? conjunction : !conjunction) ? @side : value
+    end
+
+    private
+
+    # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
+    def note(tap, left, right)
+      seen = (@taken[tap] ||= [])
+      key = identity(right)
+      return if seen.size >= MAX_OPERANDS_PER_TAP || key.nil? || seen.include?(pair = [identity(left), key])
+
+      seen << pair
+      @operands << [tap, Values.operand(left), Values.operand(right)]
+    end
+
+    def identity(value)
+      case value
+      when String then String.new(value)
+      when Integer, Symbol, Float, Regexp, true, false then value
+      when nil, Module, Range, Array then value.__id__
+      end
     end
   end
 end

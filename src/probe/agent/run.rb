@@ -5,9 +5,10 @@ module WhenwithAgent
   # to watch, by name, and a proc that makes the call.
   class Run
     STEPS = 200_000
-    Tools = Struct.new(:readers, :errors, :globals, :constructors)
+    Tools = Struct.new(:readers, :errors, :globals, :constructors, :carved, :before)
 
-    # `mode` is 'trace', 'learn' (operands and inner calls too) or 'observe' (results and changes).
+    # `mode` is 'scan' (global state is not looked at), 'trace', 'learn' (operands and inner calls too),
+    # 'before' (the watched objects, and no call) or 'observe' (results and changes).
     def initialize(tools, mode, mutant, variant)
       @tools = tools
       @mode = mode
@@ -33,25 +34,26 @@ module WhenwithAgent
       $stdout = StringIO.new
       $stderr = StringIO.new
       $__w.start(STEPS, operands: @mode == 'learn')
-      $__a = $__w.carver = (Carver.new(@tools.constructors) if @mode == 'learn')
+      $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
     end
 
     def end_run
-      @reply.update(effects: Guards.effects, notes: Guards.notes, operands: $__w.operands&.uniq, calls: $__a&.calls)
+      @reply.update(effects: Guards.effects, notes: Guards.notes, operands: $__w.operands, calls: $__a&.calls)
       @reply[:steps] = STEPS - $__w.steps
       Guards.disarm
       $__m = -1
       $__a = nil
       $__w.start(Float::INFINITY)
       STAGE.reset
-      @reply[:leaks] = @tools.globals.restore
+      @reply[:leaks] = @tools.globals.restore unless @mode == 'scan'
     end
 
     def execute(program)
-      @watched, target = program.call
-      @before = watch if @mode == 'observe'
+      @watched, target, @may_change = program.call
+      return @tools.before = watch if @mode == 'before'
+
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
       STAGE.messages.clear
       $__w.restart
@@ -94,21 +96,21 @@ module WhenwithAgent
 
     def readings
       watch.filter_map do |key, (rank, after)|
-        before = @before[key]
+        before = @tools.before&.[](key)
         [*key, rank, before.last, after] if before && (rank == Readers::STATE || before.last != after)
       end
     end
 
-    # Queries are read for the receiver alone, as they are many.
+    # Plain values come first, as reading an object may fill a hash that it was given.
+    # Queries are many, so they are read only of a receiver that the method may change.
     def watch
-      @watched.each_with_object({}) do |(name, object), seen|
-        ranks = name == 'receiver' && !(Module === object) ? [1, 2, 3] : [1, 2]
-        if plain?(object) && !Reflect.object(object, :frozen?)
-          seen[[name, '']] = [Readers::STATE, @tools.readers.values(1).describe(object)]
-        elsif !plain?(object)
-          @tools.readers.read(object, ranks, 0).each { |reader, rank, value| seen[[name, reader]] = [rank, value] }
-        end
+      plain, objects = @watched.partition { |_, object| plain?(object) }
+      seen = plain.to_h { |name, object| [[name, ''], [Readers::STATE, @tools.readers.values(1).describe(object)]] }
+      objects.each do |name, object|
+        ranks = name == 'receiver' && @may_change && !(Module === object) ? [1, 2, 3] : [1, 2]
+        @tools.readers.read(object, ranks, 0).each { |reader, rank, value| seen[[name, reader]] = [rank, value] }
       end
+      seen
     end
   end
 end

@@ -94,6 +94,7 @@ module WhenwithAgent
       Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
       reply(pid: Process.pid)
       while (count = @requests.gets.to_i).positive?
+        tidy
         Array.new(count) { @requests.gets.chomp.force_encoding(Encoding::UTF_8) }.each { |line| reply(answer(line)) }
       end
     ensure
@@ -105,9 +106,26 @@ module WhenwithAgent
       source = source.tr("\x01", "\n")
       return SCOPE.eval(source).then { |specs, options| Suite.new(specs, **options).call } if mode == 'suite'
 
-      Run.new(@tools, mode, mutant.to_i, variant.to_i).call(compiled(source))
+      run(mode, mutant.to_i, variant.to_i, compiled(source))
     rescue SyntaxError
       { stopped: 'syntax' }
+    end
+
+    # What the objects show before the call is read in a run of its own, as reading may change them.
+    def run(mode, mutant, variant, program)
+      tidy unless mode == 'scan'
+      @untidy = mode == 'scan'
+      if mode == 'observe' && @prepared != [program, variant]
+        @prepared = [program, variant]
+        @tools.before = nil
+        Run.new(@tools, 'before', -1, variant).call(program)
+      end
+      Run.new(@tools, mode, mutant, variant).call(program)
+    end
+
+    def tidy
+      @tools.globals.restore if @untidy
+      @untidy = false
     end
 
     def compiled(source)

@@ -17,18 +17,21 @@ module WhenwithAgent
       return new(8).describe(value) unless members
 
       members = members.each_slice((members.size / MAX_ITEMS) + 1).map(&:first) if members.size > MAX_ITEMS
-      [Hash === value ? 'keys' : 'array', members.map { |member| new(1).describe(member) }]
+      [Hash === value ? 'keys' : 'array', members.map { |member| scalar?(member) ? new(1).describe(member) : UNKNOWN }]
+    end
+
+    def self.scalar?(value)
+      String === value || Symbol === value || Numeric === value
     end
 
     # The block describes an object that has no literal.
     def initialize(budget, &objects)
       @budget = budget
       @objects = objects
-      @open = {}.compare_by_identity
     end
 
     def describe(value)
-      return UNKNOWN if (@budget -= 1).negative? || @open.key?(value)
+      return UNKNOWN if (@budget -= 1).negative?
 
       case value
       when nil, true, false then value
@@ -59,10 +62,12 @@ module WhenwithAgent
     end
 
     def compound(value)
+      return UNKNOWN if (@open ||= {}.compare_by_identity).key?(value)
+
       @open[value] = true
-      collection(value) || Literals.built(value, self) || @objects&.call(value, self) || UNKNOWN
-    ensure
+      described = collection(value) || Literals.built(value, self) || @objects&.call(value, self) || UNKNOWN
       @open.delete(value)
+      described
     end
 
     def collection(value)

@@ -7,9 +7,10 @@ module WhenwithAgent
 
     def dump(data)
       case data
-      when nil then 'null'
-      when String, Symbol then string(data.to_s)
+      when String then string(data)
       when Array then "[#{data.map { |item| dump(item) }.join(',')}]"
+      when nil then 'null'
+      when Symbol then string(data.to_s)
       when Hash then "{#{data.filter_map { |key, value| "\"#{key}\":#{dump(value)}" if value }.join(',')}}"
       else data.to_s
       end
@@ -17,6 +18,8 @@ module WhenwithAgent
 
     def string(text)
       text = text.dup.force_encoding(Encoding::UTF_8).scrub unless text.ascii_only?
+      return "\"#{text}\"" unless text.match?(/["\\\x00-\x1f]/)
+
       "\"#{text.gsub(/["\\\x00-\x1f]/) { |char| format('\\u%04x', char.ord) }}\""
     end
   end

@@ -4,6 +4,7 @@ mod effects;
 mod feedback;
 mod mutate;
 mod patterns;
+mod polish;
 mod strings;
 mod values;
 

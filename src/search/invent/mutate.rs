@@ -187,7 +187,7 @@ impl Inventor<'_> {
         }
     }
 
-    fn class_behind(&self, program: &Program, name: &str) -> Option<String> {
+    pub(super) fn class_behind(&self, program: &Program, name: &str) -> Option<String> {
         let value = if name == RECEIVER {
             program.receiver.as_ref()
         } else {

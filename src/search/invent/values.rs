@@ -115,11 +115,11 @@ impl Inventor<'_> {
             "Class" => self
                 .offered(shape, |value| matches!(value, Expr::Const(_)))
                 .or_else(|| Some(Expr::constant(&self.dice.pick(&self.knowledge.facts.classes)?.name)))?,
-            "Logger" => {
+            "Logger" if self.knowledge.facts.logger => {
                 let levels = shape
                     .methods
                     .keys()
-                    .filter(|name| name.chars().all(char::is_alphabetic))
+                    .filter(|name| name.trim_end_matches('?').chars().all(char::is_alphabetic))
                     .map(|name| Arg::keyword(name, Expr::Bool(true)));
                 Call::new(
                     None,

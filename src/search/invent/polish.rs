@@ -1,0 +1,109 @@
+//! The plainest value for each place in a program, to stand in for whatever the dice left there.
+
+use super::Inventor;
+use crate::code::{Arg, Expr};
+use crate::ruby::MethodId;
+use crate::search::knowledge::{Shape, Sort, parameter_name};
+use crate::search::program::{Program, RECEIVER};
+
+/// A part of a program, by address, and what a person might have put there instead, plainest first.
+type Guesses = Vec<(*const Expr, Vec<Expr>)>;
+
+impl Inventor<'_> {
+    /// Each is a position among the program's parts, and values that are plainer than the one there.
+    pub fn plainer(&mut self, program: &Program) -> Vec<(usize, Vec<Expr>)> {
+        let (mut guesses, unknown) = (Guesses::new(), self.knowledge.shape(&[]));
+        self.guess_arguments(self.method, &program.args, &mut guesses);
+        program
+            .receiver
+            .iter()
+            .filter(|receiver| receiver.call().is_some())
+            .for_each(|receiver| self.guess(receiver, &unknown, &mut guesses));
+        for call in program.steps.iter().filter_map(Expr::call) {
+            let (class, on_class) = match &call.receiver {
+                Some(Expr::Const(class)) => (Some(class.clone()), true),
+                Some(Expr::Name(name)) => (self.class_behind(program, name), false),
+                _ => (self.class_behind(program, RECEIVER), false),
+            };
+            let class = class.unwrap_or_default();
+            match self.knowledge.lookup(&class, on_class, &call.name) {
+                Some(method) => self.guess_arguments(method, &call.args, &mut guesses),
+                None => {
+                    call.args.iter().filter(|arg| !arg.name.is_empty()).for_each(|arg| {
+                        self.guess(&arg.value, &self.knowledge.attribute(&class, &arg.name), &mut guesses)
+                    })
+                }
+            }
+        }
+        let parts = program.parts();
+        guesses
+            .into_iter()
+            .filter_map(|(address, values)| Some((parts.iter().position(|part| std::ptr::eq(*part, address))?, values)))
+            .collect()
+    }
+
+    fn guess_arguments(&mut self, method: MethodId, args: &[Arg], guesses: &mut Guesses) {
+        let definition = &self.knowledge.index.methods[method];
+        for arg in args {
+            if let Some(at) = (0..definition.def.params.len()).find(|at| parameter_name(definition, *at) == arg.name) {
+                let is_default = self.knowledge.default_of(method, at).as_ref() == Some(&arg.value);
+                if !is_default {
+                    self.guess(&arg.value, &self.knowledge.parameter(method, at), guesses);
+                }
+            }
+        }
+    }
+
+    fn guess(&mut self, value: &Expr, shape: &Shape, guesses: &mut Guesses) {
+        match value {
+            Expr::Hash(pairs) if !pairs.is_empty() => {
+                return pairs
+                    .iter()
+                    .for_each(|(key, value)| self.guess(value, &self.knowledge.under_key(shape, key), guesses));
+            }
+            Expr::Array(items) if !items.is_empty() => {
+                let element = |at| self.knowledge.shape(shape.items.get(&at).unwrap_or(&shape.element));
+                let shapes: Vec<_> = (0..items.len()).map(element).collect();
+                return items.iter().zip(shapes).for_each(|(item, shape)| self.guess(item, &shape, guesses));
+            }
+            Expr::Lambda(block) => {
+                let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
+                return block.body.iter().for_each(|value| self.guess(value, &result, guesses));
+            }
+            Expr::Call(call) => {
+                self.callee(call).into_iter().for_each(|callee| self.guess_arguments(callee, &call.args, guesses));
+                return call
+                    .receiver
+                    .iter()
+                    .filter(|inner| inner.call().is_some())
+                    .for_each(|inner| self.guess(inner, &self.knowledge.shape(&[]), guesses));
+            }
+            _ => {}
+        }
+        let is_known = shape.suggested.contains(value) || shape.compared.contains(value) && *value != Expr::Nil;
+        let best = shape
+            .sorts
+            .iter()
+            .take(1)
+            .filter_map(|(sort, _)| self.of_sort(sort, shape, 1))
+            .filter(|best| crate::search::cost::size(best) < 30);
+        let mut plainer: Vec<Expr> = best.collect();
+        plainer.extend(shape.suggested.iter().take(3).cloned());
+        plainer.extend(match shape.sorts.first().map(|(sort, _)| sort) {
+            Some(sort) if *sort == Sort::named("Symbol") => Some(Expr::sym("other")),
+            Some(sort) if *sort == Sort::named("String") => Some(Expr::str("other")),
+            Some(Sort::Bool) => Some(Expr::Bool(false)),
+            _ => None,
+        });
+        plainer.truncate(plainer.iter().position(|other| other == value).unwrap_or(plainer.len()));
+        let is_plain_number =
+            matches!(value, Expr::Int(1..=1000)) && plainer.iter().all(|other| matches!(other, Expr::Int(_)));
+        if !is_known
+            && !is_plain_number
+            && !plainer.is_empty()
+            && !matches!(value, Expr::Const(_) | Expr::Name(_) | Expr::Raw(_))
+        {
+            guesses.push((std::ptr::from_ref(value), plainer));
+        }
+    }
+}
