@@ -166,7 +166,7 @@ pub fn of_chain(scope: &Scope, tests: &[(&Node, bool)], are_guards: bool) -> Opt
         Some(passes) if is_range => conjunction(&passes[passes.len() - 1..]),
         _ if is_one_subject => anything_else(&lead.subject),
         Some(passes) if passes.len() <= 2 => conjunction(&passes),
-        _ if are_guards => "every check passes".into(),
+        _ if are_guards => "no early exit applies".into(),
         _ => "no special case applies".into(),
     };
     let add_otherwise = |decision: &mut Decision| {

@@ -50,7 +50,10 @@ when courier is not ready
 #[test]
 fn three_guards_are_one_happy_context_with_a_sibling_each() {
     let source = "def post(a, tags, size)\nreturn if a.nil?\nraise 'x' if tags.empty?\nreturn if size > 3\n1\nend";
-    assert_eq!(outlined(source), "when every check passes\nwhen a is nil\nwhen tags are empty\nwhen size is above 3\n");
+    assert_eq!(
+        outlined(source),
+        "when no early exit applies\nwhen a is nil\nwhen tags are empty\nwhen size is above 3\n"
+    );
 }
 
 #[test]

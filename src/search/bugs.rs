@@ -28,7 +28,7 @@ fn differences(own: &Expr, usual: &Expr) -> usize {
             1
         }
         (Expr::Call(a), Expr::Call(b))
-            if a.name == b.name && a.receiver == b.receiver && a.args.len() == b.args.len() =>
+            if a.name == "new" && b.name == "new" && a.receiver == b.receiver && a.args.len() == b.args.len() =>
         {
             a.args.iter().zip(&b.args).map(|(a, b)| differences(&a.value, &b.value)).sum()
         }

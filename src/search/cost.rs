@@ -43,12 +43,27 @@ pub fn beside(program: &Program, anchor: &Program) -> usize {
         (None, Some(_)) => 2,
         (None, None) => 0,
     };
-    let steps: usize =
-        program.steps.iter().map(|step| if anchor.steps.contains(step) { 3 } else { 10 + size(step) }).sum();
+    let steps: usize = program
+        .steps
+        .iter()
+        .map(|step| {
+            if anchor.steps.contains(step) {
+                0
+            } else {
+                anchor.steps.iter().map(|other| difference(step, other)).fold(10 + size(step), usize::min)
+            }
+        })
+        .sum();
+    let steps = steps + anchor.steps.iter().skip(program.steps.len()).map(|step| 2 + lack(step)).sum::<usize>();
     let parts = optional(&program.receiver, &anchor.receiver)
         + optional(&program.block, &anchor.block)
         + optional(&program.env, &anchor.env);
     (parts + arguments(&program.args, &anchor.args) + steps + program.stubs.len() * 10) * 4 + of(program)
+}
+
+/// Leaving out what the anchor has takes a line to say, so it must be for a reason.
+fn lack(value: &Expr) -> usize {
+    3 + size(value) / 3
 }
 
 fn arguments(own: &[Arg], theirs: &[Arg]) -> usize {
@@ -59,7 +74,8 @@ fn arguments(own: &[Arg], theirs: &[Arg]) -> usize {
             .find(|(other_at, other)| other.name == arg.name && (!arg.name.is_empty() || *other_at == at));
         twin.map_or_else(|| 4 + size(&arg.value), |(_, twin)| difference(&arg.value, &twin.value))
     };
-    own.iter().enumerate().map(one).sum()
+    let dropped = theirs.iter().filter(|other| own.iter().all(|arg| arg.name != other.name));
+    own.iter().enumerate().map(one).sum::<usize>() + dropped.map(|arg| lack(&arg.value)).sum::<usize>()
 }
 
 fn difference(own: &Expr, theirs: &Expr) -> usize {
@@ -74,7 +90,8 @@ fn difference(own: &Expr, theirs: &Expr) -> usize {
                     .find(|(other, _)| other == key)
                     .map_or_else(|| 4 + size(value), |(_, twin)| difference(value, twin))
             };
-            1 + a.iter().map(pair).sum::<usize>()
+            let dropped = b.iter().filter(|(key, _)| a.iter().all(|(own, _)| own != key));
+            a.iter().map(pair).chain(dropped.map(|(_, value)| lack(value))).sum::<usize>()
         }
         (Expr::Array(a), Expr::Array(b)) => {
             3 + a

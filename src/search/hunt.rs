@@ -9,7 +9,7 @@ use super::pool::{Harvest, Pool};
 use super::program::{Program, Stub};
 use crate::code::{Call, Expr};
 use crate::goals::{GoalId, Role};
-use crate::probe::{Mode, Reply, Request, Session, Trace, Value};
+use crate::probe::{Mode, Reply, Session, Trace, Value};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -197,9 +197,7 @@ impl Hunt {
 
     fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
         let method = &knowledge.index.methods[self.method];
-        session.run(
-            &programs.iter().map(|program| Request { mode, source: program.source(method, false) }).collect::<Vec<_>>(),
-        )
+        session.run(&programs.iter().map(|program| program.request(method, mode)).collect::<Vec<_>>())
     }
 
     fn inventor<'a>(
@@ -327,7 +325,8 @@ impl Hunt {
 
     fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
         self.anchor.as_ref().is_none_or(|(anchor, known)| {
-            poorness(program, reply) < *known && cost::of(program) <= cost::of(anchor) + 30
+            poorness(program, reply) < *known
+                && cost::of(program) <= cost::of(anchor) + if *known >= 4 { 120 } else { 30 }
         })
     }
 

@@ -42,8 +42,8 @@ impl Effort {
     fn rounds(self) -> usize {
         match self {
             Effort::Quick => 1,
-            Effort::Normal => 5,
-            Effort::Thorough => 24,
+            Effort::Normal => 4,
+            Effort::Thorough => 20,
         }
     }
 }
@@ -151,7 +151,10 @@ pub fn findings(
         });
     }
     drop_redundant(knowledge, &mut cases);
-    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.survivors());
+    examine(&mut hunts, &mut cases, 3, &|_, examiner| {
+        examiner.survivors();
+        examiner.confirm_accidents();
+    });
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 

@@ -1,6 +1,7 @@
 //! A candidate: build a receiver, prepare it, build the arguments, make the call.
 
 use crate::code::{Arg, Block, Call, Expr, Pass};
+use crate::probe::{Mode, Request};
 use crate::ruby::MethodDef;
 
 /// How a step names the receiver.
@@ -111,6 +112,15 @@ impl Program {
         };
         (self.steps.is_empty() && self.stubs.is_empty() && self.env.is_none() && !call.is_assignment())
             .then(|| call.into())
+    }
+
+    /// A program that is likely to change a setting is never just scanned, lest it mislead the next.
+    pub fn request(&self, method: &MethodDef, mode: Mode) -> Request {
+        let sets = self.steps.iter().any(is_on_constant) || method.on_class && method.name.ends_with(['=', '!']);
+        Request {
+            mode: if sets && mode == Mode::Scan { Mode::Trace } else { mode },
+            source: self.source(method, false),
+        }
     }
 
     /// As the agent takes it.

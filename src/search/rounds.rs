@@ -9,9 +9,9 @@ use crate::probe;
 use std::collections::BTreeMap;
 
 /// In units of work, each about one short program.
-const FIRST_LOOK: usize = 48;
-const ROUND_PER_METHOD: usize = 70;
-const ROUND_PER_BRANCH: usize = 14;
+const FIRST_LOOK: usize = 32;
+const ROUND_PER_METHOD: usize = 24;
+const ROUND_PER_BRANCH: usize = 6;
 const MOST_PER_ROUND: usize = 4000;
 
 pub fn run(

@@ -8,7 +8,7 @@ use super::knowledge::Knowledge;
 use super::pool::Pool;
 use super::program::Program;
 use crate::code::{Arg, Expr, Pass};
-use crate::probe::{Mode, Reply, Request, Session};
+use crate::probe::{Mode, Reply, Session};
 use crate::ruby::MethodId;
 use std::collections::BTreeSet;
 
@@ -26,9 +26,7 @@ pub struct Shrinker<'a, 's> {
 impl Shrinker<'_, '_> {
     pub fn run(&mut self, programs: &[Program], mode: Mode) -> Vec<Reply> {
         let method = &self.knowledge.index.methods[self.method];
-        self.session.run(
-            &programs.iter().map(|program| Request { mode, source: program.source(method, false) }).collect::<Vec<_>>(),
-        )
+        self.session.run(&programs.iter().map(|program| program.request(method, mode)).collect::<Vec<_>>())
     }
 
     /// The first of the programs that is sound and keeps the property.
@@ -133,6 +131,8 @@ impl Shrinker<'_, '_> {
         };
         vary(&|changed| *changed = anchor.clone());
         vary(&|changed| changed.block = anchor.block.clone());
+        vary(&|changed| changed.steps = anchor.steps.clone());
+        vary(&|changed| changed.args = anchor.args.clone());
         (0..program.steps.len()).for_each(|at| vary(&|changed| drop(changed.steps.remove(at))));
         for args in argument_variants(&program.args, Some(&anchor.args)) {
             vary(&|changed| changed.args = args.clone());
@@ -191,6 +191,14 @@ impl Shrinker<'_, '_> {
 
 fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
     let mut found = Vec::new();
+    for (at, lacking) in usual
+        .unwrap_or_default()
+        .iter()
+        .enumerate()
+        .filter(|(at, other)| *at <= args.len() && args.iter().all(|arg| arg.name != other.name))
+    {
+        found.push([&args[..at], std::slice::from_ref(lacking), &args[at..]].concat());
+    }
     for (at, arg) in args.iter().enumerate() {
         let is_last_positional =
             args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
@@ -201,7 +209,12 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
         let twin = usual.and_then(|usual| {
             if arg.name.is_empty() { usual.get(at) } else { usual.iter().find(|other| other.name == arg.name) }
         });
-        for value in variants(&arg.value, twin.map(|twin| &twin.value)) {
+        let can_spread = |value: &Expr| match arg.pass {
+            Pass::Splat => matches!(value, Expr::Array(_)),
+            Pass::KeywordSplat => matches!(value, Expr::Hash(_)),
+            _ => true,
+        };
+        for value in variants(&arg.value, twin.map(|twin| &twin.value)).into_iter().filter(can_spread) {
             let mut changed = args.to_vec();
             changed[at].value = value;
             found.push(changed);
@@ -222,6 +235,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         Expr::Int(number) if !(1..=1000).contains(number) => found.extend([5, -1].map(Expr::Int)),
         Expr::Nil | Expr::Float(_) => found.push(Expr::Int(5)),
         Expr::Array(items) => {
+            found.extend(items.iter().filter(|_| items.len() == 1).cloned());
             for (at, item) in items.iter().enumerate() {
                 found.push(Expr::Array([&items[..at], &items[at + 1..]].concat()));
                 let twin = if let Some(Expr::Array(others)) = usual { others.get(at) } else { None };
@@ -233,6 +247,10 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             }
         }
         Expr::Hash(pairs) => {
+            if let Some(Expr::Hash(others)) = usual {
+                let lacking = others.iter().filter(|(key, _)| pairs.iter().all(|(own, _)| own != key));
+                found.push(Expr::Hash(lacking.chain(pairs).cloned().collect()));
+            }
             for (at, (key, item)) in pairs.iter().enumerate() {
                 found.push(Expr::Hash([&pairs[..at], &pairs[at + 1..]].concat()));
                 let twin = if let Some(Expr::Hash(others)) = usual {

@@ -103,6 +103,18 @@ impl<'s> Examiner<'_, 's> {
         }
     }
 
+    /// Keeps the accidents that happen again in a process that nothing else has run in.
+    pub fn confirm_accidents(&mut self) {
+        for (place, (program, _)) in std::mem::take(&mut self.hunt.accidents) {
+            self.session.end();
+            let reply = self.shrinker().run(std::slice::from_ref(&program), Mode::Trace).remove(0);
+            if reply.called && reply.error.as_ref().is_some_and(|error| !error.deliberate && error.place == Some(place))
+            {
+                self.hunt.accidents.insert(place, (program, reply));
+            }
+        }
+    }
+
     /// A witness for each of these goals that no other of this method meets.
     pub fn goals(&mut self, goals: &[GoalId]) {
         let mut goals = goals.to_vec();

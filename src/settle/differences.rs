@@ -20,6 +20,9 @@ pub fn texts(method: &MethodDef, program: &Program, usual: Option<&Program>, oth
     let text = |(by_property, most): (bool, usize)| {
         let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
         wording.program(&english::class_noun(&method.owner), program, usual);
+        if wording.clauses.is_empty() && !wording.absences.is_empty() && by_property && others.len() > 1 {
+            return Some("when the defaults apply".to_owned());
+        }
         let mut clauses = if wording.clauses.is_empty() || most > 3 {
             [wording.clauses, wording.absences].concat()
         } else {
@@ -27,7 +30,8 @@ pub fn texts(method: &MethodDef, program: &Program, usual: Option<&Program>, oth
         };
         clauses.dedup();
         clauses.truncate(most);
-        (!clauses.is_empty()).then(|| format!("when {}", english::list(&clauses, "and")))
+        (!clauses.is_empty())
+            .then(|| format!("when {}", english::list(&clauses, "and")).replace("there is no the ", "there is no "))
     };
     [(true, 3), (false, 3), (false, 8)].into_iter().filter_map(text).collect()
 }
@@ -181,8 +185,10 @@ impl Wording<'_> {
             (Expr::Hash(pairs), None | Some(Expr::Hash(_))) => {
                 let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };
                 let name = |key: &Expr| {
-                    if subject.ends_with("options") {
-                        format!("{} option", key_words(key))
+                    if let Some(noun) =
+                        ["option", "rule", "setting"].iter().find(|noun| english::singular(subject).ends_with(*noun))
+                    {
+                        format!("{} {noun}", key_words(key))
                     } else {
                         format!("{} {}", english::singular(subject), key_words(key))
                     }
@@ -214,6 +220,9 @@ impl Wording<'_> {
                 items.iter().zip(others).enumerate().for_each(|(at, (item, twin))| {
                     self.value(&format!("{} {element}", ordinal(at)), item, Some(twin), false)
                 });
+            }
+            (Expr::Array(items), None) if matches!(items[..], [Expr::Hash(_)]) => {
+                self.value(subject, &items[0], None, false)
             }
             (Expr::Array(items), _) if items.is_empty() => self.clauses.push(format!("{} empty", is(subject))),
             (Expr::Lambda(own), Some(Expr::Lambda(theirs))) => own

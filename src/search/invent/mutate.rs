@@ -160,7 +160,12 @@ impl Inventor<'_> {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
-            Expr::Call(call) => self.change_call(call, depth),
+            Expr::Call(call) => match &call.receiver {
+                Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
+                    *value = self.standard(&class.clone(), shape, depth).unwrap_or(Expr::Nil)
+                }
+                _ => self.change_call(call, depth),
+            },
             Expr::Const(_) | Expr::Raw(_) if depth == 1 && shape.name.is_empty() => {}
             _ => *value = self.value(shape, depth),
         }

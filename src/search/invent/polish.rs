@@ -1,7 +1,7 @@
 //! The plainest value for each place in a program, to stand in for whatever the dice left there.
 
 use super::Inventor;
-use crate::code::{Arg, Expr};
+use crate::code::{Arg, Expr, Pass};
 use crate::ruby::MethodId;
 use crate::search::knowledge::{Shape, Sort, parameter_name};
 use crate::search::program::{Program, RECEIVER};
@@ -47,14 +47,24 @@ impl Inventor<'_> {
         for arg in args {
             if let Some(at) = (0..definition.def.params.len()).find(|at| parameter_name(definition, *at) == arg.name) {
                 let is_default = self.knowledge.default_of(method, at).as_ref() == Some(&arg.value);
-                if !is_default {
-                    self.guess(&arg.value, &self.knowledge.parameter(method, at), guesses);
+                let shape = self.knowledge.parameter(method, at);
+                if matches!(arg.pass, Pass::Splat | Pass::KeywordSplat) {
+                    self.guess(&arg.value, &shape, guesses);
+                    guesses.retain(|(address, _)| !std::ptr::eq(*address, &arg.value));
+                } else if !is_default {
+                    self.guess(&arg.value, &shape, guesses);
                 }
             }
         }
     }
 
     fn guess(&mut self, value: &Expr, shape: &Shape, guesses: &mut Guesses) {
+        let fits = |value: &&Expr| Sort::of(value).as_ref() == shape.sorts.first().map(|(sort, _)| sort);
+        let is_container = matches!(value, Expr::Hash(_) | Expr::Array(_)) && !value.children().is_empty();
+        if is_container && !fits(&value) {
+            let best = shape.sorts.first().and_then(|(sort, _)| self.of_sort(sort, shape, 1)).filter(Expr::is_scalar);
+            guesses.extend(best.map(|best| (std::ptr::from_ref(value), vec![best])));
+        }
         match value {
             Expr::Hash(pairs) if !pairs.is_empty() => {
                 return pairs
@@ -71,6 +81,14 @@ impl Inventor<'_> {
                 return block.body.iter().for_each(|value| self.guess(value, &result, guesses));
             }
             Expr::Call(call) => {
+                let class = self
+                    .pool
+                    .class_of(value)
+                    .or_else(|| if let Some(Sort::Of(class)) = Sort::of(value) { Some(class) } else { None });
+                let usual =
+                    class.filter(|_| call.name != "new").and_then(|class| self.of_sort(&Sort::Of(class), shape, 1));
+                guesses
+                    .extend(usual.filter(|usual| usual != value).map(|usual| (std::ptr::from_ref(value), vec![usual])));
                 self.callee(call).into_iter().for_each(|callee| self.guess_arguments(callee, &call.args, guesses));
                 return call
                     .receiver
@@ -80,7 +98,8 @@ impl Inventor<'_> {
             }
             _ => {}
         }
-        let is_known = shape.suggested.contains(value) || shape.compared.contains(value) && *value != Expr::Nil;
+        let is_known =
+            shape.suggested.contains(value) && fits(&value) || shape.compared.contains(value) && *value != Expr::Nil;
         let best = shape
             .sorts
             .iter()
@@ -88,7 +107,7 @@ impl Inventor<'_> {
             .filter_map(|(sort, _)| self.of_sort(sort, shape, 1))
             .filter(|best| crate::search::cost::size(best) < 30);
         let mut plainer: Vec<Expr> = best.collect();
-        plainer.extend(shape.suggested.iter().take(3).cloned());
+        plainer.extend(shape.suggested.iter().filter(fits).take(3).cloned());
         plainer.extend(match shape.sorts.first().map(|(sort, _)| sort) {
             Some(sort) if *sort == Sort::named("Symbol") => Some(Expr::sym("other")),
             Some(sort) if *sort == Sort::named("String") => Some(Expr::str("other")),

@@ -103,8 +103,10 @@ impl Inventor<'_> {
                     [2024, 2, 29, 6],
                     [2024, 8, 17, 18],
                     [2024, 11, 3, 9],
+                    [2024, 5, 18, 3],
+                    [2024, 3, 31, 20],
                 ];
-                make(if class == "Time" { "local" } else { "new" }, moments[self.choice(6)].map(Expr::Int).into())
+                make(if class == "Time" { "local" } else { "new" }, moments[self.choice(8)].map(Expr::Int).into())
             }
             "Date" => make("new", [[2024, 5, 15], [2024, 1, 1], [2024, 12, 28]][self.choice(3)].map(Expr::Int).into()),
             "StringIO" => make("new", if self.is_wild() { vec![Expr::Str(self.string(shape))] } else { Vec::new() }),

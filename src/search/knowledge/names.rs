@@ -23,7 +23,7 @@ const TEXTS: [(&str, &[&str]); 30] = [
     ("query qs querystring", &["page=2&sort=name", "tags[]=a&tags[]=b", "user[name]=Ada", "a"]),
     ("email mail recipient sender", &["ada@example.com"]),
     ("ip addr address", &["192.0.2.1", "127.0.0.1", "10.0.0.1, 192.0.2.1"]),
-    ("verb method", &["GET", "POST", "HEAD"]),
+    ("verb", &["GET", "POST", "HEAD"]),
     ("mime mimetype accept", &["text/html", "application/json; charset=utf-8", "text/*;q=0.5, */*"]),
     ("encoding charset", &["utf-8", "gzip", "identity"]),
     ("currency", &["USD", "EUR", "JPY"]),
@@ -98,6 +98,9 @@ pub fn plausible(name: &str) -> Vec<Expr> {
         };
         texts.chain(numbers).chain(other).collect()
     };
+    if ["method", "request method", "http method"].contains(&words.as_str()) {
+        return by_word("verb");
+    }
     if words.ends_with("content type") || words.ends_with("media type") {
         return by_word("mime");
     }
