@@ -120,6 +120,16 @@ impl Worker {
         }
     }
 
+    /// Gives up on a reader that has stopped reading. A pipe that has room at all has room for one piece.
+    fn write(&mut self, bytes: &[u8]) -> Option<()> {
+        bytes.chunks(libc::PIPE_BUF).try_for_each(|piece| {
+            let mut waiting = libc::pollfd { fd: self.requests.as_raw_fd(), events: libc::POLLOUT, revents: 0 };
+            // SAFETY: the pointer is to one live `pollfd`.
+            let is_ready = unsafe { libc::poll(&mut waiting, 1, PROGRAM_TIME.as_millis() as i32) } != 0;
+            is_ready.then(|| self.requests.write_all(piece).ok()).flatten()
+        })
+    }
+
     fn any_line(&mut self, patience: Duration) -> Option<String> {
         let mut waiting = libc::pollfd { fd: self.replies.get_ref().as_raw_fd(), events: libc::POLLIN, revents: 0 };
         // SAFETY: the pointer is to one live `pollfd`.
@@ -142,7 +152,12 @@ impl Session<'_> {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
                 let fork = self.fork;
-                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost);
+                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(|| {
+                    if std::env::var_os("WW_DEBUG").is_some() {
+                        eprintln!("LOST {}", lines[replies.len()]);
+                    }
+                    Reply::lost()
+                });
                 reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
                 replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {
@@ -174,11 +189,12 @@ impl Session<'_> {
 
     fn send(&mut self, lines: &[String]) -> Option<()> {
         if self.fork.is_none() {
-            self.worker.requests.write_all(b"fork\n").ok()?;
+            // The first newline ends whatever a killed fork left unread.
+            self.worker.write(b"\nfork\n")?;
             let hello: serde_json::Value = serde_json::from_str(&self.worker.line(BOOT_TIME)?).ok()?;
             self.fork = Some(hello["pid"].as_i64()? as i32);
         }
-        self.worker.requests.write_all(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes()).ok()
+        self.worker.write(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes())
     }
 
     fn receive<T: DeserializeOwned>(&mut self, patience: Duration) -> Option<T> {

@@ -156,6 +156,7 @@ module WhenwithAgent
 
       def opening(owner, name, arguments)
         path, mode = arguments
+        block('kernel', name) if Integer === path
         mode = mode[:mode] if Hash === mode
         writes = Integer === mode ? mode.anybits?(File::WRONLY | File::RDWR | File::CREAT) : mode.to_s.match?(/\A[^:]*[wa+]/)
         writes ? write(owner, name, [path]) : read(owner, name, path)

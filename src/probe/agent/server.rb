@@ -4,11 +4,13 @@ module WhenwithAgent
   # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
   class Server
     SESSION_CPU_SECONDS = 600
+    DUPLICATE = 0
+    FIRST_DESCRIPTOR = 217
 
     def initialize(settings)
       @settings = settings
-      @requests = $stdin.dup.binmode
-      @replies = $stdout.dup.binmode.tap { |io| io.sync = true }
+      @requests = out_of_reach($stdin, 'rb')
+      @replies = out_of_reach($stdout, 'wb').tap { |io| io.sync = true }
       $stdin.reopen(File::NULL)
       $stdout.reopen(File::NULL, 'w')
     end
@@ -26,6 +28,11 @@ module WhenwithAgent
     end
 
     private
+
+    # Code that is handed a small number may take it for a file descriptor.
+    def out_of_reach(stream, mode)
+      IO.for_fd(stream.fcntl(DUPLICATE, FIRST_DESCRIPTOR), mode).tap { |io| io.close_on_exec = true }
+    end
 
     def reply(data)
       @replies.write("#{Wire.dump(data)}\n")
