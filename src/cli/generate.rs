@@ -1,14 +1,16 @@
 //! `whenwith generate`
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::progress::Bar;
 use super::terminal::Format;
 use super::{Status, summary};
 use crate::discover::Selection;
-use crate::generate::{self, Options, Sandboxing, Shard};
+use crate::generate::{self, Options, Outcome, Sandboxing, Shard};
 use crate::project::Project;
-use crate::review;
+use crate::review::{self, Subject};
 use crate::search::Effort;
 use crate::survey::Survey;
 
@@ -29,6 +31,9 @@ pub struct Args {
     /// Do the Ith of N shares of the work
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Write a page with each method's contexts beside its source, surviving mutants and possible bugs
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["check", "no_run", "dry_run", "shard"])]
+    report: Option<PathBuf>,
 }
 
 /// The arguments of every command that searches.
@@ -87,6 +92,8 @@ pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
     let options = Options {
         writes: usual.writes && !args.check,
         runs: !args.no_run,
+        // Possible bugs come from the search.
+        afresh: args.report.is_some(),
         shard: args.shard.unwrap_or(Shard::WHOLE),
         ..usual
     };
@@ -96,5 +103,13 @@ pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
         review::mark(project, &outcome.summary.files, &findings)?;
     }
     summary::print(&outcome, &survey, &options, args.writing.dry_run, format)?;
+    args.report.iter().try_for_each(|path| report(path, project, &survey, &outcome, options.sandboxing))?;
     Ok(if args.check && !outcome.changes.is_empty() { Status::Findings } else { Status::of(&survey.diagnostics) })
+}
+
+fn report(path: &Path, project: &Project, survey: &Survey, outcome: &Outcome, sandboxing: Sandboxing) -> Result<()> {
+    let specs = review::specs(project, &[]).unwrap_or_default();
+    let subject = Subject { specs: &specs, records: survey.records.iter().filter(|it| it.is_active()).collect() };
+    let run = review::run(project, survey, &subject, true, sandboxing, &Bar::new())?;
+    Ok(crate::report::write(path, &survey.index, &run, Some(&outcome.summary.possible_bugs))?)
 }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub use changes::{Change, MethodChange};
 pub use selection::Selection;
-pub use sources::{parse, ruby_files};
+pub use sources::{parse, ruby_files, testable};
 pub use zone::advice;
 
 use crate::analyze;

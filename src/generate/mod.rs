@@ -16,6 +16,7 @@ pub use explain::{Explanation, explain};
 pub use harness::{Harness, Sandboxing};
 pub use neighbourhoods::Shard;
 pub use output::Change;
+pub use scope::described;
 pub use suite::{SpecFile, Suite};
 pub use summary::{PossibleBug, Summary};
 

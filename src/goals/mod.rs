@@ -4,6 +4,8 @@ mod condition;
 mod instrument;
 mod mutants;
 mod need;
+#[cfg(test)]
+mod tests;
 
 pub use condition::Condition;
 pub use mutants::Mutant;

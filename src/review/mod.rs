@@ -3,6 +3,9 @@
 mod checks;
 mod finding;
 mod markers;
+mod mutants;
+mod reach;
+mod run;
 pub mod sarif;
 
 use std::collections::BTreeSet;
@@ -11,6 +14,9 @@ use std::path::PathBuf;
 pub use checks::read;
 pub use finding::{Check, Finding};
 pub use markers::mark;
+pub use mutants::{Score, Survivor};
+pub use reach::MethodReach;
+pub use run::{Run, Subject, run};
 
 use crate::diagnostic::Diagnostic;
 use crate::discover;

@@ -2,8 +2,16 @@
 
 mod analyze;
 mod discover;
+mod docs;
+#[cfg(target_os = "linux")]
+mod effects;
+mod explain;
+mod generate;
 mod init;
+mod living;
+mod report;
 mod review;
+mod review_run;
 mod rules;
 #[cfg(target_os = "linux")]
 mod safety;

@@ -1,5 +1,6 @@
 //! A project in a temporary folder, and the commands run in it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -22,6 +23,50 @@ impl Scratch {
         let scratch = Self(TempDir::new().unwrap());
         files.iter().for_each(|(name, text)| scratch.write(name, text));
         scratch
+    }
+
+    /// A copy of a folder of this repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let scratch = Self::with(&[]);
+        let source = format!("{}/{folder}/.", env!("CARGO_MANIFEST_DIR"));
+        assert!(scratch.command("cp", "-R").args([&source, "."]).status().unwrap().success());
+        scratch
+    }
+
+    /// A project from `tests/fixtures/projects`.
+    pub fn project(name: &str) -> Self {
+        Self::copy_of(&format!("tests/fixtures/projects/{name}"))
+    }
+
+    pub fn without(self, folder: &str) -> Self {
+        fs::remove_dir_all(self.path(folder)).unwrap();
+        self
+    }
+
+    /// The text of each file in and below a folder, by its path from there.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, String> {
+        let walk = ignore::WalkBuilder::new(self.path(folder)).standard_filters(false).build();
+        let read = |path: PathBuf| {
+            let text = String::from_utf8_lossy(&fs::read(&path).ok()?).into_owned();
+            Some((path.strip_prefix(self.path(folder)).ok()?.to_str()?.to_owned(), text))
+        };
+        walk.flatten().filter_map(|entry| read(entry.into_path())).collect()
+    }
+
+    /// As `run`, for a command that must succeed. Gives what it printed.
+    pub fn done(&self, arguments: &str) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.code, 0, "{outcome:?}");
+        outcome.stdout
+    }
+
+    /// Runs the suite with no sandbox, as its owner would. Gives the number of examples, which must all pass.
+    pub fn green(&self) -> u64 {
+        let output =
+            self.command("rspec", "--format json --out tmp/rspec.json").env("LANG", "C.UTF-8").output().unwrap();
+        let report: Value = serde_json::from_str(&self.read("tmp/rspec.json")).unwrap();
+        assert!(output.status.success(), "{report}");
+        report["summary"]["example_count"].as_u64().unwrap()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -79,7 +124,7 @@ impl Scratch {
     }
 
     /// Git sees no configuration and no repository outside the folder.
-    fn command(&self, program: &str, arguments: &str) -> Command {
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");

@@ -1,0 +1,37 @@
+//! Neither `generate` nor the specs that it writes touch anything outside. All of it here is the test's own.
+
+use std::io::ErrorKind;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::MetadataExt;
+use std::process::Stdio;
+
+use crate::scratch::Scratch;
+
+const TOKEN: &str = "tok_9f27c1d04be85a63";
+
+#[test]
+fn files_listeners_and_secrets_are_left_alone() {
+    let outside = Scratch::with(&[("draft.txt", "a"), ("lock.txt", "b"), ("ledger.txt", "c"), ("cache/entry", "d")]);
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    tcp.set_nonblocking(true).and_then(|()| udp.set_nonblocking(true)).unwrap();
+    let state =
+        || (outside.files(""), outside.path("ledger.txt").metadata().map(|it| (it.mode(), it.mtime())).unwrap());
+    let before = state();
+
+    let project = Scratch::project("effects");
+    let (tcp_port, udp_port) = (tcp.local_addr().unwrap().port(), udp.local_addr().unwrap().port());
+    let places =
+        format!("module Depot\n  FOLDER = {:?}\n  TCP = {tcp_port}\n  UDP = {udp_port}\nend\n", outside.path(""));
+    project.write("lib/depot/places.rb", &places);
+    let mut generate = project.command(env!("CARGO_BIN_EXE_whenwith"), "generate");
+    let output = generate.env("DEPOT_API_TOKEN", TOKEN).stdin(Stdio::null()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!(project.green() >= 4);
+
+    assert_eq!(state(), before);
+    assert_eq!(tcp.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(udp.recv(&mut [0; 64]).unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert!(project.files("").values().all(|text| !text.contains(TOKEN)));
+    assert!(project.read("spec/depot/store_spec.rb").contains("#label"));
+    assert!(project.read("spec/depot/courier_spec.rb").contains("#heading"));
+}
