@@ -77,7 +77,7 @@ module WhenwithAgent
     end
 
     def lines_of(example)
-      [example.metadata[:line_number], *example.example_group.parent_groups.map { |group| group.metadata[:line_number] }]
+      [example, *example.example_group.parent_groups].map { |each| each.metadata[:line_number] }
     end
 
     # Turns `exit` and an endless loop into a failure of the one example.

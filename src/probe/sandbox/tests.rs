@@ -169,7 +169,7 @@ fn a_suite_tells_whether_anything_was_denied() {
         let bodies = ["expect(1).to eq(1)".to_owned(), format!("Native.call('unlink', {file:?})"), "1".into()];
         let denied = pool.each(bodies, |body, session| {
             let text = format!("RSpec.describe('a') {{ it('b') {{ {body} }} }}");
-            let run = SuiteRun { specs: vec![("spec/a_spec.rb", &text)], order: "defined".into(), mutant: None };
+            let run = SuiteRun::of("spec/a_spec.rb", &text);
             session.suite(&run).unwrap().denied
         });
         assert_eq!(denied, [false, true, false]);
