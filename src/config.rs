@@ -13,11 +13,12 @@ const SHARED_FILE: &str = ".claude/rspec-testing-config.yml";
 pub struct Config {
     /// The folder that holds `rspec_metadata`.
     pub metadata_path: String,
+    pub rails: crate::rails::Settings,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { metadata_path: "tmp".into() }
+        Self { metadata_path: "tmp".into(), rails: Default::default() }
     }
 }
 
@@ -42,6 +43,7 @@ impl Config {
                 self.metadata_path = path;
             }
             if name == OWN_FILE {
+                self.rails = crate::rails::Settings::read(&mut check, &mut fields).unwrap_or_default();
                 check.deny_rest(fields);
             }
         }

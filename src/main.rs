@@ -19,6 +19,7 @@ mod metadata;
 mod outline;
 mod probe;
 mod project;
+mod rails;
 mod report;
 mod review;
 mod ruby;

@@ -45,6 +45,9 @@ pub struct Searching {
     /// How long to search
     #[arg(long, value_enum, default_value = "normal")]
     effort: Effort,
+    /// In Rails, how records are made [default: the cheapest way that behaves the same]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    test_level: Option<crate::rails::TestLevel>,
     #[command(flatten)]
     sandboxing: Sandboxing,
 }
@@ -74,6 +77,7 @@ impl Searching {
             sandboxing: self.sandboxing,
             only: writing.only.clone(),
             pending: writing.pending,
+            test_level: self.test_level,
             update: writing.update,
             afresh: false,
             writes: !writing.dry_run,

@@ -39,7 +39,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 unsettled.push(spec.draft);
                 continue;
             }
-            if (fault.is_some() || lacks_constant) && !draft.requires_everything {
+            if (fault.is_some() || lacks_constant) && !draft.requires_everything && writer.facts.rails.is_none() {
                 draft.requires_everything = true;
             } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
@@ -52,6 +52,8 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
         }
     }
     progress.step("running the specs", 1, 2);
+    // A Rails suite is slow, and its examples start from one reset.
+    let orders = if writer.facts.rails.is_some() { &ORDERS[1..2] } else { &ORDERS[..] };
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
         let together = |order: &str| SuiteRun {
@@ -61,7 +63,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
             only: Vec::new(),
         };
         let reports: Vec<SuiteReport> =
-            pool.each(ORDERS, |order, session| session.suite(&together(order))).into_iter().flatten().collect();
+            pool.each(orders, |order, session| session.suite(&together(order))).into_iter().flatten().collect();
         let failing: Vec<(usize, Vec<Origin>)> = specs
             .iter()
             .map(|spec| (spec.draft, reports.iter().flat_map(|report| failures(spec, report)).collect::<Vec<_>>()))

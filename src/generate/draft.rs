@@ -105,6 +105,10 @@ impl<'a> Writer<'a> {
         let mut spec =
             self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, draft.requires_everything);
         spec.groups.iter_mut().for_each(|top| self.name_top_level(top, draft));
+        self.facts
+            .rails
+            .iter()
+            .for_each(|application| crate::rails::dress(application, &mut spec, &draft.path, &self.style));
         (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))
     }
 

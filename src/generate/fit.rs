@@ -56,7 +56,10 @@ fn attempts(
 ) -> Result<Vec<Attempt>, Diagnostic> {
     let Some((plain, origins)) = writer.spec(draft) else { return Ok(Vec::new()) };
     let mut shared = plain.clone();
-    share::share(&mut shared, &writer.style);
+    // Sharing calls for one more run of the spec, which in Rails takes too long.
+    if writer.facts.rails.is_none() {
+        share::share(&mut shared, &writer.style);
+    }
     let change = |after: Vec<u8>, written| Change {
         path: draft.path.clone(),
         before: before.clone(),

@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::goals::Goals;
 use crate::probe::{Boot, Facts, Launcher, Mode, Pool, Request};
 use crate::project::Project;
+use crate::rails;
 use crate::ruby::{FileId, Index};
 use crate::survey::Record;
 
@@ -25,6 +26,7 @@ pub struct Harness<'a> {
     launcher: Launcher<'a>,
     load: Vec<FileId>,
     jobs: usize,
+    rails: Option<rails::Setup>,
 }
 
 impl<'a> Harness<'a> {
@@ -38,12 +40,32 @@ impl<'a> Harness<'a> {
         let layout = Layout::of(project, index);
         let launcher = Launcher::new(&project.root, index, goals)?.unsafe_no_sandbox(sandboxing.unsafe_no_sandbox);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = sandboxing.jobs.map_or_else(cores, usize::from);
-        Ok(Self { project, load: layout.files_to_load(records), layout, launcher, jobs })
+        let rails = rails::application(project)?;
+        let database = rails::connect(
+            project,
+            &launcher,
+            &Boot { requires: layout.helper_requires(), rails: rails.clone(), ..Boot::default() },
+        )?;
+        // Two transactions on one server would wait for each other's rows.
+        let jobs = if database.is_some() { 1 } else { sandboxing.jobs.map_or_else(cores, usize::from) };
+        Ok(Self {
+            project,
+            load: layout.files_to_load(records),
+            layout,
+            launcher: launcher.database(database),
+            jobs,
+            rails,
+        })
     }
 
     pub(super) fn searcher(&self) -> Result<Pool, Diagnostic> {
-        Pool::start(&self.launcher, &Boot { search: true, load: self.load.clone(), ..self.instrumented() }, self.jobs)
+        let mut pool = Pool::start(
+            &self.launcher,
+            &Boot { search: true, load: self.load.clone(), ..self.instrumented() },
+            self.jobs,
+        )?;
+        pool.facts.rails.iter_mut().for_each(|application| application.settings = self.project.config.rails.clone());
+        Ok(pool)
     }
 
     /// Runs specs against instrumented code. Each spec loads what it needs, as it would under `rspec`.
@@ -53,13 +75,22 @@ impl<'a> Harness<'a> {
 
     /// Runs specs against the code as it is.
     pub(super) fn checker(&self, facts: &Facts) -> Result<Pool, Diagnostic> {
-        let boot = Boot { requires: self.layout.checker_requires(facts), decoys: true, ..Boot::default() };
+        let mut rails = self.rails.clone();
+        if let Some((setup, application)) = rails.as_mut().zip(facts.rails.as_ref()) {
+            setup.support.extend(rails::files(self.project, application, None));
+        }
+        let boot = Boot { requires: self.layout.checker_requires(facts), rails, decoys: true, ..Boot::default() };
         Pool::start(&self.launcher, &boot, self.jobs)
             .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot.clone() }, self.jobs))
     }
 
     fn instrumented(&self) -> Boot {
-        Boot { requires: self.layout.helper_requires(), instrumented: true, ..Boot::default() }
+        Boot {
+            requires: self.layout.helper_requires(),
+            instrumented: true,
+            rails: self.rails.clone(),
+            ..Boot::default()
+        }
     }
 
     /// Evaluates each expression of a `build` rule once. A class that this run did not load is left alone.

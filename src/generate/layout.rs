@@ -46,8 +46,9 @@ impl<'a> Layout<'a> {
     pub fn files_to_load(&self, records: &[&Record]) -> Vec<FileId> {
         let is_chosen =
             |id: FileId| records.iter().any(|record| record.file.id == id) && !self.index.methods_in(id).is_empty();
-        let mut files: Vec<FileId> =
-            (0..self.index.files.len()).filter(|id| self.is_entry(*id) || is_chosen(*id)).collect();
+        let mut files: Vec<FileId> = (0..self.index.files.len())
+            .filter(|id| self.is_entry(*id) && !self.project.path("config/environment.rb").exists() || is_chosen(*id))
+            .collect();
         files.sort_by_key(|id| (self.index.files[*id].path.matches('/').count(), &self.index.files[*id].path));
         files
     }

@@ -27,7 +27,7 @@ use crate::project::Project;
 use crate::ruby::Index;
 use crate::search::{self, Effort, Finding, Knowledge, Progress};
 use crate::survey::{Record, Survey};
-use crate::{goals::Goals, secrets};
+use crate::{goals::Goals, rails, secrets};
 use draft::{Draft, Writer};
 use layout::Layout;
 use output::Output;
@@ -39,6 +39,7 @@ pub struct Options {
     /// Labels such as `Class#method`. Empty for all.
     pub only: Vec<String>,
     pub pending: bool,
+    pub test_level: Option<rails::TestLevel>,
     /// Replace our examples that no longer pass.
     pub update: bool,
     /// Work on a file even though the lock says that it is unchanged.
@@ -62,6 +63,9 @@ pub fn run(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Outcome, Diagnostics> {
+    if options.runs && rails::application(project)?.is_some() {
+        rails::declare(&mut survey.index);
+    }
     let records: Vec<&Record> = survey.records.iter().filter(|record| record.is_active()).collect();
     let drafts = scope::drafts(project, &survey.index, &records, &survey.lock, options)?;
     let mut summary = Summary { unchanged: drafts.iter().filter(|draft| !draft.is_due).count(), ..Summary::default() };
@@ -93,7 +97,11 @@ fn searched(
     let harness = Harness::new(project, index, &goals, records, options.sandboxing)?;
     progress.step("loading the project", 0, 1);
     let searcher = harness.searcher()?;
-    let facts = searcher.facts.clone();
+    let mut facts = searcher.facts.clone();
+    if let Some(application) = &mut facts.rails {
+        application.level = options.test_level;
+        output.diagnostics.extend(rails::warnings(application, records));
+    }
     output.diagnostics.extend(harness.raising_rules(&searcher));
 
     let specs = SpecFile::all(project, output.lock);

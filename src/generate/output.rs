@@ -60,6 +60,16 @@ impl<'a> Output<'a> {
         }
         self.save_lock()?;
         if !changes.is_empty() {
+            let specs: Vec<String> =
+                changes.iter().map(|change| String::from_utf8_lossy(&change.after).into()).collect();
+            for (path, text) in writer
+                .facts
+                .rails
+                .iter()
+                .flat_map(|application| crate::rails::files(self.project, application, Some(&specs)))
+            {
+                self.write(Change { path, after: text.into_bytes(), ..Change::default() })?;
+            }
             for (path, text) in writer.layout.missing_files(writer.facts, &writer.style) {
                 self.write(Change { path: path.into(), after: text.into_bytes(), ..Change::default() })?;
             }

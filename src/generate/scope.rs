@@ -9,7 +9,7 @@ use crate::metadata::{Metadata, Method};
 use crate::project::Project;
 use crate::ruby::{Index, MethodId};
 use crate::survey::Record;
-use crate::{analyze, digest};
+use crate::{analyze, digest, rails};
 
 /// One for each file that has a method to describe, in the order of their paths.
 pub fn drafts<'a>(
@@ -65,7 +65,10 @@ pub fn described<'a>(
         let is_skipped = project.rules.skips(&method.full_label()).is_some();
         Some((id, metadata.methods.iter().find(is_it).filter(|_| !is_skipped)?))
     };
-    analyze::described(index, record.file.id).into_iter().filter_map(with_metadata).collect()
+    let mut methods: Vec<_> = analyze::described(index, record.file.id).into_iter().filter_map(with_metadata).collect();
+    let declared = rails::declared(index, record.file.id);
+    methods.splice(..0, declared.filter(|(id, _)| project.rules.skips(&index.methods[*id].full_label()).is_none()));
+    methods
 }
 
 fn is_changed(record: &Record, id: MethodId) -> bool {

@@ -18,6 +18,9 @@ macro_rules! agent {
 const AGENT: [(&str, &str); 18] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage");
 
+const RAILS_AGENT: [(&str, &str); 11] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
+    "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run");
+
 pub struct Launcher<'a> {
     root: &'a Path,
     index: &'a Index,
@@ -38,6 +41,7 @@ pub struct Boot {
     pub search: bool,
     /// Sets each environment variable that the project reads to a made-up value, so that what depends on one shows.
     pub decoys: bool,
+    pub rails: Option<crate::rails::Setup>,
 }
 
 impl<'a> Launcher<'a> {
@@ -47,6 +51,7 @@ impl<'a> Launcher<'a> {
             ["agent", "sources"].iter().try_for_each(|name| fs::create_dir(folder.path().join(name)))?;
             AGENT
                 .iter()
+                .chain(&RAILS_AGENT)
                 .try_for_each(|(name, text)| fs::write(folder.path().join(format!("agent/{name}.rb")), text))?;
             goals
                 .sources
@@ -122,6 +127,7 @@ impl<'a> Launcher<'a> {
             ("load", Expr::Array(boot.load.iter().map(|id| Expr::Int(*id as i64)).collect())),
             ("sources", if boot.instrumented { path(&self.folder().join("sources")) } else { Expr::Nil }),
             ("search", Expr::Bool(boot.search)),
+            ("rails", boot.rails.as_ref().map_or(Expr::Nil, crate::rails::Setup::to_expr)),
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| settings::state(self.index))),
             ("warm_up", only_search(&|| settings::warm_up(self.index))),

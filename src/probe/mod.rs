@@ -21,6 +21,8 @@ use crate::diagnostic::Diagnostic;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+const JOBS_PER_RAILS_FORK: usize = 60;
+
 /// Workers that have each loaded the project once.
 pub struct Pool {
     workers: Vec<Mutex<Worker>>,
@@ -47,11 +49,18 @@ impl Pool {
         let slots: Vec<Mutex<(Option<J>, Option<R>)>> =
             jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
         let next = AtomicUsize::new(0);
+        // A fork of Rails costs as much as dozens of programs, so there jobs share one, in a way that `--jobs` does not change.
+        let lanes =
+            if self.facts.rails.is_some() { slots.len().div_ceil(JOBS_PER_RAILS_FORK).max(4) } else { slots.len() };
         let drain = |worker: &Mutex<Worker>| {
             let mut worker = worker.lock().expect("no job panics");
-            while let Some(slot) = slots.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let mut slot = slot.lock().expect("no job panics");
-                slot.1 = slot.0.take().map(|job| work(job, &mut worker.session()));
+            for lane in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|lane| *lane < lanes)
+            {
+                let mut session = worker.session();
+                for slot in slots.iter().skip(lane).step_by(lanes) {
+                    let mut slot = slot.lock().expect("no job panics");
+                    slot.1 = slot.0.take().map(|job| work(job, &mut session));
+                }
             }
         };
         std::thread::scope(|scope| self.workers.iter().for_each(|worker| drop(scope.spawn(|| drain(worker)))));

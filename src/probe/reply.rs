@@ -20,6 +20,9 @@ pub struct Facts {
     /// Each file that had to be required after the helper, and the files that came with it.
     pub steps: Vec<(FileId, Vec<FileId>)>,
     pub logger: bool,
+    pub rails: Option<crate::rails::Application>,
+    /// The address of the test database, from a boot that looked for it.
+    pub database: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

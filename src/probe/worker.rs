@@ -92,6 +92,7 @@ impl Worker {
             "bundler" => Diagnostic::error(format!("Bundler cannot set up the project: {message}"))
                 .in_file("Gemfile")
                 .help("run `bundle install`"),
+            "rails" | "database" => crate::rails::failure(stage, message),
             "rspec" => Diagnostic::error("RSpec is not installed")
                 .help("with a Gemfile, run `bundle add rspec --group test`; without, `gem install rspec`"),
             _ => Diagnostic::error(format!("the spec helper fails to load: {message}"))

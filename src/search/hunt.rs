@@ -72,6 +72,10 @@ fn fingerprint(value: &impl Hash) -> u64 {
 
 /// Whether a spec could do what this program did.
 pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
+    is_harmless(program, reply) && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     let is_contained = reply.effects.is_empty()
         && !reply.noted("host")
         && !reply.noted("defines")
@@ -79,10 +83,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
     let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
     let has_ended_well =
         reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
-    is_contained
-        && is_undone
-        && has_ended_well
-        && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+    is_contained && is_undone && has_ended_well
 }
 
 impl Hunt {
@@ -137,7 +138,7 @@ impl Hunt {
         while spent < budget && !self.is_exhausted(knowledge, pool, open) {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
-            let mut work = work_of(&replies) + (BATCH - programs.len()) / 2;
+            let mut work = work_of(&replies) + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);
@@ -190,7 +191,7 @@ impl Hunt {
             .map(|goal| knowledge.goals.site(goal))
             .filter(|site| site.role == Role::Entry)
             .filter_map(|site| site.method);
-        self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > 40)
+        self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && entered.all(is_done)
     }
@@ -257,7 +258,7 @@ impl Hunt {
             programs.extend(
                 program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
             );
-            if programs.len() == BATCH {
+            if programs.len() == knowledge.paced(BATCH) {
                 break;
             }
         }
@@ -266,10 +267,10 @@ impl Hunt {
 
     fn invent(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], weights: &[f32]) -> Option<Program> {
         self.guesses += 1;
-        let parent = self
-            .dice
-            .weighted(weights.iter().copied())
-            .filter(|_| self.guesses > FIRST_GUESSES && self.dice.percent(if self.anchor.is_some() { 90 } else { 55 }));
+        let parent = self.dice.weighted(weights.iter().copied()).filter(|_| {
+            self.guesses > knowledge.paced(FIRST_GUESSES)
+                && self.dice.percent(if self.anchor.is_some() { 90 } else { 55 })
+        });
         let Some(parent) = parent else {
             let heat = (self.guesses * 4).min(30 + self.dice.below(60));
             return self.inventor(knowledge, pool, heat, vec![self.method]).program();

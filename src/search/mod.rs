@@ -12,10 +12,12 @@ mod observation;
 mod pinning;
 mod pool;
 mod program;
+mod records;
 mod rounds;
 mod shrink;
 mod witnesses;
 
+pub use invent::Inventor;
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
@@ -142,7 +144,7 @@ pub fn findings(
                 work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret: settings.is_secret })
             });
         };
-    examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline());
+    examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline_or_cases());
     let mut offered = BTreeSet::new();
     for step in 1..=2 {
         let shares = share_goals(knowledge, &hunts, &cases, &mut offered);
@@ -155,6 +157,9 @@ pub fn findings(
         examiner.survivors();
         examiner.confirm_accidents();
     });
+    if knowledge.facts.rails.is_some() {
+        examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.choose_level());
+    }
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 

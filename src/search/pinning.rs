@@ -11,7 +11,7 @@ const MOST_CHANGES: usize = 4;
 /// `mutated` has the replies of the same program under each mutant.
 pub fn chosen(facts: Vec<Fact>, mutated: &[Reply]) -> Vec<Fact> {
     let (changes, mut kept): (Vec<_>, Vec<_>) =
-        facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { .. }));
+        facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { on, reader, .. } if !crate::rails::is_effect(on) && !reader.starts_with("errors.")));
     for fact in &mut kept {
         if let Fact::Returns(value) = fact {
             trim(

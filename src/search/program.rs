@@ -23,6 +23,8 @@ pub struct Program {
     pub args: Vec<Arg>,
     /// What the block returns.
     pub block: Option<Expr>,
+    /// For a controller's action, the request that stands in place of the call. It names the arguments.
+    pub request: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,7 +52,7 @@ pub fn message(method: &MethodDef) -> &str {
 
 impl Program {
     pub fn new(receiver: Option<Expr>, args: Vec<Arg>) -> Self {
-        Self { env: None, stubs: Vec::new(), receiver, steps: Vec::new(), args, block: None }
+        Self { env: None, stubs: Vec::new(), receiver, steps: Vec::new(), args, block: None, request: None }
     }
 
     /// The expressions that hold its inputs.
@@ -110,8 +112,12 @@ impl Program {
             block: self.literal_block(),
             ..Call::new(self.receiver.clone(), message(method), self.args.clone())
         };
-        (self.steps.is_empty() && self.stubs.is_empty() && self.env.is_none() && !call.is_assignment())
-            .then(|| call.into())
+        (self.steps.is_empty()
+            && self.stubs.is_empty()
+            && self.env.is_none()
+            && self.request.is_none()
+            && !call.is_assignment())
+        .then(|| call.into())
     }
 
     /// A program that is likely to change a setting is never just scanned, lest it mislead the next.
@@ -158,6 +164,7 @@ impl Program {
             body: vec![Expr::Raw(format!("{ITEM} = given.first; ::WhenwithAgent::STAGE.yielded(given); {value}"))],
         });
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
+        let call = self.request.as_ref().unwrap_or(&call);
         format!("proc {{ {}; [{{ {} }}, proc {{ {call} }}, {may_change}] }}", lines.join("; "), watched.join(", "))
     }
 }
@@ -169,7 +176,7 @@ pub fn is_on_constant(step: &Expr) -> bool {
 /// The arguments of the receiver's constructor that a call could change, so that they are watched too.
 pub fn collaborators(receiver: &mut Expr) -> impl Iterator<Item = &mut Arg> {
     let args = match receiver {
-        Expr::Call(call) => &mut call.args[..],
+        Expr::Call(call) if call.receiver.is_some() => &mut call.args[..],
         _ => &mut [],
     };
     args.iter_mut().filter(|arg| {

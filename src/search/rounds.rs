@@ -44,6 +44,7 @@ pub fn run(
             2 => vec![FIRST_LOOK; hunts.len()],
             _ => shares(hunts, knowledge, &open, &gains, total),
         };
+        let budgets: Vec<usize> = budgets.into_iter().map(|budget| knowledge.paced(budget)).collect();
         let mut jobs: Vec<(usize, &mut Hunt)> =
             hunts.iter_mut().enumerate().filter(|(at, _)| budgets[*at] > 0).collect();
         jobs.sort_by_key(|(at, _)| std::cmp::Reverse(budgets[*at]));

@@ -38,7 +38,7 @@ impl Shrinker<'_, '_> {
         let (knowledge, method) = (self.knowledge, self.method);
         let passes =
             |program: &Program, reply: &Reply| is_sound(knowledge, method, program, reply) && keeps(program, reply);
-        programs.chunks(BATCH).find_map(|batch| {
+        programs.chunks(self.knowledge.paced(BATCH)).find_map(|batch| {
             let scanned = if programs.len() > 1 { self.run(batch, Mode::Scan) } else { Vec::new() };
             let mut likely = batch
                 .iter()
@@ -64,7 +64,8 @@ impl Shrinker<'_, '_> {
         let raised = best.1.error.is_some();
         let keeps = |program: &Program, reply: &Reply| (raised || reply.error.is_none()) && keeps(program, reply);
         let mut tried = BTreeSet::new();
-        while tried.len() < MAX_TRIALS {
+        let most = self.knowledge.paced(MAX_TRIALS);
+        while tried.len() < most {
             let bar = cost::beside(&best.0, anchor);
             let mut simpler: Vec<(usize, Program)> = self
                 .variants(&best.0, anchor)
@@ -74,11 +75,8 @@ impl Shrinker<'_, '_> {
                 .collect();
             simpler.sort();
             simpler.dedup();
-            let simpler: Vec<Program> = simpler
-                .into_iter()
-                .map(|(_, program)| program)
-                .take((MAX_TRIALS - tried.len()).min(MAX_TRIALS / 2))
-                .collect();
+            let simpler: Vec<Program> =
+                simpler.into_iter().map(|(_, program)| program).take((most - tried.len()).min(most / 2)).collect();
             let Some(found) = self.first(&simpler, &keeps) else { break };
             tried.extend(simpler.into_iter().take_while(|program| *program != found.0).chain([found.0.clone()]));
             best = found;
@@ -130,6 +128,9 @@ impl Shrinker<'_, '_> {
             found.push(changed);
         };
         vary(&|changed| *changed = anchor.clone());
+        if program.request.is_some() {
+            return found.into_iter().chain(crate::rails::simpler_requests(program, anchor)).collect();
+        }
         vary(&|changed| changed.block = anchor.block.clone());
         vary(&|changed| changed.steps = anchor.steps.clone());
         vary(&|changed| changed.args = anchor.args.clone());
@@ -229,6 +230,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         return Vec::new();
     }
     let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
+    found.extend(crate::rails::simpler(value));
     match value {
         Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),
         Expr::Sym(_) => found.push(Expr::sym("other")),

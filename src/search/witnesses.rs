@@ -49,7 +49,7 @@ fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
 }
 
 impl<'s> Examiner<'_, 's> {
-    fn shrinker(&mut self) -> Shrinker<'_, 's> {
+    pub(super) fn shrinker(&mut self) -> Shrinker<'_, 's> {
         Shrinker { knowledge: self.knowledge, pool: self.pool, method: self.hunt.method, session: self.session }
     }
 
@@ -150,7 +150,7 @@ impl<'s> Examiner<'_, 's> {
             .collect()
     }
 
-    fn observe(&mut self, program: &Program, modes: impl Iterator<Item = Mode>) -> Vec<Reply> {
+    pub(super) fn observe(&mut self, program: &Program, modes: impl Iterator<Item = Mode>) -> Vec<Reply> {
         let method = &self.knowledge.index.methods[self.hunt.method];
         let source = program.source(method, !crate::probe::is_pure(self.knowledge.index, method, 2));
         self.session.run(&modes.map(|mode| Request { mode, source: source.clone() }).collect::<Vec<_>>())
@@ -174,14 +174,14 @@ impl<'s> Examiner<'_, 's> {
         (facts, replies)
     }
 
-    fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {
+    pub(super) fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {
         let is_writable = |part: &&Expr| part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text));
         if !program.parts().iter().all(is_writable) {
             return false;
         }
         let (facts, observed) = self.facts(&program);
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
-        mutants.truncate(if facts.is_empty() { 0 } else { MUTANTS_PER_WITNESS });
+        mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.paced(MUTANTS_PER_WITNESS) });
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
         if mutated.iter().any(|reply| !reply.leaks.is_empty()) {
             self.session.end();
@@ -245,8 +245,11 @@ impl<'s> Examiner<'_, 's> {
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors {
             let gate = self.knowledge.goals.mutants[mutant].gate;
-            for (at, (program, _)) in
-                rivals.iter().enumerate().filter(|(_, (_, trace))| trace.has(gate)).take(RIVALS_PER_MUTANT)
+            for (at, (program, _)) in rivals
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, trace))| trace.has(gate))
+                .take(self.knowledge.paced(RIVALS_PER_MUTANT))
             {
                 if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most {
                     break;
@@ -291,7 +294,8 @@ impl<'s> Examiner<'_, 's> {
             .filter(|(distance, _)| (1..MOST_COST_FOR_MUTANT).contains(distance))
             .collect();
         programs.sort();
-        let programs: Vec<Program> = programs.into_iter().map(|(_, program)| program).take(RIVALS).collect();
+        let programs: Vec<Program> =
+            programs.into_iter().map(|(_, program)| program).take(knowledge.paced(RIVALS)).collect();
         let replies = self.shrinker().run(&programs, Mode::Scan);
         let sound =
             programs.into_iter().zip(replies).filter(|(program, reply)| is_sound(knowledge, method, program, reply));

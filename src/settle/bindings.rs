@@ -55,6 +55,9 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
         );
     }
     let bindings = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
+    if witnesses.iter().any(|witness| witness.program.request.is_some()) {
+        return (bindings, "send_request".into());
+    }
     (bindings, names::subject(method, &lifter.names.into_values().collect::<Vec<_>>()))
 }
 
@@ -151,6 +154,9 @@ impl Lifter<'_> {
                 }
             });
         });
+        let eager =
+            crate::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &bindings.before);
+        bindings.before.extend(eager);
         bindings
     }
 }
@@ -184,7 +190,9 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         })
     };
     let clocks = witness.clocks.iter().map(move |clock| {
-        if *clock == "now" {
+        if let Some(travel) = crate::rails::travel(clock) {
+            travel
+        } else if *clock == "now" {
             fixed("Time", "now", "local", &[2024, 5, 15, 12])
         } else {
             fixed("Date", "today", "new", &[2024, 5, 15])

@@ -57,6 +57,9 @@ fn key_words(key: &Expr) -> String {
 
 /// A value in a few words.
 pub fn noun(value: &Expr) -> String {
+    if let Some(noun) = crate::rails::noun(value) {
+        return noun;
+    }
     let count =
         |count: usize, one: &str, many: &str| if count == 1 { format!("one {one}") } else { format!("{count} {many}") };
     match value {
@@ -115,6 +118,9 @@ pub fn noun(value: &Expr) -> String {
 
 impl Wording<'_> {
     fn program(&mut self, class: &str, program: &Program, usual: &Program) {
+        let mut rest = program.clone();
+        self.clauses.extend(crate::rails::clauses(&mut rest, usual));
+        let program = &rest;
         self.arguments("", &program.args, &usual.args);
         match (&program.receiver, &usual.receiver) {
             (Some(own @ Expr::Const(_)), Some(theirs)) if own != theirs => {

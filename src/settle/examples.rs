@@ -42,10 +42,14 @@ pub fn of(
             Fact::Keeps { on, reader, .. } if unchanged == MOST_UNCHANGED || !is_changed_if_happy(on, reader) => {
                 return None;
             }
+            Fact::Keeps { reader, .. } if reader.contains('.') => return None,
             Fact::Keeps { .. } => unchanged += 1,
             _ => {}
         }
-        let (text, body) = writer.example(fact).filter(|(text, _)| !texts.contains(text))?;
+        let fact = crate::rails::named(fact, &bindings.watched);
+        let (text, body) = crate::rails::example(&fact, &writer.subject, &bindings.watched)
+            .or_else(|| writer.example(&fact))
+            .filter(|(text, _)| !texts.contains(text))?;
         texts.push(text.clone());
         Some((at, Example::It { text, body }))
     };

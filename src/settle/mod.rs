@@ -9,6 +9,8 @@ mod names;
 mod setup;
 
 pub use contexts::{Node, tree};
+pub use differences::noun;
+pub use matchers::{matcher, nested, words};
 
 use crate::code::Expr;
 use crate::metadata;

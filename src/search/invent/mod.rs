@@ -44,6 +44,9 @@ impl<'a> Inventor<'a> {
 
     /// A program with what the seed knows, and guesses for the rest.
     pub fn seeded(&mut self, seed: &Seed) -> Option<Program> {
+        if let Some(request) = self.request() {
+            return Some(request);
+        }
         let target = self.target();
         let is_top_level = target.nesting.is_empty() && target.owner == "Object";
         let fits = |receiver: &&Expr| match receiver {
@@ -113,7 +116,7 @@ impl<'a> Inventor<'a> {
 
     /// An instance of exactly this class of the project.
     fn instance(&mut self, class: &str, depth: usize) -> Option<Expr> {
-        if let Some(ruled) = self.ruled(class) {
+        if let Some(ruled) = self.ruled(class).or_else(|| self.record(class, depth)) {
             return Some(ruled);
         }
         let recipes = self.pool.recipes.get(class).map_or(&[][..], Vec::as_slice);

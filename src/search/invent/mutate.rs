@@ -11,6 +11,9 @@ const MAX_STEPS: usize = 3;
 impl Inventor<'_> {
     /// `donor` is another program for the same method, to take parts from.
     pub fn mutated(&mut self, program: &Program, donor: &Program) -> Program {
+        if let Some(changed) = self.with_records_changed(program) {
+            return changed;
+        }
         let mut changed = program.clone();
         let has_params = self.target().def.params.iter().any(|param| param.kind != ParamKind::Block);
         let is_built = matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_)))
@@ -160,6 +163,7 @@ impl Inventor<'_> {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
+            Expr::Call(_) if crate::rails::Record::of(value).is_some() => self.change_record(value),
             Expr::Call(call) => match &call.receiver {
                 Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
                     *value = self.standard(&class.clone(), shape, depth).unwrap_or(Expr::Nil)

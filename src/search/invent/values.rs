@@ -10,7 +10,7 @@ const NUMBERS: [i64; 14] = [1, 0, 2, -1, 3, 5, 10, 100, 7, 12, -5, 25, 1000, 60]
 
 impl Inventor<'_> {
     pub(super) fn named_value(&mut self, name: &str, shape: &Shape, depth: usize) -> Expr {
-        if let Some(ruled) = self.ruled(&format!("${name}")) {
+        if let Some(ruled) = self.ruled(&format!("${name}")).or_else(|| self.record_named(name, depth)) {
             return ruled;
         }
         if self.dice.percent(self.heat / 4)
@@ -143,7 +143,7 @@ impl Inventor<'_> {
     }
 
     /// A literal from the code that is being explored.
-    pub(super) fn literal(&mut self, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
+    pub fn literal(&mut self, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
         (0..if self.heat == 0 { 0 } else { 4 }).find_map(|_| {
             let method = *self.dice.pick(&self.focus)?;
             let fitting: Vec<&Expr> = self.knowledge.literals[method].iter().filter(|value| fits(value)).collect();

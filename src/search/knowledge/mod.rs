@@ -21,6 +21,8 @@ use crate::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, RwLock};
 
+const RAILS_SLOWNESS: usize = 8;
+
 pub struct Knowledge<'a> {
     pub index: &'a Index,
     pub goals: &'a Goals,
@@ -71,6 +73,11 @@ impl<'a> Knowledge<'a> {
             touches: index.methods.iter().map(|method| state::touches(index, method, 1)).collect(),
             shapes: RwLock::default(),
         }
+    }
+
+    /// A budget of executions, made smaller where each one is slow.
+    pub fn paced(&self, budget: usize) -> usize {
+        if self.facts.rails.is_some() { budget.div_ceil(RAILS_SLOWNESS) } else { budget }
     }
 
     /// All that is known of a value which flows through these slots.

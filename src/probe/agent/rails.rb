@@ -1,0 +1,124 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Boots a Rails application so that it writes only under the scratch folder, and readies it for programs.
+  module RailsApp
+    # Carries the test database's address out of a boot that was started only to learn it.
+    class Located < Exception; end
+
+    # Runs once `config/application.rb` is read, and before any initializer.
+    module Initializing
+      def initialize!(*)
+        RailsApp.redirect(config)
+        super
+      end
+    end
+
+    # `maintain_test_schema!` would rebuild the database in a subprocess.
+    module Migrations
+      def load_schema_if_pending!
+        respond_to?(:check_all_pending!) ? check_all_pending! : check_pending!
+      end
+    end
+
+    # Loading and exploring, as a Rails application needs them.
+    module Serving
+      private
+
+      def boot
+        RailsApp.await(@settings[:rails])
+        super
+      end
+
+      def reply(data)
+        return super unless data[:fatal] && data[:fatal].first == 'helper'
+        return super(database: $!.message) if Located === $!
+
+        super(fatal: [RailsDatabase::Refused === $! ? 'database' : 'rails', *data[:fatal].drop(1)])
+      end
+
+      def explore
+        facts = super
+        facts[:rails] = RailsApp.facts
+        RailsDatabase.disconnect
+        facts
+      end
+
+      def warm_up
+        RailsApp.warm_up(@project)
+        super
+      end
+    end
+
+    # Files load by Rails' own rules.
+    module Loading
+      def load_helper
+        super
+        RailsApp.loaded
+      end
+    end
+
+    class << self
+      attr_reader :facts, :settings
+
+      def await(settings)
+        @settings = settings
+        name = Module.instance_method(:name)
+        trace = TracePoint.new(:class) do |point|
+          next unless name.bind_call(point.self) == 'Rails::Application'
+
+          trace.disable
+          point.self.prepend(Initializing)
+        end
+        trace.enable
+      end
+
+      def redirect(config)
+        raise RailsDatabase::Refused, "Rails starts in #{::Rails.env}, not in test" unless ::Rails.env.test?
+
+        config.paths['log'] = File::NULL
+        config.paths['tmp'] = Dir.tmpdir
+        config.cache_store = :memory_store if Array(config.cache_store).first == :file_store
+        config.secret_key_base = 'test' * 16 unless config.instance_variable_get(:@secret_key_base)
+        RailsDatabase.redirect(config) if defined?(ActiveRecord::Railtie)
+        raise Located, RailsDatabase.address.to_s if @settings[:locate]
+
+        ActiveSupport.on_load(:active_record) { ActiveRecord::Migration.singleton_class.prepend(Migrations) }
+      end
+
+      def loaded
+        ActiveRecord::Migration.load_schema_if_pending! if RailsDatabase.used?
+        ::Rails.logger.level = :fatal
+        @settings[:support].each do |path, text|
+          next if $LOADED_FEATURES.include?(File.expand_path(path))
+
+          $LOADED_FEATURES << path.delete_prefix('spec/')
+          TOPLEVEL_BINDING.eval(text, File.expand_path(path))
+        end
+        load_everything
+        RailsDatabase.disconnect
+      end
+
+      def warm_up(project)
+        %w[values draft factories cache state models effects requests run].each { |name| require_relative "rails_#{name}" }
+        RailsRun.install(project)
+        @facts = RailsRun.facts
+      end
+
+      private
+
+      # What loads late would load again in each fork. A file that fails is reported when it is asked for.
+      def load_everything
+        ::Rails.application.eager_load!
+      rescue StandardError, ScriptError
+        nil
+      ensure
+        I18n.t(:hello)
+        RailsDatabase.models.each(&:define_attribute_methods)
+      end
+    end
+
+    Server.prepend(Serving)
+    Project.prepend(Loading)
+  end
+end

@@ -1,0 +1,106 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The test database: a private copy for SQLite, and never one that another environment uses.
+  module RailsDatabase
+    class Refused < Exception; end
+
+    PORTS = { 'postgresql' => 5432, 'postgis' => 5432 }.freeze
+    SOCKET_FOLDERS = %w[/var/run/postgresql /tmp].freeze
+    LOCAL = [nil, '', 'localhost', '127.0.0.1', '::1'].freeze
+
+    class << self
+      def redirect(config)
+        all = config.database_configuration
+        databases = ActiveRecord::DatabaseConfigurations.new(all).configurations
+        tests, others = databases.partition { |database| database.env_name == 'test' }
+        tests.each { |test| refuse_shared(test, others) }
+        @test = tests.first&.configuration_hash
+        private_copies = tests.to_h { |test| [test.name, private_copy(test)] }
+        config.define_singleton_method(:database_configuration) { all.merge('test' => private_copies) }
+      end
+
+      def used?
+        !@test.nil?
+      end
+
+      def sqlite?
+        used? && @test[:adapter] == 'sqlite3'
+      end
+
+      # `host:port`, or the path of a socket.
+      def address
+        return if !used? || sqlite?
+
+        usual = PORTS[@test[:adapter]] or raise Refused, "the adapter #{@test[:adapter]} is not supported"
+        port = @test[:port] || usual
+        host = @test[:host].to_s
+        return "#{host}:#{port}" unless host.empty? || host.start_with?('/')
+
+        sockets = (host.empty? ? SOCKET_FOLDERS : [host]).map { |folder| "#{folder}/.s.PGSQL.#{port}" }
+        sockets.find { |path| File.exist?(path) } || sockets.first
+      end
+
+      def connection
+        ActiveRecord::Base.connection
+      end
+
+      # A connection must not cross a fork.
+      def disconnect
+        ActiveRecord::Base.connection_handler.connection_pool_list.each(&:disconnect!) if used?
+      end
+
+      def models
+        return [] unless used?
+
+        named = ActiveRecord::Base.descendants.select { |model| Reflect.public_name(model) && !model.abstract_class? }
+        named.select(&:table_exists?).sort_by(&:name)
+      end
+
+      def rolled_back
+        return yield unless used?
+
+        depth = connection.open_transactions
+        begin
+          connection.begin_transaction(joinable: false)
+          connection.materialize_transactions
+          yield
+        ensure
+          connection.rollback_transaction while connection.open_transactions > depth
+        end
+      end
+
+      private
+
+      def refuse_shared(test, others)
+        twin = others.find { |other| other.env_name.match?(/dev|prod|stag/) && place(other) == place(test) }
+        return if twin.nil? || test.database == ':memory:'
+
+        raise Refused, "the test database #{test.database} is also the #{twin.env_name} database"
+      end
+
+      def place(database)
+        found = database.configuration_hash
+        return [file_of(database)] if found[:adapter] == 'sqlite3'
+
+        host = found[:host] unless LOCAL.include?(found[:host]) || found[:host].start_with?('/')
+        [host, (found[:port] || PORTS[found[:adapter]]).to_i, found[:database]]
+      end
+
+      def file_of(database)
+        path = File.expand_path(database.database.to_s, ::Rails.root)
+        File.exist?(path) ? File.realpath(path) : path
+      end
+
+      def private_copy(database)
+        found = database.configuration_hash.transform_keys(&:to_s).merge('reaping_frequency' => 0)
+        return found unless found['adapter'] == 'sqlite3' && found['database'] != ':memory:'
+
+        original = file_of(database)
+        copy = File.join(Dir.tmpdir, "#{database.name}.sqlite3")
+        ['', '-wal'].each { |tail| IO.copy_stream(original + tail, copy + tail) if File.exist?(original + tail) }
+        found.merge('database' => copy)
+      end
+    end
+  end
+end

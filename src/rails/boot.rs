@@ -1,0 +1,103 @@
+//! Whether a project is a Rails application, and which database its workers may reach.
+
+use super::support::SUPPORT;
+use crate::code::Expr;
+use crate::diagnostic::Diagnostic;
+use crate::probe::{Boot, Database, Launcher, Pool};
+use crate::project::Project;
+use std::net::ToSocketAddrs;
+
+const HELPER: &str = "spec/rails_helper.rb";
+
+/// What the agent is told of an application.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The boot stops once it knows where the database is.
+    locate: bool,
+    /// Files to load after the helper, which need not be on disk: each path and text.
+    pub support: Vec<(String, String)>,
+    /// Ruby that defines how to sign in.
+    methods: String,
+}
+
+impl Setup {
+    pub fn to_expr(&self) -> Expr {
+        let file = |(path, text): &(String, String)| Expr::Array(vec![Expr::str(path), Expr::str(text)]);
+        Expr::Hash(vec![
+            (Expr::sym("locate"), Expr::Bool(self.locate)),
+            (Expr::sym("support"), Expr::Array(self.support.iter().map(file).collect())),
+            (Expr::sym("methods"), Expr::str(&self.methods)),
+        ])
+    }
+}
+
+/// `None` for plain Ruby.
+pub fn application(project: &Project) -> Result<Option<Setup>, Diagnostic> {
+    if !["config/application.rb", "config/environment.rb"].iter().all(|name| project.path(name).is_file()) {
+        return Ok(None);
+    }
+    if !project.path(HELPER).is_file() {
+        let source = std::fs::read_to_string(project.path("config/application.rb")).unwrap_or_default();
+        let help = "run `bundle add rspec-rails factory_bot_rails --group development,test`, then `bin/rails generate rspec:install`";
+        let error = Diagnostic::error(format!("this Rails application has no {HELPER}")).help(help);
+        return if source.contains("Rails::Application") { Err(error) } else { Ok(None) };
+    }
+    let support = std::fs::read_to_string(project.path(SUPPORT)).ok().map(|text| (SUPPORT.to_owned(), text));
+    Ok(Some(Setup {
+        locate: false,
+        support: Vec::from_iter(support),
+        methods: project.config.rails.methods().concat(),
+    }))
+}
+
+/// The database server that the test environment names. SQLite needs none.
+pub fn connect(project: &Project, launcher: &Launcher, boot: &Boot) -> Result<Option<Database>, Diagnostic> {
+    let Some(setup) = &boot.rails else { return Ok(None) };
+    let text = std::fs::read_to_string(project.path("config/database.yml")).unwrap_or_default();
+    let mut adapters = text.lines().filter(|line| line.trim_start().starts_with("adapter:")).peekable();
+    if adapters.peek().is_some() && adapters.all(|line| line.contains("sqlite3")) && !text.contains("url:") {
+        return Ok(None);
+    }
+    let rails = Some(Setup { locate: true, ..setup.clone() });
+    let locating = Boot { requires: boot.requires.clone(), rails, ..Boot::default() };
+    let address = Pool::start(launcher, &locating, 1)?.facts.database.unwrap_or_default();
+    if address.is_empty() || address.starts_with('/') {
+        return Ok((!address.is_empty()).then(|| Database::Unix(address.into())));
+    }
+    let unknown = || {
+        Diagnostic::error(format!("cannot find the test database's host, {address}"))
+            .in_file("config/database.yml")
+            .help("correct `host` and `port` under `test`")
+    };
+    address
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .map(|found| Some(Database::Tcp(found)))
+        .ok_or_else(unknown)
+}
+
+/// A boot that failed, in Rails' own words, and the remedy.
+pub fn failure(stage: &str, message: &str) -> Diagnostic {
+    let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
+    let message =
+        message.trim_end_matches(" (SystemExit)").trim_end_matches(" (WhenwithAgent::RailsDatabase::Refused)");
+    let help = match stage {
+        "database" => {
+            let help = "give `test` a SQLite or PostgreSQL database of its own";
+            return Diagnostic::error(message).in_file("config/database.yml").help(help);
+        }
+        _ if says(&["Migrations are pending"]) => "run `bin/rails db:migrate RAILS_ENV=test`",
+        _ if says(&["NoDatabaseError", "Could not find table"]) => {
+            "run `bin/rails db:create db:schema:load RAILS_ENV=test`"
+        }
+        _ if says(&["ConnectionNotEstablished", "ConnectionBad"]) => {
+            "start the test database, and check `test` in config/database.yml"
+        }
+        _ if says(&["Errno::EACCES"]) => {
+            "the sandbox lets it write only under `Dir.tmpdir`; skip that write in the test environment"
+        }
+        _ => "fix that, and check that `bin/rails runner -e test 1` works",
+    };
+    Diagnostic::error(format!("the Rails application does not boot: {message}")).help(help)
+}

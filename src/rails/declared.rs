@@ -1,0 +1,157 @@
+//! What a model declares and Rails runs. Each scope is described as a class method, the validations as `#valid?`,
+//! and the callbacks as `#save` and `#destroy`.
+
+use super::records::{BUILD, CREATE, Record};
+use crate::code::Expr;
+use crate::metadata;
+use crate::probe::Value;
+use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Visibility};
+use crate::search::{Fact, Inventor, Program, RECEIVER};
+use std::sync::{Arc, LazyLock};
+
+const VALID: &str = "valid?";
+const SCOPE_TRIES: usize = 10;
+
+/// Programs that differ in what they do, and in no branch of the project's methods.
+pub struct Cases {
+    pub programs: Vec<Program>,
+    /// Two programs with one outcome make one example.
+    pub outcome: fn(&[Fact]) -> String,
+    /// How many outcomes there can be.
+    pub most: usize,
+}
+
+/// Adds the declared methods of each Active Record model to the index. They have no source of their own, and so no goals.
+pub fn declare(index: &mut Index) {
+    let mut methods = Vec::new();
+    for (owner, class) in index.classes.iter().filter(|(name, _)| crate::analyze::is_model(index, name)) {
+        let mut add = |name: &str, on_class: bool, params: Vec<Param>, nodes: Vec<(FileId, &Node)>| {
+            let Some((file, first)) = nodes.first().filter(|_| index.lookup(owner, on_class, name).is_none()) else {
+                return;
+            };
+            let body =
+                Node { kind: Kind::Seq(nodes.iter().map(|(_, node)| (*node).clone()).collect()), ..(*first).clone() };
+            let def = Def { name: name.into(), receiver: None, params, body: Some(body), head_end: 0, endless: false };
+            methods.push(MethodDef {
+                name: name.into(),
+                owner: owner.clone(),
+                on_class,
+                visibility: Visibility::Public,
+                file: *file,
+                line: first.line,
+                start: 0,
+                end: 0,
+                nesting: Arc::from([owner.clone()]),
+                def: Arc::new(def),
+                from_block: true,
+            });
+        };
+        let macros = |is_one: &dyn Fn(&str) -> bool| -> Vec<(FileId, &Node)> {
+            class
+                .macros
+                .iter()
+                .filter(|(_, node)| node.call().is_some_and(|call| is_one(&call.name)))
+                .map(|(file, node)| (*file, node))
+                .collect()
+        };
+        let is_callback = |name: &str| ["before_", "after_", "around_"].iter().any(|start| name.starts_with(start));
+        for (file, node) in macros(&|name| name == "scope") {
+            if let Some((name, params)) =
+                node.call().and_then(|call| call.args.first()?.text().zip(parameters(call.args.get(1)?)))
+            {
+                add(name, true, params, vec![(file, node)]);
+            }
+        }
+        add(VALID, false, Vec::new(), macros(&|name| name.starts_with("validate")));
+        add("save", false, Vec::new(), macros(&|name| is_callback(name) && !name.contains("destroy")));
+        add("destroy", false, Vec::new(), macros(&|name| is_callback(name) && name.contains("destroy")));
+    }
+    index.methods.extend(methods);
+}
+
+fn parameters(lambda: &Node) -> Option<Vec<Param>> {
+    match &lambda.bare().kind {
+        Kind::Block { params, .. } => Some(params.clone()),
+        Kind::Call(call) => parameters(call.block.as_ref()?),
+        _ => None,
+    }
+}
+
+fn is_declared(method: &MethodDef) -> bool {
+    method.end == 0
+}
+
+/// The declared methods of a file, which have no characteristics.
+pub fn declared<'m>(index: &Index, file: FileId) -> impl Iterator<Item = (MethodId, &'m metadata::Method)> {
+    static PLAIN: LazyLock<metadata::Method> = LazyLock::new(metadata::Method::default);
+    let own = index.methods.iter().enumerate().filter(move |(_, method)| method.file == file && is_declared(method));
+    own.map(|(id, _)| (id, &*PLAIN))
+}
+
+impl Inventor<'_> {
+    /// `anchor` is the method's most ordinary sound program, if it has one.
+    pub fn cases(&mut self, anchor: Option<&Program>) -> Option<Cases> {
+        let method = &self.knowledge.index.methods[self.method];
+        if let Some(programs) = self.request_cases(anchor) {
+            return Some(Cases { most: programs.len(), programs, outcome: effects });
+        }
+        let anchor = anchor.filter(|_| is_declared(method))?;
+        if method.on_class {
+            return Some(Cases { programs: self.scope_cases(anchor)?, outcome: finds_any, most: 2 });
+        }
+        let record = Record::of(anchor.receiver.as_ref()?)?;
+        let record = Record::new(&record.strategy, &record.factory);
+        let on = |record: Record, steps: Vec<Expr>| Program { steps, ..Program::new(Some(record.into()), Vec::new()) };
+        let unsaved = Record { strategy: BUILD.into(), ..record.clone() };
+        let mut programs = vec![on(record.clone(), Vec::new())];
+        programs.extend((method.name == "save").then(|| on(unsaved, Vec::new())));
+        let model = self.application()?.model(&method.owner).filter(|_| method.name == VALID);
+        let assign = |name: &str, value: Expr| Expr::name(RECEIVER).send(&format!("{name}="), [value]);
+        for (name, value) in model.iter().flat_map(|model| &model.invalid) {
+            programs.extend(value.literal().map(|value| on(record.clone(), vec![assign(name, value)])));
+        }
+        for names in model.iter().flat_map(|model| &model.unique) {
+            let other = self
+                .application()?
+                .model(&method.owner)?
+                .attributes
+                .iter()
+                .find(|attribute| attribute.name == names[0]);
+            let value = other.and_then(|attribute| attribute.values.first()?.literal());
+            let copy = |twin: Record, name: &String| twin.with(name, Expr::name(RECEIVER).send(name, []));
+            let twin = names[1..].iter().fold(Record::new(CREATE, &record.factory), copy);
+            programs.extend(value.map(|value| {
+                on(record.clone(), vec![twin.with(&names[0], value.clone()).into(), assign(&names[0], value)])
+            }));
+        }
+        Some(Cases { most: programs.len(), programs, outcome: effects })
+    }
+
+    /// Programs with one row each, in the hope that the scope finds some and not others.
+    fn scope_cases(&mut self, anchor: &Program) -> Option<Vec<Program>> {
+        let model = self.application()?.model(&self.knowledge.index.methods[self.method].owner)?;
+        let row = Record::new(CREATE, model.factory.as_ref().or(model.nearest.as_ref())?);
+        let (mentions, known) = (self.mentions(), self.known(anchor));
+        let mut rows = vec![row.clone()];
+        for _ in 0..SCOPE_TRIES {
+            let varied = self.varied(row.clone(), &mentions, &known, 0);
+            rows.extend((!rows.contains(&varied)).then_some(varied));
+        }
+        Some(rows.into_iter().map(|row| Program { steps: vec![row.into()], ..anchor.clone() }).collect())
+    }
+}
+
+fn effects(facts: &[Fact]) -> String {
+    let telling = facts.iter().filter_map(|fact| match fact {
+        Fact::Changes { on, reader, to, .. } if super::is_effect(on) || reader.starts_with("errors") => {
+            Some(format!("{reader} {to:?}"))
+        }
+        Fact::Raises { class, .. } => Some(class.clone()),
+        _ => None,
+    });
+    telling.collect()
+}
+
+fn finds_any(facts: &[Fact]) -> String {
+    facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Array(rows)) if !rows.is_empty())).to_string()
+}

@@ -1,0 +1,173 @@
+//! Set-up and examples for records, and for effects on rows, jobs, mail and the response.
+
+use super::records::Record;
+use crate::code::{Block, Expr};
+use crate::english;
+use crate::probe::Value;
+use crate::search::{Fact, Witness};
+use crate::settle::{matcher, nested, words};
+use std::collections::BTreeMap;
+
+pub(super) const TRAVEL: &str = "travel";
+const STATUSES: [(i64, &str); 12] = [
+    (200, "ok"),
+    (201, "created"),
+    (202, "accepted"),
+    (204, "no_content"),
+    (302, "found"),
+    (303, "see_other"),
+    (400, "bad_request"),
+    (401, "unauthorized"),
+    (402, "payment_required"),
+    (403, "forbidden"),
+    (404, "not_found"),
+    (409, "conflict"),
+];
+
+/// Whether what a fact watches is no object of the program, but the rows, the jobs, the mail or the response.
+pub fn is_effect(on: &str) -> bool {
+    on.starts_with("rails:")
+}
+
+pub fn travel(clock: &str) -> Option<Expr> {
+    let moment = Expr::constant("Time").send("utc", [2024, 5, 15, 12].map(Expr::Int));
+    (clock == TRAVEL).then(|| Expr::function("travel_to", [moment]))
+}
+
+fn rename(expr: &mut Expr, watched: &BTreeMap<String, String>) {
+    expr.rewrite(&mut |part| {
+        if let Expr::Name(name) = part
+            && let Some(own) = watched.get(name)
+        {
+            *name = own.clone();
+        }
+    });
+}
+
+/// Gives the spec's names to the records that values refer to. Where effects are counted, it gives the `let`s
+/// that must run before the call, and that no step has run.
+pub fn prepare(
+    witness: &Witness,
+    watched: &BTreeMap<String, String>,
+    subject: &mut Option<Expr>,
+    lets: &mut [(String, Expr)],
+    before: &[Expr],
+) -> Vec<Expr> {
+    if witness.program.request.is_some() {
+        *subject = witness.program.request.clone();
+    }
+    subject.iter_mut().chain(lets.iter_mut().map(|(_, value)| value)).for_each(|value| rename(value, watched));
+    let is_counted = witness.facts.iter().any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on)));
+    let creates =
+        |value: &Expr| value.any(&|part| Record::of(part).is_some_and(|record| record.strategy != "attributes_for"));
+    let is_in_path = |name: &str| {
+        witness.program.request.is_some() && !counts(witness) && witness.program.arg("id").is_some() && name != "params"
+    };
+    let waiting = lets.iter().filter(|(name, value)| {
+        is_counted && creates(value) && !is_in_path(name) && !before.iter().any(|step| step.mentions(name))
+    });
+    waiting.map(|(name, _)| Expr::name(name)).collect()
+}
+
+fn counts(witness: &Witness) -> bool {
+    witness.facts.iter().any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response"))
+}
+
+/// The fact, with the spec's names for the records in its values.
+pub fn named(fact: &Fact, watched: &BTreeMap<String, String>) -> Fact {
+    fn visit(value: &mut Value, watched: &BTreeMap<String, String>) {
+        match value {
+            Value::Literal(expr) => rename(expr, watched),
+            Value::Array(items) | Value::Sequence(items, _) => items.iter_mut().for_each(|item| visit(item, watched)),
+            Value::Hash(pairs) => {
+                pairs.iter_mut().flat_map(|(key, item)| [key, item]).for_each(|item| visit(item, watched))
+            }
+            Value::Long(_, start) => visit(start, watched),
+            Value::Object { readings, .. } => {
+                readings.iter_mut().for_each(|reading| visit(&mut reading.value, watched))
+            }
+            _ => {}
+        }
+    }
+    let mut fact = fact.clone();
+    match &mut fact {
+        Fact::Returns(value) => visit(value, watched),
+        Fact::Changes { from, to, .. } => [from, to].into_iter().for_each(|value| visit(value, watched)),
+        Fact::Keeps { value, .. } => rename(value, watched),
+        Fact::Yields(values) | Fact::Sends { args: values, .. } => {
+            values.iter_mut().for_each(|value| visit(value, watched))
+        }
+        _ => {}
+    }
+    fact
+}
+
+/// The text and the body of the example for a fact that only Rails has.
+pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) -> Option<(String, Vec<Expr>)> {
+    let Fact::Changes { on, reader, to, .. } = fact else { return None };
+    let calling =
+        |matcher| vec![Expr::function("expect", []).with_block(Block::of(subject.clone())).command("to", matcher)];
+    let after = |actual, matcher| vec![subject.clone(), Expr::function("expect", [actual]).command("to", matcher)];
+    let count = to.literal().and_then(|count| count.number()).unwrap_or_default() as i64;
+    let several = |noun: &str| {
+        if count.abs() == 1 { english::with_article(noun) } else { format!("{} {noun} records", count.abs()) }
+    };
+    let counting =
+        |of: Expr, reader: &str| Expr::function("change", [of, Expr::sym(reader)]).send("by", [Expr::Int(count)]);
+    let response = Expr::name("response");
+    Some(match (on.as_str(), reader.as_str()) {
+        ("rails:rows", class) => {
+            let text =
+                format!("{} {}", if count > 0 { "creates" } else { "deletes" }, several(&english::class_noun(class)));
+            (text, calling(counting(Expr::constant(class), "count")))
+        }
+        ("rails:jobs", class) => {
+            let enqueued = Expr::function("have_enqueued_job", [Expr::constant(class)]);
+            (
+                format!("enqueues {class}"),
+                calling(if count == 1 {
+                    enqueued
+                } else {
+                    enqueued.send("exactly", [Expr::Int(count)]).send("times", [])
+                }),
+            )
+        }
+        ("rails:mail", _) => {
+            let text = if count == 1 { "delivers an email".into() } else { format!("delivers {count} emails") };
+            (text, calling(counting(Expr::constant("ActionMailer::Base").send("deliveries", []), "size")))
+        }
+        ("rails:response", "status") => {
+            let status =
+                STATUSES.iter().find(|(code, _)| *code == count).map_or(Expr::Int(count), |(_, name)| Expr::sym(name));
+            (format!("responds with {count}"), after(response, Expr::function("have_http_status", [status])))
+        }
+        ("rails:response", "redirect") => {
+            let target = to.literal()?;
+            let place = target.call().map_or_else(|| words(to), |call| format!("the {}", english::words(&call.name)));
+            (format!("redirects to {place}"), after(response, Expr::function("redirect_to", [target])))
+        }
+        ("rails:response", "location") => (
+            format!("redirects to {}", words(to)),
+            after(response.send("location", []), Expr::function("include", [nested(to)])),
+        ),
+        ("rails:response", _) => {
+            (format!("responds with {} as JSON", words(to)), after(response.send("parsed_body", []), matcher(to)))
+        }
+        (_, path) => {
+            let (first, last) = path.split_once('.')?;
+            let actual = Expr::name(watched.get(on)?).send(first, []).send(last, []);
+            let text = match to {
+                Value::Array(messages) if first == "errors" && messages.len() == 1 => {
+                    format!("reports {}", said(&messages[0]))
+                }
+                _ if first == "errors" => "reports its errors".into(),
+                _ => format!("stores {} as {last}", words(to)),
+            };
+            (text, after(actual, matcher(to)))
+        }
+    })
+}
+
+fn said(message: &Value) -> String {
+    message.literal().and_then(|text| Some(english::quoted(text.text()?))).unwrap_or_else(|| "an error".into())
+}

@@ -1,0 +1,120 @@
+//! What booting the application showed.
+
+use super::TestLevel;
+use crate::probe::Value;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Application {
+    pub models: Vec<Model>,
+    /// The factories that the project lacked.
+    pub factories: Vec<Factory>,
+    pub routes: Vec<Route>,
+    /// Lines of Ruby that reset the state outside the database.
+    pub resets: Vec<String>,
+    /// Whether specs must choose the test queue.
+    pub queue: bool,
+    /// Whether specs must turn transactions on.
+    pub transactions: bool,
+    pub factory_bot: bool,
+    /// Whether FactoryBot loads `spec/factories` unasked.
+    pub finds_factories: bool,
+    /// Whether the database is a server, whose ids cannot be made to differ in length.
+    pub server: bool,
+    /// The model that Devise signs in.
+    pub devise: Option<String>,
+    #[serde(skip)]
+    pub level: Option<TestLevel>,
+    #[serde(skip)]
+    pub settings: super::Settings,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Model {
+    pub name: String,
+    /// How a form names it.
+    pub key: String,
+    pub factory: Option<String>,
+    /// Its factory, or that of a subclass.
+    pub nearest: Option<String>,
+    /// Why it has no factory.
+    pub failure: Option<String>,
+    pub traits: Vec<String>,
+    pub attributes: Vec<Attribute>,
+    pub associations: Vec<Association>,
+    /// Each attribute with a value that breaks one of its validations.
+    pub invalid: Vec<(String, Value)>,
+    /// Each set of attributes that must be unique together.
+    pub unique: Vec<Vec<String>>,
+    /// The foreign keys that its factory fills.
+    pub keys: Vec<String>,
+    /// Its class-level accessors, each with its value.
+    pub settings: Vec<(String, Value)>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Attribute {
+    pub name: String,
+    pub values: Vec<Value>,
+    pub null: bool,
+    /// Whether `values` are all that it can hold.
+    pub closed: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Association {
+    pub name: String,
+    pub class: String,
+    /// A `belongs_to`.
+    pub parent: bool,
+    pub many: bool,
+    /// The `belongs_to` at the other end.
+    pub inverse: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Factory {
+    pub name: String,
+    pub path: String,
+    pub text: String,
+    /// The factories that it uses.
+    pub needs: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Route {
+    /// The class.
+    pub controller: String,
+    /// As `url_for` takes it.
+    pub controller_path: String,
+    pub action: String,
+    /// In lower case.
+    pub verb: String,
+    pub path: String,
+    /// The start of its helper's name.
+    pub name: Option<String>,
+    /// The segments that it requires.
+    pub parts: Vec<String>,
+    /// The model that its controller is about.
+    pub model: Option<String>,
+}
+
+impl Application {
+    pub fn model(&self, class: &str) -> Option<&Model> {
+        self.models.iter().find(|model| model.name == class)
+    }
+
+    pub fn built_by(&self, factory: &str) -> Option<&Model> {
+        self.models.iter().find(|model| model.factory.as_deref() == Some(factory))
+    }
+
+    pub fn route(&self, controller: &str, action: &str) -> Option<&Route> {
+        self.routes.iter().find(|route| route.controller == controller && route.action == action)
+    }
+}

@@ -1,0 +1,59 @@
+//! Test levels, and the last touches to a witness.
+
+use super::Application;
+use super::records::{CREATE, Record, STUB};
+use crate::probe::Value;
+use crate::search::{Fact, Program, Witness, is_telling};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum TestLevel {
+    /// Records come from `build_stubbed`
+    Unit,
+    /// Records come from `create`
+    #[value(alias = "request")]
+    Integration,
+}
+
+impl Application {
+    pub(super) fn strategy(&self) -> &'static str {
+        if self.level == Some(TestLevel::Unit) { STUB } else { CREATE }
+    }
+}
+
+/// The program with its records stubbed, unless it needs rows by its very form.
+pub fn stubbed(program: &Program) -> Option<Program> {
+    let has_rows = program.request.is_some() || program.steps.iter().any(|step| Record::of(step).is_some());
+    let mut stubbed = Some(program.clone()).filter(|_| !has_rows)?;
+    stubbed.roots_mut().for_each(|root| {
+        root.rewrite(&mut |part| {
+            if let Some(record) = Record::of(part).filter(|record| record.strategy == CREATE) {
+                *part = Record { strategy: STUB.into(), ..record }.into();
+            }
+        });
+    });
+    Some(stubbed)
+}
+
+/// Has the witness travel in time, and takes out the length of any text that may hold a server's id.
+pub fn finish(application: &Application, witness: &mut Witness) {
+    if !witness.clocks.is_empty() {
+        witness.clocks = vec![super::examples::TRAVEL];
+    }
+    witness.facts.retain_mut(|fact| match fact {
+        Fact::Returns(value) | Fact::Changes { to: value, .. } if application.server => {
+            forget_lengths(value);
+            is_telling(value)
+        }
+        _ => true,
+    });
+}
+
+fn forget_lengths(value: &mut Value) {
+    match value {
+        Value::Long(_, start) if **start == Value::Unknown => *value = Value::Unknown,
+        Value::Array(items) => items.iter_mut().for_each(forget_lengths),
+        Value::Hash(pairs) => pairs.iter_mut().for_each(|(_, item)| forget_lengths(item)),
+        Value::Object { readings, .. } => readings.iter_mut().for_each(|reading| forget_lengths(&mut reading.value)),
+        _ => {}
+    }
+}

@@ -1,0 +1,25 @@
+//! What is special to a Rails application: its boot, its records, what it declares, and its requests.
+//! The search and the writer call in here; with plain Ruby every call changes nothing.
+
+mod boot;
+mod declared;
+mod examples;
+mod facts;
+mod invent;
+mod level;
+mod records;
+mod requests;
+mod settings;
+mod support;
+mod wording;
+
+pub use boot::{Setup, application, connect, failure};
+pub use declared::{declare, declared};
+pub use examples::{example, is_effect, named, prepare, travel};
+pub use facts::Application;
+pub use level::{TestLevel, finish, stubbed};
+pub use records::{Record, simpler};
+pub use requests::simpler_requests;
+pub use settings::Settings;
+pub use support::{dress, files, warnings};
+pub use wording::{clauses, noun};

@@ -1,0 +1,70 @@
+//! A record in a program: a call of FactoryBot.
+
+use crate::code::{Arg, Call, Expr, Pass};
+
+pub const CREATE: &str = "create";
+pub const BUILD: &str = "build";
+pub const STUB: &str = "build_stubbed";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub strategy: String,
+    pub factory: String,
+    pub traits: Vec<String>,
+    pub attributes: Vec<(String, Expr)>,
+}
+
+impl Record {
+    pub fn new(strategy: &str, factory: &str) -> Self {
+        Self { strategy: strategy.into(), factory: factory.into(), traits: Vec::new(), attributes: Vec::new() }
+    }
+
+    pub fn of(value: &Expr) -> Option<Self> {
+        let is_factory = |call: &&Call| {
+            call.receiver.is_none() && [CREATE, BUILD, STUB, "attributes_for"].contains(&call.name.as_str())
+        };
+        let call = value.call().filter(is_factory)?;
+        let (attributes, names): (Vec<&Arg>, Vec<&Arg>) = call.args.iter().partition(|arg| arg.pass == Pass::Keyword);
+        let mut names = names.into_iter().filter_map(|arg| arg.value.text().map(str::to_owned));
+        Some(Self {
+            strategy: call.name.clone(),
+            factory: names.next()?,
+            traits: names.collect(),
+            attributes: attributes.into_iter().map(|arg| (arg.name.clone(), arg.value.clone())).collect(),
+        })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Expr> {
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    pub fn with(mut self, name: &str, value: Expr) -> Self {
+        self.attributes.retain(|(own, _)| own != name);
+        self.attributes.push((name.to_owned(), value));
+        self.attributes.sort();
+        self
+    }
+}
+
+impl From<Record> for Expr {
+    fn from(record: Record) -> Self {
+        let names = [&record.factory].into_iter().chain(&record.traits).map(|name| Arg::positional(Expr::sym(name)));
+        let attributes = record.attributes.iter().map(|(name, value)| Arg::keyword(name, value.clone()));
+        Call::new(None, &record.strategy, names.chain(attributes).collect()).into()
+    }
+}
+
+/// The forms of a record that have one trait or attribute less, at any depth.
+pub fn simpler(value: &Expr) -> Vec<Expr> {
+    let Some(record) = Record::of(value) else { return Vec::new() };
+    let mut found = Vec::new();
+    for at in 0..record.traits.len() {
+        found.push(Record { traits: [&record.traits[..at], &record.traits[at + 1..]].concat(), ..record.clone() });
+    }
+    for (at, (name, inner)) in record.attributes.iter().enumerate() {
+        let attributes = [&record.attributes[..at], &record.attributes[at + 1..]].concat();
+        found.push(Record { attributes, ..record.clone() });
+        found.extend(simpler(inner).into_iter().map(|inner| record.clone().with(name, inner)));
+    }
+    found.into_iter().map(Expr::from).collect()
+}

@@ -1,0 +1,134 @@
+//! Words for records, and for what sets one program's records apart from another's.
+
+use super::records::{BUILD, Record};
+use super::requests::{ID, PARAMS};
+use crate::code::Expr;
+use crate::english;
+use crate::search::{Program, RECEIVER};
+
+/// A record, a name for one, or a long text, in a few words.
+pub fn noun(value: &Expr) -> Option<String> {
+    if let Some(record) = Record::of(value) {
+        let kind = english::words(&[&record.traits[..], std::slice::from_ref(&record.factory)].concat().join("_"));
+        let own = record.attributes.iter().filter(|(name, value)| {
+            name_of(value).is_none_or(|path| !path.ends_with(&format!("'s {}", english::words(name))))
+        });
+        let details: Vec<String> = own
+            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::noun(value)))
+            .take(2)
+            .collect();
+        return Some(
+            format!("{} {}", english::with_article(&kind), english::list(&details, "and")).trim_end().to_owned(),
+        );
+    }
+    match value.call() {
+        Some(call) if call.name == "*" && matches!(call.receiver, Some(Expr::Str(_))) => {
+            Some(format!("{} characters long", call.args.first()?.value))
+        }
+        Some(call) if call.name == "id" && name_of(value).is_none() => {
+            Some(format!("the id of {}", noun(call.receiver.as_ref()?)?))
+        }
+        _ => name_of(value),
+    }
+}
+
+fn name_of(value: &Expr) -> Option<String> {
+    match value {
+        Expr::Name(name) if name == RECEIVER => Some("this one".into()),
+        Expr::Name(name) => Some(format!("the {}", english::words(name.strip_prefix("arg_")?))),
+        Expr::Call(call) if call.args.is_empty() => {
+            Some(format!("{}'s {}", name_of(call.receiver.as_ref()?)?, english::words(&call.name)))
+        }
+        _ => None,
+    }
+}
+
+fn is_of(attribute: &str, owner: &str) -> String {
+    format!("{owner} {} is", english::words(attribute)).trim_start().to_owned()
+}
+
+/// What is so of a program's records and request, and not of the usual one's. It takes those parts out of the program,
+/// by making them the usual ones, so that plain words serve for the rest.
+pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
+    let mut found = Vec::new();
+    if let (Some(own), Some(theirs)) = (&mut program.receiver, &usual.receiver) {
+        found.extend(difference("", own, theirs));
+    }
+    if program.request.is_some() {
+        found.extend(request(program, usual));
+    }
+    for arg in &mut program.args {
+        found.extend(
+            usual
+                .arg(&arg.name)
+                .map(|theirs| difference(&english::words(&arg.name), &mut arg.value, theirs))
+                .unwrap_or_default(),
+        );
+    }
+    program.steps.retain(|step| {
+        let added = step
+            .call()
+            .filter(|call| call.name == "<<")
+            .and_then(|call| Some((call.receiver.as_ref()?.call()?, noun(&call.args.first()?.value)?)));
+        let text = Record::of(step).and(noun(step)).map(|noun| format!("there is {noun}"));
+        let text = text.or(added.map(|(list, noun)| format!("{} include {noun}", english::words(&list.name))));
+        let text = text.filter(|_| !usual.steps.contains(step));
+        found.extend(text.clone());
+        text.is_none()
+    });
+    found
+}
+
+fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
+    let same_kind = |(own, usual): &(Record, Record)| own.factory == usual.factory && own != usual;
+    let Some((record, other)) = Record::of(own).zip(Record::of(usual)).filter(same_kind) else { return Vec::new() };
+    let it = if subject.is_empty() { "it" } else { subject };
+    let mut found: Vec<String> = record
+        .traits
+        .iter()
+        .filter(|name| !other.traits.contains(name))
+        .map(|name| format!("{it} is {}", english::words(name)))
+        .collect();
+    if (record.strategy == BUILD) != (other.strategy == BUILD) {
+        found.push(format!("{it} is {}", if record.strategy == BUILD { "new" } else { "saved" }));
+    }
+    let changed = record.attributes.iter().filter(|(name, value)| other.get(name) != Some(value));
+    found.extend(changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::noun(value))));
+    if found.is_empty() {
+        found.push(format!("{it} has the usual attributes"));
+    }
+    *own = usual.clone();
+    found
+}
+
+fn request(program: &mut Program, usual: &Program) -> Vec<String> {
+    let has = |program: &Program, name: &str| {
+        program.steps.iter().any(|step| step.call().is_some_and(|call| call.name == name))
+    };
+    let mut found = Vec::new();
+    for (step, with, without) in [
+        ("sign_in", "the user is signed in", "no one is signed in"),
+        ("permit", "the user has permission", "the user lacks permission"),
+    ] {
+        match (has(program, step), has(usual, step)) {
+            (false, true) => found.push(without.into()),
+            (true, false) => found.push(with.into()),
+            _ => {}
+        }
+    }
+    program.steps.retain(|step| step.call().is_none_or(|call| call.name != "sign_in" && call.name != "permit"));
+    for arg in program.args.iter_mut().filter(|arg| arg.name == ID || arg.name == PARAMS) {
+        let Some(theirs) = usual.arg(&arg.name).filter(|theirs| **theirs != arg.value) else { continue };
+        match (&mut arg.value, theirs) {
+            (Expr::Hash(own), Expr::Hash(others)) => own
+                .iter_mut()
+                .zip(others)
+                .for_each(|(own, other)| found.extend(difference("the given", &mut own.1, &other.1))),
+            (own, _) => {
+                found.push(if *own == Expr::Int(0) { "the record does not exist" } else { "the record exists" }.into());
+                *own = theirs.clone();
+            }
+        }
+    }
+    found
+}
