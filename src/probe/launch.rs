@@ -15,8 +15,8 @@ macro_rules! agent {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: [(&str, &str); 18] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
-    "errors" "run" "project" "facts" "suite" "server" "guards" "stage");
+const AGENT: [(&str, &str); 22] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access");
 
 const RAILS_AGENT: [(&str, &str); 11] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run");

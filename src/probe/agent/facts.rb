@@ -26,7 +26,8 @@ module WhenwithAgent
     end
 
     def members(mod)
-      return unless Class === mod && (mod < Struct || (defined?(Data.define) && mod < Data)) && mod.respond_to?(:members)
+      record = Class === mod && (mod < Struct || (defined?(Data.define) && mod < Data))
+      return unless record && mod.respond_to?(:members)
 
       [mod.members, !(mod < Struct) || Module.instance_method(:inspect).bind_call(mod) != mod.inspect]
     end

@@ -17,6 +17,7 @@ module WhenwithAgent
       @project = project
       @names, @memos, @caches = [names, memos, caches].map { |list| list.to_h { |name| [name.to_sym, true] } }
       @names.reject! { |name, _| WARNING.match?(name) }
+      @state = State.new(@names)
       @restorable = {}
       @variables = names.grep(/\A\$/) - %w[$stdout $stderr $stdin]
       @read_variables = TOPLEVEL_BINDING.eval("proc { [#{@variables.join(',')}] }")
@@ -25,7 +26,7 @@ module WhenwithAgent
 
     # Each change is a module's name and its accessor, or nil where a spec has no way to undo it.
     def restore
-      changed = @slots.reject { |slot| same?(slot.saved, state(slot.holder)) }
+      changed = @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }
       leaks = changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables
       snapshot if @filled
       leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
@@ -50,9 +51,13 @@ module WhenwithAgent
       @slots = []
       @seen = {}.compare_by_identity
       @project.modules.each { |mod| watch(mod, mod, nil, 0) }
-      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1) } }
+      watch_constants
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
       @values = @read_variables.call
+    end
+
+    def watch_constants
+      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1) } }
     end
 
     def constants(mod)
@@ -64,13 +69,15 @@ module WhenwithAgent
       return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name))
 
       @seen[holder] = true
-      saved = state(holder)
+      saved = @state.of(holder)
       @slots << Slot.new(holder, saved, root, depth.zero? ? nil : name) unless Reflect.object(holder, :frozen?)
-      return if saved.size > MAX_WALKED * 2
+      watch_members(holder, saved, root, name, depth + 1) if saved.size <= MAX_WALKED * 2
+    end
 
-      return saved.each { |value| watch(value, root, name, depth + 1) } if Hash === holder || Array === holder
+    def watch_members(holder, saved, root, name, depth)
+      return saved.each { |value| watch(value, root, name, depth) } if Hash === holder || Array === holder
 
-      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth + 1) }
+      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth) }
     end
 
     def watchable?(holder, name)
@@ -78,32 +85,6 @@ module WhenwithAgent
       return holder.default_proc.nil? if Hash === holder
 
       Array === holder || (defined?(Set) && Set === holder) || @project.module?(Reflect.object(holder, :class))
-    end
-
-    def state(holder)
-      case holder
-      when Hash then holder.size > MAX_WALKED * 8 ? [holder.size] : holder.flatten
-      when Array then holder.dup
-      when Module then variables(holder) + class_variables(holder)
-      else defined?(Set) && Set === holder ? holder.to_a : variables(holder)
-      end
-    end
-
-    def variables(holder)
-      names = Reflect.object(holder, :instance_variables)
-      names.flat_map { |name| @names[name] ? [name, Reflect.object(holder, :instance_variable_get, name)] : [] }
-    end
-
-    def class_variables(mod)
-      Reflect.of_module(mod, :class_variables, false).flat_map { |name| [name, mod.class_variable_get(name)] }
-    end
-
-    def same?(old, new)
-      return false unless old.size == new.size
-
-      index = 0
-      index += 1 while index < old.size && old[index].equal?(new[index])
-      index == old.size
     end
 
     def undo(slot)
@@ -118,20 +99,18 @@ module WhenwithAgent
 
     def undo_members(slot)
       old = slot.saved.each_slice(2).to_h
-      state(slot.holder).each_slice(2).filter_map do |name, value|
-        is_filled = old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
+      @state.of(slot.holder).each_slice(2).filter_map do |name, value|
+        is_filled = filled?(old, name, value)
         @filled ||= is_filled
         next if is_filled || old[name].equal?(value)
 
-        assign(slot.holder, name, old[name])
+        State.assign(slot.holder, name, old[name])
         [Reflect.public_name(slot.root), slot.name ? nil : accessor(slot.holder, name)]
       end
     end
 
-    def assign(holder, name, value)
-      return holder.class_variable_set(name, value) if name.start_with?('@@')
-
-      Reflect.object(holder, :instance_variable_set, name, value)
+    def filled?(old, name, value)
+      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
     end
 
     def accessor(mod, variable)
@@ -146,7 +125,7 @@ module WhenwithAgent
     end
 
     def undo_variables
-      return [] if same?(@values, @read_variables.call)
+      return [] if State.same?(@values, @read_variables.call)
 
       TOPLEVEL_BINDING.eval("proc { |values| #{@variables.join(',')}, = values }").call(@values)
       [[nil, nil]]

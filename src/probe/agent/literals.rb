@@ -26,8 +26,12 @@ module WhenwithAgent
     end
 
     def built(value, values)
-      return time(value) if Time === value && Time.instance_method(:year).bind_call(value)
+      Time === value && Time.instance_method(:year).bind_call(value) ? time(value) : by_class(value, values)
+    rescue TypeError
+      nil
+    end
 
+    def by_class(value, values)
       case (name = Reflect.public_name(Reflect.object(value, :class)))
       when 'Set' then ['call', name, '[]', values.list(value.to_a)] if value.size <= Values::MAX_ITEMS
       when 'Date' then ['call', name, 'new', [value.year, value.month, value.day]]
@@ -36,8 +40,6 @@ module WhenwithAgent
       when 'Encoding' then ['constant', "Encoding::#{value.name.upcase.tr('-', '_')}"]
       when 'URI::HTTP', 'URI::HTTPS', 'URI::Generic' then ['call', nil, 'URI', values.list([value.to_s])]
       end
-    rescue TypeError
-      nil
     end
 
     def time(value)
@@ -45,7 +47,7 @@ module WhenwithAgent
       parts << (value.subsec.zero? ? value.sec : number(value.sec + value.subsec))
       return ['call', 'Time', 'new', [*parts, ['string', value.strftime('%:z')]]] unless value.zone
 
-      parts.pop while parts.size > 3 && parts.last == 0
+      parts.pop while parts.size > 3 && parts.last.equal?(0)
       ['call', 'Time', value.utc? ? 'utc' : 'local', parts]
     end
   end

@@ -97,12 +97,13 @@ module WhenwithAgent
     end
 
     def line_of(error, path)
-      error.backtrace_locations&.find { |frame| frame.path == path }&.lineno || error.message[/\.rb:(\d+)/, 1]&.to_i || 1
+      frame = error.backtrace_locations&.find { |each| each.path == path }
+      frame&.lineno || error.message[/\.rb:(\d+)/, 1]&.to_i || 1
     end
 
     def find_modules
       @settings[:files].flat_map(&:last).uniq.each do |name|
-        mod = name.split('::').reduce(Object) { |scope, part| scope.autoload?(part) ? nil : scope.const_get(part, false) }
+        mod = name.split('::').reduce(Object) { |at, part| at.const_get(part, false) unless at.autoload?(part) }
         @known[mod] = true if Module === mod && !core?(name)
       rescue NameError
         next

@@ -67,7 +67,8 @@ module WhenwithAgent
     end
 
     def standard(object)
-      return object.members.map { |name| [name, STATE] } if Struct === object || (defined?(Data.define) && Data === object)
+      record = Struct === object || (defined?(Data.define) && Data === object)
+      return object.members.map { |name| [name, STATE] } if record
       return [[:message, STATE]] if Exception === object
 
       StringIO === object ? [[:string, STATE]] : []

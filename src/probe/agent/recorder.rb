@@ -93,7 +93,7 @@ module WhenwithAgent
 
     # The whole of `&&` or `||`.
     def j(mutant, conjunction, value)
-      $__m == mutant && (@side ? conjunction : !conjunction) ? @side : value
+      $__m == mutant && !@side == !conjunction ? @side : value
     end
 
     private

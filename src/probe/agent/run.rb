@@ -75,13 +75,19 @@ module WhenwithAgent
     end
 
     def observe
-      values = -> { @tools.readers.values(0) }
-      @reply.update(stdout: [values.call.describe($stdout.string)], stderr: [values.call.describe($stderr.string)])
-      @reply[:messages] = STAGE.messages.first(12).map { |to, name, list| [name_of(to), name, values.call.list(list)] }
-      @reply[:yields] = [values.call.describe(STAGE.yields)]
+      @reply.update(stdout: boxed($stdout.string), stderr: boxed($stderr.string))
+      @reply.update(messages: messages, yields: boxed(STAGE.yields))
       @reply[:same] = name_of(@result) if Kernel === @result && !(Module === @result) && !plain?(@result)
-      @reply[:result] = [values.call.describe(@result)] unless @reply[:error]
+      @reply[:result] = boxed(@result) unless @reply[:error]
       @reply[:readings] = readings
+    end
+
+    def boxed(object)
+      [@tools.readers.values(0).describe(object)]
+    end
+
+    def messages
+      STAGE.messages.first(12).map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
     end
 
     def plain?(object)

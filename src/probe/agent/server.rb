@@ -46,7 +46,12 @@ module WhenwithAgent
       $stdin = Guards::Input.new
       GC.start
     rescue Exception => e
-      reply(fatal: [@stage, "#{e.message.strip[0, 1500]} (#{e.class})", e.backtrace&.find { |line| line.start_with?(@settings[:root]) }])
+      give_up(e)
+    end
+
+    def give_up(error)
+      place = error.backtrace&.find { |line| line.start_with?(@settings[:root]) }
+      reply(fatal: [@stage, "#{error.message.strip[0, 1500]} (#{error.class})", place])
       exit!(1)
     end
 
@@ -57,7 +62,7 @@ module WhenwithAgent
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
-      %w[guards stage].each { |name| require_relative name }
+      %w[file_access checkpoints guards stage].each { |name| require_relative name }
       Dir::Tmpname.singleton_class.prepend(Guards::Temporary)
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
@@ -76,32 +81,21 @@ module WhenwithAgent
 
       World.install
       warm_up
-      Module.prepend(Guards::Definitions)
-      @tools = Run::Tools.new(Readers.new(@project, @settings[:pure]), Errors.new(@project),
-                              Globals.new(@project, **@settings[:state]), @settings[:constructors].to_h { |id| [id, true] })
+      @runner = Runner.new(@project, @settings)
       Facts.new(@project).to_h
     end
 
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.
     def warm_up
       World.enter(0)
-      @settings[:warm_up].each do |owner, name|
-        Guards.arm
-        $__w.start(5_000_000)
-        catch(:whenwith_stop) { Object.const_get(owner).__send__(name) }
-      rescue Exception
-        next
-      ensure
-        Guards.disarm
-        $__w.start(Float::INFINITY)
-      end
+      @settings[:warm_up].each { |owner, name| Runner.attempt { Object.const_get(owner).__send__(name) } }
     end
 
     def session
       Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
       reply(pid: Process.pid)
       while (count = @requests.gets.to_i).positive?
-        tidy
+        @runner&.tidy
         Array.new(count) { @requests.gets.chomp.force_encoding(Encoding::UTF_8) }.each { |line| reply(answer(line)) }
       end
     ensure
@@ -113,32 +107,9 @@ module WhenwithAgent
       source = source.tr("\x01", "\n")
       return SCOPE.eval(source).then { |specs, options| Suite.new(specs, **options).call } if mode == 'suite'
 
-      run(mode, mutant.to_i, variant.to_i, compiled(source))
+      @runner.run(mode, mutant.to_i, variant.to_i, source)
     rescue SyntaxError
       { stopped: 'syntax' }
-    end
-
-    # What the objects show before the call is read in a run of its own, as reading may change them.
-    def run(mode, mutant, variant, program)
-      tidy unless mode == 'scan'
-      @untidy = mode == 'scan'
-      if mode == 'observe' && @prepared != [program, variant]
-        @prepared = [program, variant]
-        @tools.before = nil
-        Run.new(@tools, 'before', -1, variant).call(program)
-      end
-      Run.new(@tools, mode, mutant, variant).call(program)
-    end
-
-    def tidy
-      @tools.globals.restore if @untidy
-      @untidy = false
-    end
-
-    def compiled(source)
-      @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @source
-      @source = source
-      @program
     end
   end
 end

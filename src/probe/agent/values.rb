@@ -37,21 +37,25 @@ module WhenwithAgent
       when nil, true, false then value
       when Numeric then Literals.number(value) || compound(value)
       when String then string(value)
-      when Symbol then value.encoding == Encoding::US_ASCII || plain?(value.to_s) ? ['symbol', value] : UNKNOWN
+      when Symbol then symbol(value)
       when Regexp then ['regex', value.source, value.options & 7]
       when Module then Reflect.public_name(value)&.then { |name| ['constant', name] } || UNKNOWN
       else compound(value)
       end
     end
 
-    def list(items)
-      items.map { |item| describe(item) }
+    def list(objects)
+      objects.map { |object| describe(object) }
     end
 
     private
 
     def plain?(text)
       text.ascii_only? || (text.encoding == Encoding::UTF_8 && text.valid_encoding?)
+    end
+
+    def symbol(value)
+      value.encoding == Encoding::US_ASCII || plain?(value.to_s) ? ['symbol', value] : UNKNOWN
     end
 
     def string(value)
@@ -72,10 +76,14 @@ module WhenwithAgent
 
     def collection(value)
       case value
-      when Array then value.size > MAX_ITEMS ? ['long', value.size, ['array', list(value.first(3))]] : ['array', list(value)]
+      when Array then value.size > MAX_ITEMS ? ['long', value.size, items(value.first(3))] : items(value)
       when Hash then value.size > MAX_ITEMS ? ['long', value.size, pairs(value, 3)] : pairs(value, MAX_ITEMS)
       when Range then ['range', describe(value.begin), describe(value.end), value.exclude_end?]
       end
+    end
+
+    def items(array)
+      ['array', list(array)]
     end
 
     def pairs(hash, most)

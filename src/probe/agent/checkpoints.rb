@@ -1,0 +1,87 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The methods through which Ruby reaches the outside, each wrapped to ask the guards first.
+  class Checkpoints
+    ALWAYS = {
+      'Kernel' => %i[system spawn exec ` fork exit! sleep at_exit trap gets readline readlines select syscall],
+      'Process' => %i[kill spawn fork exec exit! daemon wait waitpid detach setsid setrlimit setproctitle],
+      'Signal' => %i[trap], 'IO' => %i[popen select], 'Dir' => %i[chdir chroot],
+      'Open3' => %i[capture2 capture2e capture3 popen2 popen2e popen3 pipeline],
+      'Net::HTTP' => %i[start get get_response post post_form], 'Net::SMTP' => %i[start],
+      'TCPSocket' => %i[new open], 'TCPServer' => %i[new open], 'UDPSocket' => %i[new open],
+      'UNIXSocket' => %i[new open], 'UNIXServer' => %i[new open],
+      'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list], 'Addrinfo' => %i[getaddrinfo tcp udp ip]
+    }.freeze
+    WRITES_FIRST = {
+      'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
+    }.freeze
+    WRITES_ALL = {
+      'File' => %i[delete unlink rename symlink link chmod chown lchmod lchown utime lutime],
+      'FileUtils' => %i[rm rm_f rm_r rm_rf remove remove_entry remove_entry_secure remove_dir remove_file rmdir mkdir
+                        mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
+    }.freeze
+    READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
+    LISTS = %i[entries children each_child foreach glob [] open].freeze
+    HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
+
+    def initialize(project)
+      @project = project
+      @files = FileAccess.new(project)
+      @installed = {}
+    end
+
+    # Each call wraps what has been loaded since the last.
+    def install
+      guard_all(ALWAYS) { |owner, name, _| Guards.block(owner, name) }
+      guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
+      guard_all(HOST) { Guards.note('host') }
+      guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
+      guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
+      guard_files
+    end
+
+    private
+
+    def guard_files
+      guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
+      guard_all(WRITES_ALL) { |*call| @files.write(*call) }
+      guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
+      guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
+      guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
+    end
+
+    def guard_all(table, &check)
+      table.each do |owner, names|
+        next if @installed[[owner, names]] || !loaded?(owner)
+
+        @installed[[owner, names]] = true
+        target = Object.const_get(owner)
+        target.singleton_class.prepend(wrappers(owner, names.select { |name| target.respond_to?(name) }, check))
+        Object.include(wrappers('self', names, check).tap { |mod| mod.send(:private, *names) }) if owner == 'Kernel'
+      end
+    end
+
+    def loaded?(name)
+      name.split('::').reduce(Object) do |scope, part|
+        return false if scope.autoload?(part) || !scope.const_defined?(part, false)
+
+        scope.const_get(part, false)
+      end
+    end
+
+    def wrappers(owner, names, check)
+      names.each_with_object(Module.new) do |name, mod|
+        mod.define_method(name) do |*arguments, &block|
+          check.call(owner, name, arguments) if Guards.armed?
+          super(*arguments, &block)
+        end
+        mod.send(:ruby2_keywords, name)
+      end
+    end
+
+    def from_project?
+      @project.own?(caller_locations(1, 8).find { |place| !place.path.start_with?(__dir__) }&.path)
+    end
+  end
+end
