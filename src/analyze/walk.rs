@@ -81,7 +81,7 @@ impl Walker<'_> {
                     .map(|arm| arm.body.as_ref())
                     .chain([case.otherwise.as_ref().and_then(|arm| arm.body.as_ref())])
                     .collect();
-                case.subject.iter().for_each(|subject| drop(self.node(subject, scope, parent)));
+                case.subject.iter().for_each(|subject| _ = self.node(subject, scope, parent));
                 let tests: Vec<_> = case.arms.iter().filter_map(|arm| Some((arm.tests.first()?, true))).collect();
                 let decision = if case.subject.is_some() {
                     decisions::of_case(scope, node, case)
@@ -92,7 +92,7 @@ impl Walker<'_> {
             }
             Kind::Begin(begin) if !begin.rescues.is_empty() => {
                 // The body's own conditions stand beside the clauses, not inside a context that would say nothing.
-                begin.body.iter().for_each(|body| drop(self.node(body, &mut scope.clone(), parent)));
+                begin.body.iter().for_each(|body| _ = self.node(body, &mut scope.clone(), parent));
                 begin.body.iter().for_each(|body| forget_assigned(body, scope));
                 let bodies: Vec<_> =
                     [None].into_iter().chain(begin.rescues.iter().map(|arm| arm.body.as_ref())).collect();
@@ -116,7 +116,7 @@ impl Walker<'_> {
             Kind::Call(call) => self.call(node, call, scope, parent),
             // What a loop tests is its own state, and what a stored block tests is not known until it is called.
             Kind::Loop { .. } | Kind::Block { .. } | Kind::Def(_) | Kind::Defined(_) => forget_assigned(node, scope),
-            _ => node.children().into_iter().for_each(|child| drop(self.node(child, scope, parent))),
+            _ => node.children().into_iter().for_each(|child| _ = self.node(child, scope, parent)),
         }
         parent
     }
@@ -142,7 +142,7 @@ impl Walker<'_> {
         };
         if decision.is_none() {
             tests.iter().for_each(|(test, _)| {
-                Condition::of(test).atoms().into_iter().for_each(|atom| drop(self.node(atom, scope, parent)))
+                Condition::of(test).atoms().into_iter().for_each(|atom| _ = self.node(atom, scope, parent))
             });
         }
         self.branch(decision, node, &bodies, scope, parent)
@@ -218,7 +218,7 @@ impl Walker<'_> {
     }
 
     fn call(&mut self, node: &Node, call: &Call, scope: &mut Scope, parent: Parent) {
-        call.receiver.iter().chain(&call.args).for_each(|child| drop(self.node(child, scope, parent)));
+        call.receiver.iter().chain(&call.args).for_each(|child| _ = self.node(child, scope, parent));
         if call.safe
             && let Some(subject) = call.receiver.as_ref().and_then(|receiver| scope.term(receiver))
         {

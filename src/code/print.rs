@@ -197,7 +197,8 @@ pub(super) fn needs_parentheses(expr: &Expr) -> bool {
         Expr::Range { low, high, .. } => (**low == Expr::Nil) == (**high == Expr::Nil),
         Expr::Assign(..) => true,
         Expr::Raw(text) => {
-            text.contains(' ') && !(text.ends_with(')') && !text.split('(').next().unwrap_or_default().contains(' '))
+            let is_one_call = text.ends_with(')') && !text.split('(').next().unwrap_or_default().contains(' ');
+            text.contains(' ') && !is_one_call
         }
         Expr::Call(call) => call.command || matches!(call.form(), Form::Binary(..) | Form::Unary(_) | Form::Setter(_)),
         _ => false,

@@ -86,9 +86,9 @@ impl Rewriter<'_> {
         })
     }
 
-    fn mutant(&mut self, node: &Node, (start, end): (u32, u32), replacement: String, frame: Frame) -> Option<usize> {
+    fn mutant(&mut self, (start, end): (u32, u32), replacement: String, frame: Frame) -> Option<usize> {
         let (method, gate) = frame.method.zip(frame.gate)?;
-        self.goals.mutants.push(Mutant { file: self.file, line: node.line, start, end, replacement, method, gate });
+        self.goals.mutants.push(Mutant { file: self.file, start, end, replacement, method, gate });
         Some(self.goals.mutants.len() - 1)
     }
 
@@ -131,7 +131,7 @@ impl Rewriter<'_> {
                     arm.iter().for_each(|arm| self.visit(arm, outcomes.map_or(frame, |goals| frame.past(goals[side]))));
                 }
             }
-            Kind::Loop { test, body, .. } => {
+            Kind::Loop { test, body } => {
                 self.test(test, Role::Loop, frame);
                 body.iter().for_each(|body| self.visit(body, frame));
             }
@@ -142,7 +142,7 @@ impl Rewriter<'_> {
                 statements.iter().for_each(|statement| self.statement(statement, frame))
             }
             _ => match mutants::changed_literal(node)
-                .and_then(|text| Some((self.mutant(node, (node.start, node.end), text.clone(), frame)?, text)))
+                .and_then(|text| Some((self.mutant((node.start, node.end), text.clone(), frame)?, text)))
             {
                 Some((id, text)) => self.wrap(node, format!("($__m=={id} ? {text} : "), ")", |_| {}),
                 None => self.children(node, frame),
@@ -207,7 +207,6 @@ impl Rewriter<'_> {
             self.operands.insert(subject, goal);
             let negation = format!("!({})", self.text(test.start, test.end));
             match self.mutant(
-                test,
                 (test.start, test.end),
                 negation,
                 if role == Role::Branch { frame } else { Frame::default() },
@@ -231,7 +230,7 @@ impl Rewriter<'_> {
         let swaps = [("&&", "||"), ("||", "&&"), ("and", "or"), ("or", "and")];
         let swapped =
             swaps.iter().find(|(old, _)| between.contains(old)).map(|(old, new)| between.replacen(old, new, 1));
-        let Some(id) = swapped.and_then(|text| self.mutant(left, (left.end, right.start), text, frame)) else {
+        let Some(id) = swapped.and_then(|text| self.mutant((left.end, right.start), text, frame)) else {
             return self.children(node, frame);
         };
         let is_and = matches!(node.kind, Kind::And(..));
@@ -242,8 +241,7 @@ impl Rewriter<'_> {
     }
 
     fn statement(&mut self, node: &Node, frame: Frame) {
-        let dropped =
-            mutants::is_droppable(node).then(|| self.mutant(node, (node.start, node.end), "nil".into(), frame));
+        let dropped = mutants::is_droppable(node).then(|| self.mutant((node.start, node.end), "nil".into(), frame));
         match dropped.flatten() {
             Some(id) => self.wrap(node, format!("($__m=={id} ? nil : ("), "))", |this| this.visit(node, frame)),
             None => self.visit(node, frame),
@@ -278,7 +276,7 @@ impl Rewriter<'_> {
         }
         if let (Some(swap), Some(operand), false) = (mutants::swapped_operator(&call.name), operand, call.dotted) {
             let between = self.text(receiver.end, operand.start.max(receiver.end)).replacen(&call.name, swap, 1);
-            let id = self.mutant(receiver, (receiver.end, operand.start.max(receiver.end)), between, frame);
+            let id = self.mutant((receiver.end, operand.start.max(receiver.end)), between, frame);
             wrappers.extend(id.map(|id| format!("$__w.o({id},:{swap},(")));
         }
         wrappers.extend(tap.filter(|tap| self.goals.taps[*tap].pattern.is_none()).map(|tap| format!("$__w.l({tap},(")));

@@ -6,7 +6,6 @@ use crate::ruby::{FileId, Kind, MethodId, Node};
 #[derive(Clone, Debug)]
 pub struct Mutant {
     pub file: FileId,
-    pub line: u32,
     pub start: u32,
     pub end: u32,
     pub replacement: String,

@@ -218,8 +218,4 @@ impl Index {
     pub fn of(source: &str) -> Self {
         Index::new(vec![super::parse("lib/sample.rb", source.into()).unwrap()])
     }
-
-    pub fn labelled(&self, label: &str) -> MethodId {
-        self.methods.iter().position(|method| method.full_label() == label).unwrap()
-    }
 }

@@ -74,7 +74,6 @@ pub enum Kind {
     Loop {
         test: Box<Node>,
         body: Option<Box<Node>>,
-        until: bool,
     },
     /// Statements, or parentheses around them.
     Seq(Vec<Node>),
@@ -97,10 +96,6 @@ pub enum Kind {
     Singleton {
         of: Box<Node>,
         body: Option<Box<Node>>,
-    },
-    Alias {
-        new: String,
-        old: String,
     },
     Other(Vec<Node>),
 }
@@ -233,7 +228,7 @@ impl Node {
             Kind::Case(case) => {
                 case.subject.iter().chain(case.arms.iter().chain(&case.otherwise).flat_map(arm)).collect()
             }
-            Kind::Loop { test: head, body, .. } | Kind::Singleton { of: head, body } => {
+            Kind::Loop { test: head, body } | Kind::Singleton { of: head, body } => {
                 [&**head].into_iter().chain(boxed(body)).collect()
             }
             Kind::Begin(begin) => {

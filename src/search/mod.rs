@@ -22,7 +22,7 @@ pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
-pub use program::{FOLDER, Program, RECEIVER, Stub, collaborators, is_on_constant, message, variable};
+pub use program::{FOLDER, Program, RECEIVER, Stub, is_on_constant, message, variable};
 
 use crate::goals::{GoalId, Role};
 use crate::metadata;

@@ -99,7 +99,7 @@ impl<'s> Examiner<'_, 's> {
         }
         if let Some(anchor) = self.anchor().filter(|_| self.case.witnesses.is_empty()) {
             let found = self.shrinker().shrink(&anchor, &anchor, &|_, _| true);
-            found.into_iter().for_each(|found| drop(self.add(Purpose::Ordinary, found)));
+            found.into_iter().for_each(|found| _ = self.add(Purpose::Ordinary, found));
         }
     }
 
@@ -138,7 +138,7 @@ impl<'s> Examiner<'_, 's> {
                     .scope
                     .extend(self.knowledge.goals.site(goal).method.filter(|method| !self.case.scope.contains(method)));
                 let found = self.shrinker().shrink(&program, &anchor, &|_, reply| reply.hits.has(goal));
-                found.into_iter().for_each(|found| drop(self.add(Purpose::Goal, found)));
+                found.into_iter().for_each(|found| _ = self.add(Purpose::Goal, found));
             }
         }
     }
@@ -258,7 +258,7 @@ impl<'s> Examiner<'_, 's> {
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
                 if known.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
-                    found.into_iter().for_each(|found| drop(self.add(Purpose::Mutant, found)));
+                    found.into_iter().for_each(|found| _ = self.add(Purpose::Mutant, found));
                 }
             }
         }

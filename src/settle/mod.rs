@@ -8,7 +8,7 @@ mod matchers;
 mod names;
 mod setup;
 
-pub use contexts::{Node, tree};
+pub use contexts::tree;
 pub use differences::noun;
 pub use matchers::{matcher, nested, words};
 

@@ -27,12 +27,9 @@ impl Converter<'_> {
         } else if let Some(module) = node.as_module_node() {
             let body = self.maybe(module.body());
             Kind::Class { path: path(module.constant_path(), module.name()), superclass: None, body, is_module: true }
-        } else if let Some(class) = node.as_singleton_class_node() {
-            Kind::Singleton { of: self.boxed(&class.expression()), body: self.maybe(class.body()) }
         } else {
-            let alias = node.as_alias_method_node()?;
-            let name = |name: prism::Node| self.node(&name).text().map(str::to_owned);
-            Kind::Alias { new: name(alias.new_name())?, old: name(alias.old_name())? }
+            let class = node.as_singleton_class_node()?;
+            Kind::Singleton { of: self.boxed(&class.expression()), body: self.maybe(class.body()) }
         })
     }
 

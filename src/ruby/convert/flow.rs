@@ -35,15 +35,11 @@ impl Converter<'_> {
             }
             prism::Node::WhileNode { .. } => {
                 let repeat = node.as_while_node()?;
-                Kind::Loop {
-                    test: self.boxed(&repeat.predicate()),
-                    body: boxed_body(repeat.statements()),
-                    until: false,
-                }
+                Kind::Loop { test: self.boxed(&repeat.predicate()), body: boxed_body(repeat.statements()) }
             }
             prism::Node::UntilNode { .. } => {
                 let repeat = node.as_until_node()?;
-                Kind::Loop { test: self.boxed(&repeat.predicate()), body: boxed_body(repeat.statements()), until: true }
+                Kind::Loop { test: self.boxed(&repeat.predicate()), body: boxed_body(repeat.statements()) }
             }
             prism::Node::ForNode { .. } => self.for_loop(&node.as_for_node()?),
             prism::Node::CaseNode { .. } => {

@@ -121,7 +121,8 @@ impl<'a> Inventor<'a> {
         }
         let recipes = self.pool.recipes.get(class).map_or(&[][..], Vec::as_slice);
         let is_wild = self.is_wild();
-        if !recipes.is_empty() && !(is_wild && depth < 2 && self.dice.percent(20)) {
+        let is_built_anew = recipes.is_empty() || is_wild && depth < 2 && self.dice.percent(20);
+        if !is_built_anew {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;

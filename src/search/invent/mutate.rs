@@ -230,7 +230,7 @@ impl Inventor<'_> {
     }
 
     fn setting(&mut self) -> Option<Expr> {
-        let (class, setter) = self.dice.pick(&self.knowledge.settings(&self.focus))?.clone();
+        let (class, setter) = *self.dice.pick(&self.knowledge.settings(&self.focus))?;
         self.message(Expr::constant(class), class, true, setter)
     }
 

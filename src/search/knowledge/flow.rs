@@ -81,7 +81,7 @@ impl Flow {
             let locals =
                 method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
             let mut reader = Reader { flow: &mut flow, index, method, id, locals };
-            method.body().into_iter().for_each(|body| drop(reader.visit(body)));
+            method.body().into_iter().for_each(|body| _ = reader.visit(body));
         }
         flow.share_variables(index);
         flow
@@ -205,7 +205,7 @@ impl Reader<'_> {
                 let subject = case.subject.as_ref().and_then(|subject| self.visit(subject));
                 for arm in case.arms.iter().chain(&case.otherwise) {
                     arm.tests.iter().for_each(|test| self.matched(subject, test));
-                    arm.body.iter().for_each(|body| drop(self.visit(body)));
+                    arm.body.iter().for_each(|body| _ = self.visit(body));
                 }
                 None
             }
@@ -226,7 +226,7 @@ impl Reader<'_> {
                 None
             }
             _ => {
-                node.children().into_iter().for_each(|child| drop(self.visit(child)));
+                node.children().into_iter().for_each(|child| _ = self.visit(child));
                 matches!(node.kind, Kind::Yield(_)).then(|| self.flow.block_results[self.id])
             }
         }
@@ -285,7 +285,10 @@ impl Reader<'_> {
     }
 
     fn matched(&mut self, subject: Option<SlotId>, test: &Node) {
-        let (Some(slot), value) = (subject, self.closed(test)) else { return drop(self.visit(test)) };
+        let (Some(slot), value) = (subject, self.closed(test)) else {
+            self.visit(test);
+            return;
+        };
         match (&test.bare().kind, value) {
             (Kind::Pattern(pattern), _) => self.pattern(slot, pattern),
             (_, Some(Expr::Const(class))) => self.flow.slots[slot].tested.push(class),
@@ -352,10 +355,7 @@ impl Reader<'_> {
                     ));
                 }
             }
-            keywords
-                .into_iter()
-                .filter(|(_, slot)| slot.is_some())
-                .for_each(|(value, slot)| drop(self.put(value, slot)));
+            keywords.into_iter().filter(|(_, slot)| slot.is_some()).for_each(|(value, slot)| _ = self.put(value, slot));
             let source = self.put(argument, targets.first().copied());
             targets.iter().skip(1).for_each(|target| self.link(source, Some(*target)));
         }

@@ -126,7 +126,7 @@ impl Shape {
                 responders
                     .unwrap_or(vec![test.as_str()])
                     .into_iter()
-                    .for_each(|class| drop(raise(&mut tested, Sort::named(class), 1.2)));
+                    .for_each(|class| _ = raise(&mut tested, Sort::named(class), 1.2));
             }
             if slot.is_tested_for_truth {
                 raise(&mut tested, Sort::Nil, 0.3);

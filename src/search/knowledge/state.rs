@@ -64,13 +64,9 @@ impl<'a> Knowledge<'a> {
         let Some(facts) = self.classes.get(class) else { return Vec::new() };
         let weigh = |name: &'a String| {
             let is_setter = name.strip_suffix('=').is_some_and(crate::code::is_identifier);
-            let is_noticed = match self
-                .index
-                .methods_named(name)
-                .is_empty()
-                .then_some(None)
-                .unwrap_or_else(|| self.lookup(class, false, name))
-            {
+            let defined =
+                if self.index.methods_named(name).is_empty() { None } else { self.lookup(class, false, name) };
+            let is_noticed = match defined {
                 Some(method) if readers.first() == Some(&method) => return Some((name.as_str(), 2.0)),
                 Some(method) if !self.touches[method].writes.is_empty() => {
                     self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
