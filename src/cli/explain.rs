@@ -42,13 +42,13 @@ fn as_text(explanation: &Explanation) -> String {
         add(row.level, row.source.as_ref().map_or(row.text.clone(), |source| format!("{} ({source})", row.text)));
         row.rules.iter().for_each(|rule| add(below, format!("rule: {rule}")));
         context.witness.iter().flat_map(|it| &it.code).for_each(|code| add(below, format!("> {code}")));
-        context.witness.iter().flat_map(|it| &it.rules).for_each(|rule| add(below, format!("rule: build at {rule}")));
+        context.witness.iter().flat_map(|it| &it.rules).for_each(|rule| add(below, format!("rule: {rule}")));
         context.reason.iter().for_each(|reason| add(below, format!("no witness: {reason}")));
     }
     for other in others {
         add(1, if contexts.is_empty() { "a witness" } else { "a further witness" }.into());
         other.code.iter().for_each(|code| add(2, format!("> {code}")));
-        other.rules.iter().for_each(|rule| add(2, format!("rule: build at {rule}")));
+        other.rules.iter().for_each(|rule| add(2, format!("rule: {rule}")));
     }
     reason.iter().filter(|_| contexts.is_empty()).for_each(|reason| add(1, format!("no witness: {reason}")));
     lines.join("\n") + "\n"

@@ -87,7 +87,7 @@ pub fn bytes(bytes: &[u8]) -> String {
 }
 
 pub fn symbol(text: &str, quote: Quote) -> String {
-    const OPERATORS: &str = "+ - * / % ** == === != =~ !~ < <= > >= <=> << >> & | ^ ~ ! +@ -@ [] []=";
+    const OPERATORS: &str = "+ - * / % ** == === != =~ !~ < <= > >= <=> << >> & | ^ ~ ! +@ -@ [] []= `";
     let plain = is_label(text)
         || text.strip_suffix('=').or(text.strip_prefix('@')).is_some_and(is_identifier)
         || OPERATORS.split(' ').any(|operator| operator == text);

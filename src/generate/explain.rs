@@ -8,7 +8,8 @@ use crate::goals::Goals;
 use crate::outline::{self, Row};
 use crate::project::Project;
 use crate::ruby::MethodDef;
-use crate::search::{self, Finding, Knowledge, Program, Progress, Purpose, RECEIVER, Witness};
+use crate::rules::Rules;
+use crate::search::{self, Finding, Knowledge, Program, Progress, Purpose, RECEIVER, Stub, Witness};
 use crate::survey::{Record, Survey};
 use serde::Serialize;
 
@@ -38,7 +39,7 @@ pub struct Explained {
 pub struct Shown {
     /// Ruby, a statement to a line.
     pub code: Vec<String>,
-    /// The `build` rules whose Ruby is in it.
+    /// The rules whose Ruby is in it, each as `hook at file:line`.
     pub rules: Vec<String>,
 }
 
@@ -74,10 +75,7 @@ pub fn explain(
     let (method, style) = (&index.methods[id], crate::house::style(project));
     let show = |witness: &Witness| Shown {
         code: statements(&witness.program, method, &style),
-        rules: (witness.program.parts().into_iter())
-            .filter_map(|part| if let Expr::Raw(code) = part { project.rules.origin_of(code) } else { None })
-            .map(|origin| origin.to_string())
-            .collect(),
+        rules: rules_in(&witness.program, &project.rules),
     };
     let is_flat = |witness: &&Witness| !matches!(witness.purpose, Purpose::Context(_));
     Ok(Explanation {
@@ -103,6 +101,21 @@ fn explained(row: Row, finding: &Finding, show: impl Fn(&Witness) -> Shown) -> E
     Explained { row, witness: witness.map(show), reason }
 }
 
+fn rules_in(program: &Program, rules: &Rules) -> Vec<String> {
+    let mut parts = program.parts();
+    program.stubs.iter().for_each(|stub| stub.answer.walk(&mut |part| parts.push(part)));
+    let inner = parts.iter().flat_map(|part| Stub::all_on(part));
+    let stubbed: Vec<String> = inner.chain(program.stubs.iter().cloned()).map(|stub| stub.name).collect();
+    let sources = parts.iter().filter_map(|part| if let Expr::Raw(source) = part { Some(source) } else { None });
+    let (sources, built): (Vec<&String>, _) =
+        (sources.collect(), rules.build_keys().into_iter().filter_map(|key| rules.build(key)));
+    let built = built.filter(|rule| rule.expressions.iter().any(|source| sources.contains(&source)));
+    let stubs = rules.stubs().into_iter().filter(|rule| stubbed.contains(&rule.method));
+    (built.map(|rule| format!("build at {}", rule.origin)))
+        .chain(stubs.map(|rule| format!("stub at {}", rule.origin)))
+        .collect()
+}
+
 fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<String> {
     if let Some(whole) = program.as_recipe(method) {
         return vec![style.flat(&whole)];
@@ -116,7 +129,9 @@ fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<Strin
         arg.value = Expr::Name(search::variable(arg));
     }
     lines.extend(program.stubs.iter().map(|stub| {
-        format!("allow({}).to receive({}) {{ {} }}", stub.target, Expr::sym(&stub.name), style.flat(&stub.answer))
+        let mut statement = stub.statement();
+        statement.rewrite(&mut |part| *part = search::as_named(part).map_or(&*part, |(_, object)| object).clone());
+        style.flat(&statement)
     }));
     lines.extend(program.steps.iter().map(|step| style.flat(step)));
     let receiver = program.receiver.as_ref().map(|_| Expr::name(RECEIVER));

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::diagnostic::Diagnostic;
 use crate::goals::Goals;
-use crate::probe::{Boot, Facts, Launcher, Mode, Pool, Request};
+use crate::probe::{Boot, Facts, Launcher, Pool};
 use crate::project::Project;
 use crate::rails;
 use crate::ruby::{FileId, Index};
@@ -61,7 +61,7 @@ impl<'a> Harness<'a> {
     pub(super) fn searcher(&self) -> Result<Pool, Diagnostic> {
         let mut pool = Pool::start(
             &self.launcher,
-            &Boot { search: true, load: self.load.clone(), ..self.instrumented() },
+            &Boot { search: true, load: self.load.clone(), stubbed: self.project.rules.stubs(), ..self.instrumented() },
             self.jobs,
         )?;
         pool.facts.rails.iter_mut().for_each(|application| application.settings = self.project.config.rails.clone());
@@ -91,24 +91,5 @@ impl<'a> Harness<'a> {
             rails: self.rails.clone(),
             ..Boot::default()
         }
-    }
-
-    /// Evaluates each expression of a `build` rule once. A class that this run did not load is left alone.
-    pub(super) fn raising_rules(&self, searcher: &Pool) -> Vec<Diagnostic> {
-        let rules = &self.project.rules;
-        let is_unloaded =
-            |key: &str| self.layout.defines(key) && searcher.facts.classes.iter().all(|class| class.name != key);
-        let keys = rules.build_keys().into_iter().filter(|key| !is_unloaded(key));
-        let expressions: Vec<String> = keys.filter_map(|key| rules.build(key)).flat_map(|it| it.expressions).collect();
-        let failures = searcher.each(&expressions, |expression, session| {
-            let source = format!("proc {{ [{{}}, proc {{ {expression} }}] }}");
-            let error = session.run(&[Request { mode: Mode::Trace, source }]).pop()?.error?;
-            let (origin, said) = (rules.origin_of(expression)?, super::summary::first_line(&error));
-            let raised = Diagnostic::error(format!("the rule's `{expression}` raises {said}"))
-                .in_file(origin.pack.name())
-                .help("correct the expression; it must work by itself once the project is loaded");
-            Some(Diagnostic { line: origin.line, ..raised })
-        });
-        failures.into_iter().flatten().collect()
     }
 }

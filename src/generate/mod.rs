@@ -8,6 +8,7 @@ mod harness;
 mod layout;
 mod neighbourhoods;
 mod output;
+mod rule_trial;
 mod scope;
 mod suite;
 mod summary;
@@ -102,7 +103,7 @@ fn searched(
         application.level = options.test_level;
         output.diagnostics.extend(rails::warnings(application, records));
     }
-    output.diagnostics.extend(harness.raising_rules(&searcher));
+    output.diagnostics.extend(rule_trial::faults(&project.rules, &harness.layout, &searcher));
 
     let specs = SpecFile::all(project, output.lock);
     let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &suite::texts(project, &specs));

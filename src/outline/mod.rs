@@ -49,7 +49,8 @@ pub fn nests_under(child: &Characteristic, parent: &Characteristic, value: usize
     match &child.when_parent {
         Some(values) => values.contains(&parent.values[value].value),
         None if parent.values.len() == 2 => {
-            order::happy_path_first(parent).into_iter().find(|&index| !parent.values[index].terminal) == Some(value)
+            let goes_on = |index: &usize| !rules.terminal(parent, &parent.values[*index]).value;
+            order::happy_path_first(parent).into_iter().find(goes_on) == Some(value)
         }
         None => true,
     }

@@ -15,8 +15,8 @@ macro_rules! agent {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: [(&str, &str); 22] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
-    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access");
+const AGENT: [(&str, &str); 23] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder");
 
 const RAILS_AGENT: [(&str, &str); 11] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run");
@@ -41,6 +41,8 @@ pub struct Boot {
     pub search: bool,
     /// Sets each environment variable that the project reads to a made-up value, so that what depends on one shows.
     pub decoys: bool,
+    /// The methods that the search never really calls.
+    pub stubbed: Vec<crate::rules::Stub>,
     pub rails: Option<crate::rails::Setup>,
 }
 
@@ -128,6 +130,7 @@ impl<'a> Launcher<'a> {
             ("sources", if boot.instrumented { path(&self.folder().join("sources")) } else { Expr::Nil }),
             ("search", Expr::Bool(boot.search)),
             ("rails", boot.rails.as_ref().map_or(Expr::Nil, crate::rails::Setup::to_expr)),
+            ("stubbed", settings::stubbed(&boot.stubbed)),
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| settings::state(self.index))),
             ("warm_up", only_search(&|| settings::warm_up(self.index))),

@@ -65,8 +65,9 @@ pub struct Reply {
     pub steps: u64,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
-    /// What it read or changed of the world: `now`, `today`, `env`, `host`, `defines`.
+    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `host`, `defines`.
     pub notes: Vec<String>,
+    pub paths: Vec<(PathUse, String)>,
     /// The global state that it changed: each module, and the accessor that can undo that.
     pub leaks: Vec<(Option<String>, Option<String>)>,
     pub operands: Vec<(usize, Value, Value)>,
@@ -82,6 +83,19 @@ pub struct Reply {
     pub yields: Option<[Value; 1]>,
     /// To doubles and stubs: each receiver, method and arguments.
     pub messages: Vec<(Option<String>, String, Vec<Value>)>,
+}
+
+/// What a program wanted of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PathUse {
+    /// A guard blocked that.
+    Changed,
+    /// It looked for it outside its temporary folder.
+    Sought,
+    /// It looked for it inside, and the path is from there.
+    MissingFile,
+    MissingFolder,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -33,6 +33,11 @@ pub fn files(index: &Index) -> Expr {
     )
 }
 
+pub fn stubbed(stubs: &[crate::rules::Stub]) -> Expr {
+    let methods = stubs.iter().map(|it| vec![Expr::str(&it.class), Expr::sym(&it.method), Expr::Bool(it.on_class)]);
+    Expr::Array(methods.map(Expr::Array).collect())
+}
+
 pub fn constructors(index: &Index) -> Expr {
     Expr::Array(
         (0..index.methods.len())

@@ -6,7 +6,7 @@ use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::{self, Knowledge, Seed};
 use super::leaves::Wanted;
 use super::pool::{Harvest, Pool};
-use super::program::{Program, Stub};
+use super::program::Program;
 use crate::code::{Call, Expr};
 use crate::goals::{GoalId, Role};
 use crate::probe::{Mode, Reply, Session, Trace, Value};
@@ -252,9 +252,7 @@ impl Hunt {
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
             let queued = if is_queued { self.pending.pop_front() } else { None };
-            let program = queued
-                .or_else(|| self.invent(knowledge, pool, open, &weights))
-                .map(|program| with_ruled_stubs(knowledge, self.method, program));
+            let program = queued.or_else(|| self.invent(knowledge, pool, open, &weights));
             programs.extend(
                 program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
             );
@@ -521,20 +519,4 @@ fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
             !literal.any(&|part| part.text().is_some_and(|text| text.contains("whenwith-") || text.contains(":0x")))
         })?,
     })
-}
-
-/// Adds the stubs that rules ask for, where the method or a method of its class calls something of that name.
-fn with_ruled_stubs(knowledge: &Knowledge, method: MethodId, mut program: Program) -> Program {
-    for rule in knowledge.rules.stubs().iter().filter(|rule| rule.on_class && knowledge.may_call(method, &rule.method))
-    {
-        let target = Expr::constant(&rule.class);
-        if program.stubs.iter().all(|stub| (&stub.target, &stub.name) != (&target, &rule.method)) {
-            program.stubs.extend(rule.answers.first().map(|answer| Stub {
-                target,
-                name: rule.method.clone(),
-                answer: Expr::Raw(answer.clone()),
-            }));
-        }
-    }
-    program
 }

@@ -15,6 +15,7 @@ mod program;
 mod records;
 mod rounds;
 mod shrink;
+mod stubs;
 mod witnesses;
 
 pub use invent::Inventor;
@@ -23,6 +24,7 @@ pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use program::{FOLDER, Program, RECEIVER, Stub, is_on_constant, message, variable};
+pub use stubs::{Answer, as_named};
 
 use crate::goals::{GoalId, Role};
 use crate::metadata;
@@ -88,7 +90,7 @@ pub struct Witness {
     pub kills: usize,
     /// The class-level settings that it changes: each class and accessor.
     pub restores: BTreeSet<(String, String)>,
-    /// Which of `now` and `today` it reads.
+    /// Which of `now`, `today` and `seed` it reads.
     pub clocks: Vec<&'static str>,
     /// Whether it writes to stdout, and to stderr.
     pub is_noisy: [bool; 2],
@@ -243,7 +245,9 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     let method = &knowledge.index.methods[hunt.method];
     let obstacle = match (&hunt.trouble, hunt.blocked.first()) {
         _ if hunt.anchor.is_some() && case.witnesses.is_empty() => Obstacle::NothingStable,
-        (_, Some((owner, name))) => Obstacle::Blocked(format!("{owner}.{name}").trim_start_matches("self.").to_owned()),
+        (_, Some((owner, name))) => {
+            Obstacle::Blocked(format!("{owner}.{name}").replace(".#", "#").trim_start_matches("self.").to_owned())
+        }
         _ if hunt.anchor.is_some() => Obstacle::OutOfBudget,
         (Some((_, Reply { called: true, error: Some(error), .. })), _) => Obstacle::Crashes(error.class.clone()),
         (Some((_, reply)), _) if reply.called && (!reply.leaks.is_empty() || reply.noted("defines")) => {

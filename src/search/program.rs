@@ -32,7 +32,7 @@ pub struct Stub {
     /// A constant, `$stdin` or `RECEIVER`.
     pub target: Expr,
     pub name: String,
-    /// A value, or a call of `raise`.
+    /// A value, or a call of `raise` or `yield`.
     pub answer: Expr,
 }
 
@@ -133,9 +133,9 @@ impl Program {
     pub fn source(&self, method: &MethodDef, may_change: bool) -> String {
         let mut lines: Vec<String> = self.env.iter().map(|env| format!("stub_const('ENV', {env})")).collect();
         if self.uses_folder() {
-            lines.push(format!("{FOLDER} = Dir.mktmpdir"));
+            lines.push(format!("{FOLDER} = temporary_folder"));
         }
-        let stub = |stub: &Stub| format!("stub({}, {}) {{ {} }}", stub.target, Expr::sym(&stub.name), stub.answer);
+        let stub = |stub: &Stub| stub.statement().to_string();
         let (late, early): (Vec<_>, Vec<_>) = self.stubs.iter().partition(|stub| stub.target.mentions(RECEIVER));
         lines.extend(early.into_iter().map(stub));
         let (settings, steps): (Vec<_>, Vec<_>) = self.steps.iter().partition(|step| is_on_constant(step));

@@ -217,7 +217,12 @@ impl<'s> Examiner<'_, 's> {
             .chain(&observed[0].leaks)
             .filter_map(|(class, accessor)| class.clone().zip(accessor.clone()))
             .collect::<BTreeSet<_>>();
-        let clocks = ["now", "today"].into_iter().filter(|note| reply.noted(note) || observed[0].noted(note)).collect();
+        let asks_readers = |fact: &Fact| match fact {
+            Fact::Returns(value) => value.literal().is_none(),
+            _ => matches!(fact, Fact::Changes { rank: 2.., .. }),
+        };
+        let is_read = |note: &&str| reply.noted(note) || observed[0].noted(note) && facts.iter().any(asks_readers);
+        let clocks = ["now", "today", "seed"].into_iter().filter(is_read).collect();
         let is_noisy = [&observed[0].stdout, &observed[0].stderr]
             .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));
         self.case.witnesses.push(Witness {

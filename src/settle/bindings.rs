@@ -1,7 +1,7 @@
 //! A witness as a `subject`, named values and hooks. A part gets a name of its own if it varies or is checked.
 
-use super::names;
-use crate::code::{Arg, Block, Call, Expr, Pass};
+use super::{names, stubs};
+use crate::code::{Arg, Call, Expr};
 use crate::ruby::MethodDef;
 use crate::search::{self, FOLDER, Fact, RECEIVER, Stub, Witness};
 use std::collections::{BTreeMap, BTreeSet};
@@ -143,7 +143,7 @@ impl Lifter<'_> {
         if program.uses_folder() {
             bindings.lets.push((FOLDER.into(), Expr::constant("Dir").send("mktmpdir", [])));
         }
-        bindings.before = world(witness).chain(program.stubs.iter().map(stubbing)).collect();
+        bindings.before = world(witness).chain(stubs::statements(&program.stubs, &mut bindings)).collect();
         let (settings, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(search::is_on_constant);
         bindings.before.extend(settings.into_iter().chain(steps));
         let watched = bindings.watched.clone();
@@ -166,37 +166,18 @@ pub fn reference(name: &str) -> Expr {
     if name.starts_with(char::is_uppercase) { Expr::constant(name) } else { Expr::name(name) }
 }
 
-fn allowing(target: Expr, name: &str, answer: impl FnOnce(Expr) -> Expr) -> Expr {
-    Expr::function("allow", [target]).command("to", answer(Expr::function("receive", [Expr::sym(name)])))
-}
-
-fn stubbing(stub: &Stub) -> Expr {
-    allowing(stub.target.clone(), &stub.name, |message| match (&stub.answer, stub.answer.call()) {
-        (Expr::Nil, _) => message,
-        (_, Some(call)) if call.name == "raise" => message.send(
-            "and_raise",
-            call.args.iter().filter(|arg| arg.pass == Pass::Positional).map(|arg| arg.value.clone()),
-        ),
-        (Expr::Raw(source), _) if source.starts_with("raise") => message.with_block(Block::of(stub.answer.clone())),
-        (answer, _) => message.send("and_return", [answer.clone()]),
-    })
-}
-
-/// The clock, the environment and silence, as the witness had them.
+/// The clock, the seed, the environment and silence, as the witness had them.
 fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
     let fixed = |class: &str, reader: &str, maker: &str, parts: &[i64]| {
-        allowing(Expr::constant(class), reader, |message| {
-            message.send("and_return", [Expr::constant(class).send(maker, parts.iter().copied().map(Expr::Int))])
-        })
+        let moment = Expr::constant(class).send(maker, parts.iter().copied().map(Expr::Int));
+        Stub::new(Expr::constant(class), reader, moment).statement()
     };
-    let clocks = witness.clocks.iter().map(move |clock| {
-        if let Some(travel) = crate::rails::travel(clock) {
-            travel
-        } else if *clock == "now" {
-            fixed("Time", "now", "local", &[2024, 5, 15, 12])
-        } else {
-            fixed("Date", "today", "new", &[2024, 5, 15])
-        }
+    let has_seed = witness.program.steps.iter().filter_map(Expr::call).any(|step| step.name == "srand");
+    let clocks = witness.clocks.iter().filter_map(move |clock| match *clock {
+        "seed" => (!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)])),
+        "now" => Some(fixed("Time", "now", "local", &[2024, 5, 15, 12])),
+        "today" => Some(fixed("Date", "today", "new", &[2024, 5, 15])),
+        _ => crate::rails::travel(clock),
     });
     let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));
     let is_checked_at_once = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }))
@@ -205,5 +186,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         .into_iter()
         .zip(witness.is_noisy)
         .filter(move |(_, is_noisy)| *is_noisy && !is_checked_at_once);
-    clocks.chain(env).chain(noisy.map(|(stream, _)| allowing(Expr::Raw(stream.into()), "write", |message| message)))
+    clocks
+        .chain(env)
+        .chain(noisy.map(|(stream, _)| Stub::new(Expr::Raw(stream.into()), "write", Expr::Nil).statement()))
 }

@@ -13,6 +13,8 @@ pub struct Node {
     pub text: String,
     /// The characteristic and the value that it stands for, unless it is flat.
     pub value: Option<(usize, usize)>,
+    /// Its value ends the method early, as the metadata or a rule says.
+    pub is_terminal: bool,
     /// A leaf's witness. A leaf with none is pending.
     pub witness: Option<usize>,
     pub children: Vec<Node>,
@@ -128,6 +130,7 @@ fn word(nodes: &mut Vec<Node>, metadata: &Method, rules: &Rules, level: usize) {
         let mut kin = values.iter().filter(|(other, _)| other == characteristic);
         let (count, position) = (kin.clone().count(), kin.position(|(_, other)| other == value).unwrap_or(0));
         let characteristic = &metadata.characteristics[*characteristic];
+        node.is_terminal = rules.terminal(characteristic, &characteristic.values[*value]).value;
         node.text =
             outline::wording(characteristic, &characteristic.values[*value], level, position, count, rules).to_string();
         if let [only] = &mut node.children[..]

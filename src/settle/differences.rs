@@ -1,10 +1,11 @@
 //! Words for a context that no characteristic names, from what sets its witness apart.
 
+use super::stubs;
 use crate::analyze::spelled_out;
 use crate::code::{Arg, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Program, RECEIVER};
+use crate::search::{FOLDER, Program, RECEIVER, Stub};
 
 const MAX_QUOTED: usize = 70;
 
@@ -91,7 +92,7 @@ pub fn noun(value: &Expr) -> String {
         Expr::Const(path) => english::base_name(path).to_owned(),
         Expr::Name(name) if name == FOLDER => "a folder".into(),
         Expr::Name(_) => "what it is given".into(),
-        Expr::Call(_) if value.mentions(FOLDER) => "a file in a folder".into(),
+        Expr::Call(call) if call.name == "join" && value.mentions(FOLDER) => "a file in a folder".into(),
         Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
             (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
@@ -131,7 +132,12 @@ impl Wording<'_> {
         }
         program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step));
         if program.steps.is_empty() && !usual.steps.is_empty() {
-            self.absences.push("nothing has been set beforehand".into());
+            let lacking = match usual.steps.last().and_then(Expr::call).map(|step| step.name.as_str()) {
+                Some("srand") => "the random seed is 1",
+                Some("write") if usual.uses_folder() => "the file does not exist",
+                _ => "nothing has been set beforehand",
+            };
+            self.absences.push(lacking.into());
         }
         match (&program.block, &usual.block) {
             (Some(_), None) => self.clauses.push("a block is given".into()),
@@ -143,15 +149,7 @@ impl Wording<'_> {
             .env
             .iter()
             .for_each(|env| self.value("ENV", env, usual.env.as_ref().or(Some(&Expr::Hash(Vec::new()))), false));
-        for stub in program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)) {
-            let raised = stub.answer.call().filter(|call| call.name == "raise").and_then(|call| call.args.first());
-            let name =
-                Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
-            self.clauses.push(raised.map_or_else(
-                || format!("{name} returns {}", noun(&stub.answer)),
-                |error| format!("{name} raises {}", noun(&error.value)),
-            ));
-        }
+        self.clauses.extend(program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)).map(stubs::clause));
     }
 
     fn step(&mut self, step: &Expr) {
@@ -163,6 +161,8 @@ impl Wording<'_> {
         let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
             ("write", _) if step.mentions(FOLDER) => "the file exists".into(),
+            ("mkdir_p", _) => "the folder exists".into(),
+            ("srand", _) => format!("the random seed is {}", values.concat()),
             ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),
             (name, words) if name.ends_with('=') && !words.is_empty() => {
                 format!("{on}{} set to {}", is(&words), values.concat())
@@ -188,6 +188,11 @@ impl Wording<'_> {
         let inner = if is_receiver { String::new() } else { format!("{subject} ") };
         match (own, usual) {
             _ if Some(own) == usual => {}
+            _ if !Stub::all_on(own).is_empty() => {
+                let theirs = usual.map(Stub::all_on).unwrap_or_default();
+                self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
+                self.value(subject, stubs::untapped(own), usual.map(stubs::untapped), is_receiver)
+            }
             (Expr::Hash(pairs), None | Some(Expr::Hash(_))) => {
                 let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };
                 let name = |key: &Expr| {
@@ -237,7 +242,6 @@ impl Wording<'_> {
                 .for_each(|result| self.value(&format!("{subject} result"), result, theirs.body.first(), false)),
             (Expr::Call(call), _)
                 if matches!(&call.receiver, Some(Expr::Const(_) | Expr::Call(_)))
-                    && !own.mentions(FOLDER)
                     && call.args.iter().all(|arg| !arg.name.is_empty()) =>
             {
                 let twin = usual.and_then(Expr::call).filter(|twin| {

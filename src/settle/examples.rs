@@ -48,6 +48,7 @@ pub fn of(
         }
         let fact = crate::rails::named(fact, &bindings.watched);
         let (text, body) = crate::rails::example(&fact, &writer.subject, &bindings.watched)
+            .or_else(|| super::files::example(&fact, &writer.subject))
             .or_else(|| writer.example(&fact))
             .filter(|(text, _)| !texts.contains(text))?;
         texts.push(text.clone());

@@ -4,9 +4,11 @@ mod bindings;
 mod contexts;
 mod differences;
 mod examples;
+mod files;
 mod matchers;
 mod names;
 mod setup;
+mod stubs;
 
 pub use contexts::tree;
 pub use differences::noun;

@@ -65,10 +65,7 @@ impl Builder<'_> {
         group.setup.extend(self.hooks(node, &mut inherited, &group.setup));
         match node.witness {
             Some(at) => {
-                let is_guard = node.value.is_some_and(|(characteristic, value)| {
-                    self.metadata.characteristics[characteristic].values[value].terminal
-                });
-                let happy = self.happy.filter(|_| is_guard).map(|happy| &self.finding.witnesses[happy]);
+                let happy = self.happy.filter(|_| node.is_terminal).map(|happy| &self.finding.witnesses[happy]);
                 for (fact, example) in
                     examples::of(self.method, &self.finding.witnesses[at], happy, &self.bindings[&at], &self.subject)
                 {

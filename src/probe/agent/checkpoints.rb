@@ -13,6 +13,7 @@ module WhenwithAgent
       'UNIXSocket' => %i[new open], 'UNIXServer' => %i[new open],
       'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list], 'Addrinfo' => %i[getaddrinfo tcp udp ip]
     }.freeze
+    CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
     WRITES_FIRST = {
       'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
     }.freeze
@@ -22,6 +23,7 @@ module WhenwithAgent
                         mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
     }.freeze
     READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
+    ASKS = { 'File' => %i[exist? file? directory? readable? size size?], 'Dir' => %i[exist?] }.freeze
     LISTS = %i[entries children each_child foreach glob [] open].freeze
     HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
 
@@ -38,7 +40,18 @@ module WhenwithAgent
       guard_all(HOST) { Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
+      CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }
       guard_files
+    end
+
+    def forbid(owner, name, on_class)
+      holder = Object.const_get(owner).then { |mod| on_class ? mod.singleton_class : mod }
+      return if @installed[[holder, name]] || !holder.method_defined?(name)
+
+      @installed[[holder, name]] = true
+      holder.prepend(wrappers(owner, [name], proc { Guards.block(owner, on_class ? name : "##{name}") }))
+    rescue NameError
+      nil
     end
 
     private
@@ -49,6 +62,7 @@ module WhenwithAgent
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
       guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
+      guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
     end
 
     def guard_all(table, &check)

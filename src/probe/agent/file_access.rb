@@ -11,14 +11,15 @@ module WhenwithAgent
     end
 
     def write(owner, name, arguments)
-      paths = arguments.flatten.filter_map { |argument| path_of(argument) }
-      Guards.block(owner, name) unless paths.all? { |path| Guards.owned?(path) }
+      foreign = arguments.flatten.select { |argument| path_of(argument)&.then { |path| !Guards.owned?(path) } }
+      foreign.each { |argument| note(:changed, argument) }
+      Guards.block(owner, name) if foreign.any?
     end
 
     def read(owner, name, argument)
       Guards.block(owner, name) if String === argument && argument.start_with?('|')
       path = path_of(argument)
-      return if path.nil? || Guards.owned?(path) || !File.exist?(path)
+      return if !ask(owner, name, argument) || Guards.owned?(path)
 
       Guards.note('host') if SECRET_FILE.match?(path) || !(path.start_with?("#{@project.root}/") || bundled?(path))
     end
@@ -31,6 +32,17 @@ module WhenwithAgent
       writes ? write(owner, name, [path]) : read(owner, name, path)
     end
 
+    # Whether the path exists. One that does not may be worth making.
+    def ask(owner, name, argument)
+      path = path_of(argument) or return
+      return true if FileTest.exist?(path)
+
+      inside = STAGE.folder && path.delete_prefix!("#{STAGE.folder.path}/")
+      kind = owner == 'Dir' || name == :directory? ? :missing_folder : :missing_file
+      inside ? Guards.note_path(kind, inside) : note(:sought, argument)
+      false
+    end
+
     def list(argument)
       path = path_of(argument)
       Guards.note('host') unless Guards.owned?(path) || bundled?(path.to_s)
@@ -38,8 +50,17 @@ module WhenwithAgent
 
     private
 
+    # As it was given, and as it may have been before the code expanded it.
+    def note(use, argument)
+      path = File.path(argument)
+      Guards.note_path(use, path)
+      Guards.note_path(:sought, path.delete_prefix("#{@project.root}/"))
+    end
+
     def path_of(argument)
-      File.expand_path(argument) if String === argument || (Kernel === argument && argument.respond_to?(:to_path))
+      File.absolute_path(argument) if String === argument || (Kernel === argument && argument.respond_to?(:to_path))
+    rescue ArgumentError
+      nil
     end
 
     def bundled?(path)

@@ -7,6 +7,8 @@ module WhenwithAgent
     # Not a StandardError, so that little code rescues it. The record stands even if some does.
     class Blocked < Exception; end
 
+    MAX_PATHS = 4
+
     class << self
       attr_reader :effects, :notes
 
@@ -14,9 +16,15 @@ module WhenwithAgent
         (@checkpoints ||= Checkpoints.new(project)).install
       end
 
+      # Blocks the methods that a rule says are never really called.
+      def forbid(methods)
+        methods.each { |method| @checkpoints.forbid(*method) }
+      end
+
       def arm
         @effects = []
         @notes = []
+        @paths = []
         @owned ||= []
         @fresh = []
         @armed = true
@@ -27,12 +35,20 @@ module WhenwithAgent
         @fresh.each { |path| FileUtils.rm_rf(path) }
       end
 
+      def records
+        { effects: @effects, notes: @notes, paths: @paths }
+      end
+
       def armed?
         @armed
       end
 
       def note(what)
         @notes |= [what] if @armed
+      end
+
+      def note_path(use, path)
+        @paths |= [[use, path]] if @paths.size < MAX_PATHS
       end
 
       # A path that `Dir.mktmpdir` or `Tempfile` has just chosen, which no one else can be using.
@@ -71,10 +87,15 @@ module WhenwithAgent
       end
     end
 
-    # Tells the guards which temporary paths are fresh.
+    # Tells the guards which temporary paths are fresh. That such a name holds the date is no reading of the clock.
     module Temporary
       def create(*arguments)
-        super(*arguments) { |path, *rest| Guards.own(path).then { yield path, *rest } }
+        notes = Guards.notes.dup
+        super(*arguments) do |path, *rest|
+          Guards.notes.replace(notes) if Guards.armed?
+          Guards.own(path)
+          yield path, *rest
+        end
       end
       ruby2_keywords :create
     end

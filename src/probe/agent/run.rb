@@ -40,7 +40,8 @@ module WhenwithAgent
     end
 
     def end_run
-      @reply.update(effects: Guards.effects, notes: Guards.notes, operands: $__w.operands, calls: $__a&.calls)
+      World.leave
+      @reply.update(**Guards.records, operands: $__w.operands, calls: $__a&.calls)
       @reply[:steps] = STEPS - $__w.steps
       Guards.disarm
       $__m = -1
@@ -55,7 +56,7 @@ module WhenwithAgent
       return @tools.before = watch if @mode == 'before'
 
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
-      STAGE.messages.clear
+      STAGE.begin_call
       $__w.restart
       @reply[:called] = true
       attempt(target)
@@ -97,11 +98,12 @@ module WhenwithAgent
     def name_of(object)
       return '$stdin' if object.equal?($stdin)
 
-      @watched.find { |_, watched| watched.equal?(object) }&.first || (Reflect.public_name(object) if Module === object)
+      name, = @watched.merge(STAGE.names).find { |_, watched| watched.equal?(object) }
+      name || (Reflect.public_name(object) if Module === object)
     end
 
     def readings
-      watch.filter_map do |key, (rank, after)|
+      STAGE.file_changes + watch.filter_map do |key, (rank, after)|
         before = @tools.before&.[](key)
         [*key, rank, before.last, after] if before && (rank == Readers::STATE || before.last != after)
       end

@@ -20,7 +20,7 @@ module WhenwithAgent
       while (request = @requests.gets)
         next unless request == "fork\n"
 
-        Process.wait(fork { session })
+        await(fork { session })
         reply(ended: true)
       end
     ensure
@@ -28,6 +28,11 @@ module WhenwithAgent
     end
 
     private
+
+    # Leaves `$?` alone, which the next session would inherit and a real run of RSpec would not have.
+    def await(pid)
+      Process::Status.respond_to?(:wait) ? Process::Status.wait(pid) : Process.detach(pid).join
+    end
 
     # Code that is handed a small number may take it for a file descriptor.
     def out_of_reach(stream, mode)
@@ -62,7 +67,7 @@ module WhenwithAgent
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
-      %w[file_access checkpoints guards stage].each { |name| require_relative name }
+      %w[file_access checkpoints guards folder stage].each { |name| require_relative name }
       Dir::Tmpname.singleton_class.prepend(Guards::Temporary)
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
@@ -79,6 +84,7 @@ module WhenwithAgent
       Guards.install(@project)
       return Facts.new(@project).to_h unless @settings[:search]
 
+      Guards.forbid(@settings[:stubbed])
       World.install
       warm_up
       @runner = Runner.new(@project, @settings)

@@ -14,29 +14,87 @@ module WhenwithAgent
       end
     end
 
+    # What `receive` gives.
+    Message = Struct.new(:name, :answer) do
+      def and_return(value)
+        Message.new(name, proc { value })
+      end
+
+      def and_raise(*error)
+        Message.new(name, proc { raise(*error) })
+      end
+
+      def and_yield(value)
+        Message.new(name, proc { |&block| block.call(value) })
+      end
+    end
+
+    # What `allow` gives.
+    Allowance = Struct.new(:target) do
+      def to(message)
+        STAGE.stub(target, message.name, &message.answer)
+      end
+    end
+
+    # Reading the clock or an answer, or making a collaborator, is not behaviour.
+    UNRECORDED = %i[now today body success? exitstatus new].freeze
+
     class << self
       attr_accessor :stubbing
     end
 
-    attr_reader :messages, :yields
+    attr_reader :yields, :folder, :names
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
       @undo = []
       @messages = []
       @yields = []
+      @names = {}
+      @folder = nil
+    end
+
+    def begin_call
+      @messages.clear
+      @folder&.mark
     end
 
     def instance_double(klass, answers = {})
       Double.new(klass, answers, @messages)
     end
 
+    def allow(target)
+      Allowance.new(target)
+    end
+
+    def receive(name)
+      Message.new(name, proc {})
+    end
+
+    # What a spec holds in a `let`, and so builds once.
+    def named(name, object)
+      @names["stub_#{name}"] ||= object
+    end
+
+    def temporary_folder
+      (@folder = Folder.new).path
+    end
+
+    def messages
+      @messages.reject { |_, name, _| UNRECORDED.include?(name) }
+    end
+
+    def file_changes
+      @folder ? @folder.changes : []
+    end
+
     def stub(target, name, &answer)
+      raise NameError, "there is no #{name} to stub" unless Double === target || target.respond_to?(name, true)
+
       messages = @messages
-      stub = Module.new
-      stub.define_method(name) { |*arguments| (messages << [target, name, arguments]) && answer.call }
-      quietly { target.singleton_class.prepend(stub) }
-      @undo << -> { stub.remove_method(name) }
+      stubs = stubs_of(target)
+      @undo << -> { stubs.remove_method(name) } unless stubs.method_defined?(name)
+      stubs.define_method(name) { |*arguments, &block| (messages << [target, name, arguments]) && answer.call(&block) }
     end
 
     def stub_const(name, value)
@@ -52,6 +110,12 @@ module WhenwithAgent
     end
 
     private
+
+    # A module cannot be taken off again, so a class keeps the one that it was given.
+    def stubs_of(target)
+      kept = Module === target || target.equal?($stdin) ? (@stubs ||= {}.compare_by_identity) : {}.compare_by_identity
+      kept[target] ||= Module.new.tap { |stubs| quietly { target.singleton_class.prepend(stubs) } }
+    end
 
     def quietly
       Stage.stubbing = true

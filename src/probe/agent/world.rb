@@ -1,9 +1,12 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The clock, the time zone and chance. The second variant differs in each, to show what depends on them.
+  # The clock, the time zone and chance. The second variant differs in what a spec does not set,
+  # to show what depends on that.
   module World
     ZONES = %w[AAA0 BBB-9:30].freeze
+    SEED = 1
+    FIRST_DRAW = Random.new(SEED).rand
 
     class << self
       def install
@@ -18,7 +21,11 @@ module WhenwithAgent
         ENV['TZ'] = ZONES[variant] unless @variant == variant
         @variant = variant
         @entropy = nil
-        srand(variant + 1)
+        srand(seeded? ? SEED : SEED + variant)
+      end
+
+      def leave
+        Guards.note('seed') if seeded? && !Random.rand.eql?(FIRST_DRAW)
       end
 
       def now
@@ -30,6 +37,11 @@ module WhenwithAgent
       end
 
       private
+
+      # Factories draw lots too, and what they make up is not to be pinned.
+      def seeded?
+        !defined?(::Rails) && !defined?(::Faker)
+      end
 
       def clock(name, &convert)
         Module.new do

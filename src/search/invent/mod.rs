@@ -62,6 +62,7 @@ impl<'a> Inventor<'a> {
         if takes_block(target) && self.is_wild() != needs_block(target) {
             program.block = Some(self.block_value());
         }
+        self.change_surroundings(&mut program);
         Some(program)
     }
 

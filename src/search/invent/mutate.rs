@@ -268,17 +268,6 @@ impl Inventor<'_> {
             _ => drop(program.steps.remove(at)),
         }
     }
-
-    fn change_stub(&mut self, program: &mut Program) {
-        let at = self.dice.below(program.stubs.len());
-        if let Some(stub) = program.stubs.get_mut(at) {
-            let answers = super::effects::answers(self.knowledge, &stub.target, &stub.name);
-            stub.answer = match self.dice.pick(&answers) {
-                Some(Expr::Str(_)) => Expr::Str(self.string(&self.knowledge.shape(&[]))),
-                other => other.cloned().unwrap_or(Expr::Nil),
-            };
-        }
-    }
 }
 
 /// Hashes are joined, also inside like calls. Anything else is taken whole.

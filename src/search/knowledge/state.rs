@@ -49,16 +49,6 @@ impl<'a> Knowledge<'a> {
         readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
     }
 
-    /// Whether a method sends a message, itself or through another method of its class.
-    pub fn may_call(&self, method: MethodId, name: &str) -> bool {
-        let (name, caller) = (name.trim_end_matches('?'), &self.index.methods[method]);
-        let siblings = self.touches[method]
-            .reads
-            .iter()
-            .filter_map(|called| self.index.lookup(&caller.owner, caller.on_class, called));
-        self.is_read(name, &siblings.chain([method]).collect::<Vec<_>>())
-    }
-
     /// The public methods of a class that change its instances, weighted by whether `readers` would notice.
     pub fn changers(&self, class: &str, readers: &[MethodId]) -> Vec<(&'a str, f32)> {
         let Some(facts) = self.classes.get(class) else { return Vec::new() };

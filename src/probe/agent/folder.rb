@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # A program's temporary folder, and what the call did in it.
+  class Folder
+    MAX_ENTRIES = 12
+    MAX_BYTES = 100_000
+
+    attr_reader :path
+
+    def initialize
+      @path = Dir.mktmpdir
+    end
+
+    def mark
+      @before = entries
+    end
+
+    # As readings: the content of a file, `:directory`, or nil where there is nothing.
+    def changes
+      after = entries
+      names = (@before.keys | after.keys).reject { |name| @before[name] == after[name] }
+      names.reject { |name| names.any? { |other| other.start_with?("#{name}/") } }.map do |name|
+        ['tmpdir', name, Readers::STATE, *Values.new(2).list([@before[name], after[name]])]
+      end
+    end
+
+    private
+
+    def entries
+      Dir.glob("#{path}/**/*").sort.first(MAX_ENTRIES).to_h { |entry| [entry.delete_prefix("#{path}/"), read(entry)] }
+    end
+
+    def read(entry)
+      return :directory if File.directory?(entry)
+      return unless File.file?(entry) && File.readable?(entry)
+
+      bytes = File.binread(entry, MAX_BYTES) || ''.b
+      bytes.dup.force_encoding(Encoding::UTF_8).then { |text| text.valid_encoding? ? text : bytes }
+    end
+  end
+end

@@ -1,0 +1,152 @@
+//! What a stub may answer: the usual thing first.
+
+use super::{Callers, surroundings};
+use crate::code::{Arg, Call, Expr, Pass};
+use crate::ruby::{self, Node};
+use crate::search::stubs::{named, stubbed};
+use serde_json::{Map, Value, json};
+
+const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
+const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
+const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
+const WRITING: [&str; 7] = ["puts", "write", "print", "<<", "flush", "flock", "close"];
+
+impl Callers<'_> {
+    /// What the rules say that a method answers.
+    pub(super) fn ruled(&self, class: &str, method: &str, on_class: bool) -> Option<Vec<Expr>> {
+        let mut stubs = self.knowledge.rules.stubs().into_iter();
+        let stub = stubs.find(|stub| stub.class == class && stub.method == method && stub.on_class == on_class)?;
+        Some(stub.answers.into_iter().map(Expr::Raw).collect())
+    }
+
+    /// The other ruled methods of a class that are called, each with its first answer.
+    pub(super) fn other_ruled(&self, class: &str, method: &str) -> impl Iterator<Item = (String, Expr)> {
+        let is_wanted = move |stub: &crate::rules::Stub| {
+            stub.class == class && !stub.on_class && stub.method != method && self.sends(&stub.method)
+        };
+        let stubs = self.knowledge.rules.stubs().into_iter().filter(is_wanted);
+        stubs.map(|mut stub| (stub.method, Expr::Raw(stub.answers.swap_remove(0))))
+    }
+
+    pub(super) fn answers(&self, owner: &str, name: &str) -> Vec<Expr> {
+        if let Some(ruled) = self.ruled(owner, name, true) {
+            return ruled;
+        }
+        let failing = |mut answers: Vec<Expr>, error: &str| {
+            answers.push(Expr::function("raise", [Expr::constant(error)]));
+            answers
+        };
+        let refused = |answers| failing(answers, "Errno::ECONNREFUSED");
+        match (owner, name) {
+            // Were the code to change, these could still end the process or replace it.
+            (_, "exit!" | "exec" | "fork" | "daemon" | "syscall") => Vec::new(),
+            (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
+            (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
+            ("Time", "now") | ("Date", "today") => surroundings::moments(owner),
+            ("Open3", "capture2" | "capture2e" | "capture3") => [true, false].map(|ok| captured(name, ok)).into(),
+            ("Net::HTTP", "get") => refused(self.bodies().into_iter().map(Expr::Str).collect()),
+            ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.responses()),
+            ("Net::HTTP", "new") => self.connections(),
+            ("Net::HTTP", "start") => {
+                refused(self.connections().into_iter().map(|it| self.given(owner, name, it)).collect())
+            }
+            ("Net::SMTP", "new") => vec![self.stand_in("smtp", owner, &MAILING)],
+            ("Net::SMTP", "start") => refused(vec![self.given(owner, name, self.stand_in("smtp", owner, &MAILING))]),
+            ("TCPSocket" | "UDPSocket" | "UNIXSocket" | "Socket", _) => refused(vec![Expr::Nil]),
+            ("File", "open" | "new") => {
+                failing(vec![self.given(owner, name, self.stand_in("file", owner, &WRITING))], "Errno::EACCES")
+            }
+            ("File" | "FileUtils" | "Dir", _) => failing(failing(vec![Expr::Nil], "Errno::EACCES"), "Errno::ENOENT"),
+            _ => vec![Expr::Nil],
+        }
+    }
+
+    fn sends(&self, name: &str) -> bool {
+        self.calls().iter().any(|call| call.name == name)
+    }
+
+    /// Yielded where the code gives a block, and else returned.
+    fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
+        let has_block = self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some());
+        if has_block { Expr::function("yield", [object]) } else { object }
+    }
+
+    /// A double that takes those of the messages that the code sends.
+    fn stand_in(&self, name: &str, class: &str, messages: &[&str]) -> Expr {
+        named(name, double(class, messages.iter().filter(|it| self.sends(it)).map(|it| (*it, Expr::Nil))))
+    }
+
+    fn connections(&self) -> Vec<Expr> {
+        let connection = |response: Expr| {
+            let requests = REQUESTS.into_iter().map(|name| (name, response.clone()));
+            let settings = HTTP_SETTINGS.into_iter().map(|name| (name, Expr::Nil));
+            named("http", double("Net::HTTP", requests.chain(settings).filter(|(name, _)| self.sends(name))))
+        };
+        self.responses().into_iter().map(connection).collect()
+    }
+
+    /// Real ones, as code tells them apart by their class.
+    fn responses(&self) -> Vec<Expr> {
+        let response = |class: &str, code: &str, reason: &str, body: String| {
+            let made = Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str));
+            named(
+                "response",
+                if self.sends("body") { stubbed(made, "response", "body", Expr::Str(body)) } else { made },
+            )
+        };
+        let failures = [("NotFound", "404", "Not Found"), ("InternalServerError", "500", "Internal Server Error")];
+        let failures = failures.map(|(class, code, reason)| response(class, code, reason, "{}".into()));
+        self.bodies().into_iter().map(|body| response("OK", "200", "OK", body)).chain(failures).collect()
+    }
+
+    /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.
+    fn bodies(&self) -> Vec<String> {
+        if self.calls_on("JSON").is_empty() {
+            return vec!["hello".into()];
+        }
+        let paths: Vec<Vec<&str>> = self.calls().into_iter().filter_map(keys_read).collect();
+        let texts = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).filter_map(Expr::text);
+        let compared = texts.filter(|text| crate::code::is_identifier(text) && !paths.concat().contains(text)).take(2);
+        let leaves = [json!(5), json!("example")].into_iter().chain(compared.map(|text| json!(text)));
+        let mut bodies: Vec<String> =
+            leaves.map(|leaf| document(&paths, &leaf).to_string()).chain(["{}".into()]).collect();
+        bodies.dedup();
+        bodies
+    }
+}
+
+/// `a['b'].fetch('c')` reads `b`, then `c`.
+fn keys_read(call: &ruby::Call) -> Option<Vec<&str>> {
+    let receiver = call.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
+    let own = match call.name.as_str() {
+        "[]" | "fetch" | "key?" => vec![call.args.first()?.text()?],
+        "dig" => call.args.iter().map(Node::text).collect::<Option<_>>()?,
+        _ => return None,
+    };
+    Some([receiver.call().and_then(keys_read).unwrap_or_default(), own].concat())
+}
+
+fn document(paths: &[Vec<&str>], leaf: &Value) -> Value {
+    let member = |key: &str| {
+        let below = paths.iter().filter(|path| path.len() > 1 && path[0] == key).map(|path| path[1..].to_vec());
+        let below: Vec<_> = below.collect();
+        (key.to_owned(), if below.is_empty() { leaf.clone() } else { document(&below, leaf) })
+    };
+    Value::Object(paths.iter().filter_map(|path| path.first().copied()).map(member).collect::<Map<_, _>>())
+}
+
+fn captured(name: &str, succeeds: bool) -> Expr {
+    let status = [("success?", Expr::Bool(succeeds)), ("exitstatus", Expr::Int(i64::from(!succeeds)))];
+    let output = Expr::str(if succeeds { "yes\n" } else { "" });
+    let errors = (name == "capture3").then(|| Expr::str(if succeeds { "" } else { "it failed" }));
+    Expr::Array(
+        [output].into_iter().chain(errors).chain([named("status", double("Process::Status", status))]).collect(),
+    )
+}
+
+fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {
+    let answers = Expr::Hash(answers.into_iter().map(|(name, value)| (Expr::sym(name), value)).collect());
+    let args =
+        vec![Arg::positional(Expr::constant(class)), Arg { pass: Pass::KeywordSplat, ..Arg::positional(answers) }];
+    Call::new(None, "instance_double", args).into()
+}

@@ -1,0 +1,61 @@
+//! A path that we invented is moved into a temporary folder. Only one that the code chose is met with a stub.
+
+use super::Callers;
+use crate::code::Expr;
+use crate::probe::{PathUse, Reply};
+use crate::search::program::{self, FOLDER, Program};
+
+const MAX_FILES: usize = 3;
+
+/// The program with the first path that it wanted pointed into its folder, or made there.
+pub(super) fn moved(program: &Program, reply: &Reply) -> Vec<Program> {
+    let answers = reply.paths.iter().map(|(what, path)| match what {
+        PathUse::Changed | PathUse::Sought => redirected(program, path),
+        PathUse::MissingFile => created(program, path, false).into_iter().collect(),
+        PathUse::MissingFolder => created(program, path, true).into_iter().collect(),
+    });
+    answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty()).unwrap_or_default()
+}
+
+/// Whether each path that a guard protected starts as the code says, whatever the input.
+pub(super) fn are_fixed(callers: &Callers, reply: &Reply) -> bool {
+    let literals = || callers.methods.iter().flat_map(|id| &callers.knowledge.literals[*id]).filter_map(Expr::text);
+    reply.paths.iter().filter(|(what, _)| *what == PathUse::Changed).all(|(_, path)| {
+        path.starts_with('/') && path.matches('/').count() > 1
+            || literals().any(|text| text.len() > 1 && path.starts_with(text))
+    })
+}
+
+fn redirected(program: &Program, path: &str) -> Vec<Program> {
+    let stand_ins = |text: &str| match path.strip_prefix(text) {
+        Some("") => vec![program::temporary_file(), Expr::name(FOLDER)],
+        Some(rest) if rest.starts_with('/') || text.ends_with('/') => vec![Expr::name(FOLDER)],
+        Some(rest) if rest.starts_with('.') => vec![program::temporary_file()],
+        _ => Vec::new(),
+    };
+    let texts = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
+        Expr::Str(text) if !text.is_empty() => Some((at, text.as_str())),
+        _ => None,
+    });
+    texts.flat_map(|(at, text)| stand_ins(text).into_iter().map(move |it| program.with_part(at, it))).collect()
+}
+
+/// `path` is from the program's folder.
+fn created(program: &Program, path: &str, is_folder: bool) -> Option<Program> {
+    let inside = |path: &str| Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(path)]);
+    let folder = if is_folder { Some(path) } else { path.rsplit_once('/').map(|(folder, _)| folder) };
+    let steps = (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [inside(folder)])).into_iter())
+        .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), Expr::str(content(path))])));
+    let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
+    (!steps.is_empty() && program.steps.len() < MAX_FILES)
+        .then(|| Program { steps: [steps, program.steps.clone()].concat(), ..program.clone() })
+}
+
+fn content(path: &str) -> &'static str {
+    match path.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("json") => r#"{"name":"widget"}"#,
+        Some("yml" | "yaml") => "name: widget\n",
+        Some("csv") => "name,size\nwidget,5\n",
+        _ => "hello world",
+    }
+}

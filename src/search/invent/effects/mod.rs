@@ -1,0 +1,155 @@
+//! Turns an effect that a guard blocked, or a reading of the world, into set-up that makes it harmless.
+
+mod answers;
+mod files;
+mod surroundings;
+
+use super::Inventor;
+use crate::code::Expr;
+use crate::english;
+use crate::goals::Role;
+use crate::probe::Reply;
+use crate::ruby::{self, MethodId, Node};
+use crate::search::knowledge::Knowledge;
+use crate::search::program::{Program, RECEIVER, Stub};
+use crate::search::stubs::{named, stubbed};
+use std::collections::BTreeSet;
+
+const MAX_STUBS: usize = 4;
+
+/// The methods that met an effect. What they do with its result says what a stub must answer.
+struct Callers<'a> {
+    knowledge: &'a Knowledge<'a>,
+    methods: Vec<MethodId>,
+}
+
+impl<'a> Callers<'a> {
+    fn entered(knowledge: &'a Knowledge, reply: &Reply) -> Self {
+        let entries = reply.hits.goals().map(|goal| knowledge.goals.site(goal)).filter(|site| site.role == Role::Entry);
+        Self { knowledge, methods: entries.filter_map(|site| site.method).collect() }
+    }
+
+    fn calls(&self) -> Vec<&'a ruby::Call> {
+        let mut calls = Vec::new();
+        let bodies = self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body());
+        bodies.for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
+        calls
+    }
+
+    fn calls_on(&self, constant: &str) -> Vec<&'a ruby::Call> {
+        let is_it = |path: &str| path.trim_start_matches("::") == constant;
+        self.calls()
+            .into_iter()
+            .filter(|call| call.receiver.as_ref().and_then(Node::constant).is_some_and(is_it))
+            .collect()
+    }
+}
+
+/// Programs like this one that would not have met its first effect. The most usual is last.
+pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
+    let needs_env = reply.noted("env") && program.env.is_none();
+    if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
+        return Vec::new();
+    }
+    let callers = Callers::entered(knowledge, reply);
+    let mut contained = if needs_env { with_environment(&callers, program) } else { files::moved(program, reply) };
+    if let Some((owner, name)) = reply.effects.first()
+        && contained.is_empty()
+        && program.stubs.len() < MAX_STUBS
+        && files::are_fixed(&callers, reply)
+    {
+        contained = match name.strip_prefix('#') {
+            Some(name) => with_instance_stubbed(&callers, program, owner, name),
+            None => target(program, reply, owner).map(|it| with_stub(&callers, program, it, name)).unwrap_or_default(),
+        };
+    }
+    contained.reverse();
+    contained
+}
+
+/// With an empty `ENV`, and with one that has what the code asks for.
+fn with_environment(callers: &Callers, program: &Program) -> Vec<Program> {
+    let reads =
+        callers.calls_on("ENV").into_iter().filter(|call| matches!(call.name.as_str(), "[]" | "fetch" | "key?"));
+    let names: BTreeSet<&str> = reads.filter_map(|call| call.args.first()?.text()).collect();
+    let set = names.into_iter().map(|name| (Expr::str(name), Expr::str("example"))).collect();
+    [Vec::new(), set].map(|pairs| Program { env: Some(Expr::Hash(pairs)), ..program.clone() }).into()
+}
+
+fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
+    match owner {
+        // A class that is described is not stubbed, so `sleep` in a class method stays out of reach.
+        "self" if matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_))) && reply.called => {
+            Some(Expr::name(RECEIVER))
+        }
+        "self" | crate::probe::KERNEL => None,
+        "$stdin" => Some(Expr::Raw(owner.into())),
+        _ => Some(Expr::constant(owner)),
+    }
+}
+
+fn with_stub(callers: &Callers, program: &Program, target: Expr, name: &str) -> Vec<Program> {
+    let answers = callers.answers(&target.to_string(), name);
+    answers.into_iter().filter_map(|answer| adding(program, Stub::new(target.clone(), name, answer))).collect()
+}
+
+fn adding(program: &Program, stub: Stub) -> Option<Program> {
+    let is_new = program.stubs.iter().all(|other| (&other.target, &other.name) != (&stub.target, &stub.name));
+    is_new.then(|| Program { stubs: [&program.stubs[..], &[stub]].concat(), ..program.clone() })
+}
+
+/// Stubs the instances that the program builds. Where it builds none, the code does, and `new` gives a double.
+fn with_instance_stubbed(callers: &Callers, program: &Program, class: &str, method: &str) -> Vec<Program> {
+    let ruled = callers.knowledge.rules.build(class).map(|built| built.expressions).unwrap_or_default();
+    let kinds = callers.knowledge.kinds_of(class);
+    let builds = |part: &Expr| match part {
+        Expr::Raw(source) => ruled.contains(source),
+        Expr::Call(call) => {
+            matches!(&call.receiver, Some(Expr::Const(name)) if name == class || kinds.iter().any(|it| it.name == *name))
+        }
+        _ => false,
+    };
+    let name = english::snake_case(english::base_name(class));
+    let has_stub = program.parts().into_iter().flat_map(Stub::all_on).any(|stub| stub.name == method);
+    let answered = |answer: Expr| {
+        if program.receiver.as_ref().is_some_and(builds) {
+            return adding(program, Stub::new(Expr::name(RECEIVER), method, answer));
+        }
+        if has_stub || !program.parts().into_iter().any(builds) {
+            let double = Expr::function("instance_double", [Expr::constant(class)]);
+            let double =
+                callers.other_ruled(class, method).fold(double, |it, (other, says)| stubbed(it, &name, &other, says));
+            let double = named(&name, stubbed(double, &name, method, answer));
+            return adding(program, Stub::new(Expr::constant(class), "new", double));
+        }
+        let mut changed = program.clone();
+        changed.roots_mut().for_each(|root| {
+            root.rewrite(&mut |part| {
+                if builds(part) {
+                    *part = stubbed(part.clone(), &name, method, answer.clone());
+                }
+            })
+        });
+        Some(changed)
+    };
+    match callers.ruled(class, method, false) {
+        Some(answers) => answers.into_iter().filter_map(answered).collect(),
+        None => with_stub(callers, program, Expr::constant(class), "new"),
+    }
+}
+
+impl Inventor<'_> {
+    /// Gives one stub another answer. A text is edited as any input is.
+    pub(in crate::search::invent) fn change_stub(&mut self, program: &mut Program) {
+        let at = self.dice.below(program.stubs.len());
+        let Some(stub) = program.stubs.get_mut(at) else { return };
+        let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
+        let answers = callers.answers(&stub.target.to_string(), &stub.name);
+        let is_ruled = stub.answer.any(&|part| matches!(part, Expr::Raw(_)));
+        match self.dice.pick(&answers).filter(|_| !is_ruled) {
+            Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
+            Some(answer) => stub.answer = answer.clone(),
+            None => {}
+        }
+    }
+}

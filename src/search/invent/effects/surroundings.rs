@@ -1,0 +1,37 @@
+//! Another time and another seed, for a method that asks the clock or draws lots.
+
+use super::Callers;
+use crate::code::Expr;
+use crate::search::invent::Inventor;
+use crate::search::program::{Program, Stub};
+
+/// A weekend, each part of the day, the turn of a year and a leap day.
+const MOMENTS: [[i64; 4]; 6] =
+    [[2024, 5, 18, 9], [2024, 5, 19, 21], [2024, 1, 1, 0], [2024, 12, 31, 23], [2024, 2, 29, 6], [2034, 8, 17, 15]];
+const DRAWS: [&str; 4] = ["rand", "sample", "shuffle", "shuffle!"];
+
+/// As a `Time` or as a `Date`.
+pub(super) fn moments(class: &str) -> Vec<Expr> {
+    let (maker, parts) = if class == "Time" { ("local", 4) } else { ("new", 3) };
+    MOMENTS.map(|moment| Expr::constant(class).send(maker, moment[..parts].iter().copied().map(Expr::Int))).into()
+}
+
+impl Inventor<'_> {
+    /// A Rails spec travels in time, and its factories draw lots too, so it is left as it is.
+    pub(in crate::search::invent) fn change_surroundings(&mut self, program: &mut Program) {
+        if self.heat == 0 || self.knowledge.facts.rails.is_some() || self.knowledge.goals_of[self.method].len() < 2 {
+            return;
+        }
+        let callers = Callers { knowledge: self.knowledge, methods: vec![self.method] };
+        let is_asked = |(class, name): &(&str, &str)| callers.calls_on(class).iter().any(|call| call.name == *name);
+        let clocks: Vec<_> = [("Time", "now"), ("Date", "today")].into_iter().filter(is_asked).collect();
+        if !clocks.is_empty() && self.is_wild() {
+            let at = self.dice.below(MOMENTS.len());
+            let fixed = |(class, name)| Stub::new(Expr::constant(class), name, moments(class).swap_remove(at));
+            program.stubs.extend(clocks.into_iter().map(fixed));
+        }
+        if callers.calls().iter().any(|call| DRAWS.contains(&call.name.as_str())) && self.is_wild() {
+            program.steps.push(Expr::constant("Random").send("srand", [Expr::Int(2 + self.dice.below(40) as i64)]));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Stubs as `let`s, hooks and words.
+
+use super::bindings::Bindings;
+use super::differences::noun;
+use crate::code::Expr;
+use crate::english;
+use crate::search::{Answer, Stub, as_named};
+
+/// The statements that set the stubs up. Each named part of an answer becomes a `let`.
+pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
+    let mut statements = Vec::new();
+    for stub in stubs {
+        let mut statement = stub.statement();
+        statement.rewrite(&mut |part| {
+            let Some((label, object)) = as_named(part) else { return };
+            let watched = format!("stub_{label}");
+            if !bindings.watched.contains_key(&watched) {
+                let is_taken = bindings.lets.iter().any(|(name, _)| name == label);
+                let name = if is_taken { format!("stubbed_{label}") } else { label.to_owned() };
+                let on_it = Stub::all_on(object).into_iter().map(|inner| Stub { target: Expr::name(&name), ..inner });
+                statements.extend(on_it.map(|inner| inner.statement()));
+                bindings.lets.push((name.clone(), untapped(object).clone()));
+                bindings.watched.insert(watched.clone(), name);
+            }
+            *part = Expr::name(&bindings.watched[&watched]);
+        });
+        statements.push(statement);
+    }
+    statements
+}
+
+/// The object that stubs were put on.
+pub fn untapped(object: &Expr) -> &Expr {
+    object.call().filter(|call| call.name == "tap").and_then(|call| call.receiver.as_ref()).map_or(object, untapped)
+}
+
+/// "the response is 404", "transfer raises Declined".
+pub fn clause(stub: &Stub) -> String {
+    let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
+    let mut inner = None;
+    stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
+    inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
+        (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
+        (Answer::Raises(error), _) => format!("{name} raises {}", ruled(&error)),
+        (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
+        (Answer::Yields(_), _) => format!("{name} succeeds"),
+    })
+}
+
+fn about((label, object): (&str, &Expr)) -> Option<String> {
+    let (stubs, built) = (Stub::all_on(object), untapped(object).call()?);
+    match label {
+        "response" => {
+            let body = stubs.first().map(|body| format!(" with {}", noun(&body.answer))).unwrap_or_default();
+            Some(format!("the response is {}{body}", built.args.get(1)?.value.text()?))
+        }
+        "status" if object.any(&|part| *part == Expr::Bool(true)) => Some("the command succeeds".into()),
+        "status" => Some("the command fails".into()),
+        _ => stubs.last().map(clause),
+    }
+}
+
+/// A rule's Ruby goes by the class or the plain value that it starts with.
+fn ruled(value: &Expr) -> String {
+    let Expr::Raw(source) = value else { return noun(value) };
+    let start = source.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next().unwrap_or_default();
+    match english::base_name(start) {
+        _ if start == source && !start.starts_with(char::is_uppercase) => source.clone(),
+        class if !class.starts_with(char::is_uppercase) => english::quoted(source.trim_matches(['\'', '"'])),
+        class if source[start.len()..].starts_with('.') => english::with_article(class),
+        class => class.to_owned(),
+    }
+}
