@@ -104,7 +104,11 @@ pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
     let outcome = generate::run(project, &mut survey, &options, &Bar::new())?;
     if options.writes && !outcome.changes.is_empty() {
         let findings: Vec<_> = outcome.changes.iter().flat_map(|it| review::read(&it.path, &it.after)).collect();
-        review::mark(project, &outcome.summary.files, &findings)?;
+        survey
+            .records
+            .iter_mut()
+            .for_each(|it| _ = review::record(&mut it.metadata, &outcome.summary.files, &findings));
+        survey.save(project)?;
     }
     summary::print(&outcome, &survey, &options, args.writing.dry_run, format)?;
     args.report.iter().try_for_each(|path| report(path, project, &survey, &outcome, options.sandboxing))?;

@@ -47,7 +47,9 @@ pub fn texts(project: &Project, specs: &[SpecFile]) -> Vec<Text> {
         .iter()
         .filter_map(|name| std::fs::read_to_string(project.path(name)).ok())
         .map(Text::Prose);
-    readme.chain(specs.iter().map(|spec| Text::Ruby(spec.authorship.theirs.clone()))).collect()
+    let theirs = specs.iter().map(|spec| &spec.authorship.theirs);
+    let ruby = theirs.clone().flat_map(|text| crate::spec::inline::blocks(text)).chain(theirs.cloned());
+    readme.chain(ruby.map(Text::Ruby)).collect()
 }
 
 /// An example of ours speaks only for its own file, so a spec that is all ours matters only to that file.

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 pub use checks::read;
 pub use finding::{Check, Finding};
-pub use markers::mark;
+pub use markers::{mark, record};
 pub use mutants::{Score, Survivor};
 pub use reach::MethodReach;
 pub use run::{Run, Subject, run};

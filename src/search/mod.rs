@@ -24,7 +24,7 @@ pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use program::{FOLDER, Program, RECEIVER, Stub, is_on_constant, message, variable};
-pub use stubs::{Answer, as_named};
+pub use stubs::{Answer, as_named, untapped};
 
 use crate::goals::{GoalId, Role};
 use crate::metadata;

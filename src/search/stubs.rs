@@ -85,3 +85,8 @@ pub fn as_named(expr: &Expr) -> Option<(&str, &Expr)> {
         _ => None,
     }
 }
+
+/// The object that stubs were put on.
+pub fn untapped(object: &Expr) -> &Expr {
+    object.call().filter(|call| call.name == "tap").and_then(|call| call.receiver.as_ref()).map_or(object, untapped)
+}

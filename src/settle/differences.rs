@@ -5,7 +5,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Program, RECEIVER, Stub};
+use crate::search::{FOLDER, Program, RECEIVER, Stub, untapped};
 
 const MAX_QUOTED: usize = 70;
 
@@ -191,7 +191,7 @@ impl Wording<'_> {
             _ if !Stub::all_on(own).is_empty() => {
                 let theirs = usual.map(Stub::all_on).unwrap_or_default();
                 self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
-                self.value(subject, stubs::untapped(own), usual.map(stubs::untapped), is_receiver)
+                self.value(subject, untapped(own), usual.map(untapped), is_receiver)
             }
             (Expr::Hash(pairs), None | Some(Expr::Hash(_))) => {
                 let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };

@@ -4,7 +4,7 @@ use super::bindings::Bindings;
 use super::differences::noun;
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, Stub, as_named};
+use crate::search::{Answer, Stub, as_named, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
@@ -27,11 +27,6 @@ pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
         statements.push(statement);
     }
     statements
-}
-
-/// The object that stubs were put on.
-pub fn untapped(object: &Expr) -> &Expr {
-    object.call().filter(|call| call.name == "tap").and_then(|call| call.receiver.as_ref()).map_or(object, untapped)
 }
 
 /// "the response is 404", "transfer raises Declined".

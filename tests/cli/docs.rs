@@ -12,7 +12,7 @@ fn page(name: &str) -> String {
 fn commands(page: &str) -> Vec<String> {
     let lines = page.split("```").skip(1).step_by(2).flat_map(str::lines);
     let arguments =
-        lines.filter_map(|line| line.strip_prefix("whenwith ").or(Some(line.split_once("exec whenwith ")?.1)));
+        lines.filter_map(|line| line.strip_prefix("whenwith ").or_else(|| Some(line.split_once("exec whenwith ")?.1)));
     let plain = |arguments: &str| {
         let command = arguments.split(" #").next().and_then(|it| it.split(" >").next()).unwrap();
         command.replace("origin/$GITHUB_BASE_REF", "main").replace("${{ matrix.shard }}", "1").replace(['\'', '"'], "")

@@ -51,6 +51,7 @@ module WhenwithAgent
       @messages = []
       @yields = []
       @names = {}
+      @stubs = {}.compare_by_identity
       @folder = nil
     end
 
@@ -93,7 +94,9 @@ module WhenwithAgent
 
       messages = @messages
       stubs = stubs_of(target)
-      @undo << -> { stubs.remove_method(name) } unless stubs.method_defined?(name)
+      raise NameError, "#{name} is stubbed twice" if stubs.method_defined?(name)
+
+      @undo << -> { stubs.remove_method(name) }
       stubs.define_method(name) { |*arguments, &block| (messages << [target, name, arguments]) && answer.call(&block) }
     end
 
@@ -113,7 +116,7 @@ module WhenwithAgent
 
     # A module cannot be taken off again, so a class keeps the one that it was given.
     def stubs_of(target)
-      kept = Module === target || target.equal?($stdin) ? (@stubs ||= {}.compare_by_identity) : {}.compare_by_identity
+      kept = Module === target || target.equal?($stdin) ? (@lasting ||= {}.compare_by_identity) : @stubs
       kept[target] ||= Module.new.tap { |stubs| quietly { target.singleton_class.prepend(stubs) } }
     end
 

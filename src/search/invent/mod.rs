@@ -133,7 +133,11 @@ impl<'a> Inventor<'a> {
             {
                 return Some(Expr::constant(class).send("instance", []));
             }
-            (Some(constructor), _) => self.arguments(constructor, &[], depth + 1),
+            (Some(constructor), _) => {
+                let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
+                let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
+                self.arguments(constructor, seed.map_or(&[], |seed| &seed.args), depth + 1)
+            }
             (None, Some((members, by_keyword))) => {
                 let member = |name: &String| {
                     let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);

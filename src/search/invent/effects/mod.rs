@@ -12,7 +12,7 @@ use crate::probe::Reply;
 use crate::ruby::{self, MethodId, Node};
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, RECEIVER, Stub};
-use crate::search::stubs::{named, stubbed};
+use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
 
 const MAX_STUBS: usize = 4;
@@ -120,7 +120,10 @@ fn with_instance_stubbed(callers: &Callers, program: &Program, class: &str, meth
             let double =
                 callers.other_ruled(class, method).fold(double, |it, (other, says)| stubbed(it, &name, &other, says));
             let double = named(&name, stubbed(double, &name, method, answer));
-            return adding(program, Stub::new(Expr::constant(class), "new", double));
+            let mut bare = program.clone();
+            let unstub = |part: &mut Expr| *part = Some(untapped(part)).filter(|it| builds(it)).unwrap_or(part).clone();
+            bare.roots_mut().for_each(|root| root.rewrite(&mut &unstub));
+            return adding(&bare, Stub::new(Expr::constant(class), "new", double));
         }
         let mut changed = program.clone();
         changed.roots_mut().for_each(|root| {
