@@ -10,7 +10,7 @@ is_present() {
   case $1 in
     cc) echo '#include <stdio.h>' | cc -E - ;;
     rspec) command -v rspec && ruby -e 'gem "rspec-core"; gem "rspec-expectations"; gem "rspec-mocks"' ;;
-    rubocop-rspec) ruby -e 'gem "rubocop-rspec"' ;;
+    rubocop-rspec | zeitwerk) ruby -e 'gem ARGV[0]' "$1" ;;
     rustfmt) cargo fmt --version ;;
     clippy) cargo clippy --version ;;
     *) command -v "$1" ;;
@@ -41,7 +41,7 @@ need() {
       rustfmt | clippy) components+=("$tool") ;;
       cc) packages+=(gcc libc6-dev) ;;
       bundle) packages+=(bundler) ;;
-      rspec | rubocop-rspec) packages+=("ruby-$tool") ;;
+      rspec | rubocop-rspec | zeitwerk) packages+=("ruby-$tool") ;;
       *) packages+=("$tool") ;;
     esac
   done

@@ -3,6 +3,7 @@
 mod changes;
 mod git;
 mod graph;
+mod loading;
 mod selection;
 mod sources;
 mod spec_path;
@@ -14,6 +15,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 pub use changes::{Change, MethodChange};
+pub use loading::{entry_points, require_paths};
 pub use selection::Selection;
 pub use sources::{parse, ruby_files, testable};
 pub use zone::advice;

@@ -79,7 +79,13 @@ impl<'a> Harness<'a> {
         if let Some((setup, application)) = rails.as_mut().zip(facts.rails.as_ref()) {
             setup.support.extend(rails::files(self.project, application, None));
         }
-        let boot = Boot { requires: self.layout.checker_requires(facts), rails, decoys: true, ..Boot::default() };
+        let boot = Boot {
+            requires: self.layout.checker_requires(facts),
+            load_path: self.layout.load_path(),
+            rails,
+            decoys: true,
+            ..Boot::default()
+        };
         Pool::start(&self.launcher, &boot, self.jobs)
             .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot.clone() }, self.jobs))
     }
@@ -87,6 +93,8 @@ impl<'a> Harness<'a> {
     fn instrumented(&self) -> Boot {
         Boot {
             requires: self.layout.helper_requires(),
+            entry_points: self.layout.entry_points.iter().copied().collect(),
+            load_path: self.layout.load_path(),
             instrumented: true,
             rails: self.rails.clone(),
             ..Boot::default()

@@ -1,6 +1,7 @@
 //! How the project's specs load its code, and the files that RSpec needs where they are missing.
 
 use crate::code::{Expr, Style};
+use crate::discover;
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
@@ -28,11 +29,17 @@ pub struct Layout<'a> {
     project: &'a Project,
     index: &'a Index,
     has_helper: bool,
+    pub entry_points: BTreeSet<FileId>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(project: &'a Project, index: &'a Index) -> Self {
-        Self { project, index, has_helper: project.path(HELPER).exists() }
+        Self { project, index, has_helper: project.path(HELPER).exists(), entry_points: discover::entry_points(index) }
+    }
+
+    /// What a `.rspec` that is not yet written will add to the load path.
+    pub fn load_path(&self) -> Vec<String> {
+        if self.project.path(".rspec").exists() { Vec::new() } else { discover::require_paths(self.project) }
     }
 
     /// What every spec will require, beyond what `.rspec` does.
@@ -44,8 +51,8 @@ impl<'a> Layout<'a> {
 
     /// The entry points, and the chosen files that define a method. A file that only runs code is never loaded for its own sake.
     pub fn files_to_load(&self, records: &[&Record]) -> Vec<FileId> {
-        let is_chosen =
-            |id: FileId| records.iter().any(|record| record.file.id == id) && !self.index.methods_in(id).is_empty();
+        let chosen: BTreeSet<FileId> = records.iter().map(|record| record.file.id).collect();
+        let is_chosen = |id: FileId| chosen.contains(&id) && !self.index.methods_in(id).is_empty();
         let mut files: Vec<FileId> = (0..self.index.files.len())
             .filter(|id| self.is_entry(*id) && !self.project.path("config/environment.rb").exists() || is_chosen(*id))
             .collect();
@@ -58,7 +65,7 @@ impl<'a> Layout<'a> {
     }
 
     fn is_entry(&self, file: FileId) -> bool {
-        self.index.files[file].path.strip_prefix("lib/").is_some_and(|rest| !rest.contains('/'))
+        self.entry_points.contains(&file)
     }
 
     /// The entry points that bring other files with them. A helper that we write requires these.
@@ -93,7 +100,8 @@ impl<'a> Layout<'a> {
             "# frozen_string_literal: true\n\n{requires}{}{settings}",
             if requires.is_empty() { "" } else { "\n" }
         );
-        let files = [(".rspec", "--require spec_helper\n".to_owned()), (HELPER, helper)];
+        let load_path: String = self.load_path().iter().map(|folder| format!("-I {folder}\n")).collect();
+        let files = [(".rspec", format!("{load_path}--require spec_helper\n")), (HELPER, helper)];
         files.into_iter().filter(|(path, _)| !self.project.path(path).exists()).collect()
     }
 
@@ -117,7 +125,7 @@ impl<'a> Layout<'a> {
         spec.requires.extend(
             STANDARD
                 .iter()
-                .filter(|(name, _)| names.contains(*name))
+                .filter(|(name, _)| names.contains(*name) && (*name != "Set" || !has_set(&facts.version)))
                 .map(|(_, feature)| feature.to_string())
                 .collect::<BTreeSet<_>>(),
         );
@@ -145,6 +153,11 @@ impl<'a> Layout<'a> {
         }
         spec
     }
+}
+
+/// From Ruby 3.2, `Set` needs no `require`, and RuboCop objects to one.
+fn has_set(version: &str) -> bool {
+    version.split('.').map_while(|part| part.parse::<u32>().ok()).ge([3, 2])
 }
 
 /// The constants and the messages in a spec.

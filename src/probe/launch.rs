@@ -36,6 +36,10 @@ pub struct Boot {
     pub requires: Vec<String>,
     /// The files to load after that.
     pub load: Vec<FileId>,
+    /// Those of `load` that stand for all that they require.
+    pub entry_points: Vec<FileId>,
+    /// Folders for the load path, besides RSpec's own.
+    pub load_path: Vec<String>,
     pub instrumented: bool,
     /// Ready to run programs, with a fixed clock. Otherwise it runs specs.
     pub search: bool,
@@ -120,13 +124,16 @@ impl<'a> Launcher<'a> {
 
     fn settings(&self, boot: &Boot) -> Expr {
         let path = |path: &Path| Expr::Str(path.to_string_lossy().into_owned());
+        let ids = |files: &[FileId]| Expr::Array(files.iter().map(|id| Expr::Int(*id as i64)).collect());
         let only_search = |part: &dyn Fn() -> Expr| if boot.search { part() } else { Expr::Nil };
         record([
             ("root", path(self.root)),
             ("bundler", Expr::Bool(["Gemfile", "gems.rb"].iter().any(|name| self.root.join(name).exists()))),
             ("files", settings::files(self.index)),
             ("requires", strings(boot.requires.iter().map(String::as_str))),
-            ("load", Expr::Array(boot.load.iter().map(|id| Expr::Int(*id as i64)).collect())),
+            ("load", ids(&boot.load)),
+            ("entry_points", ids(&boot.entry_points)),
+            ("load_path", strings(boot.load_path.iter().map(String::as_str))),
             ("sources", if boot.instrumented { path(&self.folder().join("sources")) } else { Expr::Nil }),
             ("search", Expr::Bool(boot.search)),
             ("rails", boot.rails.as_ref().map_or(Expr::Nil, crate::rails::Setup::to_expr)),

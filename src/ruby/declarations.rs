@@ -3,13 +3,17 @@
 use super::index::{FileId, Index, MethodDef, Visibility};
 use super::source::SourceFile;
 use super::tree::{Call, Def, Kind, Node};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub fn collect(files: &[SourceFile], index: &mut Index) {
-    let mut walker = Walker { index, file: 0, links: Vec::new() };
-    for (id, file) in files.iter().enumerate() {
-        walker.file = id;
-        walker.statement(&file.root, &mut Scope::new("Object".into(), Arc::from([])));
+    let mut walker = Walker { index, file: 0, links: Vec::new(), foreseen: BTreeSet::new(), has_guessed: false };
+    walker.all(files);
+    // `class A::B` may stand in a file that comes before the one that defines `A`.
+    if walker.has_guessed {
+        walker.foreseen = std::mem::take(walker.index).classes.into_keys().collect();
+        walker.links.clear();
+        walker.all(files);
     }
     // Ancestors are resolved last, as a file may name a class that a later file defines.
     for Link { class, relation, path, nesting } in std::mem::take(&mut walker.links) {
@@ -29,6 +33,9 @@ struct Walker<'a> {
     index: &'a mut Index,
     file: FileId,
     links: Vec<Link>,
+    /// The classes that an earlier walk found.
+    foreseen: BTreeSet<String>,
+    has_guessed: bool,
 }
 
 struct Link {
@@ -69,6 +76,13 @@ impl Scope {
 }
 
 impl Walker<'_> {
+    fn all(&mut self, files: &[SourceFile]) {
+        for (id, file) in files.iter().enumerate() {
+            self.file = id;
+            self.statement(&file.root, &mut Scope::new("Object".into(), Arc::from([])));
+        }
+    }
+
     fn statement(&mut self, node: &Node, scope: &mut Scope) {
         match &node.kind {
             Kind::Class { path, superclass, body, is_module } => {
@@ -106,10 +120,13 @@ impl Walker<'_> {
     }
 
     /// In `class A::B`, `A` is looked up, and is at the top unless it is known to be nearer.
-    fn class_name(&self, path: &str, scope: &Scope) -> String {
+    fn class_name(&mut self, path: &str, scope: &Scope) -> String {
         match path.rsplit_once("::") {
             Some((outer, name)) if !outer.is_empty() => {
-                let resolved = self.index.resolve(outer, &scope.nesting);
+                let mut nearer = scope.nesting.iter().rev().map(|around| format!("{around}::{outer}"));
+                let resolved = (self.index.resolve(outer, &scope.nesting))
+                    .or_else(|| nearer.find(|name| self.foreseen.contains(name)));
+                self.has_guessed |= resolved.is_none() && !scope.nesting.is_empty();
                 format!("{}::{name}", resolved.as_deref().unwrap_or(outer.trim_start_matches("::")))
             }
             _ => scope.qualify(path),

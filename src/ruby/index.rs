@@ -110,8 +110,9 @@ impl MethodDef {
 
 impl Index {
     pub fn new(files: Vec<SourceFile>) -> Self {
-        let mut index = Index { by_file: vec![Vec::new(); files.len()], ..Index::default() };
+        let mut index = Index::default();
         declarations::collect(&files, &mut index);
+        index.by_file = vec![Vec::new(); files.len()];
         index.files = files;
         for (id, method) in index.methods.iter().enumerate() {
             index.by_name.entry(method.name.clone()).or_default().push(id);

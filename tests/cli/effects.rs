@@ -5,7 +5,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_holds};
 
 const TOKEN: &str = "tok_9f27c1d04be85a63";
 
@@ -34,4 +34,28 @@ fn files_listeners_and_secrets_are_left_alone() {
     assert!(project.files("").values().all(|text| !text.contains(TOKEN)));
     assert!(project.read("spec/depot/store_spec.rb").contains("#label"));
     assert!(project.read("spec/depot/courier_spec.rb").contains("#heading"));
+}
+
+#[test]
+fn effects_become_set_up_and_expectations() {
+    let project = Scratch::project("office");
+    let summary = &project.json("generate")["summary"];
+    assert!(project.green() > 0);
+    assert!(!project.path("office.log").exists());
+    // No stub sets `$?`, so the two branches of `checked` stay out of reach.
+    assert_eq!(summary["branches_reached"].as_u64().map(|count| count + 2), summary["branches"].as_u64(), "{summary}");
+
+    let spec = |name: &str| project.read(&format!("spec/office/{name}_spec.rb"));
+    let files = spec("files");
+    assert_holds(
+        &files,
+        &["Dir.mktmpdir", "expect(File.read(File.join(tmpdir,", "it 'removes ", "have_received(:puts)"],
+    );
+    assert!(!files.contains("receive(:delete)") && !files.contains("receive(:write)"), "{files}");
+    let mail = "expect(smtp).to have_received(:send_message).with('Subject: Rent'";
+    assert_holds(&spec("web"), &[r#"'{"rate":"#, "Net::HTTPNotFound.new", "and_yield(http)", "ECONNREFUSED", mail]);
+    assert_holds(&spec("shell"), &["have_received(:system).with('true')", "success?: false", "have_received(:sleep)"]);
+    assert!(!spec("shell").contains("#checked"));
+    let world = ["to_stdout", "SystemExit", "receive(:now)", "receive(:today)", "srand(1)", "'OFFICE_REGION' =>"];
+    assert_holds(&spec("world"), &world);
 }

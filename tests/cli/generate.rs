@@ -195,30 +195,3 @@ fn implement_follows_edits_to_the_metadata() {
     elsewhere.done("implement gate.yml");
     assert_eq!(elsewhere.read(SPEC), project.read(SPEC));
 }
-
-#[test]
-fn three_tiers_of_rules_override_augment_and_fall_through() {
-    let plan = "class Plan\n  def seats(kind)\n    case kind\n    when :solo then 1\n    when :duo then 2\n    when :team then 9\n    end\n  end\nend\n";
-    let project = Scratch::with(&[
-        ("lib/plan.rb", plan),
-        (".whenwith/rules/own.yml", "wording:\n  kind.solo: one person pays\n  kind.duo: '%{deeper} by card'\n"),
-        (".whenwith/rules/team/words.yml", "wording:\n  kind.solo: never seen\n  kind.duo: '%{deeper} together'\n"),
-        (".whenwith/rules/team/firm/words.yml", "wording:\n  kind.duo: two people pay\n  kind.team: the firm pays\n"),
-    ]);
-    project.done("generate");
-    let spec = project.read("spec/plan_spec.rb");
-    for text in ["'when one person pays'", "'when two people pay together by card'", "'when the firm pays'"] {
-        assert!(spec.contains(text), "no {text} in\n{spec}");
-    }
-    let explained = project.done("explain Plan#seats");
-    assert!(explained.contains("wording at .whenwith/rules/team/firm/words.yml:3"), "{explained}");
-}
-
-#[test]
-fn a_rule_that_raises_is_reported_with_its_line() {
-    let project = gate();
-    project.write(".whenwith/rules/build.yml", "build:\n  $age: ['40']\n  Gate: ['Gate.new(1, 2)', deeper]\n");
-    let outcome = project.run("generate");
-    assert_eq!((outcome.code, outcome.stderr.matches("error:").count()), (1, 1), "{outcome:?}");
-    assert!(outcome.stderr.contains("raises ArgumentError") && outcome.stderr.contains("rules/build.yml:3"));
-}

@@ -8,13 +8,16 @@ mod effects;
 mod explain;
 mod generate;
 mod init;
+mod layouts;
 mod living;
 mod report;
 mod review;
 mod review_run;
 mod rules;
+mod rules_run;
 #[cfg(target_os = "linux")]
 mod safety;
 mod scratch;
 mod skeleton;
 mod validate;
+mod values;

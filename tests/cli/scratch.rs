@@ -69,6 +69,16 @@ impl Scratch {
         report["summary"]["example_count"].as_u64().unwrap()
     }
 
+    /// Generates specs, which must be green and reach every branch.
+    #[track_caller]
+    pub fn covered(&self) {
+        let outcome = self.run("--format json generate");
+        assert_eq!(outcome.code, 0, "{outcome:?}");
+        let summary = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["summary"];
+        assert_eq!(summary["branches_reached"], summary["branches"], "{summary}");
+        assert!(self.green() > 0, "{summary}");
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -132,6 +142,14 @@ impl Scratch {
         command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
         command
     }
+}
+
+/// The text must have each part, however its lines are broken.
+#[track_caller]
+pub fn assert_holds(text: &str, parts: &[&str]) {
+    let dense = |text: &str| text.split_whitespace().collect::<String>();
+    let missing: Vec<_> = parts.iter().filter(|part| !dense(text).contains(&dense(part))).collect();
+    assert!(missing.is_empty(), "no {missing:?} in\n{text}");
 }
 
 /// One field of each object in a list, with texts unquoted.

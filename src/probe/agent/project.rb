@@ -39,6 +39,7 @@ module WhenwithAgent
     end
 
     def load_helper
+      $LOAD_PATH.unshift(*@settings[:load_path].map { |folder| File.join(@root, folder) })
       RSpec::Core::ConfigurationOptions.new([]).configure(Suite.strict_configuration)
       @settings[:requires].each { |feature| require feature }
     end
@@ -81,7 +82,7 @@ module WhenwithAgent
     end
 
     def entry?(id)
-      @settings[:files][id].first.match?(%r{\Alib/[^/]+\z})
+      @settings[:entry_points].include?(id)
     end
 
     # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.

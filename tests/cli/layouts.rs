@@ -1,0 +1,60 @@
+//! Projects as they come.
+
+use crate::scratch::Scratch;
+
+const DIAL: &str = "module Odd\n  class Name::Dial\n    def show(long) = long ? Name::VERSION : '1'\n  end\nend\n";
+const VERSION: &str = "module Odd\n  module Name\n    VERSION = '1.0.0'\n  end\nend\n";
+const ENTRY: &str = "require 'odd/name/version'\nrequire 'odd/name/dial'\n";
+
+/// A gem named `odd-name`, whose files lean on its entry point.
+fn gem(folder: &str) -> Scratch {
+    let project = Scratch::with(&[]);
+    for (name, text) in [("name", ENTRY), ("name/version", VERSION), ("name/dial", DIAL)] {
+        project.write(&format!("{folder}/odd/{name}.rb"), text);
+    }
+    let fields = format!("s.name = 'odd-name'; s.version = '1'; s.summary = 's'; s.require_paths = ['{folder}']");
+    project.write("odd-name.gemspec", &format!("Gem::Specification.new {{ |s| {fields}; s.authors = ['a'] }}\n"));
+    project
+}
+
+#[test]
+fn a_gem_may_have_its_entry_point_in_a_folder() {
+    let project = gem("lib");
+    project.covered();
+    assert!(project.read("spec/spec_helper.rb").contains("require 'odd/name'\n"));
+    assert!(project.read("spec/odd/name/dial_spec.rb").contains("describe Odd::Name::Dial"));
+}
+
+#[test]
+fn a_gemspec_names_the_load_path() {
+    let project = gem("src");
+    project.write("src/odd/name/dial.rb", &format!("require 'odd/name/version'\n{DIAL}"));
+    project.covered();
+}
+
+#[test]
+fn bundler_sets_up_a_gemspec_and_gets_no_lock_file() {
+    let project = gem("lib");
+    project.write("Gemfile", "gemspec\ngem 'rspec'\n");
+    project.done("generate");
+    assert!(!project.path("Gemfile.lock").exists());
+    let output = project.command("bundle", "exec rspec").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("2 examples, 0 failures"), "{output:?}");
+}
+
+#[test]
+fn zeitwerk_loads_what_it_manages() {
+    let entry = "require 'zeitwerk'\nloader = Zeitwerk::Loader.for_gem\n\
+                 loader.inflector.inflect('html_page' => 'HTMLPage')\nloader.setup\nmodule Site; end\n";
+    let page = "class Site::Pages::HTMLPage < Site::Theme\n  def title(draft) = draft ? 'Draft' : prefix\nend\n";
+    let theme = "class Site::Theme\n  def prefix = 'Page'\nend\n";
+    Scratch::with(&[("lib/site.rb", entry), ("lib/site/pages/html_page.rb", page), ("lib/site/theme.rb", theme)])
+        .covered();
+}
+
+#[test]
+fn loose_files_need_no_entry_point_and_no_requires() {
+    let apple = "class Apple < Fruit\n  def ripe?(days) = days > LIMIT ? :yes : :no\nend\n";
+    let fruit = "class Fruit\n  LIMIT = 3\n  def name(short) = short ? 'f' : 'fruit'\nend\n";
+    Scratch::with(&[("apple.rb", apple), ("tool box/fruit.rb", fruit)]).covered();
+}

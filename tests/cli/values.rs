@@ -1,0 +1,105 @@
+//! Results that are awkward to pin, and Ruby that is awkward to read.
+
+use crate::scratch::{Scratch, assert_holds};
+
+/// The inputs for which the right answers are known.
+const INPUTS: &str = r#"build:
+  $title: ["'Tea'"]
+  $width: ['6', '2']
+  $filler: ["'.'", "''"]
+  Reports::HitRate: ['Reports::HitRate.new(0, 0)', 'Reports::HitRate.new(3, 1)', 'Reports::HitRate.new(3, 0)']
+"#;
+
+#[test]
+fn each_kind_of_trouble_gets_its_right_value() {
+    let project = Scratch::project("reports");
+    project.write(".whenwith/rules/inputs.yml", INPUTS);
+    project.covered();
+    let spec = |name: &str| project.read(&format!("spec/reports/{name}_spec.rb"));
+    assert_holds(&spec("hit_rate"), &["to be_nan", "share: be_nan", "Float::INFINITY", "share: 0.75, odds: 3.0"]);
+    let (version, no_task) = (r#"output("launcher 2.1\n").to_stdout"#, r#"output("no task given\n").to_stderr"#);
+    assert_holds(&spec("launcher"), &["SystemExit", "status: 0", "status: 1", version, no_task, "eq('running "]);
+    assert_holds(&spec("leader"), &["eq('Tea...')", "eq('Tea')"]);
+    let too_heavy = "raise_error(StandardError, '31 kg is over the limit')";
+    assert_holds(&spec("locker"), &["shelf: :top, fee: 2", "shelf: :floor, fee: 5", too_heavy]);
+    let markers =
+        [r#"("'")"#, r##"("\"\#{")"##, r"('\\')", r#"("\e[1m")"#, r#"("\xFF\xD8".b)"#, r#"("it's \"plain\"\n")"#];
+    assert_holds(&spec("markers"), &markers);
+    assert_holds(&spec("postage"), &["described_class.price(", "eq(95)", "eq(250)", "eq(650)", "eq(1200)"]);
+    assert_holds(&spec("ticket_desk"), &["eq('T-1')", "eq(:sold_out)", "described_class.issued = original"]);
+    let headlines = ["'arriving next'", "'heading to ", "'returning to sender'", "'waiting at the depot'", "'no news'"];
+    assert_holds(&spec("tracker"), &headlines);
+}
+
+#[test]
+fn values_that_do_not_print_or_compare_are_pinned_by_their_structure() {
+    let source = r#"require 'bigdecimal'
+require 'set'
+class Odd
+  def zero = -0.0
+  def decimal = BigDecimal('1.10')
+  def third = Rational(1, 3)
+  def torn = "caf\xE9"
+  def wide = 'a'.encode('UTF-16LE')
+  def symbol = :"two words"
+  def set = Set[1]
+  def range = (1...)
+  def time = Time.utc(2020, 1, 2)
+  def huge = Array.new(50_000, 7)
+  def vast = 10**30
+  def endless = (1..).lazy.map { _1 * 2 }
+  def ring = [1].tap { _1 << _1 }
+  def bare = [BasicObject.new, 1]
+  def template = '#{exit}'
+end
+"#;
+    let project = Scratch::with(&[("lib/odd.rb", source)]);
+    project.covered();
+    let expected = [
+        "to_s: '-0.0'",
+        "BigDecimal('1.1')",
+        "Rational(1, 3)",
+        r#""caf\xE9""#,
+        "UTF-16LE",
+        ":'two words'",
+        "Set[1]",
+        "1...",
+        "Time.utc(2020, 1, 2)",
+        "size: 50_000",
+        "1000000000000000000000000000000",
+        "eq([2, 4, 6, 8, 10])",
+        "[1, anything]",
+        "[anything, 1]",
+        r##""\#{exit}""##,
+    ];
+    assert_holds(&project.read("spec/odd_spec.rb"), &expected);
+}
+
+/// CI runs this under the newest Ruby too.
+#[test]
+fn syntax_of_a_newer_ruby_is_described_there_and_reported_elsewhere() {
+    let source = "Size = Data.define(:width, :height) do
+  def shape = width > height ? :wide : :tall
+  def labels(weights) = weights.map { it.zero? ? :empty : :full }
+  def forward(*, **) = scaled(*, **)
+  private def scaled(factor) = width * factor
+end
+";
+    let project = Scratch::with(&[("lib/size.rb", source)]);
+    let is_new = project.command("ruby", "-e exit(RUBY_VERSION>='3.4')").status().unwrap().success();
+    if is_new {
+        project.covered();
+    } else {
+        let outcome = project.run("generate");
+        assert!(outcome.code == 1 && outcome.stderr.contains("--> lib/size.rb:"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn independent_conditions_add_up_and_do_not_multiply() {
+    let lines: String = (0..40).map(|at| format!("    marks << {at} if options[:flag{at}]\n")).collect();
+    let source = format!("class Form\n  def marks(options)\n    marks = []\n{lines}    marks\n  end\nend\n");
+    let project = Scratch::with(&[("lib/form.rb", &source)]);
+    project.done("generate --no-run");
+    assert_eq!(project.read("spec/form_spec.rb").matches("context '").count(), 80);
+}
