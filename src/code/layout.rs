@@ -59,7 +59,9 @@ impl Style {
                 [head].into_iter().chain(body).chain([format!("{pad}}}{after}")]).collect()
             }
             Expr::Assign(name, value) => self.wrapped(value, indent, &format!("{before}{name} = "), after),
-            Expr::Call(call) => self.call_lines(call, indent, before, after).unwrap_or(vec![line]),
+            Expr::Call(call) => {
+                self.call_lines(call.linted().as_ref().unwrap_or(call), indent, before, after).unwrap_or(vec![line])
+            }
             _ => vec![line],
         }
     }
@@ -87,7 +89,8 @@ impl Style {
                     || before.ends_with("=> ") =>
             {
                 let head = Call { block: None, ..call.clone() }.into();
-                self.do_block(self.wrapped(&head, indent, before, ""), block, indent, after)
+                let narrower = Style { width: self.width.saturating_sub(" do".len() + bars(block).len()), ..*self };
+                self.do_block(narrower.wrapped(&head, indent, before, ""), block, indent, after)
             }
             (Form::Plain, None, [only]) if call.command => {
                 let receiver = call.receiver.as_ref()?;

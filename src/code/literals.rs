@@ -94,11 +94,30 @@ pub fn symbol(text: &str, quote: Quote) -> String {
     if plain { format!(":{text}") } else { format!(":{}", string(text, quote)) }
 }
 
+/// RuboCop objects to one in a literal, and a pattern without it would not be equal.
+fn has_needless_escape(source: &str) -> bool {
+    let (mut chars, mut in_class) = (source.chars(), false);
+    while let Some(c) = chars.next() {
+        match c {
+            '[' | ']' => in_class = c == '[',
+            '\\' => {
+                let needed = if in_class { " \n[]^\\#-" } else { " \n[]^\\#.*+?{}()|$" };
+                if chars.next().is_some_and(|next| !next.is_alphanumeric() && !needed.contains(next)) {
+                    return true;
+                }
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 pub fn regex(regex: &Regex, quote: Quote) -> String {
     let Regex { source, flags } = regex;
     let dangling = (source.len() - source.trim_end_matches('\\').len()) % 2 == 1;
     if interpolates(source)
         || dangling
+        || has_needless_escape(source)
         || source.chars().any(is_invisible)
         || source.contains('/') && source.contains(['{', '}'])
     {
@@ -132,6 +151,13 @@ mod tests {
     #[test]
     fn numbers_are_grouped_from_five_digits() {
         assert_eq!([integer(1000), integer(-12345), float(-0.0), float(1e-20)], ["1000", "-12_345", "-0.0", "1e-20"]);
+    }
+
+    #[test]
+    fn a_needless_escape_is_kept_in_a_string() {
+        let printed = [r"a\.[\-]", r"a\=", r"[\.]"]
+            .map(|it| regex(&Regex { source: it.into(), flags: String::new() }, Quote::Single));
+        assert_eq!(printed, [r"/a\.[\-]/", r"Regexp.new('a\\=')", r"Regexp.new('[\\.]')"]);
     }
 
     #[test]

@@ -63,6 +63,23 @@ impl Call {
         }
     }
 
+    /// The same call, where RuboCop would object to the plain way of writing it.
+    pub(super) fn linted(&self) -> Option<Call> {
+        if self.name == "===" && self.receiver.is_some() {
+            let args = [Arg::positional(Expr::sym("==="))].into_iter().chain(self.args.clone()).collect();
+            return Some(Call { name: "public_send".into(), args, ..self.clone() });
+        }
+        // It takes the result of a block of `each` to be unused.
+        let block = self.block.as_ref().filter(|_| self.name == "each")?;
+        let value = match &block.body[..] {
+            [Expr::Nil] => Vec::new(),
+            [value] if !matches!(value, Expr::Call(_) | Expr::Raw(_)) => vec![Arg::positional(value.clone())],
+            _ => return None,
+        };
+        let body = vec![Call { command: true, ..Call::new(None, "next", value) }.into()];
+        Some(Call { block: Some(Block { body, ..block.clone() }), ..self.clone() })
+    }
+
     /// Whether Ruby gives back the right-hand side, whatever the method returns.
     pub fn is_assignment(&self) -> bool {
         matches!(self.form(), Form::Setter(_))
@@ -100,7 +117,7 @@ impl Style {
                 }
             }
             Expr::Const(text) | Expr::Name(text) | Expr::Raw(text) => text.clone(),
-            Expr::Call(call) => self.flat_call(call),
+            Expr::Call(call) => self.flat_call(call.linted().as_ref().unwrap_or(call)),
             Expr::Lambda(block) if block.params.is_empty() => format!("-> {}", self.braces("", block)),
             Expr::Lambda(block) => format!("->({}) {}", params(block).join(", "), self.braces("", block)),
             Expr::Assign(name, value) => format!("{name} = {}", self.flat(value)),

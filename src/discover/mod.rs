@@ -7,6 +7,7 @@ mod loading;
 mod selection;
 mod sources;
 mod spec_path;
+mod spelled_path;
 mod uses;
 mod zone;
 

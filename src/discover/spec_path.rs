@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
-use super::sources;
+use super::{sources, spelled_path};
+use crate::house;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
 use crate::spec::existing::{self, Role};
@@ -50,18 +51,26 @@ pub fn of(project: &Project, index: &Index, classes: &[String], wanted: &[FileId
             *votes += usize::from(path.is_some() && tells);
         }
     }
+    let is_linted = house::demands(project).path_by_class;
+    let spelled = if is_linted { spelled_path::all(index, classes) } else { vec![Vec::new(); sources.len()] };
+    for (insides, path) in spelled.iter().zip(&mut paths).filter(|(_, path)| path.is_none()) {
+        let mut places = insides.iter().flat_map(|inside| LAYOUTS.map(|layout| format!("{}/{inside}", layout.folder)));
+        *path = places.find_map(|place| free.take(&place));
+    }
     if wanted.iter().any(|&file| paths[file].is_none()) {
         find_by_class(project, &sources, classes, &free, &mut paths);
     }
 
     let favourite = (0..LAYOUTS.len()).rev().max_by_key(|&layout| votes[layout]).filter(|&layout| votes[layout] > 0);
     let layout = LAYOUTS[favourite.unwrap_or(usize::from(project.path("spec/lib").is_dir()))];
-    let settle = |(source, path): (&&str, Option<String>)| {
+    let settle = |((source, path), spelled): ((&&str, Option<String>), Vec<String>)| {
+        let linted = spelled.first().filter(|_| !layout.flat).map(|inside| format!("{}/{inside}", layout.folder));
         let numbered = (2..).map(|number| format!("spec/{}_{number}_spec.rb", stem(source)));
         let usual = places(source, layout).into_iter().take(1).chain([format!("spec/{}_spec.rb", stem(source))]);
-        path.or_else(|| usual.chain(numbered).find(|place| taken.insert(place.clone()))).unwrap_or_default()
+        path.or_else(|| linted.into_iter().chain(usual).chain(numbered).find(|place| taken.insert(place.clone())))
+            .unwrap_or_default()
     };
-    sources.iter().zip(paths).map(settle).collect()
+    sources.iter().zip(paths).zip(spelled).map(settle).collect()
 }
 
 /// Where a source's spec may be. A new one goes in the first place.

@@ -44,6 +44,7 @@ pub struct Writer<'a> {
     pub facts: &'a Facts,
     pub style: Style,
     pending: bool,
+    one_group: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -84,7 +85,15 @@ impl<'a> Draft<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(project: &'a Project, index: &'a Index, layout: &'a Layout, facts: &'a Facts, pending: bool) -> Self {
-        Self { project, index, layout, facts, style: crate::house::style(project), pending }
+        Self {
+            project,
+            index,
+            layout,
+            facts,
+            style: crate::house::style(project),
+            pending,
+            one_group: crate::house::demands(project).one_group,
+        }
     }
 
     /// `None` if it would have no example.
@@ -109,6 +118,10 @@ impl<'a> Writer<'a> {
             .rails
             .iter()
             .for_each(|application| crate::rails::dress(application, &mut spec, &draft.path, &self.style));
+        // A group's `type:` would pass to those inside it.
+        let (class, is_plain) = (&draft.record.file.class_name, |top: &Group| matches!(top.head, Head::Top(_, None)));
+        let is_named = self.facts.classes.iter().any(|known| known.own && known.name == *class);
+        spec.main_class = (self.one_group && is_named && spec.groups.iter().all(is_plain)).then(|| class.clone());
         (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))
     }
 

@@ -15,19 +15,25 @@ const DOUBLE_QUOTING_GEMS: [&str; 4] = ["standard", "rubocop-rails-omakase", "ru
 pub struct Demands {
     pub quote: Option<Quote>,
     pub width: Option<usize>,
+    /// rubocop-rspec wants a spec's path to spell its class.
+    pub path_by_class: bool,
+    /// And a spec to have one top-level group.
+    pub one_group: bool,
 }
 
 pub fn demands(project: &Project) -> Demands {
     let uses_standard = project.path(".standard.yml").is_file();
     let default_quote = if uses_standard { Quote::Double } else { Quote::Single };
     let Some(file) = RUBOCOP_FILES.iter().map(|name| project.path(name)).find(|path| path.is_file()) else {
-        return Demands { quote: uses_standard.then_some(Quote::Double), width: None };
+        return Demands { quote: uses_standard.then_some(Quote::Double), ..Demands::default() };
     };
     let mut settings = Settings { quote: Some(default_quote), ..Settings::default() };
     settings.read(&file);
     Demands {
         quote: settings.quote.filter(|_| !settings.any_quote),
         width: settings.width.filter(|_| !settings.any_width),
+        path_by_class: settings.lints_specs && !settings.own_paths,
+        one_group: settings.lints_specs && !settings.any_groups,
     }
 }
 
@@ -38,6 +44,10 @@ struct Settings {
     /// The cop is disabled.
     any_quote: bool,
     any_width: bool,
+    any_groups: bool,
+    lints_specs: bool,
+    /// The cop for paths is disabled, or has settings of its own.
+    own_paths: bool,
     /// `quote` was written down, so an inherited file that we cannot see does not cast doubt on it.
     is_quote_stated: bool,
     seen: HashSet<PathBuf>,
@@ -68,6 +78,12 @@ impl Settings {
             _ => {}
         }
         self.any_quote = is_disabled("Style/StringLiterals").unwrap_or(self.any_quote);
+        let mut plugins =
+            ["require", "plugins"].into_iter().filter_map(|key| get(&document, key)).flat_map(Node::items);
+        self.lints_specs |= plugins.any(|name| name.text() == Some("rubocop-rspec"));
+        self.own_paths |=
+            ["RSpec/FilePath", "RSpec/SpecFilePathFormat"].iter().any(|cop| get(&document, cop).is_some());
+        self.any_groups = is_disabled("RSpec/MultipleDescribes").unwrap_or(self.any_groups);
         for cop in ["Metrics/LineLength", "Layout/LineLength"] {
             let max = setting(cop, "Max").and_then(Node::integer).and_then(|max| usize::try_from(max).ok());
             self.width = max.filter(|max| *max > 0).or(self.width);

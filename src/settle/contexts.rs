@@ -58,6 +58,9 @@ pub fn tree(method: &MethodDef, metadata: &Method, finding: &Finding, rules: &Ru
     let mut root = Node { children, ..Node::default() };
     let usual = root.witnesses().first().or(flat.first()).copied();
     for (position, at) in flat.iter().enumerate() {
+        if root.witnesses().iter().any(|other| finding.witnesses[*other].program == finding.witnesses[*at].program) {
+            continue;
+        }
         let other = if Some(*at) == usual { flat.get(position + 1).copied() } else { usual };
         let others: Vec<_> = root
             .witnesses()

@@ -195,6 +195,10 @@ fn use_described_class(group: &mut Group, class: &str) {
     let mut rename = |part: &mut Expr| {
         if matches!(part, Expr::Const(name) if name == class) {
             *part = Expr::Raw("described_class".into());
+        } else if let Expr::Raw(source) = part
+            && let Some(call) = source.strip_prefix(class).filter(|rest| rest.starts_with('.'))
+        {
+            *source = format!("described_class{call}");
         }
     };
     for step in &mut group.setup {

@@ -7,7 +7,20 @@ pub fn spec(spec: &Spec, style: &Style) -> String {
     let requires = (spec.requires.iter().map(|path| format!("require {}", style.string(path))))
         .chain(spec.relative_requires.iter().map(|path| format!("require_relative {}", style.string(path))));
     let head = [vec!["# frozen_string_literal: true".to_owned()], requires.collect()];
-    paragraphs(head.into_iter().chain(spec.groups.iter().map(|top| group(top, 0, style)))).join("\n") + "\n"
+    let nested = spec.main_class.as_deref().map(|class| [nested(&spec.groups, class)]);
+    let tops = nested.as_ref().map_or(&spec.groups[..], |only| only);
+    paragraphs(head.into_iter().chain(tops.iter().map(|top| group(top, 0, style)))).join("\n") + "\n"
+}
+
+/// The examples stay in their order.
+fn nested(tops: &[Group], class: &str) -> Group {
+    let is_main = |top: &&Group| matches!(&top.head, Head::Top(Expr::Const(name), _) if name == class);
+    let main = tops.iter().find(is_main).cloned().unwrap_or_else(|| Group::new(Head::Top(Expr::constant(class), None)));
+    let inside = |top: &Group| match &top.head {
+        Head::Top(subject, _) if !is_main(&top) => vec![Group { head: Head::Class(subject.clone()), ..top.clone() }],
+        _ => top.groups.clone(),
+    };
+    Group { groups: tops.iter().flat_map(inside).collect(), ..main }
 }
 
 /// Whole lines, each indented.
@@ -17,6 +30,7 @@ pub fn group(node: &Group, indent: usize, style: &Style) -> Vec<String> {
         Head::Top(subject, Some(kind)) => {
             opening(&format!("RSpec.describe {}, type: {}", style.flat(subject), style.flat(&Expr::sym(kind))), indent)
         }
+        Head::Class(subject) => opening(&format!("describe {}", style.flat(subject)), indent),
         Head::Describe(text) => titled("describe", text, indent, style),
         Head::Context(text) => titled("context", text, indent, style),
         Head::SharedExamples(text) => titled("shared_examples", text, indent, style),

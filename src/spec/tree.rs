@@ -9,6 +9,8 @@ pub struct Spec {
     /// The arguments of `require_relative`.
     pub relative_requires: Vec<String>,
     pub groups: Vec<Group>,
+    /// The class in whose group the others are printed, where a spec may have only one at the top.
+    pub main_class: Option<String>,
 }
 
 /// A `describe`, a `context` or a `shared_examples`.
@@ -24,6 +26,8 @@ pub struct Group {
 pub enum Head {
     /// `RSpec.describe`, with a constant or a string, and any `type:`.
     Top(Expr, Option<String>),
+    /// Another class, inside the top-level group.
+    Class(Expr),
     Describe(String),
     Context(String),
     SharedExamples(String),

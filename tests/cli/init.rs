@@ -36,3 +36,34 @@ fn completions_and_help_need_no_sound_project() {
     }
     assert!(project.run("review --help").stdout.contains("Examples:\n  whenwith review "));
 }
+
+#[test]
+fn rubocop_finds_nothing_in_specs_under_the_settings_that_are_offered() {
+    let crates = "module Yard
+  class HTTPCrate
+    class Lid
+      def label(open) = open ? /a\\=b/ : :shut
+    end
+
+    def each = yield(1)
+    def ===(other) = other == 1
+  end
+end
+";
+    let project = Scratch::project("office");
+    project.write("lib/yard/parts/crate.rb", crates);
+    project.done("init --rubocop");
+    project.done("generate");
+    assert!(project.path("spec/yard/http_crate_spec.rb").exists(), "{:?}", project.files("spec").keys());
+    project.green();
+    let lint = || {
+        let linted = project.command("rubocop", "--cache false --format emacs spec").output().unwrap();
+        assert!(linted.status.success(), "{}", String::from_utf8_lossy(&linted.stdout));
+    };
+    lint();
+
+    project.edit("lib/yard/parts/crate.rb", "    end\n", "      def weight = 4\n    end\n");
+    assert_eq!(project.json("generate")["summary"]["files"], json!(["spec/yard/http_crate_spec.rb"]));
+    project.green();
+    lint();
+}

@@ -100,7 +100,7 @@ fn collect_leaves<'a>(groups: &'a [Group], above: &[&'a Group], into: &mut Vec<L
 
 fn head_key(head: &Head) -> String {
     match head {
-        Head::Top(subject, _) => {
+        Head::Top(subject, _) | Head::Class(subject) => {
             subject.text().map_or_else(|| subject.to_string().trim_start_matches("::").to_owned(), str::to_owned)
         }
         Head::Describe(text) | Head::Context(text) | Head::SharedExamples(text) => key(text),
