@@ -35,7 +35,12 @@ impl Lock {
             return Ok(Self::default());
         }
         let remedy = "resolve any merge conflict, keeping both sides' edits, or restore the file from version control";
-        Self::read(&yaml::load(&path, FILE).map_err(|error| error.help(remedy))?)
+        let document = yaml::load(&path, FILE).map_err(|error| error.help(remedy))?;
+        if !matches!(document.content, yaml::Content::Map(_)) {
+            let help = "restore it from version control, or delete it to start without your corrections";
+            return Err(Diagnostic::error("the lock file has lost its content").in_file(FILE).help(help).into());
+        }
+        Self::read(&document)
     }
 
     /// Creates no file while there is nothing to keep.

@@ -124,3 +124,11 @@ fn changed_behaviour_is_reported_and_only_our_own_examples_are_updated() {
     assert_eq!((outcome.code, outcome.stderr.matches("behaviour has changed").count()), (1, 1), "{outcome:?}");
     assert_eq!(project.read(SPEC), before.replace("300", "320"));
 }
+
+#[test]
+fn an_emptied_lock_stops_the_run_and_says_what_to_do() {
+    let project = gate();
+    project.write(".whenwith.lock", "");
+    let outcome = project.run("analyze");
+    assert!(outcome.code == 2 && outcome.stderr.contains("restore it from version control"), "{outcome:?}");
+}
