@@ -31,7 +31,14 @@ mod spec;
 mod survey;
 mod yaml;
 
+/// Prism recurses 10,000 levels before it refuses a file, which a thread's usual stack does not hold.
+const STACK_BYTES: usize = 16 << 20;
+/// So that the stacks fit under a low limit on address space.
+const MOST_THREADS: usize = 16;
+
 fn main() -> std::process::ExitCode {
     interrupt::listen();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build_global().ok();
     cli::run()
 }

@@ -103,3 +103,16 @@ fn independent_conditions_add_up_and_do_not_multiply() {
     project.done("generate --no-run");
     assert_eq!(project.read("spec/form_spec.rb").matches("context '").count(), 80);
 }
+
+#[test]
+fn files_past_the_limits_are_refused_and_hold_up_no_other() {
+    let project = crate::generate::gate();
+    project.write("lib/big.rb", &" ".repeat(6 << 20));
+    project.write("lib/deep.rb", &format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)));
+    project.write("lib/long.rb", &format!("1{}", " + 1".repeat(100_000)));
+    project.write("lib/many.rb", &format!("if a\n{}end", "elsif a\n".repeat(20_000)));
+    let outcome = project.run("analyze");
+    assert_eq!((outcome.code, outcome.stderr.matches("cannot parse the file").count()), (1, 4), "{outcome:?}");
+    assert!(project.path("tmp/rspec_metadata/lib_gate.yml").exists());
+    assert_eq!(project.run("analyze lib/deep.rb").code, 1);
+}
