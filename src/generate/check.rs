@@ -8,7 +8,7 @@ use crate::settle::Origin;
 use crate::spec::print;
 
 const ATTEMPTS: usize = 6;
-const ORDERS: [&str; 4] = ["defined", "rand:1", "rand:2", "rand:3"];
+const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
 
 /// A draft as text, with the origin of the example on each line.
 struct Printed {

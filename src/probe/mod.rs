@@ -21,11 +21,14 @@ use crate::diagnostic::Diagnostic;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+const JOBS_PER_FORK: usize = 12;
+const FEWEST_FORKS: usize = 12;
 const JOBS_PER_RAILS_FORK: usize = 60;
 
 /// Workers that have each loaded the project once.
 pub struct Pool {
     workers: Vec<Mutex<Worker>>,
+    runs_programs: bool,
     pub facts: Facts,
 }
 
@@ -37,10 +40,10 @@ impl Pool {
             facts = worker.ready()?;
             workers.push(Mutex::new(worker));
         }
-        Ok(Self { workers, facts })
+        Ok(Self { workers, runs_programs: boot.search, facts })
     }
 
-    /// Does each job in a fresh fork of some worker. Results come in the order of the jobs.
+    /// Does each job in a fork of some worker. Results come in the order of the jobs.
     pub fn each<J: Send, R: Send>(
         &self,
         jobs: impl IntoIterator<Item = J>,
@@ -49,9 +52,12 @@ impl Pool {
         let slots: Vec<Mutex<(Option<J>, Option<R>)>> =
             jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
         let next = AtomicUsize::new(0);
-        // A fork of Rails costs as much as dozens of programs, so there jobs share one, in a way that `--jobs` does not change.
-        let lanes =
-            if self.facts.rails.is_some() { slots.len().div_ceil(JOBS_PER_RAILS_FORK).max(4) } else { slots.len() };
+        // A fork costs as much as dozens of programs, so their jobs share one, in a way that `--jobs` does not change.
+        let lanes = match (self.runs_programs, &self.facts.rails) {
+            (_, Some(_)) => slots.len().div_ceil(JOBS_PER_RAILS_FORK).max(4),
+            (true, None) => slots.len().div_ceil(JOBS_PER_FORK).max(FEWEST_FORKS),
+            (false, None) => slots.len(),
+        };
         let drain = |worker: &Mutex<Worker>| {
             let mut worker = worker.lock().expect("no job panics");
             for lane in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|lane| *lane < lanes)

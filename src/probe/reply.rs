@@ -59,13 +59,15 @@ pub struct Reply {
     pub error: Option<Raised>,
     /// The class of the result.
     pub class: Option<String>,
+    /// The result is nil, false or empty.
+    pub blank: bool,
     pub hits: Trace,
     /// Those of `hits` that happened more than once.
     pub repeats: Trace,
     pub steps: u64,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
-    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `host`, `defines`.
+    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `host`, `defines`.
     pub notes: Vec<String>,
     pub paths: Vec<(PathUse, String)>,
     /// The global state that it changed: each module, and the accessor that can undo that.

@@ -114,6 +114,10 @@ impl Worker {
         let deadline = Instant::now() + patience;
         loop {
             let line = self.any_line(deadline.checked_duration_since(Instant::now())?)?;
+            if line.starts_with("PROF") {
+                eprint!("{line}");
+                continue;
+            } // WW_DEBUG
             let Some(denial) = sandbox::denial(&line) else { return Some(line) };
             if !self.denied.contains(&denial) {
                 self.denied.push(denial);

@@ -12,11 +12,14 @@ pub fn spell_out(
     witnesses: &mut [Witness],
     leaves_out: impl Fn(usize) -> bool,
 ) {
+    let is_about_default = |witness: &Witness| matches!(witness.purpose, Purpose::Context(at) if leaves_out(at));
+    // Where a context must leave an argument out, a lone sibling that passes it is the one to have its own `subject`.
+    let fewest = 1 + usize::from(witnesses.iter().any(is_about_default));
     let mut open: Vec<&mut Witness> = witnesses
         .iter_mut()
-        .filter(|witness| !matches!(witness.purpose, Purpose::Context(at) if leaves_out(at)))
+        .filter(|witness| !is_about_default(witness))
         .collect();
-    align(knowledge, method, open.iter_mut().map(|witness| &mut witness.spelled.args).collect());
+    align(knowledge, method, open.iter_mut().map(|witness| &mut witness.spelled.args).collect(), fewest);
     let head =
         |receiver: &Option<Expr>| receiver.as_ref()?.call().map(|call| (call.receiver.clone(), call.name.clone()));
     let Some(usual) = open.first().and_then(|first| head(&first.spelled.receiver)) else { return };
@@ -26,10 +29,10 @@ pub fn spell_out(
     let lists = alike.filter_map(|witness| {
         if let Some(Expr::Call(call)) = &mut witness.spelled.receiver { Some(&mut call.args) } else { None }
     });
-    align(knowledge, constructor, lists.collect());
+    align(knowledge, constructor, lists.collect(), 1);
 }
 
-fn align(knowledge: &Knowledge, method: MethodId, mut lists: Vec<&mut Vec<Arg>>) {
+fn align(knowledge: &Knowledge, method: MethodId, mut lists: Vec<&mut Vec<Arg>>, fewest: usize) {
     let definition = &knowledge.index.methods[method];
     let names: Vec<String> = (0..definition.def.params.len()).map(|at| parameter_name(definition, at)).collect();
     let positional = |args: &[Arg]| args.iter().filter(|arg| arg.pass == Pass::Positional).count();
@@ -44,7 +47,8 @@ fn align(knowledge: &Knowledge, method: MethodId, mut lists: Vec<&mut Vec<Arg>>)
             Pass::KeywordSplat => Some(Expr::Hash(Vec::new())),
             _ => knowledge.default_of(method, at).filter(|default| super::cost::size(default) < 30),
         };
-        let Some(value) = default else { continue };
+        let passers = lists.iter().filter(|args| args.iter().any(|arg| arg.name == *name)).count();
+let Some(value) = default.filter(|_| passers >= fewest) else { continue };
         for args in lists.iter_mut().filter(|args| args.iter().all(|arg| arg.name != *name)) {
             if pass != Pass::Positional || positional(args) == before {
                 let place = args.iter().take_while(|arg| names[..at].contains(&arg.name)).count();

@@ -81,7 +81,8 @@ impl Shrinker<'_, '_> {
             tried.extend(simpler.into_iter().take_while(|program| *program != found.0).chain([found.0.clone()]));
             best = found;
         }
-        Some(self.polished(best, anchor, &keeps))
+        let polished = self.polished(best, anchor, &keeps);
+Some(Some(self.with_flags(polished.clone(), anchor)).filter(|(program, reply)| keeps(program, reply)).unwrap_or(polished))
     }
 
     /// Tries a plainer value in each place where the program differs from the anchor.
@@ -290,6 +291,9 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                     .into_iter()
                     .map(|args| with(call.receiver.clone(), args)),
             );
+            // An object that only wraps one of its own kind can go.
+            let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
+            found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());
             if let Some(inner @ (Expr::Call(_) | Expr::Str(_))) = &call.receiver {
                 found.push(inner.clone());
                 found.extend(

@@ -183,9 +183,6 @@ impl<'s> Examiner<'_, 's> {
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.paced(MUTANTS_PER_WITNESS) });
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
-        if mutated.iter().any(|reply| !reply.leaks.is_empty()) {
-            self.session.end();
-        }
         let mut facts = pinning::chosen(facts, &mutated);
         let is_strong = |fact: &Fact| {
             !matches!(fact, Fact::Keeps { .. }) && !matches!(fact, Fact::Returns(value) if !is_telling(value))
@@ -234,6 +231,8 @@ impl<'s> Examiner<'_, 's> {
             kills: kills.len(),
             restores,
             clocks,
+            reads_argv: observed[0].noted("argv"),
+            warns: observed[0].noted("warn"),
             is_noisy,
         });
         true

@@ -7,7 +7,7 @@ use crate::code::{Block, Expr};
 use crate::english;
 use crate::metadata::Method;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Finding};
+use crate::search::{FOLDER, Fact, Finding};
 use crate::spec::{Example, Group, Head, Setup};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,6 +29,7 @@ struct Builder<'a> {
 struct Inherited {
     values: BTreeMap<String, Expr>,
     steps: usize,
+    warnings: bool,
     restores: BTreeSet<(String, String)>,
 }
 
@@ -130,10 +131,12 @@ impl Builder<'_> {
         let (first, most) = (*firsts.first()?, firsts.iter().copied().rev().max_by_key(count)?);
         let is_root = node.text.is_empty();
         // The happy path keeps the default, so that each later context shows what it changes.
-        let chosen = if count(&first) > 1 || is_root && name == SUBJECT { first } else { most };
+        if is_root && name == SUBJECT {
+            return Some(if count(&most) > count(&first) + 1 { most } else { first });
+        }
+        let chosen = if count(&first) > 1 { first } else { most };
         let is_used_by_all = firsts.len() == node.children.len();
         (count(&chosen) > 1 && (chosen == first || !is_used_by_all)
-            || is_root && name == SUBJECT
             || node.children.len() == 1
             || is_used_by_all && count(&most) > 1)
             .then_some(if is_used_by_all { first } else { chosen })
@@ -153,6 +156,14 @@ impl Builder<'_> {
             .collect();
         if !restores.is_empty() {
             hooks.push(Setup::Hook { name: "around", block: restoring(&restores) });
+        }
+        let expects_warning = |at: &usize| {
+            let witness = &self.finding.witnesses[*at];
+            witness.warns && witness.facts.iter().any(|fact| matches!(fact, Fact::Prints { stream: "stderr", .. }))
+        };
+        let warning = node.witnesses().iter().filter(|at| expects_warning(at)).count();
+        if (warning > 1 || warning == all.len()) && !std::mem::replace(&mut inherited.warnings, true) {
+            hooks.push(Setup::Hook { name: "around", block: with_warnings() });
         }
         let shared = (inherited.steps..first.before.len())
             .take_while(|at| all.iter().all(|other| other.before.get(*at) == first.before.get(*at)))
@@ -189,6 +200,18 @@ fn restoring(settings: &[&(String, String)]) -> Block {
         params: vec!["example".into()],
         body: saves.chain([Expr::name("example").send("run", [])]).chain(puts_back).collect(),
     }
+}
+
+/// Under `-W0`, which many teams set, `warn` prints nothing.
+fn with_warnings() -> Block {
+    let set = |name: &str, value: Expr| Expr::Assign(name.into(), Box::new(value));
+    let body = vec![
+        set("verbosity", Expr::Raw("$VERBOSE".into())),
+        set("$VERBOSE", Expr::Bool(false)),
+        Expr::name("example").send("run", []),
+        set("$VERBOSE", Expr::name("verbosity")),
+    ];
+    Block { params: vec!["example".into()], body }
 }
 
 fn use_described_class(group: &mut Group, class: &str) {

@@ -50,8 +50,8 @@ module WhenwithAgent
     end
 
     def raised_by_name?(error)
-      name = Reflect.of_module(Reflect.object(error, :class), :name).to_s[/\w+\z/]
-      raising_line(error).match?(/\b(raise|fail)\b.*\b#{name}\b/)
+      raised = raising_line(error)[/\b(raise|fail)\b.*/]
+      raised&.scan(/\w+/)&.include?(Reflect.of_module(Reflect.object(error, :class), :name).to_s[/\w+\z/]) || false
     end
 
     def raising_line(error)

@@ -21,10 +21,14 @@ module WhenwithAgent
     def read(object, ranks, depth)
       known = names(object)
       chosen = ranks.flat_map { |wanted| known.select { |_, rank| rank == wanted } }.first(MAX_READERS)
+      tables = tables_of(object)
       chosen.filter_map do |name, rank|
-        [name, rank, values(depth + 1, object).describe(object.__send__(name))]
+        value = object.__send__(name)
+        [name, rank, values(depth + 1, object).describe(value)] unless refilled?(tables)
       rescue StandardError, NotImplementedError
         nil
+      ensure
+        refilled?(tables)
       end
     end
 
@@ -33,6 +37,17 @@ module WhenwithAgent
     end
 
     private
+
+    def tables_of(object)
+      held = Reflect.object(object, :instance_variables).map { |name| Reflect.object(object, :instance_variable_get, name) }
+      held.filter_map { |table| [table, table.size] if Hash === table && table.default_proc.nil? }
+    end
+
+    # A reader may keep its answer in a hash that the object shares, where a spec would not find it. This takes it out.
+    def refilled?(tables)
+      grown = tables.select { |table, size| table.size > size }
+      grown.each { |table, size| table.keys.drop(size).each { |key| table.delete(key) } }.any?
+    end
 
     def describe(object, depth)
       klass = Reflect.object(object, :class)

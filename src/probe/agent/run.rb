@@ -7,10 +7,11 @@ module WhenwithAgent
     STEPS = 200_000
     Tools = Struct.new(:readers, :errors, :globals, :constructors, :carved, :before)
 
-    # `mode` is 'scan' (global state is not looked at), 'trace', 'learn' (operands and inner calls too),
-    # 'before' (the watched objects, and no call) or 'observe' (results and changes).
-    def initialize(tools, mode, mutant, variant)
+    # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
+    # objects, and no call) or 'observe' (results and changes). Global state is looked at only if it `tidies`.
+    def initialize(tools, mode, mutant, variant, tidies: true)
       @tools = tools
+      @tidies = tidies
       @mode = mode
       @mutant = mutant
       @variant = variant
@@ -48,7 +49,7 @@ module WhenwithAgent
       $__a = nil
       $__w.start(Float::INFINITY)
       STAGE.reset
-      @reply[:leaks] = @tools.globals.restore unless @mode == 'scan'
+      @reply[:leaks] = @tools.globals.restore if @tidies
     end
 
     def execute(program)
@@ -68,6 +69,7 @@ module WhenwithAgent
     def attempt(target)
       @result = target.call
       @reply[:class] = Reflect.public_name(Reflect.object(@result, :class))
+      @reply[:blank] = !@result || ((String === @result || Array === @result || Hash === @result) && @result.empty?)
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
     ensure

@@ -22,17 +22,16 @@ module WhenwithAgent
                               Globals.new(project, **settings[:state]), constructors)
     end
 
-    # What the objects show before the call is read in a run of its own, as reading may change them.
     def run(mode, mutant, variant, source)
       program = compiled(source)
-      tidy unless mode == 'scan'
-      @untidy = mode == 'scan'
-      if mode == 'observe' && @prepared != [program, variant]
-        @prepared = [program, variant]
-        @tools.before = nil
-        Run.new(@tools, 'before', -1, variant).call(program)
+      tidy unless mode == 'scan' || mutant >= 0
+      prepare(program, variant) if mode == 'observe' && @prepared != [program, variant]
+      # A mutant is taken to leak only if the code itself does.
+      tidies = mode != 'scan' && (mutant.negative? || @leaks)
+      @untidy = !tidies
+      Run.new(@tools, mode, mutant, variant, tidies: tidies).call(program).tap do |reply|
+        @leaks = reply[:leaks].any? if mode == 'observe' && mutant.negative?
       end
-      Run.new(@tools, mode, mutant, variant).call(program)
     end
 
     def tidy
@@ -41,6 +40,13 @@ module WhenwithAgent
     end
 
     private
+
+    # What the objects show before the call is read in a run of its own, as reading may change them.
+    def prepare(program, variant)
+      @prepared = [program, variant]
+      @tools.before = nil
+      Run.new(@tools, 'before', -1, variant).call(program)
+    end
 
     def compiled(source)
       @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @source

@@ -5,12 +5,20 @@ module WhenwithAgent
   class State
     MAX_PAIRS = 256
 
-    def self.same?(old, new)
-      return false unless old.size == new.size
+    # As trustworthy as `Reflect`, and several times as quick. No code but this file's sees them.
+    module Direct
+      refine Object do
+        define_method(:whenwith_variables, Kernel.instance_method(:instance_variables))
+        define_method(:whenwith_variable, Kernel.instance_method(:instance_variable_get))
+      end
+    end
+    using Direct
 
-      index = 0
-      index += 1 while index < old.size && old[index].equal?(new[index])
-      index == old.size
+    # Members that are the same object are not asked.
+    def self.same?(old, new)
+      old.eql?(new)
+    rescue StandardError
+      false
     end
 
     def self.assign(holder, name, value)
@@ -19,16 +27,17 @@ module WhenwithAgent
       Reflect.object(holder, :instance_variable_set, name, value)
     end
 
-    # `names` has the instance variables that matter.
+    # `names` has the instance and class variables that matter.
     def initialize(names)
       @names = names
+      @has_class_variables = names.each_key.any? { |name| name.start_with?('@@') }
     end
 
     def of(holder)
       case holder
+      when Module then @has_class_variables ? variables(holder).concat(class_variables(holder)) : variables(holder)
       when Hash then holder.size > MAX_PAIRS ? [holder.size] : holder.flatten
       when Array then holder.dup
-      when Module then variables(holder) + class_variables(holder)
       else defined?(Set) && Set === holder ? holder.to_a : variables(holder)
       end
     end
@@ -36,12 +45,15 @@ module WhenwithAgent
     private
 
     def variables(holder)
-      names = Reflect.object(holder, :instance_variables)
-      names.flat_map { |name| @names[name] ? [name, Reflect.object(holder, :instance_variable_get, name)] : [] }
+      found = []
+      return found unless Object === holder
+
+      holder.whenwith_variables.each { |name| found << name << holder.whenwith_variable(name) if @names[name] }
+      found
     end
 
     def class_variables(mod)
-      Reflect.of_module(mod, :class_variables, false).flat_map { |name| [name, mod.class_variable_get(name)] }
+      mod.class_variables(false).flat_map { |name| [name, mod.class_variable_get(name)] }
     end
   end
 end

@@ -64,12 +64,22 @@ module WhenwithAgent
 
     def run_examples
       configuration = RSpec.configuration
-      configuration.force(order: @order)
+      arrange(configuration)
       RSpec::Core::Example.prepend(Contained)
       reporter = RSpec::Core::Reporter.new(configuration)
       reporter.register_listener(self, :example_started, :example_finished)
       RSpec.world.announce_filters
       configuration.with_suite_hooks { RSpec.world.ordered_example_groups.each { |group| group.run(reporter) } }
+    end
+
+    # Backwards, each example runs before those that it followed. Warnings are off there, and `ARGV` is not empty.
+    def arrange(configuration)
+      return configuration.force(order: @order) unless @order == 'reverse'
+
+      configuration.force(order: 'defined')
+      configuration.ordering_registry.register(:global, RSpec::Core::Ordering::Custom.new(:reverse.to_proc))
+      $VERBOSE = nil
+      ARGV.replace(%w[--order rand spec])
     end
 
     def fault_of(example)

@@ -8,7 +8,7 @@ module WhenwithAgent
     def dump(data)
       case data
       when String then string(data)
-      when Array then "[#{data.map { |item| dump(item) }.join(',')}]"
+      when Array then data.empty? ? '[]' : "[#{data.map { |item| dump(item) }.join(',')}]"
       when nil then 'null'
       when Symbol then string(data.to_s)
       when Hash then "{#{data.filter_map { |key, value| "\"#{key}\":#{dump(value)}" if value }.join(',')}}"

@@ -7,9 +7,20 @@ module WhenwithAgent
     ZONES = %w[AAA0 BBB-9:30].freeze
     SEED = 1
     FIRST_DRAW = Random.new(SEED).rand
+    PROGRAMS = %w[rspec bin/specs].freeze
+
+    # `warn` prints nothing under `-W0`, so a spec that expects a warning must turn them on.
+    module Warnings
+      def warn(*, **)
+        Guards.note('warn')
+        super
+      end
+    end
 
     class << self
       def install
+        hide_arguments
+        Warning.singleton_class.prepend(Warnings)
         Time.singleton_class.prepend(clock(:now) { |time| time })
         Date.singleton_class.prepend(clock(:today, &:to_date)) if defined?(Date.today)
         DateTime.singleton_class.prepend(clock(:now, &:to_datetime)) if defined?(DateTime.now)
@@ -18,7 +29,7 @@ module WhenwithAgent
       end
 
       def enter(variant)
-        ENV['TZ'] = ZONES[variant] unless @variant == variant
+        move(variant) unless @variant == variant
         @variant = variant
         @entropy = nil
         srand(seeded? ? SEED : SEED + variant)
@@ -41,6 +52,19 @@ module WhenwithAgent
       # Factories draw lots too, and what they make up is not to be pinned.
       def seeded?
         !defined?(::Rails) && !defined?(::Faker)
+      end
+
+      def move(variant)
+        ENV['TZ'] = ZONES[variant]
+        $PROGRAM_NAME = PROGRAMS[variant]
+      end
+
+      # With no `ARGV`, each use of it shows. Under RSpec it holds whatever the user typed.
+      def hide_arguments
+        Object.send(:remove_const, :ARGV)
+        Module.prepend(Module.new do
+          define_method(:const_missing) { |name| name == :ARGV ? [].tap { Guards.note('argv') } : super(name) }
+        end)
       end
 
       def clock(name, &convert)

@@ -40,7 +40,7 @@ const TEXTS: [(&str, &[&str]); 30] = [
     ("message msg reason description comment note", &["Something happened"]),
     ("json", &["{\"id\":1}", "[]"]),
     ("html xml", &["<p>Hello <b>world</b></p>"]),
-    ("separator sep delimiter", &[",", ";"]),
+    ("separator sep delimiter mark", &[",", ";"]),
     ("format fmt", &["%Y-%m-%d", "json"]),
     ("cookie", &["theme=dark", "a=1; b=2"]),
     ("since modified expires", &["Wed, 15 May 2024 12:00:00 GMT"]),

@@ -1,0 +1,48 @@
+//! Where only its truth matters, a value becomes `true`.
+
+use super::knowledge::parameter_name;
+use super::program::Program;
+use super::shrink::Shrinker;
+use crate::code::Expr;
+use crate::probe::{Mode, Reply};
+
+const MOST_TRIED: usize = 4;
+
+impl Shrinker<'_, '_> {
+    /// A value is a flag if `true` in its place changes neither the way through the code nor what comes out.
+    pub(super) fn with_flags(&mut self, mut best: (Program, Reply), anchor: Option<&Program>) -> (Program, Reply) {
+        let places = self.options(&best.0, anchor);
+        for at in places.into_iter().rev().take(MOST_TRIED) {
+            let flagged = best.0.with_part(at, Expr::Bool(true));
+            let Some(found) = self.first(std::slice::from_ref(&flagged), &|_, reply| reply.hits == best.1.hits) else { continue };
+            let seen = self.run(&[best.0.clone(), flagged], Mode::Observe { mutant: None, other_world: false });
+            let outcome = |reply: &Reply| {
+                let changes = reply.readings.iter().filter(|reading| reading.3 != reading.4);
+                let changes: Vec<_> = changes.map(|reading| reading.4.clone()).collect();
+                (reply.result.clone(), reply.error.as_ref().map(|error| error.message.clone()), changes, reply.stdout.clone())
+            };
+            if outcome(&seen[0]) == outcome(&seen[1]) {
+                best = found;
+            }
+        }
+        best
+    }
+
+    /// The positions of the truthy values that the anchor lacks, under symbols or in place of a falsy default.
+    fn options(&self, program: &Program, anchor: Option<&Program>) -> Vec<usize> {
+        let (parts, usual) = (program.parts(), anchor.map(Program::parts).unwrap_or_default());
+        let pairs = |parts: &[&'_ Expr]| -> Vec<(Expr, *const Expr, Expr)> {
+            let hashes = parts.iter().filter_map(|part| if let Expr::Hash(pairs) = part { Some(pairs) } else { None });
+            hashes.flatten().map(|(key, value)| (key.clone(), std::ptr::from_ref(value), value.clone())).collect()
+        };
+        let known = pairs(&usual);
+        let is_new = |key: &Expr, value: &Expr| known.iter().all(|(other, _, same)| (other, same) != (key, value));
+        let mut values: Vec<*const Expr> = pairs(&parts).into_iter().filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value)).map(|(_, address, _)| address).collect();
+        let method = &self.knowledge.index.methods[self.method];
+        let is_off = |at: &usize| self.knowledge.default_of(self.method, *at) == Some(Expr::Bool(false));
+        let switches = (0..method.def.params.len()).filter(is_off).filter_map(|at| program.arg(&parameter_name(method, at)));
+        values.extend(switches.map(std::ptr::from_ref));
+        let is_option = |at: &usize| !matches!(parts[*at], Expr::Nil | Expr::Bool(_)) && values.contains(&std::ptr::from_ref(parts[*at]));
+        (0..parts.len()).filter(is_option).collect()
+    }
+}
