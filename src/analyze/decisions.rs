@@ -237,23 +237,11 @@ pub fn of_loop(list: &Term, parameter: &str) -> Decision {
     decision
 }
 
+/// The default comes first, as the happy path gives only what it must.
 pub fn of_optional(subject: &Term, parameter: &str) -> Decision {
-    let mut decision = Decision::about(subject, CharacteristicKind::Presence);
+    let mut decision = Decision::about(subject, CharacteristicKind::Enum);
     let (name, is) = (&subject.words, if subject.is_plural() { "are" } else { "is" });
-
-    decision.add(
-        1,
-        "nil",
-        format!("{name} {is} left out"),
-        Some(format!("no {name}")),
-        &[Need::Given(parameter.to_owned(), false)],
-    );
-    decision.add(
-        0,
-        "present",
-        format!("{name} {is} given"),
-        Some(name.clone()),
-        &[Need::Given(parameter.to_owned(), true)],
-    );
+    decision.add(1, "default", format!("{name} {is} left out"), None, &[Need::Given(parameter.to_owned(), false)]);
+    decision.add(0, "given", format!("{name} {is} given"), None, &[Need::Given(parameter.to_owned(), true)]);
     decision
 }

@@ -26,6 +26,7 @@ fn text_size(text: &str) -> usize {
     4 + usize::from(text.len() < 2) * 4
         + text.len().div_ceil(4)
         + marks
+        + text.split(|c: char| !c.is_alphabetic()).map(|word| word.len().saturating_sub(9)).sum::<usize>()
         + odd * 2
         + usize::from(text.trim() != text) * 3
 }

@@ -19,6 +19,7 @@ const FIRST_GUESSES: usize = 12;
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
 const RAISING_COST: usize = 60;
+const RAISING_POORNESS: u8 = 8;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
@@ -325,7 +326,7 @@ impl Hunt {
     fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
         self.anchor.as_ref().is_none_or(|(anchor, known)| {
             poorness(program, reply) < *known
-                && cost::of(program) <= cost::of(anchor) + if *known >= 4 { 120 } else { 30 }
+                && cost::of(program) <= cost::of(anchor) + if *known >= RAISING_POORNESS { 120 } else { 30 }
         })
     }
 
@@ -474,11 +475,9 @@ impl Hunt {
 }
 
 /// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
-fn poorness(program: &Program, reply: &Reply) -> u8 {
+pub fn poorness(program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
-    u8::from(reply.error.is_some()) * 4
-        + u8::from(is_prepared) * 2
-        + u8::from(reply.class.as_deref() == Some("NilClass"))
+    u8::from(reply.error.is_some()) * RAISING_POORNESS + u8::from(reply.blank) * 3 + u8::from(is_prepared) * 2
 }
 
 fn work_of(replies: &[Reply]) -> usize {

@@ -1,12 +1,13 @@
 //! The contexts of an outline as tests on a program and its trace.
 
+use super::knowledge;
 use super::program::Program;
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals, Need};
 use crate::metadata::Method;
 use crate::outline::Context;
 use crate::probe::Trace;
-use crate::ruby::FileId;
+use crate::ruby::{Index, MethodId};
 
 /// The characteristics and values that lead to a context, outermost first.
 pub type Path = Vec<(usize, usize)>;
@@ -24,12 +25,13 @@ pub struct Wanted {
 enum Test {
     Met(GoalId),
     Never(std::ops::Range<GoalId>),
-    Given(String, bool),
+    /// An argument that equals its default does not count as given.
+    Given(String, bool, Option<Expr>),
     Size(String, usize),
 }
 
 /// Parents come before their children.
-pub fn wanted(method: &Method, contexts: &[Context], goals: &Goals, file: FileId) -> Vec<Wanted> {
+pub fn wanted(method: &Method, contexts: &[Context], goals: &Goals, index: &Index, id: MethodId) -> Vec<Wanted> {
     fn flatten(contexts: &[Context], above: &Path, found: &mut Vec<(Path, bool)>) {
         for context in contexts {
             let path = [&above[..], &[(context.characteristic, context.value)]].concat();
@@ -37,11 +39,13 @@ pub fn wanted(method: &Method, contexts: &[Context], goals: &Goals, file: FileId
             flatten(&context.children, &path, found);
         }
     }
+    let (file, params) = (index.methods[id].file, &index.methods[id].def.params);
+    let default = |name: &str| knowledge::default_of(index, id, params.iter().position(|param| param.name == name)?);
     let test = |text: &String| {
         Some(match Need::parse(text)? {
             Need::Outcome(place, outcome) => Test::Met(goals.find(file, place, outcome)?),
             Need::Never(place) => Test::Never(goals.site(goals.find(file, place, 0)?).goals()),
-            Need::Given(name, given) => Test::Given(name, given),
+            Need::Given(name, given) => Test::Given(name.clone(), given, default(&name)),
             Need::Size(name, size) => Test::Size(name, size),
         })
     };
@@ -66,7 +70,8 @@ impl Wanted {
         let passes = |test: &Test| match test {
             Test::Met(goal) => trace.has_at_first(*goal),
             Test::Never(goals) => !goals.clone().any(|goal| trace.has(goal)),
-            Test::Given(name, given) => program.arg(name).is_some() == *given,
+            Test::Given(name, false, _) => program.arg(name).is_none(),
+            Test::Given(name, true, default) => program.arg(name).is_some_and(|value| Some(value) != default.as_ref()),
             Test::Size(name, size) => match program.arg(name) {
                 Some(Expr::Array(items)) => items.len() == *size,
                 Some(Expr::Hash(pairs)) => pairs.len() == *size,
@@ -81,6 +86,6 @@ impl Wanted {
     }
 
     pub fn leaves_an_argument_out(&self) -> bool {
-        self.tests.iter().flatten().any(|test| matches!(test, Test::Given(_, false)))
+        self.tests.iter().flatten().any(|test| matches!(test, Test::Given(_, false, _)))
     }
 }

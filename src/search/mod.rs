@@ -135,7 +135,8 @@ pub fn findings(
 ) -> Vec<Finding> {
     let start = |(id, metadata): &(MethodId, &metadata::Method)| {
         let method = &knowledge.index.methods[*id];
-        let wanted = leaves::wanted(metadata, &outline::of(metadata, knowledge.rules), knowledge.goals, method.file);
+        let wanted =
+            leaves::wanted(metadata, &outline::of(metadata, knowledge.rules), knowledge.goals, knowledge.index, *id);
         Hunt::new(*id, wanted, dice::Dice::new(settings.seed, &method.full_label()))
     };
     let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
@@ -277,7 +278,7 @@ impl Finding {
         goals: &crate::goals::Goals,
         rules: &crate::rules::Rules,
     ) -> Self {
-        let wanted = leaves::wanted(metadata, &outline::of(metadata, rules), goals, index.methods[method].file);
+        let wanted = leaves::wanted(metadata, &outline::of(metadata, rules), goals, index, method);
         Self { method, wanted, witnesses: Vec::new(), obstacle: Obstacle::OutOfBudget, accidents: Vec::new() }
     }
 }

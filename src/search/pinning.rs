@@ -1,6 +1,7 @@
 //! Chooses among a witness's facts by the mutants that they kill.
 
 use super::observation::{Fact, is_telling, matches};
+use crate::code::Expr;
 use crate::probe::{Reading, Reply, Value};
 
 const USUAL_ATTRIBUTES: usize = 3;
@@ -8,17 +9,16 @@ const MOST_ATTRIBUTES: usize = 7;
 const USUAL_CHANGES: usize = 2;
 const MOST_CHANGES: usize = 4;
 
-/// `mutated` has the replies of the same program under each mutant.
-pub fn chosen(facts: Vec<Fact>, mutated: &[Reply]) -> Vec<Fact> {
+/// `mutated` has the replies of the same program under each mutant, and `usual` that of the happy path.
+pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec<Fact> {
     let (changes, mut kept): (Vec<_>, Vec<_>) =
         facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { on, reader, .. } if !crate::rails::is_effect(on) && !reader.starts_with("errors.")));
     for fact in &mut kept {
         if let Fact::Returns(value) = fact {
-            trim(
-                value,
-                &mutated.iter().filter_map(|reply| reply.result.as_ref()).map(|[seen]| seen).collect::<Vec<_>>(),
-                0,
-            );
+            let rivals: Vec<&Value> =
+                mutated.iter().filter_map(|reply| reply.result.as_ref()).map(|[seen]| seen).collect();
+            usual.and_then(|usual| usual.result.as_ref()).into_iter().for_each(|[usual]| contrast(value, usual));
+            trim(value, &rivals, 0);
         }
     }
     let is_raising = kept.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
@@ -39,18 +39,51 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply]) -> Vec<Fact> {
     }
     let order = |fact: &Fact| if let Fact::Changes { rank, to, .. } = fact { (*rank, weight(to) / 8) } else { (0, 0) };
     changes.sort_by_key(order);
+    let has_result =
+        kept.iter().any(|fact| matches!(fact, Fact::Returns(value) if is_telling(value) && !is_blank(value)));
     let mut taken = Vec::new();
     for change in changes {
         let before = alive.len();
         alive.retain(|reply| change.holds_in(reply));
-        let is_plain = order(&change) == (1, 0) && taken.len() < USUAL_CHANGES;
-        if taken.len() < MOST_CHANGES && (alive.len() < before || is_plain || taken.is_empty() && order(&change).1 < 3)
-        {
+        let is_news = !has_result || !usual.is_some_and(|usual| change.holds_in(usual));
+        let is_plain =
+            order(&change) == (1, 0) && taken.len() < USUAL_CHANGES || taken.is_empty() && order(&change).1 < 3;
+        if taken.len() < MOST_CHANGES && (alive.len() < before || is_plain && is_news) {
             taken.push(change);
         }
     }
     kept.splice(kept.len().min(1)..kept.len().min(1), taken);
+    drop_idle_nil(&mut kept, mutated);
     kept
+}
+
+/// That a command returns nil is not worth an example of its own, unless a mutant returns something else.
+fn drop_idle_nil(facts: &mut Vec<Fact>, mutated: &[Reply]) {
+    let [first, rest @ ..] = &facts[..] else { return };
+    let effects = || rest.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. }));
+    let is_needed = |reply: &Reply| !first.holds_in(reply) && effects().all(|fact| fact.holds_in(reply));
+    if *first == Fact::Returns(Value::Literal(Expr::Nil))
+        && effects().next().is_some()
+        && !mutated.iter().any(is_needed)
+    {
+        facts.remove(0);
+    }
+}
+
+/// Gives the first rank to the attributes that set an object apart from the happy path's.
+fn contrast(value: &mut Value, usual: &Value) {
+    let (Value::Object { class, readings }, Value::Object { class: other, readings: others }) = (value, usual) else {
+        return;
+    };
+    for reading in readings.iter_mut().filter(|_| class == other) {
+        if !others.iter().any(|other| other.name == reading.name && matches(&reading.value, &other.value)) {
+            reading.rank = 0;
+        }
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    matches!(value.literal().map(|literal| literal.to_string()).as_deref(), Some("nil" | "false" | "[]" | "{}" | "''"))
 }
 
 /// Roughly the number of literals in its matcher.
@@ -85,12 +118,6 @@ fn trim(value: &mut Value, rivals: &[&Value], depth: usize) {
                 let inner: Vec<Value> = rivals.iter().filter_map(|rival| of(rival, &reading.name)).collect();
                 trim(&mut reading.value, &inner.iter().collect::<Vec<_>>(), depth + 1);
             }
-            let is_blank = |value: &Value| {
-                matches!(
-                    value.literal().map(|literal| literal.to_string()).as_deref(),
-                    Some("nil" | "false" | "[]" | "{}" | "''")
-                )
-            };
             let mut ranked: Vec<(usize, Reading)> = std::mem::take(readings)
                 .into_iter()
                 .enumerate()
@@ -98,6 +125,7 @@ fn trim(value: &mut Value, rivals: &[&Value], depth: usize) {
                 .collect();
             ranked.sort_by_key(|(_, reading)| {
                 (
+                    reading.rank > 0 || weight(&reading.value) > 12,
                     is_blank(&reading.value) || weight(&reading.value) > 12,
                     reading.value.literal().is_none(),
                     reading.name != "to_s",
@@ -107,10 +135,13 @@ fn trim(value: &mut Value, rivals: &[&Value], depth: usize) {
             let mut alive: Vec<&Value> =
                 rivals.iter().copied().filter(|rival| matches!(rival, Value::Object { .. })).collect();
             let (usual, mut count) = (USUAL_ATTRIBUTES.saturating_sub(depth).max(1), 0);
+            let has_contrast = ranked.first().is_some_and(|(_, reading)| reading.rank == 0);
             ranked.retain(|(_, reading)| {
                 let before = alive.len();
                 alive.retain(|rival| of(rival, &reading.name).is_some_and(|seen| matches(&reading.value, &seen)));
-                let is_plain = count < usual && !is_blank(&reading.value) && weight(&reading.value) <= 6;
+                let is_plain = count < usual
+                    && weight(&reading.value) <= 6
+                    && if has_contrast { reading.rank == 0 } else { !is_blank(&reading.value) };
                 let is_kept = count < MOST_ATTRIBUTES && (alive.len() < before || is_plain || count == 0);
                 count += usize::from(is_kept);
                 is_kept

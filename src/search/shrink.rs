@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::dice::Dice;
-use super::hunt::is_sound;
+use super::hunt::{self, is_sound};
 use super::invent::{Inventor, tokens};
 use super::knowledge::Knowledge;
 use super::pool::Pool;
@@ -23,7 +23,7 @@ pub struct Shrinker<'a, 's> {
     pub session: &'a mut Session<'s>,
 }
 
-impl Shrinker<'_, '_> {
+impl<'a> Shrinker<'a, '_> {
     pub fn run(&mut self, programs: &[Program], mode: Mode) -> Vec<Reply> {
         let method = &self.knowledge.index.methods[self.method];
         self.session.run(&programs.iter().map(|program| program.request(method, mode)).collect::<Vec<_>>())
@@ -54,10 +54,31 @@ impl Shrinker<'_, '_> {
         })
     }
 
+    /// The plainest program that makes as good a first example as `found`.
+    pub fn ordinary(&mut self, found: &Program, poorness: u8) -> Option<Program> {
+        let mut dice = Dice::new(0, "plain");
+        let mut inventor = self.inventor(&mut dice);
+        let documented = inventor.knowledge.examples.seeds.get(&inventor.method).into_iter().flatten().take(3);
+        let mut guesses: Vec<Program> = documented.filter_map(|seed| inventor.seeded(seed)).collect();
+        guesses.extend(inventor.program());
+        guesses.retain(|guess| guess.stubs == found.stubs && cost::of(guess) <= cost::of(found) + 20);
+        let keeps = |program: &Program, reply: &Reply| hunt::poorness(program, reply) <= poorness;
+        let best = self.first(&guesses, &keeps).or_else(|| self.shrink(found, None, &keeps))?;
+        Some(best.0)
+    }
+
+    fn inventor<'d>(&self, dice: &'d mut Dice) -> Inventor<'d>
+    where
+        'a: 'd,
+    {
+        Inventor { knowledge: self.knowledge, pool: self.pool, dice, method: self.method, heat: 0, focus: Vec::new() }
+    }
+
+    /// Brings the program as near to `anchor` as it can come, or with none makes it as short.
     pub fn shrink(
         &mut self,
         program: &Program,
-        anchor: &Program,
+        anchor: Option<&Program>,
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> Option<(Program, Reply)> {
         let mut best = self.first(std::slice::from_ref(program), keeps)?;
@@ -66,11 +87,13 @@ impl Shrinker<'_, '_> {
         let mut tried = BTreeSet::new();
         let most = self.knowledge.paced(MAX_TRIALS);
         while tried.len() < most {
-            let bar = cost::beside(&best.0, anchor);
+            let cost_of =
+                |program: &Program| anchor.map_or_else(|| cost::of(program), |anchor| cost::beside(program, anchor));
+            let bar = cost_of(&best.0);
             let mut simpler: Vec<(usize, Program)> = self
-                .variants(&best.0, anchor)
+                .variants(&best.0, anchor.unwrap_or(&Program::new(None, Vec::new())))
                 .into_iter()
-                .map(|program| (cost::beside(&program, anchor), program))
+                .map(|program| (cost_of(&program), program))
                 .filter(|(cost, program)| *cost < bar && !tried.contains(program))
                 .collect();
             simpler.sort();
@@ -89,20 +112,12 @@ Some(Some(self.with_flags(polished.clone(), anchor)).filter(|(program, reply)| k
     fn polished(
         &mut self,
         mut best: (Program, Reply),
-        anchor: &Program,
+        anchor: Option<&Program>,
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> (Program, Reply) {
         let mut dice = Dice::new(0, "plain");
-        let mut inventor = Inventor {
-            knowledge: self.knowledge,
-            pool: self.pool,
-            dice: &mut dice,
-            method: self.method,
-            heat: 0,
-            focus: Vec::new(),
-        };
-        let mut places = inventor.plainer(&best.0);
-        let shared = if *anchor == best.0 { Vec::new() } else { anchor.parts() };
+        let mut places = self.inventor(&mut dice).plainer(&best.0);
+        let shared = anchor.map(Program::parts).unwrap_or_default();
         // From the end, so that a change leaves the earlier positions as they are.
         places.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
         for (at, values) in places.into_iter().take(MAX_POLISHED) {
@@ -110,11 +125,9 @@ Some(Some(self.with_flags(polished.clone(), anchor)).filter(|(program, reply)| k
                 || !matches!(best.0.parts()[at], Expr::Str(_) | Expr::Sym(_) | Expr::Int(_))
             {
                 let programs: Vec<Program> = values.into_iter().map(|value| best.0.with_part(at, value)).collect();
-                let class = best.1.class.clone();
+                let is_blank = best.1.blank;
                 best = self
-                    .first(&programs, &|program, reply| {
-                        keeps(program, reply) && (reply.class == class || reply.class.as_deref() != Some("NilClass"))
-                    })
+                    .first(&programs, &|program, reply| keeps(program, reply) && (is_blank || !reply.blank))
                     .unwrap_or(best);
             }
         }
@@ -128,13 +141,18 @@ Some(Some(self.with_flags(polished.clone(), anchor)).filter(|(program, reply)| k
             change(&mut changed);
             found.push(changed);
         };
-        vary(&|changed| *changed = anchor.clone());
+        let is_alone = anchor.receiver.is_none() && anchor.args.is_empty();
+        if !is_alone {
+            vary(&|changed| *changed = anchor.clone());
+        }
         if program.request.is_some() {
             return found.into_iter().chain(crate::rails::simpler_requests(program, anchor)).collect();
         }
         vary(&|changed| changed.block = anchor.block.clone());
         vary(&|changed| changed.steps = anchor.steps.clone());
-        vary(&|changed| changed.args = anchor.args.clone());
+        if !is_alone {
+            vary(&|changed| changed.args = anchor.args.clone());
+        }
         (0..program.steps.len()).for_each(|at| vary(&|changed| drop(changed.steps.remove(at))));
         for args in argument_variants(&program.args, Some(&anchor.args)) {
             vary(&|changed| changed.args = args.clone());
@@ -311,6 +329,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
 /// Whole words and marks are dropped, never letters, so that what is left still reads.
 fn text_variants(text: &str) -> Vec<String> {
     let mut found = vec![text.trim().to_owned()];
+    found.extend((!text.contains(char::is_alphanumeric)).then(String::new));
     for parts in [text.split_inclusive(' ').collect(), tokens(text)] {
         for width in [parts.len() / 2, parts.len() / 4, 2, 1]
             .into_iter()

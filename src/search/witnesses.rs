@@ -18,7 +18,7 @@ const MUTANTS_PER_WITNESS: usize = 40;
 const RIVALS: usize = 48;
 const RIVALS_PER_MUTANT: usize = 8;
 const MOST_FOR_MUTANTS: usize = 4;
-const MOST_COST_FOR_MUTANT: usize = 84;
+const MOST_COST_FOR_MUTANT: usize = 150;
 
 /// What has been settled for one method so far.
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct Case {
     /// The methods whose mutants it answers for.
     pub scope: Vec<MethodId>,
     killed: BTreeSet<usize>,
+    /// What the happy path did.
+    usual: Option<Reply>,
 }
 
 impl Case {
@@ -64,6 +66,9 @@ impl<'s> Examiner<'_, 's> {
 
     /// A witness for each leaf that was reached, and for any other context with none below it.
     pub fn outline(&mut self) {
+        if let Some((found, poorness)) = self.hunt.anchor.clone() {
+            self.hunt.anchor = Some((self.shrinker().ordinary(&found, poorness).unwrap_or(found), poorness));
+        }
         let wanted = self.hunt.wanted.clone();
         for (at, context) in wanted.iter().enumerate() {
             let is_reached_below = wanted.iter().enumerate().any(|(other_at, other)| {
@@ -87,7 +92,7 @@ impl<'s> Examiner<'_, 's> {
                 self.case.witnesses.iter().rev().max_by_key(shared).map_or(anchor, |sibling| sibling.program.clone());
             let keeps = |program: &Program, reply: &Reply| context.holds(program, &reply.hits);
             let (found, scope) = (entry.program.clone(), self.case.scope.clone());
-            let Some(mut best) = self.shrinker().shrink(&found, &nearest, &keeps) else { continue };
+            let Some(mut best) = self.shrinker().shrink(&found, Some(&nearest), &keeps) else { continue };
             let raised = best.1.error.is_some();
             best = self
                 .shrinker()
@@ -98,7 +103,7 @@ impl<'s> Examiner<'_, 's> {
             self.add(Purpose::Context(at), best);
         }
         if let Some(anchor) = self.anchor().filter(|_| self.case.witnesses.is_empty()) {
-            let found = self.shrinker().shrink(&anchor, &anchor, &|_, _| true);
+            let found = self.shrinker().first(std::slice::from_ref(&anchor), &|_, _| true);
             found.into_iter().for_each(|found| _ = self.add(Purpose::Ordinary, found));
         }
     }
@@ -137,7 +142,7 @@ impl<'s> Examiner<'_, 's> {
                 self.case
                     .scope
                     .extend(self.knowledge.goals.site(goal).method.filter(|method| !self.case.scope.contains(method)));
-                let found = self.shrinker().shrink(&program, &anchor, &|_, reply| reply.hits.has(goal));
+                let found = self.shrinker().shrink(&program, Some(&anchor), &|_, reply| reply.hits.has(goal));
                 found.into_iter().for_each(|found| _ = self.add(Purpose::Goal, found));
             }
         }
@@ -183,7 +188,7 @@ impl<'s> Examiner<'_, 's> {
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.paced(MUTANTS_PER_WITNESS) });
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
-        let mut facts = pinning::chosen(facts, &mutated);
+        let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref());
         let is_strong = |fact: &Fact| {
             !matches!(fact, Fact::Keeps { .. }) && !matches!(fact, Fact::Returns(value) if !is_telling(value))
         };
@@ -235,6 +240,7 @@ impl<'s> Examiner<'_, 's> {
             warns: observed[0].noted("warn"),
             is_noisy,
         });
+        self.case.usual = self.case.usual.take().or(observed.into_iter().next());
         true
     }
 
@@ -262,9 +268,28 @@ impl<'s> Examiner<'_, 's> {
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
                 if known.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
-                    found.into_iter().for_each(|found| _ = self.add(Purpose::Mutant, found));
+                    if found.is_some_and(|found| self.add(Purpose::Mutant, found)) {
+                        self.replace_idle_witness();
+                    }
                 }
             }
+        }
+    }
+
+    /// The last witness takes the place of one that kills nothing, if it is true to that one's context and branches.
+    fn replace_idle_witness(&mut self) {
+        let Some((last, earlier)) = self.case.witnesses.split_last() else { return };
+        let is_replaceable = |(at, idle): (usize, &Witness)| {
+            let is_true = match idle.purpose {
+                Purpose::Context(context) => at > 0 && self.hunt.wanted[context].holds(&last.program, &last.trace),
+                _ => at > 0 || earlier.len() == 1,
+            };
+            let mut branches = idle.trace.goals().filter(|goal| self.knowledge.goals.is_branch(*goal));
+            idle.kills == 0 && is_true && branches.all(|goal| last.trace.has(goal))
+        };
+        if let Some(at) = earlier.iter().enumerate().position(is_replaceable) {
+            let purpose = self.case.witnesses.swap_remove(at).purpose;
+            self.case.witnesses[at].purpose = purpose;
         }
     }
 

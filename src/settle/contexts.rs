@@ -1,6 +1,6 @@
 //! The contexts that stay, and their words.
 
-use super::differences;
+use super::flat;
 use crate::metadata::Method;
 use crate::outline;
 use crate::ruby::MethodDef;
@@ -31,55 +31,39 @@ fn is_optional(characteristic: &crate::metadata::Characteristic) -> bool {
     characteristic.values.iter().flat_map(|value| &value.goals).any(|goal| goal.starts_with("given/"))
 }
 
+fn pinned(witness: &Witness) -> impl Iterator<Item = &Fact> {
+    witness.facts.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. }))
+}
+
 fn is_pinned(witness: &Witness) -> bool {
-    witness.facts.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }))
+    pinned(witness).next().is_some()
 }
 
 /// `None` if there is nothing to write.
 pub fn tree(method: &MethodDef, metadata: &Method, finding: &Finding, rules: &Rules, pending: bool) -> Option<Node> {
     let mut children = reached(finding, &[], pending);
     drop_repeats(&mut children, metadata, finding, &mut Vec::new());
-    let mut lone = None;
+    let mut loose = Vec::new();
     if let [Node { witness: Some(at), value: Some((characteristic, _)), .. }] = children[..]
         && is_optional(&metadata.characteristics[characteristic])
     {
-        (lone, children) = (Some(at), Vec::new());
+        (loose, children) = (vec![at], Vec::new());
     }
-    word(&mut children, metadata, rules, 1);
-    let flat = finding
+    word(&mut children, metadata, rules, 1, &mut loose);
+    let unnamed = finding
         .witnesses
         .iter()
         .enumerate()
         .filter(|(_, witness)| !matches!(witness.purpose, Purpose::Context(_)) && is_pinned(witness));
-    let flat: Vec<usize> = lone.into_iter().chain(flat.map(|(at, _)| at)).collect();
-    if children.is_empty() && flat.len() < 2 {
-        return (pending || !flat.is_empty()).then(|| Node { witness: flat.first().copied(), ..Node::default() });
+    let named: Vec<usize> = children.iter().flat_map(Node::witnesses).collect();
+    loose.extend(unnamed.map(|(at, _)| at));
+    loose.retain(|at| named.iter().all(|other| finding.witnesses[*other].program != finding.witnesses[*at].program));
+    if children.is_empty() && loose.len() < 2 {
+        return (pending || !loose.is_empty()).then(|| Node { witness: loose.first().copied(), ..Node::default() });
     }
-    let mut root = Node { children, ..Node::default() };
-    let usual = root.witnesses().first().or(flat.first()).copied();
-    for (position, at) in flat.iter().enumerate() {
-        if root.witnesses().iter().any(|other| finding.witnesses[*other].program == finding.witnesses[*at].program) {
-            continue;
-        }
-        let other = if Some(*at) == usual { flat.get(position + 1).copied() } else { usual };
-        let others: Vec<_> = root
-            .witnesses()
-            .iter()
-            .chain(&flat)
-            .filter(|other| *other != at)
-            .map(|other| &finding.witnesses[*other].program)
-            .collect();
-        let texts = differences::texts(
-            method,
-            &finding.witnesses[*at].program,
-            other.map(|other| &finding.witnesses[other].program),
-            &others,
-        );
-        if let Some(text) = texts.into_iter().find(|text| root.children.iter().all(|sibling| sibling.text != *text)) {
-            root.children.push(Node { text, witness: Some(*at), ..Node::default() });
-        }
-    }
-    (!root.children.is_empty()).then_some(root)
+    let flat = flat::contexts(method, &finding.witnesses, &loose, &children);
+    children.extend(flat);
+    (!children.is_empty()).then(|| Node { children, ..Node::default() })
 }
 
 fn reached(finding: &Finding, above: &[(usize, usize)], pending: bool) -> Vec<Node> {
@@ -118,7 +102,11 @@ fn drop_repeats(nodes: &mut Vec<Node>, metadata: &Method, finding: &Finding, see
             all.iter().filter(|other| other.value.is_some_and(|(other, _)| other == characteristic.0)).collect();
         let is_optional = is_optional(characteristic.1);
         let is_repeat = seen.iter().any(|other| finding.witnesses[*other].program == witness.program);
-        let is_idle = is_optional && seen.iter().any(|other| finding.witnesses[*other].facts == witness.facts);
+        let earlier = || seen.iter().map(|other| &finding.witnesses[*other]);
+        let is_idle = is_optional
+            && witness.kills == 0
+            && earlier().any(|other| pinned(witness).all(|fact| other.facts.contains(fact)))
+            && witness.trace.goals().all(|goal| earlier().any(|other| other.trace.has(goal)));
         let is_contrast = kin.len() == 2
             && !is_optional
             && witness.program.arg(&characteristic.1.name).is_some_and(crate::code::Expr::is_scalar);
@@ -127,7 +115,8 @@ fn drop_repeats(nodes: &mut Vec<Node>, metadata: &Method, finding: &Finding, see
     });
 }
 
-fn word(nodes: &mut Vec<Node>, metadata: &Method, rules: &Rules, level: usize) {
+/// `loose` gains the witnesses of a context that reads like its sibling, as when the code asks the same thing twice.
+fn word(nodes: &mut Vec<Node>, metadata: &Method, rules: &Rules, level: usize, loose: &mut Vec<usize>) {
     let values: Vec<(usize, usize)> = nodes.iter().filter_map(|node| node.value).collect();
     for (node, (characteristic, value)) in nodes.iter_mut().zip(&values) {
         let mut kin = values.iter().filter(|(other, _)| other == characteristic);
@@ -144,19 +133,8 @@ fn word(nodes: &mut Vec<Node>, metadata: &Method, rules: &Rules, level: usize) {
                 format!("{} and {}", node.text, metadata.characteristics[inner].values[inner_value].description);
             (node.witness, node.children) = (only.witness, Vec::new());
         }
-        word(&mut node.children, metadata, rules, level + 1);
+        word(&mut node.children, metadata, rules, level + 1, loose);
     }
-    // Two conditions can read alike, as when the code asks the same thing twice.
-    let mut texts: Vec<String> = Vec::new();
-    for node in nodes.iter_mut() {
-        let line = node
-            .value
-            .and_then(|(at, _)| metadata.characteristics[at].source.as_ref()?.rsplit(':').next().map(str::to_owned));
-        if texts.contains(&node.text) {
-            node.text = format!("{} at line {}", node.text, line.unwrap_or_default());
-        }
-        texts.push(node.text.clone());
-    }
-    let mut unique = std::collections::BTreeSet::new();
-    nodes.retain(|node| unique.insert(node.text.clone()));
+    let mut texts = std::collections::BTreeSet::new();
+    loose.extend(nodes.extract_if(.., |node| !texts.insert(node.text.clone())).flat_map(|node| node.witnesses()));
 }

@@ -2,39 +2,56 @@
 
 use super::stubs;
 use crate::analyze::spelled_out;
-use crate::code::{Arg, Expr};
+use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{FOLDER, Program, RECEIVER, Stub, untapped};
 
 const MAX_QUOTED: usize = 70;
 
-/// Texts that are true of the program, briefest first. `others` are its siblings.
-pub fn texts(method: &MethodDef, program: &Program, usual: Option<&Program>, others: &[&Program]) -> Vec<String> {
+/// How much a clause says of a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// "starts with a dot", where that tells it from its siblings.
+    Property,
+    Value,
+    /// What it lacks, too.
+    Everything,
+}
+
+/// What is true of the program and not of the first of its siblings, `others`.
+pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detail: Detail) -> Vec<String> {
     let bare = Program { args: Vec::new(), steps: Vec::new(), block: None, ..program.clone() };
-    let usual = usual.unwrap_or(&bare);
-    let strings: Vec<&str> = others
-        .iter()
-        .flat_map(|other| other.parts())
-        .filter_map(|part| if let Expr::Str(text) = part { Some(text.as_str()) } else { None })
-        .collect();
-    let text = |(by_property, most): (bool, usize)| {
-        let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
-        wording.program(&english::class_noun(&method.owner), program, usual);
-        if wording.clauses.is_empty() && !wording.absences.is_empty() && by_property && others.len() > 1 {
-            return Some("when the defaults apply".to_owned());
-        }
-        let mut clauses = if wording.clauses.is_empty() || most > 3 {
-            [wording.clauses, wording.absences].concat()
-        } else {
-            wording.clauses
-        };
-        clauses.dedup();
-        clauses.truncate(most);
-        (!clauses.is_empty())
-            .then(|| format!("when {}", english::list(&clauses, "and")).replace("there is no the ", "there is no "))
-    };
-    [(true, 3), (false, 3), (false, 8)].into_iter().filter_map(text).collect()
+    let parts = others.iter().flat_map(|other| other.parts());
+    let strings: Vec<&str> =
+        parts.filter_map(|part| if let Expr::Str(text) = part { Some(text.as_str()) } else { None }).collect();
+    let by_property = detail == Detail::Property;
+    let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
+    wording.program(&english::class_noun(&method.owner), program, others.first().copied().unwrap_or(&bare));
+    let Wording { mut clauses, absences, .. } = wording;
+    if clauses.is_empty() && absences.len() > 1 && by_property {
+        return vec!["the defaults apply".to_owned()];
+    }
+    if clauses.is_empty() || detail == Detail::Everything {
+        clauses.extend(absences);
+    }
+    clauses.dedup();
+    clauses.iter().map(|clause| clause.replace("there is no the ", "there is no ")).collect()
+}
+
+/// "app" and "app" are "inner app", and "request" and "request id" are "request id".
+fn compound(owner: &str, part: &str) -> String {
+    match owner.trim_end() {
+        "" => part.to_owned(),
+        owner if owner == part || owner.ends_with(&format!(" {part}")) => format!("inner {part}"),
+        owner if part.starts_with(&format!("{owner} ")) => part.to_owned(),
+        owner => format!("{owner} {part}"),
+    }
+}
+
+/// How RSpec names the method that a call reaches.
+fn label(call: &Call) -> String {
+    format!("{}{}", if matches!(call.receiver, Some(Expr::Const(_))) { '.' } else { '#' }, call.name)
 }
 
 struct Wording<'a> {
@@ -108,10 +125,8 @@ pub fn noun(value: &Expr) -> String {
             (Some(text @ Expr::Str(_)), _) => noun(text),
             (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
             (_, "extend" | "new") => "a plain object".into(),
-            (_, name) => format!(
-                "the result of {}",
-                Some(english::words(name)).filter(|words| !words.is_empty()).unwrap_or("an operator".into())
-            ),
+            (_, name) if english::words(name).is_empty() => "the result of an operator".into(),
+            _ => format!("from {}", label(call)),
         },
         Expr::Raw(_) | Expr::Assign(..) => "built by a rule".into(),
     }
@@ -168,13 +183,13 @@ impl Wording<'_> {
                 format!("{on}{} set to {}", is(&words), values.concat())
             }
             (_, words) if words.is_empty() => format!("{on}{} has been added", english::list(&values, "and")),
-            (name, _) if values.is_empty() || self.by_property => format!("{on}{name} has been called"),
-            (name, _) => format!("{on}{name} has been called with {}", english::list(&values, "and")),
+            _ if values.is_empty() || self.by_property => format!("{on}{} has been called", label(call)),
+            _ => format!("{on}{} has been called with {}", label(call), english::list(&values, "and")),
         });
     }
 
     fn arguments(&mut self, owner: &str, own: &[Arg], usual: &[Arg]) {
-        let subject = |arg: &Arg| format!("{owner}{}", spelled_out(&arg.name));
+        let subject = |arg: &Arg| compound(owner, &spelled_out(&arg.name));
         for (at, arg) in own.iter().enumerate() {
             let twin =
                 if arg.name.is_empty() { usual.get(at) } else { usual.iter().find(|other| other.name == arg.name) };
@@ -182,6 +197,14 @@ impl Wording<'_> {
         }
         let left_out = usual.iter().filter(|arg| own.iter().all(|other| other.name != arg.name));
         self.absences.extend(left_out.map(|arg| format!("{} left out", is(&subject(arg)))));
+    }
+
+    /// " with status 200", for an object that is named by its class.
+    fn traits(&self, call: &Call) -> String {
+        let plain = call.args.iter().filter(|arg| !self.by_property || arg.value.is_scalar());
+        let named = plain.map(|arg| format!("{} {}", spelled_out(&arg.name), noun(&arg.value)));
+        let named: Vec<String> = named.take(if self.by_property { 1 } else { 4 }).collect();
+        if named.is_empty() { String::new() } else { format!(" with {}", english::list(&named, "and")) }
     }
 
     fn value(&mut self, subject: &str, own: &Expr, usual: Option<&Expr>, is_receiver: bool) {
@@ -193,7 +216,7 @@ impl Wording<'_> {
                 self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
                 self.value(subject, untapped(own), usual.map(untapped), is_receiver)
             }
-            (Expr::Hash(pairs), None | Some(Expr::Hash(_))) => {
+            (Expr::Hash(pairs), _) if matches!(usual, None | Some(Expr::Hash(_))) || (1..=2).contains(&pairs.len()) => {
                 let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };
                 let name = |key: &Expr| {
                     if let Some(noun) =
@@ -248,8 +271,17 @@ impl Wording<'_> {
                     twin.name == call.name
                         && (twin.receiver == call.receiver || matches!(call.receiver, Some(Expr::Call(_))))
                 });
-                if twin.is_none() && (call.args.is_empty() || call.name == "new") {
-                    self.clauses.push(format!("{} {}", is(if is_receiver { "it" } else { subject }), noun(own)));
+                let is_own_class =
+                    is_receiver && noun(own).to_lowercase().replace(' ', "").ends_with(&subject.replace(' ', ""));
+                if twin.is_none() && call.args.is_empty() && is_own_class {
+                    return self.absences.push("it is new".into());
+                }
+                if twin.is_none() && (call.args.is_empty() || call.name == "new" && !is_own_class) {
+                    let built = format!("{} {}", is(if is_receiver { "it" } else { subject }), noun(own));
+                    if call.name == "new" {
+                        return self.clauses.push(built + &self.traits(call));
+                    }
+                    self.clauses.push(built);
                 }
                 if let Some(base @ Expr::Call(_)) = &call.receiver {
                     self.value(subject, base, twin.and_then(|twin| twin.receiver.as_ref()).or(usual), is_receiver);

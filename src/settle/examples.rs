@@ -61,6 +61,16 @@ fn expect(actual: Expr, matcher: Expr) -> Expr {
     Expr::function("expect", [actual]).command("to", matcher)
 }
 
+/// The few keys or items that a collection gained, if nothing else about it changed.
+fn added(from: &Value, to: &Value) -> Option<String> {
+    let gained: Vec<String> = match (from, to) {
+        (Value::Hash(old), Value::Hash(new)) => new.strip_prefix(&old[..])?.iter().map(|(key, _)| words(key)).collect(),
+        (Value::Array(old), Value::Array(new)) => new.strip_prefix(&old[..])?.iter().map(words).collect(),
+        _ => return None,
+    };
+    Some(english::list(&gained, "and")).filter(|text| (1..=60).contains(&text.len()))
+}
+
 fn printing(stream: &str, text: &Expr) -> Expr {
     Expr::function("output", [text.clone()]).send(&format!("to_{stream}"), [])
 }
@@ -171,7 +181,8 @@ impl Writer<'_> {
         let (mut change, name) = self.change(on, reader)?;
         let text = match shown(from).zip(shown(to)) {
             Some((from, to)) => format!("changes {name} from {from} to {to}"),
-            None => format!("changes {name} to {}", words(to)),
+            None => added(from, to)
+                .map_or_else(|| format!("changes {name} to {}", words(to)), |added| format!("adds {added} to {name}")),
         };
         // `change` cannot see inside an object that stays the same one.
         if comparable(to).is_none() {

@@ -124,9 +124,13 @@ pub fn words(value: &Value) -> String {
         }
         Value::Object { class, readings } => {
             let noun = english::with_article(&class.as_deref().map_or("object".into(), english::class_noun));
+            let has_contrast = readings.iter().any(|reading| reading.rank == 0 && shown(&reading.value).is_some());
             let mut parts: Vec<String> = readings
                 .iter()
-                .filter_map(|reading| Some(format!("{} {}", reading.name, shown(&reading.value)?)))
+                .filter(|reading| reading.rank == 0 || !has_contrast)
+                .filter_map(|reading| {
+                    Some(format!("{} {}", reading.name.trim_end_matches('?'), shown(&reading.value)?))
+                })
                 .take(2)
                 .collect();
             parts.truncate(if parts.concat().len() > MAX_SHOWN { 1 } else { 2 });

@@ -5,6 +5,7 @@ mod contexts;
 mod differences;
 mod examples;
 mod files;
+mod flat;
 mod matchers;
 mod names;
 mod setup;

@@ -50,10 +50,15 @@ module WhenwithAgent
       @filled = false
       @slots = []
       @seen = {}.compare_by_identity
-      @project.modules.each { |mod| watch(mod, mod, nil, 0) }
+      @project.modules.each { |mod| watch(mod, mod, nil, 0) if stateful?(mod) }
       watch_constants
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
       @values = @read_variables.call
+    end
+
+    # Most classes hold nothing, and have no method that could give them something to hold.
+    def stateful?(mod)
+      @state.of(mod).any? || !Kernel.instance_method(:singleton_methods).bind_call(mod).empty?
     end
 
     def watch_constants

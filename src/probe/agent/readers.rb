@@ -51,6 +51,7 @@ module WhenwithAgent
 
     def describe(object, depth)
       klass = Reflect.object(object, :class)
+      return if object.equal?($stdout) || object.equal?($stderr)
       return sequence(object) if Enumerator === object && depth.zero?
       return ['object', nil, []] unless Kernel === object
 

@@ -112,6 +112,10 @@ fn emit(hir: &Hir, dice: &mut Dice, text: &mut String) {
             let takes_word = |hir: &Hir| matches!(hir.kind(), HirKind::Class(class) if word.chars().all(|letter| admits(class, letter)));
             let is_wordy = takes_word(&repeat.sub)
                 || matches!(repeat.sub.kind(), HirKind::Alternation(options) if options.iter().any(takes_word));
+            let follows_word = WORDS.iter().any(|word| text.ends_with(word));
+            if follows_word && repeat.min == 0 && is_wordy {
+                return;
+            }
             if repeat.max.is_none() && repeat.min <= 4 && is_wordy && dice.percent(85) {
                 return text.push_str(word);
             }

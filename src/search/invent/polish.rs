@@ -106,7 +106,14 @@ impl Inventor<'_> {
             .take(1)
             .filter_map(|(sort, _)| self.of_sort(sort, shape, 1))
             .filter(|best| crate::search::cost::size(best) < 30);
-        let mut plainer: Vec<Expr> = best.collect();
+        let flag = (shape.is_flag && !matches!(value, Expr::Nil | Expr::Bool(_))).then_some(Expr::Bool(true));
+        let is_known = is_known && flag.is_none();
+        let mut plainer: Vec<Expr> = flag.into_iter().chain(best).collect();
+        if matches!(value, Expr::Str(text) if !text.trim().is_empty()) && !shape.given.contains(value) {
+            plainer.extend(
+                shape.given.iter().filter(|given| matches!(given, Expr::Str(text) if text.len() > 2)).take(3).cloned(),
+            );
+        }
         plainer.extend(shape.suggested.iter().filter(fits).take(3).cloned());
         plainer.extend(match shape.sorts.first().map(|(sort, _)| sort) {
             Some(sort) if *sort == Sort::named("Symbol") => Some(Expr::sym("other")),

@@ -59,7 +59,22 @@ impl Inventor<'_> {
         }
         let count = [1, 1, 1, 2, 2, 3][self.dice.below(6)];
         let glue = if self.dice.percent(60) { " " } else { "" };
-        (0..count).map(|_| self.fragment(shape)).collect::<Vec<_>>().join(glue)
+        let fragments: Vec<String> = (0..count).map(|_| self.fragment(shape)).collect();
+        if glue.is_empty() { self.joined(&fragments) } else { fragments.join(glue) }
+    }
+
+    /// Two words are seldom run together, as the result is hard to read.
+    fn joined(&mut self, parts: &[String]) -> String {
+        let mut text = String::new();
+        for part in parts {
+            let is_word =
+                |letters: &mut dyn Iterator<Item = char>| letters.take(2).filter(|c| c.is_alphabetic()).count() == 2;
+            if is_word(&mut text.chars().rev()) && is_word(&mut part.chars()) && self.dice.percent(90) {
+                text.push(if self.dice.percent(50) || text.contains(' ') { ' ' } else { '-' });
+            }
+            text.push_str(part);
+        }
+        text
     }
 
     fn fragment(&mut self, shape: &Shape) -> String {
@@ -130,6 +145,6 @@ impl Inventor<'_> {
                 parts.splice(gap..end, [format!("{}{space}", donated[from..].concat())]);
             }
         }
-        Some(parts.concat()).filter(|edited| edited.len() <= MAX_LENGTH).unwrap_or_else(|| text.to_owned())
+        Some(self.joined(&parts)).filter(|edited| edited.len() <= MAX_LENGTH).unwrap_or_else(|| text.to_owned())
     }
 }

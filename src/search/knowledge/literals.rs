@@ -107,6 +107,12 @@ pub fn arguments(method: &MethodDef, values: Vec<Option<Expr>>) -> Vec<Arg> {
     method.def.params.iter().zip(values).enumerate().filter_map(argument).collect()
 }
 
+/// The default of a parameter, if it can be written at the call.
+pub fn default_of(index: &Index, method: crate::ruby::MethodId, position: usize) -> Option<Expr> {
+    let definition = &index.methods[method];
+    closed(index, definition.def.params[position].default.as_ref()?, &definition.nesting)
+}
+
 pub fn parameter_name(method: &MethodDef, position: usize) -> String {
     let params = &method.def.params;
     let name = &params[position].name;
@@ -138,7 +144,7 @@ pub fn inside(index: &Index, method: &MethodDef) -> Vec<Expr> {
     let mut seen = std::collections::BTreeSet::new();
     found.retain(|value| {
         !matches!(value, Expr::Nil | Expr::Bool(_))
-            && value.text().is_none_or(|text| text.len() < 50)
+            && value.text().is_none_or(|text| text.len() < 50 && text.matches(' ').count() < 4)
             && seen.insert(value.clone())
     });
     found.truncate(MAX_PER_METHOD);

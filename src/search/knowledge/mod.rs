@@ -9,7 +9,7 @@ mod state;
 
 pub use examples::Text;
 pub use flow::SlotId;
-pub use literals::{arguments, parameter_name};
+pub use literals::{arguments, default_of, parameter_name};
 pub use names::plausible;
 pub use shape::{Shape, Sort};
 
@@ -94,10 +94,8 @@ impl<'a> Knowledge<'a> {
         self.shape(&[self.flow.parameters[method][position]])
     }
 
-    /// The default of a parameter, if it can be written at the call.
     pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {
-        let definition = &self.index.methods[method];
-        literals::closed(self.index, definition.def.params[position].default.as_ref()?, &definition.nesting)
+        default_of(self.index, method, position)
     }
 
     pub fn attribute(&self, class: &str, name: &str) -> Arc<Shape> {

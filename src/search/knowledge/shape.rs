@@ -22,6 +22,8 @@ pub enum Sort {
 #[derive(Debug, Default)]
 pub struct Shape {
     pub name: String,
+    /// The code asks only whether it is truthy.
+    pub is_flag: bool,
     /// Likeliest first, each with its weight.
     pub sorts: Vec<(Sort, f32)>,
     pub compared: Vec<Expr>,
@@ -139,6 +141,9 @@ impl Shape {
                 }
             }
         }
+        shape.is_flag = hints.contains_key(&Sort::Bool)
+            && hints.keys().all(|sort| matches!(sort, Sort::Bool | Sort::Nil))
+            && shape.methods.is_empty();
         shape.rank(knowledge, hints, tested);
         shape
     }
@@ -191,6 +196,9 @@ impl Shape {
 
     fn rank(&mut self, knowledge: &Knowledge, mut hints: BTreeMap<Sort, f32>, tested: BTreeMap<Sort, f32>) {
         let mut add = |sort: Sort, weight: f32| *hints.entry(sort).or_default() += weight;
+        let name = english::words(&self.name);
+        let names_a_class =
+            knowledge.facts.classes.iter().any(|class| class.own && english::class_noun(&class.name) == name);
         let trust = if self.methods.is_empty() { 0.25 } else { 1.5 };
         PRIORS.iter().for_each(|(class, prior)| {
             add(Sort::named(class), prior * trust * if self.methods.is_empty() && *prior < 0.6 { 0.2 } else { 1.0 })
@@ -201,11 +209,10 @@ impl Shape {
             Sort::named("Array"),
             self.items.len().min(3) as f32
                 + if self.element.is_empty() { 0.0 } else { 1.0 }
-                + if english::is_plural(&self.name) { 1.2 } else { 0.0 },
+                + if english::is_plural(&self.name) && !names_a_class { 1.2 } else { 0.0 },
         );
         add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
         add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });
-        let name = english::words(&self.name);
         let mut own: Vec<(Sort, f32)> = Vec::new();
         for class in knowledge.facts.classes.iter().filter(|class| class.own && !class.module) {
             let (sort, noun) = (Sort::named(&class.name), english::class_noun(&class.name));

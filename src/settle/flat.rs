@@ -1,0 +1,92 @@
+//! Contexts for the witnesses that no characteristic names. Those that differ from the happy path in one same way
+//! are grouped under it.
+
+use super::contexts::Node;
+use super::differences::{self, Detail};
+use crate::english;
+use crate::ruby::MethodDef;
+use crate::search::{Program, Witness};
+
+/// Ways to word a context, briefest first: the detail, and the most clauses.
+const ATTEMPTS: [(Detail, usize); 4] =
+    [(Detail::Property, 2), (Detail::Value, 2), (Detail::Value, 3), (Detail::Everything, 8)];
+
+struct Loose {
+    witness: usize,
+    /// What sets it apart, for each `Detail`.
+    clauses: [Vec<String>; 3],
+}
+
+/// `loose` are positions among the witnesses, and `named` the contexts that stand before these.
+pub fn contexts(method: &MethodDef, witnesses: &[Witness], loose: &[usize], named: &[Node]) -> Vec<Node> {
+    let all: Vec<usize> = named.iter().flat_map(Node::witnesses).chain(loose.iter().copied()).collect();
+    let described = |at: &usize| {
+        let others: Vec<&Program> =
+            all.iter().filter(|other| *other != at).map(|other| &witnesses[*other].program).collect();
+        let clauses = |detail| differences::clauses(method, &witnesses[*at].program, &others, detail);
+        Loose { witness: *at, clauses: [Detail::Property, Detail::Value, Detail::Everything].map(clauses) }
+    };
+    let mut loose: Vec<Loose> = loose.iter().map(described).collect();
+    let mut taken: Vec<String> = named.iter().map(|node| node.text.clone()).collect();
+    let mut groups = Vec::new();
+    let happy = all.first().copied();
+    while let Some(shared) = most_shared(&loose, happy, &taken) {
+        let is_member = |one: &mut Loose| Some(one.witness) != happy && one.clauses[0].contains(&shared);
+        let mut members: Vec<Loose> = loose.extract_if(.., is_member).collect();
+        for member in &mut members {
+            let at = member.clauses[0].iter().position(|clause| *clause == shared);
+            member
+                .clauses
+                .iter_mut()
+                .zip(std::iter::repeat(at))
+                .for_each(|(clauses, at)| _ = at.filter(|at| *at < clauses.len()).map(|at| clauses.remove(at)));
+            if member.clauses[0].is_empty() {
+                member.clauses[0].push("the rest is as usual".into());
+            }
+        }
+        members.sort_by_key(|member| member.clauses[0].len() > 1 || !member.clauses[1].is_empty());
+        let text = format!("when {shared}");
+        taken.push(text.clone());
+        groups.push(Node { text, children: leaves(&members, "and", Vec::new()), ..Node::default() });
+    }
+    leaves(&loose, "when", taken).into_iter().chain(groups).collect()
+}
+
+fn most_shared(loose: &[Loose], happy: Option<usize>, taken: &[String]) -> Option<String> {
+    let varied = || loose.iter().filter(|one| Some(one.witness) != happy && one.clauses[0].len() > 1);
+    let count = |clause: &String| varied().filter(|one| one.clauses[0].contains(clause)).count();
+    let free = varied().flat_map(|one| &one.clauses[0]).filter(|clause| !taken.contains(&format!("when {clause}")));
+    free.rev().max_by_key(|clause| count(clause)).filter(|clause| count(clause) > 1).cloned()
+}
+
+/// A witness is left out if nothing can be said of it that is not said of another.
+fn leaves(loose: &[Loose], word: &str, mut taken: Vec<String>) -> Vec<Node> {
+    // Those with little to say choose first, as they have no other words.
+    let mut order: Vec<usize> = (0..loose.len()).collect();
+    order.sort_by_key(|at| loose[*at].clauses[0].len());
+    let mut nodes = Vec::new();
+    for at in order {
+        let text = |(detail, most): (Detail, usize)| {
+            let clauses = rarest(loose, at, detail, most);
+            Some(format!("{word} {}", english::list(&clauses, "and")))
+                .filter(|text| !clauses.is_empty() && !taken.contains(text))
+        };
+        if let Some(text) = ATTEMPTS.into_iter().find_map(text) {
+            taken.push(text.clone());
+            nodes.push((at, Node { text, witness: Some(loose[at].witness), ..Node::default() }));
+        }
+    }
+    nodes.sort_by_key(|(at, _)| *at);
+    nodes.into_iter().map(|(_, node)| node).collect()
+}
+
+/// The clauses of one witness that the fewest of its siblings have, in their order.
+fn rarest(loose: &[Loose], at: usize, detail: Detail, most: usize) -> Vec<String> {
+    let mut clauses: Vec<(usize, &String)> = loose[at].clauses[detail as usize].iter().enumerate().collect();
+    clauses.sort_by_key(|(_, clause)| {
+        loose.iter().filter(|other| other.clauses[detail as usize].contains(clause)).count()
+    });
+    clauses.truncate(most);
+    clauses.sort();
+    clauses.into_iter().map(|(_, clause)| clause.clone()).collect()
+}
