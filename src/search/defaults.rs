@@ -15,10 +15,7 @@ pub fn spell_out(
     let is_about_default = |witness: &Witness| matches!(witness.purpose, Purpose::Context(at) if leaves_out(at));
     // Where a context must leave an argument out, a lone sibling that passes it is the one to have its own `subject`.
     let fewest = 1 + usize::from(witnesses.iter().any(is_about_default));
-    let mut open: Vec<&mut Witness> = witnesses
-        .iter_mut()
-        .filter(|witness| !is_about_default(witness))
-        .collect();
+    let mut open: Vec<&mut Witness> = witnesses.iter_mut().filter(|witness| !is_about_default(witness)).collect();
     align(knowledge, method, open.iter_mut().map(|witness| &mut witness.spelled.args).collect(), fewest);
     let head =
         |receiver: &Option<Expr>| receiver.as_ref()?.call().map(|call| (call.receiver.clone(), call.name.clone()));
@@ -48,7 +45,7 @@ fn align(knowledge: &Knowledge, method: MethodId, mut lists: Vec<&mut Vec<Arg>>,
             _ => knowledge.default_of(method, at).filter(|default| super::cost::size(default) < 30),
         };
         let passers = lists.iter().filter(|args| args.iter().any(|arg| arg.name == *name)).count();
-let Some(value) = default.filter(|_| passers >= fewest) else { continue };
+        let Some(value) = default.filter(|_| passers >= fewest) else { continue };
         for args in lists.iter_mut().filter(|args| args.iter().all(|arg| arg.name != *name)) {
             if pass != Pass::Positional || positional(args) == before {
                 let place = args.iter().take_while(|arg| names[..at].contains(&arg.name)).count();

@@ -14,12 +14,19 @@ impl Shrinker<'_, '_> {
         let places = self.options(&best.0, anchor);
         for at in places.into_iter().rev().take(MOST_TRIED) {
             let flagged = best.0.with_part(at, Expr::Bool(true));
-            let Some(found) = self.first(std::slice::from_ref(&flagged), &|_, reply| reply.hits == best.1.hits) else { continue };
+            let Some(found) = self.first(std::slice::from_ref(&flagged), &|_, reply| reply.hits == best.1.hits) else {
+                continue;
+            };
             let seen = self.run(&[best.0.clone(), flagged], Mode::Observe { mutant: None, other_world: false });
             let outcome = |reply: &Reply| {
                 let changes = reply.readings.iter().filter(|reading| reading.3 != reading.4);
                 let changes: Vec<_> = changes.map(|reading| reading.4.clone()).collect();
-                (reply.result.clone(), reply.error.as_ref().map(|error| error.message.clone()), changes, reply.stdout.clone())
+                (
+                    reply.result.clone(),
+                    reply.error.as_ref().map(|error| error.message.clone()),
+                    changes,
+                    reply.stdout.clone(),
+                )
             };
             if outcome(&seen[0]) == outcome(&seen[1]) {
                 best = found;
@@ -37,12 +44,19 @@ impl Shrinker<'_, '_> {
         };
         let known = pairs(&usual);
         let is_new = |key: &Expr, value: &Expr| known.iter().all(|(other, _, same)| (other, same) != (key, value));
-        let mut values: Vec<*const Expr> = pairs(&parts).into_iter().filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value)).map(|(_, address, _)| address).collect();
+        let mut values: Vec<*const Expr> = pairs(&parts)
+            .into_iter()
+            .filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value))
+            .map(|(_, address, _)| address)
+            .collect();
         let method = &self.knowledge.index.methods[self.method];
         let is_off = |at: &usize| self.knowledge.default_of(self.method, *at) == Some(Expr::Bool(false));
-        let switches = (0..method.def.params.len()).filter(is_off).filter_map(|at| program.arg(&parameter_name(method, at)));
+        let switches =
+            (0..method.def.params.len()).filter(is_off).filter_map(|at| program.arg(&parameter_name(method, at)));
         values.extend(switches.map(std::ptr::from_ref));
-        let is_option = |at: &usize| !matches!(parts[*at], Expr::Nil | Expr::Bool(_)) && values.contains(&std::ptr::from_ref(parts[*at]));
+        let is_option = |at: &usize| {
+            !matches!(parts[*at], Expr::Nil | Expr::Bool(_)) && values.contains(&std::ptr::from_ref(parts[*at]))
+        };
         (0..parts.len()).filter(is_option).collect()
     }
 }

@@ -105,7 +105,11 @@ impl<'a> Shrinker<'a, '_> {
             best = found;
         }
         let polished = self.polished(best, anchor, &keeps);
-Some(Some(self.with_flags(polished.clone(), anchor)).filter(|(program, reply)| keeps(program, reply)).unwrap_or(polished))
+        Some(
+            Some(self.with_flags(polished.clone(), anchor))
+                .filter(|(program, reply)| keeps(program, reply))
+                .unwrap_or(polished),
+        )
     }
 
     /// Tries a plainer value in each place where the program differs from the anchor.

@@ -188,6 +188,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         .filter(move |(_, is_noisy)| *is_noisy && !is_checked_at_once);
     let argv = witness.reads_argv.then(|| Expr::function("stub_const", [Expr::str("ARGV"), Expr::Array(Vec::new())]));
     clocks
-        .chain(env).chain(argv)
+        .chain(env)
+        .chain(argv)
         .chain(noisy.map(|(stream, _)| Stub::new(Expr::Raw(stream.into()), "write", Expr::Nil).statement()))
 }

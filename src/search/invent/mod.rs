@@ -170,8 +170,8 @@ impl<'a> Inventor<'a> {
         for (at, param) in params.iter().enumerate() {
             let is_optional = param.default.is_some()
                 || matches!(param.kind, ParamKind::KeywordRest | ParamKind::Rest | ParamKind::Forward);
-            let is_usual =
-                param.kind == ParamKind::Rest && !param.name.is_empty() && all_optional && known.is_empty() || param.name.contains("logger");
+            let is_usual = param.kind == ParamKind::Rest && !param.name.is_empty() && all_optional && known.is_empty()
+                || param.name.contains("logger");
             if values[at].is_none()
                 && param.kind != ParamKind::Block
                 && (!is_optional || self.dice.percent(self.heat / 2) != is_usual)
