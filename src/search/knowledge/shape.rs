@@ -234,6 +234,10 @@ impl Shape {
             .into_iter()
             .map(|(sort, weight)| (sort.clone(), weight * (0.01 + self.fit(knowledge, &sort).powi(3))))
             .collect();
+        // A lambda answers `[]` too, but nobody passes one for a hash.
+        sorts.retain(|sort, _| {
+            *sort != Sort::named("Proc") || self.keys.is_empty() || self.methods.contains_key("call")
+        });
         tested.into_iter().for_each(|(sort, weight)| *sorts.entry(sort).or_default() += weight);
         if !self.methods.is_empty() && self.methods.len() <= 4 && sorts.values().all(|weight| *weight < 0.3) {
             sorts.insert(Sort::Duck, 0.5);
