@@ -6,4 +6,13 @@ AllCops:
     - dist/**/*
     - target/**/*
     # Awkward on purpose.
-    - '**/fixtures/**/*'
+    - 'tests/fixtures/{instrumented,projects,skeleton}/**/*'
+
+# The sample application is laid out as Rails' generators would lay it out.
+Style/Documentation:
+  Exclude:
+    - tests/fixtures/shop/**/*
+
+Metrics/BlockLength:
+  Exclude:
+    - tests/fixtures/shop/db/schema.rb

@@ -10,7 +10,9 @@ is_present() {
   case $1 in
     cc) echo '#include <stdio.h>' | cc -E - ;;
     rspec) command -v rspec && ruby -e 'gem "rspec-core"; gem "rspec-expectations"; gem "rspec-mocks"' ;;
-    rubocop-rspec | zeitwerk) ruby -e 'gem ARGV[0]' "$1" ;;
+    rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg)
+      ruby -e 'gem ARGV[0]' "$1" ;;
+    postgresql) command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' ;;
     rustfmt) cargo fmt --version ;;
     clippy) cargo clippy --version ;;
     *) command -v "$1" ;;
@@ -41,7 +43,8 @@ need() {
       rustfmt | clippy) components+=("$tool") ;;
       cc) packages+=(gcc libc6-dev) ;;
       bundle) packages+=(bundler) ;;
-      rspec | rubocop-rspec | zeitwerk) packages+=("ruby-$tool") ;;
+      rspec | rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg)
+        packages+=("ruby-${tool//_/-}") ;;
       *) packages+=("$tool") ;;
     esac
   done

@@ -6,8 +6,10 @@ use crate::probe::{Pool, SuiteReport, SuiteRun};
 use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
+use std::collections::BTreeSet;
 
 const ATTEMPTS: usize = 6;
+const METHODS_PER_BATCH: usize = 100;
 const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
 
 /// A draft as text, with the origin of the example on each line.
@@ -21,7 +23,8 @@ struct Printed {
 /// First each spec alone, then all together in several orders.
 pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress: &dyn Progress) {
     progress.step("running the specs", 0, 2);
-    let mut unsettled: Vec<usize> = (0..drafts.len()).collect();
+    let is_rails = writer.facts.rails.is_some();
+    let mut unsettled = if is_rails { in_batches(drafts, writer, pool) } else { (0..drafts.len()).collect() };
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
         let reports = pool.each(&specs, |spec, session| session.suite(&SuiteRun::of(&spec.path, &spec.text)));
@@ -39,7 +42,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 unsettled.push(spec.draft);
                 continue;
             }
-            if (fault.is_some() || lacks_constant) && !draft.requires_everything && writer.facts.rails.is_none() {
+            if (fault.is_some() || lacks_constant) && !draft.requires_everything && !is_rails {
                 draft.requires_everything = true;
             } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
@@ -52,18 +55,13 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
         }
     }
     progress.step("running the specs", 1, 2);
-    // A Rails suite is slow, and its examples start from one reset.
-    let orders = if writer.facts.rails.is_some() { &ORDERS[1..2] } else { &ORDERS[..] };
+    if is_rails {
+        return;
+    }
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
-        let together = |order: &str| SuiteRun {
-            specs: specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect(),
-            order: order.into(),
-            mutant: None,
-            only: Vec::new(),
-        };
         let reports: Vec<SuiteReport> =
-            pool.each(orders, |order, session| session.suite(&together(order))).into_iter().flatten().collect();
+            pool.each(ORDERS, |order, session| session.suite(&together(&specs, order))).into_iter().flatten().collect();
         let failing: Vec<(usize, Vec<Origin>)> = specs
             .iter()
             .map(|spec| (spec.draft, reports.iter().flat_map(|report| failures(spec, report)).collect::<Vec<_>>()))
@@ -82,8 +80,50 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     }
 }
 
+/// A Rails suite is slow, so it runs once: shuffled, in batches that each have some `describe`s of every spec.
+/// Only a `describe` that has changed runs again. Gives the drafts that this leaves in doubt.
+fn in_batches(drafts: &mut [Draft], writer: &Writer, pool: &Pool) -> Vec<usize> {
+    let all =
+        drafts.iter().enumerate().flat_map(|(at, draft)| (0..draft.findings.len()).map(move |method| (at, method)));
+    let (mut unchecked, mut in_doubt): (Vec<(usize, usize)>, _) = (all.collect(), BTreeSet::new());
+    for attempt in 1..=ATTEMPTS {
+        let count = unchecked.len().div_ceil(METHODS_PER_BATCH).next_multiple_of(2).min(unchecked.len());
+        let batch = |first: usize| -> Vec<Printed> {
+            let own: BTreeSet<_> = unchecked.iter().skip(first).step_by(count).copied().collect();
+            let files: BTreeSet<usize> = own.iter().map(|(at, _)| *at).collect();
+            files.into_iter().filter_map(|at| part(writer, drafts, at, |method| own.contains(&(at, method)))).collect()
+        };
+        let batches: Vec<Vec<Printed>> = (0..count).map(batch).filter(|batch| !batch.is_empty()).collect();
+        let reports = pool.each(&batches, |batch, session| session.suite(&together(batch, &format!("rand:{attempt}"))));
+        unchecked.clear();
+        for (batch, report) in batches.iter().zip(reports) {
+            let Some(report) = report.filter(|report| fault_of(Some(report)).is_none()) else {
+                in_doubt.extend(batch.iter().map(|spec| spec.draft));
+                continue;
+            };
+            for spec in batch {
+                let failures = failures(spec, &report);
+                let methods: BTreeSet<usize> = failures.iter().map(|(method, ..)| *method).collect();
+                unchecked.extend(methods.into_iter().map(|method| (spec.draft, method)));
+                drafts[spec.draft].retract(failures);
+            }
+        }
+    }
+    in_doubt.extend(unchecked.into_iter().map(|(at, _)| at));
+    in_doubt.into_iter().collect()
+}
+
+fn together<'a>(specs: &'a [Printed], order: &str) -> SuiteRun<'a> {
+    let specs = specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect();
+    SuiteRun { specs, order: order.into(), mutant: None, only: Vec::new() }
+}
+
 fn printed(writer: &Writer, drafts: &[Draft], at: usize) -> Option<Printed> {
-    let (spec, origins) = writer.spec(&drafts[at])?;
+    part(writer, drafts, at, |_| true)
+}
+
+fn part(writer: &Writer, drafts: &[Draft], at: usize, is_wanted: impl Fn(usize) -> bool) -> Option<Printed> {
+    let (spec, origins) = writer.spec_of(&drafts[at], is_wanted)?;
     let text = print::spec(&spec, &writer.style);
     let has_body = |line: &str| line.trim_start().starts_with("it ") && (line.ends_with(" do") || line.ends_with('\\'));
     let lines = text.lines().zip(1..).filter(|(line, _)| has_body(line)).map(|(_, number)| number);

@@ -18,8 +18,10 @@ macro_rules! agent {
 const AGENT: [(&str, &str); 23] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder");
 
-const RAILS_AGENT: [(&str, &str); 11] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
-    "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run");
+const RAILS_AGENT: [(&str, &str); 21] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
+    "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
+    "rails_blueprint" "rails_references" "rails_routes" "rails_hooks"
+    "rails_scope" "rails_sample" "rails_breaches" "rails_ids" "rails_journal");
 
 pub struct Launcher<'a> {
     root: &'a Path,
@@ -122,6 +124,9 @@ impl<'a> Launcher<'a> {
             );
         }
         command.env("TMPDIR", scratch).env("LANG", "C.UTF-8").env("DISABLE_BOOTSNAP", "1").env("DISABLE_SPRING", "1");
+        if boot.rails.is_some() {
+            command.envs(crate::rails::HEAP);
+        }
         command.env("TZ", if boot.search { "AAA0" } else { "CCC7" }).env("RAILS_ENV", "test").env("RACK_ENV", "test");
     }
 

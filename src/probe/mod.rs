@@ -24,6 +24,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const JOBS_PER_FORK: usize = 12;
 const FEWEST_FORKS: usize = 12;
 const JOBS_PER_RAILS_FORK: usize = 60;
+const MOST_RAILS_FORKS: usize = 8;
 
 /// Workers that have each loaded the project once.
 pub struct Pool {
@@ -54,7 +55,7 @@ impl Pool {
         let next = AtomicUsize::new(0);
         // A fork costs as much as dozens of programs, so their jobs share one, in a way that `--jobs` does not change.
         let lanes = match (self.runs_programs, &self.facts.rails) {
-            (_, Some(_)) => slots.len().div_ceil(JOBS_PER_RAILS_FORK).max(4),
+            (_, Some(_)) => slots.len().div_ceil(JOBS_PER_RAILS_FORK).next_multiple_of(2).clamp(2, MOST_RAILS_FORKS),
             (true, None) => slots.len().div_ceil(JOBS_PER_FORK).max(FEWEST_FORKS),
             (false, None) => slots.len(),
         };

@@ -102,7 +102,10 @@ fn expression(json: &Json) -> Option<Expr> {
         "string" => Expr::str(text?),
         "symbol" => Expr::sym(text?),
         "constant" => Expr::constant(text?),
-        "reference" => json[2].as_str().into_iter().fold(Expr::name(text?), |record, reader| record.send(reader, [])),
+        "reference" => {
+            let readers = json.as_array()?.iter().skip(2).filter_map(Json::as_str);
+            readers.fold(Expr::name(text?), |record, reader| record.send(reader, []))
+        }
         "repeated" => Expr::str(text?).send("*", [Expr::Int(json[2].as_i64()?)]),
         "float" => Expr::float(text?.parse().ok()?),
         "integer" => Expr::function("Integer", [Expr::str(text?)]),

@@ -9,6 +9,13 @@ use std::net::ToSocketAddrs;
 
 const HELPER: &str = "spec/rails_helper.rb";
 
+/// With Ruby's own first sizes, a fifth of a boot goes to collecting garbage.
+pub const HEAP: [(&str, &str); 3] = [
+    ("RUBY_GC_HEAP_INIT_SLOTS", "1000000"),
+    ("RUBY_GC_MALLOC_LIMIT", "33554432"),
+    ("RUBY_GC_OLDMALLOC_LIMIT", "134217728"),
+];
+
 /// What the agent is told of an application.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {

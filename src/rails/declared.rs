@@ -1,16 +1,17 @@
 //! What a model declares and Rails runs. Each scope is described as a class method, the validations as `#valid?`,
 //! and the callbacks as `#save` and `#destroy`.
 
+use super::mentions::NEAR;
 use super::records::{BUILD, CREATE, Record};
-use crate::code::Expr;
+use crate::code::{Expr, Pass};
 use crate::metadata;
 use crate::probe::Value;
 use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Visibility};
-use crate::search::{Fact, Inventor, Program, RECEIVER};
+use crate::search::{Fact, Inventor, Program, RECEIVER, variable};
 use std::sync::{Arc, LazyLock};
 
 const VALID: &str = "valid?";
-const SCOPE_TRIES: usize = 10;
+const SCOPE_TRIES: usize = 5;
 
 /// Programs that differ in what they do, and in no branch of the project's methods.
 pub struct Cases {
@@ -77,7 +78,7 @@ fn parameters(lambda: &Node) -> Option<Vec<Param>> {
     }
 }
 
-fn is_declared(method: &MethodDef) -> bool {
+pub(super) fn is_declared(method: &MethodDef) -> bool {
     method.end == 0
 }
 
@@ -110,6 +111,15 @@ impl Inventor<'_> {
         for (name, value) in model.iter().flat_map(|model| &model.invalid) {
             programs.extend(value.literal().map(|value| on(record.clone(), vec![assign(name, value)])));
         }
+        let mentions = self.mentions();
+        let states = model.iter().flat_map(|model| &model.attributes).filter(|attribute| attribute.closed);
+        for (attribute, value) in
+            states.flat_map(|it| it.values.iter().filter_map(move |value| Some((it, value.literal()?))))
+        {
+            if mentions.weight(value.text().unwrap_or(&attribute.name)) >= NEAR {
+                programs.push(on(record.clone(), vec![assign(&attribute.name, value)]));
+            }
+        }
         for names in model.iter().flat_map(|model| &model.unique) {
             let other = self
                 .application()?
@@ -133,6 +143,15 @@ impl Inventor<'_> {
         let row = Record::new(CREATE, model.factory.as_ref().or(model.nearest.as_ref())?);
         let (mentions, known) = (self.mentions(), self.known(anchor));
         let mut rows = vec![row.clone()];
+        for arg in anchor.args.iter().filter(|arg| arg.pass == Pass::Positional) {
+            let given = |name: &str| row.clone().with(name, Expr::Name(variable(arg)));
+            let class =
+                Record::of(&arg.value).and_then(|it| self.application()?.built_by(&it.factory)).map(|it| &it.name);
+            let parents =
+                model.associations.iter().filter(|it| it.parent && Some(&it.class) == class).map(|it| &it.name);
+            let attributes = model.attributes.iter().filter(|_| arg.value.is_scalar()).map(|it| &it.name);
+            rows.extend(parents.chain(attributes).filter(|name| mentions.weight(name) >= NEAR).map(|name| given(name)));
+        }
         for _ in 0..SCOPE_TRIES {
             let varied = self.varied(row.clone(), &mentions, &known, 0);
             rows.extend((!rows.contains(&varied)).then_some(varied));

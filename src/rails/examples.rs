@@ -1,7 +1,8 @@
 //! Set-up and examples for records, and for effects on rows, jobs, mail and the response.
 
-use super::records::Record;
-use crate::code::{Block, Expr};
+use super::records::{FORM, Record};
+use super::requests::ID;
+use crate::code::{Block, Expr, Regex};
 use crate::english;
 use crate::probe::Value;
 use crate::search::{Fact, Witness};
@@ -9,6 +10,8 @@ use crate::settle::{matcher, nested, words};
 use std::collections::BTreeMap;
 
 pub(super) const TRAVEL: &str = "travel";
+/// What a fact watches when it pins a text with its numbers masked.
+pub(super) const TEXT: &str = "rails:text";
 const STATUSES: [(i64, &str); 12] = [
     (200, "ok"),
     (201, "created"),
@@ -51,26 +54,33 @@ pub fn prepare(
     watched: &BTreeMap<String, String>,
     subject: &mut Option<Expr>,
     lets: &mut [(String, Expr)],
-    before: &[Expr],
+    before: &mut [Expr],
 ) -> Vec<Expr> {
     if witness.program.request.is_some() {
+        // A request spec has a `response` of its own.
+        let (taken, free) = ("response", "remote_response");
+        lets.iter_mut().filter(|(name, _)| name == taken).for_each(|(name, _)| *name = free.into());
+        let renamed = BTreeMap::from([(taken.into(), free.into())]);
+        before.iter_mut().chain(lets.iter_mut().map(|(_, value)| value)).for_each(|it| rename(it, &renamed));
         *subject = witness.program.request.clone();
     }
     subject.iter_mut().chain(lets.iter_mut().map(|(_, value)| value)).for_each(|value| rename(value, watched));
-    let is_counted = witness.facts.iter().any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on)));
-    let creates =
-        |value: &Expr| value.any(&|part| Record::of(part).is_some_and(|record| record.strategy != "attributes_for"));
-    let is_in_path = |name: &str| {
-        witness.program.request.is_some() && !counts(witness) && witness.program.arg("id").is_some() && name != "params"
-    };
+    let is_counted = witness.program.request.is_some() || counts(witness);
+    let creates = |value: &Expr| value.any(&|part| Record::of(part).is_some_and(|record| record.strategy != FORM));
+    let is_in_path = witness.program.request.is_some() && !counts(witness) && witness.program.arg(ID).is_some();
     let waiting = lets.iter().filter(|(name, value)| {
-        is_counted && creates(value) && !is_in_path(name) && !before.iter().any(|step| step.mentions(name))
+        is_counted && creates(value) && !is_in_path && !before.iter().any(|step| step.mentions(name))
     });
-    waiting.map(|(name, _)| Expr::name(name)).collect()
+    let waiting: Vec<_> = waiting.collect();
+    let outermost = waiting.iter().filter(|(name, _)| !waiting.iter().any(|(_, other)| other.mentions(name)));
+    outermost.map(|(name, _)| Expr::name(name)).collect()
 }
 
 fn counts(witness: &Witness) -> bool {
-    witness.facts.iter().any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response"))
+    witness
+        .facts
+        .iter()
+        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response" && on != TEXT))
 }
 
 /// The fact, with the spec's names for the records in its values.
@@ -93,7 +103,7 @@ pub fn named(fact: &Fact, watched: &BTreeMap<String, String>) -> Fact {
     match &mut fact {
         Fact::Returns(value) => visit(value, watched),
         Fact::Changes { from, to, .. } => [from, to].into_iter().for_each(|value| visit(value, watched)),
-        Fact::Keeps { value, .. } => rename(value, watched),
+        Fact::Keeps { value, .. } | Fact::Raises { message: Some(value), .. } => rename(value, watched),
         Fact::Yields(values) | Fact::Sends { args: values, .. } => {
             values.iter_mut().for_each(|value| visit(value, watched))
         }
@@ -104,6 +114,10 @@ pub fn named(fact: &Fact, watched: &BTreeMap<String, String>) -> Fact {
 
 /// The text and the body of the example for a fact that only Rails has.
 pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) -> Option<(String, Vec<Expr>)> {
+    if let Fact::Returns(value @ Value::Literal(result)) = fact {
+        let text = format!("returns {}", referred(result, watched)?);
+        return Some((text, vec![Expr::function("expect", [subject.clone()]).command("to", matcher(value))]));
+    }
     let Fact::Changes { on, reader, to, .. } = fact else { return None };
     let calling =
         |matcher| vec![Expr::function("expect", []).with_block(Block::of(subject.clone())).command("to", matcher)];
@@ -130,6 +144,14 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
                 } else {
                     enqueued.send("exactly", [Expr::Int(count)]).send("times", [])
                 }),
+            )
+        }
+        (TEXT, _) => {
+            let digits = Expr::Regex(Regex { source: r"\d+".into(), flags: String::new() });
+            let masked = subject.clone().send("gsub", [digits, Expr::str("N")]);
+            (
+                "returns a text that varies only in its numbers".into(),
+                vec![Expr::function("expect", [masked]).command("to", matcher(to))],
             )
         }
         ("rails:mail", _) => {
@@ -166,6 +188,23 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
             (text, after(actual, matcher(to)))
         }
     })
+}
+
+/// Words for a value that is read from a record, or a text that holds some.
+fn referred(value: &Expr, watched: &BTreeMap<String, String>) -> Option<String> {
+    match value {
+        Expr::Name(name) => watched.values().any(|own| own == name).then(|| format!("the {}", english::words(name))),
+        Expr::Call(call) if call.name == "format" && call.receiver.is_none() => {
+            let parts: Vec<String> =
+                call.args[1..].iter().filter_map(|arg| referred(&arg.value, watched)).take(2).collect();
+            (!parts.is_empty()).then(|| format!("a text with {}", english::list(&parts, "and")))
+        }
+        Expr::Call(call) if call.name == "to_s" => referred(call.receiver.as_ref()?, watched),
+        Expr::Call(call) if call.args.is_empty() => {
+            Some(format!("{}'s {}", referred(call.receiver.as_ref()?, watched)?, english::words(&call.name)))
+        }
+        _ => None,
+    }
 }
 
 fn said(message: &Value) -> String {

@@ -1,6 +1,7 @@
 //! What booting the application showed.
 
 use super::TestLevel;
+use crate::english;
 use crate::probe::Value;
 use serde::Deserialize;
 
@@ -13,8 +14,8 @@ pub struct Application {
     pub routes: Vec<Route>,
     /// Lines of Ruby that reset the state outside the database.
     pub resets: Vec<String>,
-    /// Whether specs must choose the test queue.
-    pub queue: bool,
+    /// The queue that specs must replace with the test queue.
+    pub queue: Option<Queue>,
     /// Whether specs must turn transactions on.
     pub transactions: bool,
     pub factory_bot: bool,
@@ -28,6 +29,15 @@ pub struct Application {
     pub level: Option<TestLevel>,
     #[serde(skip)]
     pub settings: super::Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Queue {
+    /// The project's own specs may count on it, so it is replaced only in ours.
+    Inline,
+    /// One that runs jobs in a thread, or sends them away.
+    Other,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -50,6 +60,10 @@ pub struct Model {
     pub unique: Vec<Vec<String>>,
     /// The foreign keys that its factory fills.
     pub keys: Vec<String>,
+    /// The parents that its factory fills, and that take it along when they are destroyed.
+    pub owners: Vec<String>,
+    /// The statements that saving one takes, once its parents are there.
+    pub work: usize,
     /// Its class-level accessors, each with its value.
     pub settings: Vec<(String, Value)>,
 }
@@ -59,6 +73,7 @@ pub struct Model {
 pub struct Attribute {
     pub name: String,
     pub values: Vec<Value>,
+    /// Whether it can be nil, and is not as the factory makes it.
     pub null: bool,
     /// Whether `values` are all that it can hold.
     pub closed: bool,
@@ -105,9 +120,28 @@ pub struct Route {
     pub model: Option<String>,
 }
 
+impl Model {
+    /// Whether saving one takes so long that changing it in memory is much the cheaper way to vary it.
+    pub fn is_slow(&self) -> bool {
+        self.work > 24
+    }
+}
+
 impl Application {
     pub fn model(&self, class: &str) -> Option<&Model> {
         self.models.iter().find(|model| model.name == class)
+    }
+
+    /// The model that a name in one of a class's methods stands for: `author`, `orders`, `new_order`.
+    pub fn class_named(&self, owner: &str, name: &str) -> Option<&str> {
+        let associations = self.model(owner).map_or(&[][..], |own| &own.associations);
+        let mut endings = [name].into_iter().chain(name.match_indices('_').map(|(at, _)| &name[at + 1..]));
+        endings.find_map(|ending| {
+            let noun = english::singular(ending);
+            let is_named = |it: &&Association| it.name == ending || english::singular(&it.name) == noun;
+            let named = || self.models.iter().find(|model| model.key == noun).map(|model| model.name.as_str());
+            associations.iter().find(is_named).map(|association| association.class.as_str()).or_else(named)
+        })
     }
 
     pub fn built_by(&self, factory: &str) -> Option<&Model> {

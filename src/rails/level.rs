@@ -34,10 +34,17 @@ pub fn stubbed(program: &Program) -> Option<Program> {
     Some(stubbed)
 }
 
-/// Has the witness travel in time, and takes out the length of any text that may hold a server's id.
+/// Has the witness travel in time, pins a text one way only, and drops any length that a server's id may change.
 pub fn finish(application: &Application, witness: &mut Witness) {
     if !witness.clocks.is_empty() {
         witness.clocks = vec![super::examples::TRAVEL];
+    }
+    let is_whole = witness.facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Literal(_))));
+    let is_masked = |fact: &Fact| matches!(fact, Fact::Changes { on, .. } if on == super::examples::TEXT);
+    if is_whole {
+        witness.facts.retain(|fact| !is_masked(fact));
+    } else if witness.facts.iter().any(is_masked) {
+        witness.facts.retain(|fact| !matches!(fact, Fact::Returns(_)));
     }
     witness.facts.retain_mut(|fact| match fact {
         Fact::Returns(value) | Fact::Changes { to: value, .. } if application.server => {

@@ -2,23 +2,25 @@
 //! The search and the writer call in here; with plain Ruby every call changes nothing.
 
 mod boot;
+mod changes;
 mod declared;
 mod examples;
 mod facts;
 mod invent;
 mod level;
+mod mentions;
 mod records;
 mod requests;
 mod settings;
 mod support;
 mod wording;
 
-pub use boot::{Setup, application, connect, failure};
+pub use boot::{HEAP, Setup, application, connect, failure};
 pub use declared::{declare, declared};
 pub use examples::{example, is_effect, named, prepare, travel};
 pub use facts::Application;
 pub use level::{TestLevel, finish, stubbed};
-pub use records::{Record, simpler};
+pub use records::{Record, burden, simpler};
 pub use requests::simpler_requests;
 pub use settings::Settings;
 pub use support::{dress, files, warnings};

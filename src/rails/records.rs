@@ -4,6 +4,7 @@ use crate::code::{Arg, Call, Expr, Pass};
 
 pub const CREATE: &str = "create";
 pub const BUILD: &str = "build";
+pub const FORM: &str = "attributes_for";
 pub const STUB: &str = "build_stubbed";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,9 +21,8 @@ impl Record {
     }
 
     pub fn of(value: &Expr) -> Option<Self> {
-        let is_factory = |call: &&Call| {
-            call.receiver.is_none() && [CREATE, BUILD, STUB, "attributes_for"].contains(&call.name.as_str())
-        };
+        let is_factory =
+            |call: &&Call| call.receiver.is_none() && [CREATE, BUILD, STUB, FORM].contains(&call.name.as_str());
         let call = value.call().filter(is_factory)?;
         let (attributes, names): (Vec<&Arg>, Vec<&Arg>) = call.args.iter().partition(|arg| arg.pass == Pass::Keyword);
         let mut names = names.into_iter().filter_map(|arg| arg.value.text().map(str::to_owned));
@@ -54,8 +54,18 @@ impl From<Record> for Expr {
     }
 }
 
+/// What a value adds to the cost of a program for being a saved record, which every example must pay in time.
+pub fn burden(value: &Expr) -> usize {
+    usize::from(value.call().is_some_and(|call| call.receiver.is_none() && call.name == CREATE)) * 40
+}
+
 /// The forms of a record that have one trait or attribute less, at any depth.
 pub fn simpler(value: &Expr) -> Vec<Expr> {
+    if let Expr::Hash(pairs) = value {
+        let with =
+            |at: usize, inner| Expr::Hash([&pairs[..at], &[(pairs[at].0.clone(), inner)], &pairs[at + 1..]].concat());
+        return (0..pairs.len()).flat_map(|at| simpler(&pairs[at].1).into_iter().map(move |it| with(at, it))).collect();
+    }
     let Some(record) = Record::of(value) else { return Vec::new() };
     let mut found = Vec::new();
     for at in 0..record.traits.len() {

@@ -1,7 +1,7 @@
 //! A controller's action as a request: who sends it, for which record, and with what params.
 
 use super::facts::{Model, Route};
-use super::records::{CREATE, Record};
+use super::records::{CREATE, FORM, Record};
 use crate::code::{Arg, Call, Expr};
 use crate::ruby::Node;
 use crate::search::{Inventor, Program};
@@ -64,7 +64,13 @@ impl<'a> Inventor<'a> {
         let (route, model) = self.route()?;
         let mut program = Program::new(None, Vec::new());
         self.sign_in(&mut program);
-        program.args.extend(model.map(|model| argument(&model.key, self.owned(model, &program))));
+        // A new record takes its parents from one that exists.
+        let is_needed = |model: &&Model| {
+            !matches!(route.action.as_str(), "new" | "create")
+                || !route.parts.is_empty()
+                || self.form_keys(model).next().is_some()
+        };
+        program.args.extend(model.filter(is_needed).map(|model| argument(&model.key, self.owned(model, &program))));
         let mut parts = Vec::new();
         for part in &route.parts {
             parts.push(Arg::keyword(part, self.segment(part, model, &mut program)));
@@ -102,8 +108,7 @@ impl<'a> Inventor<'a> {
         else {
             return;
         };
-        let factory =
-            application.model(application.devise.as_deref().unwrap_or("User")).and_then(|model| model.factory.as_ref());
+        let factory = application.model(self.user_class()).and_then(|model| model.factory.as_ref());
         let Some(user) =
             application.settings.user.clone().map(Expr::Raw).or(factory.map(|name| Record::new(CREATE, name).into()))
         else {
@@ -117,7 +122,7 @@ impl<'a> Inventor<'a> {
     /// A record that belongs to the user, where it can.
     fn owned(&self, model: &Model, program: &Program) -> Expr {
         let record = Record::new(CREATE, model.factory.as_deref().unwrap_or_default());
-        let class = self.application().and_then(|application| application.devise.as_deref()).unwrap_or("User");
+        let class = self.user_class();
         let owner = model.associations.iter().find(|parent| {
             parent.parent && parent.class == class && model.keys.contains(&format!("{}_id", parent.name))
         });
@@ -147,15 +152,25 @@ impl<'a> Inventor<'a> {
         }
     }
 
+    fn user_class(&self) -> &'a str {
+        self.application().and_then(|application| application.devise.as_deref()).unwrap_or("User")
+    }
+
+    /// The foreign keys that a form would send. Its user is the one who is signed in.
+    fn form_keys<'m>(&self, model: &'m Model) -> impl Iterator<Item = &'m String> + use<'m, 'a> {
+        let user = self.user_class();
+        let is_users =
+            move |key: &str| model.associations.iter().any(|it| it.class == user && key == format!("{}_id", it.name));
+        model.keys.iter().filter(move |key| !is_users(key))
+    }
+
     /// The attributes that a form would send.
     fn form(&self, route: &Route, model: &Model) -> Option<Expr> {
         match route.action.as_str() {
             "create" => {
-                let record = Record::new("attributes_for", model.factory.as_ref()?);
+                let record = Record::new(FORM, model.factory.as_ref()?);
                 Some(
-                    model
-                        .keys
-                        .iter()
+                    self.form_keys(model)
                         .fold(record, |record, key| record.with(key, reference(&model.key).send(key, [])))
                         .into(),
                 )

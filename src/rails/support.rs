@@ -1,15 +1,24 @@
 //! The files that an application's specs lean on, and the head of each spec.
 
 use super::Application;
+use super::facts::Queue;
 use crate::code::Style;
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
-use crate::spec::{Head, Spec};
+use crate::spec::{Head, Setup, Spec};
 use crate::survey::Record;
 use std::collections::BTreeSet;
 
 pub(super) const SUPPORT: &str = "spec/support/isolation.rb";
 const SIGN_IN: &str = "spec/support/sign_in.rb";
+const QUEUED: &str = "with jobs kept in the queue";
+const QUEUEING: &str = "  around do |example|
+    adapter = ActiveJob::Base.queue_adapter
+    ActiveJob::Base.queue_adapter = :test
+    example.run
+    ActiveJob::Base.queue_adapter = adapter
+  end
+";
 const TYPES: [(&str, &str); 4] = [("models", "model"), ("requests", "request"), ("jobs", "job"), ("mailers", "mailer")];
 
 /// The support files and the factories that these specs need, and that the project lacks: each path and text.
@@ -54,10 +63,11 @@ fn isolation(application: &Application) -> String {
         "  config.include ActiveSupport::Testing::TimeHelpers\n",
         &when(application.factory_bot, "  config.include FactoryBot::Syntax::Methods\n"),
         &when(application.transactions, "  config.use_transactional_fixtures = true\n"),
-        &when(application.queue, "  config.before { ActiveJob::Base.queue_adapter = :test }\n"),
+        &when(application.queue == Some(Queue::Other), "  config.before { ActiveJob::Base.queue_adapter = :test }\n"),
         "\n  # This state is outside the database, so a rollback leaves it as it is.\n  config.after do\n    travel_back\n",
         &resets,
         "  end\nend\n",
+        &when(application.queue == Some(Queue::Inline), &format!("\nRSpec.shared_context '{QUEUED}' do\n{QUEUEING}end\n")),
     ]
     .concat()
 }
@@ -86,6 +96,9 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
     let kind = TYPES.iter().find(|(folder, _)| path.starts_with(&format!("spec/{folder}/"))).map(|(_, kind)| *kind);
     let mut has_requests = false;
     for top in &mut spec.groups {
+        if application.queue == Some(Queue::Inline) {
+            top.setup.insert(0, Setup::Line(format!("include_context {}", style.string(QUEUED))));
+        }
         let Head::Top(class, own) = &mut top.head else { continue };
         *own = kind.map(str::to_owned);
         for describe in &mut top.groups {

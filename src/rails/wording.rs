@@ -44,7 +44,7 @@ fn name_of(value: &Expr) -> Option<String> {
 }
 
 fn is_of(attribute: &str, owner: &str) -> String {
-    format!("{owner} {} is", english::words(attribute)).trim_start().to_owned()
+    format!("{owner} {} is", english::words(attribute.strip_prefix("is_").unwrap_or(attribute))).trim_start().to_owned()
 }
 
 /// What is so of a program's records and request, and not of the usual one's. It takes those parts out of the program,
@@ -72,11 +72,28 @@ pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
             .and_then(|call| Some((call.receiver.as_ref()?.call()?, noun(&call.args.first()?.value)?)));
         let text = Record::of(step).and(noun(step)).map(|noun| format!("there is {noun}"));
         let text = text.or(added.map(|(list, noun)| format!("{} include {noun}", english::words(&list.name))));
+        let text = text.or_else(|| assigned(step));
         let text = text.filter(|_| !usual.steps.contains(step));
         found.extend(text.clone());
         text.is_none()
     });
     found
+}
+
+/// An assignment that plain words would get wrong: to a model's class, or of a long text.
+fn assigned(step: &Expr) -> Option<String> {
+    let call = step.call()?;
+    let (name, value) = (call.name.strip_suffix('=')?, &call.args.first()?.value);
+    match (call.receiver.as_ref()?, Record::of(value)) {
+        (Expr::Const(class), Some(record)) if name == "current" && record.attributes.is_empty() => {
+            Some(format!("there is a current {}", english::class_noun(class)))
+        }
+        (Expr::Const(class), Some(_)) if name == "current" => {
+            Some(format!("the current {} is {}", english::class_noun(class), noun(value)?))
+        }
+        (Expr::Name(_), _) if value.call()?.name == "*" => Some(format!("{} {}", is_of(name, ""), noun(value)?)),
+        _ => None,
+    }
 }
 
 fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
@@ -120,10 +137,9 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
     for arg in program.args.iter_mut().filter(|arg| arg.name == ID || arg.name == PARAMS) {
         let Some(theirs) = usual.arg(&arg.name).filter(|theirs| **theirs != arg.value) else { continue };
         match (&mut arg.value, theirs) {
-            (Expr::Hash(own), Expr::Hash(others)) => own
-                .iter_mut()
-                .zip(others)
-                .for_each(|(own, other)| found.extend(difference("the given", &mut own.1, &other.1))),
+            (Expr::Hash(own), Expr::Hash(others)) => {
+                own.iter_mut().zip(others).for_each(|(own, other)| found.extend(form(&mut own.1, &other.1)));
+            }
             (own, _) => {
                 found.push(if *own == Expr::Int(0) { "the record does not exist" } else { "the record exists" }.into());
                 *own = theirs.clone();
@@ -131,4 +147,21 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
         }
     }
     found
+}
+
+/// What one form gives that the usual one does not.
+fn form(own: &mut Expr, usual: &Expr) -> Vec<String> {
+    let fields = |form: &Expr| match form {
+        Expr::Hash(pairs) => pairs.iter().map(|(key, value)| Some((key.text()?.to_owned(), value.clone()))).collect(),
+        _ => Record::of(form).map(|record| record.attributes),
+    };
+    let Some((given, others)): Option<(Vec<_>, Vec<_>)> = fields(own).zip(fields(usual)).filter(|_| own != usual)
+    else {
+        return Vec::new();
+    };
+    *own = usual.clone();
+    let changed = given.iter().filter(|field| !others.contains(field));
+    let found: Vec<String> =
+        changed.map(|(name, value)| format!("{} {}", is_of(name, "the given"), crate::settle::noun(value))).collect();
+    if found.is_empty() { vec!["the usual attributes are given".into()] } else { found }
 }

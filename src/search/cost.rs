@@ -17,7 +17,7 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Raw(_) => 1,
         _ => 4,
     };
-    own + expr.children().into_iter().map(size).sum::<usize>()
+    own + crate::rails::burden(expr) + expr.children().into_iter().map(size).sum::<usize>()
 }
 
 fn text_size(text: &str) -> usize {

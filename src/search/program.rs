@@ -116,6 +116,7 @@ impl Program {
             && self.stubs.is_empty()
             && self.env.is_none()
             && self.request.is_none()
+            && self.parts().into_iter().all(|part| crate::rails::Record::of(part).is_none())
             && !call.is_assignment())
         .then(|| call.into())
     }

@@ -155,7 +155,7 @@ impl Lifter<'_> {
             });
         });
         let eager =
-            crate::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &bindings.before);
+            crate::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &mut bindings.before);
         bindings.before.extend(eager);
         bindings
     }

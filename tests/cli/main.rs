@@ -10,6 +10,8 @@ mod generate;
 mod init;
 mod layouts;
 mod living;
+#[cfg(target_os = "linux")]
+mod rails;
 mod report;
 mod review;
 mod review_run;

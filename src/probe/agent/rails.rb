@@ -3,6 +3,9 @@
 module WhenwithAgent
   # Boots a Rails application so that it writes only under the scratch folder, and readies it for programs.
   module RailsApp
+    PARTS = %w[values breaches links blueprint draft factories journal cache state scope sample models effects
+               references routes requests ids hooks run].freeze
+
     # Carries the test database's address out of a boot that was started only to learn it.
     class Located < Exception; end
 
@@ -28,24 +31,27 @@ module WhenwithAgent
       def boot
         RailsApp.await(@settings[:rails])
         super
+        # An object grows old in three collections, each of which writes to its page, and so would copy it in a fork.
+        3.times { GC.start(full_mark: false) }
       end
 
-      def reply(data)
-        return super unless data[:fatal] && data[:fatal].first == 'helper'
-        return super(database: $!.message) if Located === $!
+      def give_up(error)
+        return reply(database: error.message) && exit!(0) if Located === error
 
-        super(fatal: [RailsDatabase::Refused === $! ? 'database' : 'rails', *data[:fatal].drop(1)])
+        @stage = RailsDatabase::Refused === error ? 'database' : 'rails' if @stage == 'helper'
+        super
       end
 
       def explore
         facts = super
         facts[:rails] = RailsApp.facts
+        RailsCache.forget_statements if RailsApp.facts
         RailsDatabase.disconnect
         facts
       end
 
       def warm_up
-        RailsApp.warm_up(@project)
+        RailsApp.warm_up(@project, @settings)
         super
       end
     end
@@ -76,10 +82,7 @@ module WhenwithAgent
       def redirect(config)
         raise RailsDatabase::Refused, "Rails starts in #{::Rails.env}, not in test" unless ::Rails.env.test?
 
-        config.paths['log'] = File::NULL
-        config.paths['tmp'] = Dir.tmpdir
-        config.cache_store = :memory_store if Array(config.cache_store).first == :file_store
-        config.secret_key_base = 'test' * 16 unless config.instance_variable_get(:@secret_key_base)
+        redirect_files(config)
         RailsDatabase.redirect(config) if defined?(ActiveRecord::Railtie)
         raise Located, RailsDatabase.address.to_s if @settings[:locate]
 
@@ -99,13 +102,21 @@ module WhenwithAgent
         RailsDatabase.disconnect
       end
 
-      def warm_up(project)
-        %w[values draft factories cache state models effects requests run].each { |name| require_relative "rails_#{name}" }
-        RailsRun.install(project)
+      def warm_up(project, settings)
+        subjects = settings[:load].map { |id| File.join(project.root, settings[:files][id].first) }
+        PARTS.each { |name| require_relative "rails_#{name}" }
+        RailsRun.install(project, subjects)
         @facts = RailsRun.facts
       end
 
       private
+
+      def redirect_files(config)
+        config.paths['log'] = File::NULL
+        config.paths['tmp'] = Dir.tmpdir
+        config.cache_store = :memory_store if Array(config.cache_store).first == :file_store
+        config.secret_key_base = 'test' * 16 unless config.instance_variable_get(:@secret_key_base)
+      end
 
       # What loads late would load again in each fork. A file that fails is reported when it is asked for.
       def load_everything

@@ -5,6 +5,17 @@ module WhenwithAgent
   module RailsDatabase
     class Refused < Exception; end
 
+    # Every write is rolled back, so none need reach the disk.
+    module Volatile
+      private
+
+      def configure_connection
+        super
+        ['journal_mode = MEMORY', 'synchronous = OFF', 'cache_spill = OFF', 'temp_store = MEMORY']
+          .each { |setting| execute("PRAGMA #{setting}", 'SCHEMA') }
+      end
+    end
+
     PORTS = { 'postgresql' => 5432, 'postgis' => 5432 }.freeze
     SOCKET_FOLDERS = %w[/var/run/postgresql /tmp].freeze
     LOCAL = [nil, '', 'localhost', '127.0.0.1', '::1'].freeze
@@ -12,9 +23,7 @@ module WhenwithAgent
     class << self
       def redirect(config)
         all = config.database_configuration
-        databases = ActiveRecord::DatabaseConfigurations.new(all).configurations
-        tests, others = databases.partition { |database| database.env_name == 'test' }
-        tests.each { |test| refuse_shared(test, others) }
+        tests = test_databases(all)
         @test = tests.first&.configuration_hash
         private_copies = tests.to_h { |test| [test.name, private_copy(test)] }
         config.define_singleton_method(:database_configuration) { all.merge('test' => private_copies) }
@@ -35,14 +44,16 @@ module WhenwithAgent
         usual = PORTS[@test[:adapter]] or raise Refused, "the adapter #{@test[:adapter]} is not supported"
         port = @test[:port] || usual
         host = @test[:host].to_s
-        return "#{host}:#{port}" unless host.empty? || host.start_with?('/')
-
-        sockets = (host.empty? ? SOCKET_FOLDERS : [host]).map { |folder| "#{folder}/.s.PGSQL.#{port}" }
-        sockets.find { |path| File.exist?(path) } || sockets.first
+        host.empty? || host.start_with?('/') ? socket(host, port) : "#{host}:#{port}"
       end
 
       def connection
         ActiveRecord::Base.connection
+      end
+
+      # `raw_connection` would turn lazy transactions off.
+      def driver
+        connection.instance_variable_get(:@raw_connection) || connection.instance_variable_get(:@connection)
       end
 
       # A connection must not cross a fork.
@@ -72,6 +83,18 @@ module WhenwithAgent
 
       private
 
+      def socket(folder, port)
+        sockets = (folder.empty? ? SOCKET_FOLDERS : [folder]).map { |place| "#{place}/.s.PGSQL.#{port}" }
+        sockets.find { |path| File.exist?(path) } || sockets.first
+      end
+
+      def test_databases(all)
+        require 'active_record/database_configurations'
+        databases = ActiveRecord::DatabaseConfigurations.new(all).configurations
+        tests, others = databases.partition { |database| database.env_name == 'test' }
+        tests.each { |test| refuse_shared(test, others) }
+      end
+
       def refuse_shared(test, others)
         twin = others.find { |other| other.env_name.match?(/dev|prod|stag/) && place(other) == place(test) }
         return if twin.nil? || test.database == ':memory:'
@@ -96,10 +119,13 @@ module WhenwithAgent
         found = database.configuration_hash.transform_keys(&:to_s).merge('reaping_frequency' => 0)
         return found unless found['adapter'] == 'sqlite3' && found['database'] != ':memory:'
 
-        original = file_of(database)
-        copy = File.join(Dir.tmpdir, "#{database.name}.sqlite3")
+        ActiveSupport.on_load(:active_record_sqlite3adapter) { prepend Volatile }
+        found.merge('database' => copied(file_of(database), File.join(Dir.tmpdir, "#{database.name}.sqlite3")))
+      end
+
+      def copied(original, copy)
         ['', '-wal'].each { |tail| IO.copy_stream(original + tail, copy + tail) if File.exist?(original + tail) }
-        found.merge('database' => copy)
+        copy
       end
     end
   end

@@ -10,31 +10,33 @@ module WhenwithAgent
       @names = {}
       @written = []
       @failures = {}
+      @drafting = []
+      @repeatable = {}
       @own = defined?(FactoryBot) ? FactoryBot.factories.to_a.uniq : []
     end
 
     # The name of a factory that saves, if there is one.
     def name_for(model)
-      return unless defined?(FactoryBot) && @models.include?(model)
+      return if !defined?(FactoryBot) || !@models.include?(model)
+      return (@is_cut_short = true) && nil if @drafting.include?(model)
 
-      @names.fetch(model) do
-        @names[model] = nil
-        @names[model] = existing(model) || drafted(model)
-      end
+      @names.fetch(model) { settle(model) }
     end
 
-    # The same, for the model or else for one of its kinds.
+    # The same, for the model or else for one of its kinds. It must be able to make a second record.
     def nearest(model)
-      kinds = @models.select { |other| other < model }.sort_by { |other| [other.ancestors.grep(Class).size, -other.reflections.size, other.name] }
-      (model.descends_from_active_record? && kinds.any? && model.validators.empty? ? [*kinds, model] : [model, *kinds]).lazy.filter_map { |kind| name_for(kind) }.first
+      kinds = @models.select { |other| other < model }.sort_by { |other| rank(other) }
+      is_bare = model.descends_from_active_record? && model.validators.empty?
+      names = (is_bare ? [*kinds, model] : [model, *kinds]).lazy.filter_map { |kind| name_for(kind) }
+      names.find { |name| repeatable?(name) }
     end
 
     # The models that can stand at the other end of an association.
     def targets(association)
       return [association.klass] unless association.polymorphic?
 
-      owners = @models.select { |model| model.reflect_on_all_associations.any? { |other| other.options[:as] == association.name } }
-      (owners.empty? ? @models : owners).sort_by { |model| [-model.reflect_on_all_associations(:belongs_to).size, model.name] }.first(3)
+      owners = @models.select { |model| model.reflections.each_value.any? { |it| it.options[:as] == association.name } }
+      (owners.presence || @models).min_by(3) { |it| [-it.reflect_on_all_associations(:belongs_to).size, it.name] }
     rescue NameError, ArgumentError
       []
     end
@@ -45,18 +47,45 @@ module WhenwithAgent
 
     private
 
+    # A model that failed for want of one that is still being drafted gets another turn.
+    def settle(model)
+      @is_cut_short = false if @drafting.empty?
+      @drafting << model
+      name = existing(model) || drafted(model)
+      @drafting.pop
+      @names[model] = name if name || !@is_cut_short || @drafting.empty?
+      name
+    end
+
+    def rank(model)
+      [model.ancestors.grep(Class).size, -model.reflections.size, model.name]
+    end
+
+    # A record with parents of its own is taken to be unique among theirs at most.
+    def repeatable?(name)
+      return true if @written.none? { |factory| factory[:name] == name && factory[:needs].empty? }
+
+      @repeatable.fetch(name) do
+        @repeatable[name] = RailsRun.trial { FactoryBot.create_list(name.to_sym, 2) } && true
+      rescue StandardError, Guards::Blocked
+        @repeatable[name] = false
+      end
+    end
+
     def usual_name(model)
       model.name.underscore.tr('/', '_')
     end
 
     def existing(model)
       own = @own.select { |factory| class_of(factory) == model }.map { |factory| factory.name.to_s }
-      own.sort_by { |name| [name == usual_name(model) ? 0 : 1, name] }.find do |name|
-        RailsRun.trial { FactoryBot.create(name.to_sym) }
-      rescue StandardError, Guards::Blocked => e
-        @failures[model] = "its factory :#{name} fails: #{e.message.lines.first&.strip}"
-        false
-      end
+      own.sort_by { |name| [name == usual_name(model) ? 0 : 1, name] }.find { |name| saves?(model, name) }
+    end
+
+    def saves?(model, name)
+      RailsRun.trial { FactoryBot.create(name.to_sym) }
+    rescue StandardError, Guards::Blocked => e
+      @failures[model] = "its factory :#{name} fails: #{e.message.lines.first&.strip}"
+      false
     end
 
     def class_of(factory)
@@ -70,11 +99,13 @@ module WhenwithAgent
       return if FactoryBot.factories.registered?(name)
 
       draft = RailsDraft.new(model, self)
-      return (@failures[model] = draft.failure) && nil unless draft.repair
+      draft.repair ? register(name, draft.text(name)) : (@failures[model] = draft.failure) && nil
+    end
 
-      text = draft.text(name)
+    def register(name, text)
       TOPLEVEL_BINDING.eval(text)
-      @written << { name: name, path: "spec/factories/#{name.pluralize}.rb", text: text, needs: text.scan(/(?:association[( ]|factory: ):(\w+)/).flatten }
+      needs = text.scan(/(?:association[( ]|factory: |create\():(\w+)/).flatten
+      @written << { name: name, path: "spec/factories/#{name.pluralize}.rb", text: text, needs: needs }
       name
     end
   end

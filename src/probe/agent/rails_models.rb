@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # What the search is told of each model: its attributes, associations, validations and callbacks.
+  # What the search is told of each model: its attributes, associations, validations and settings.
   class RailsModels
     PLAIN = ->(value) { [NilClass, TrueClass, FalseClass, Numeric, String, Symbol].any? { |kind| kind === value } }
     TIMESTAMPS = %w[created_at created_on updated_at updated_on].freeze
@@ -11,55 +11,69 @@ module WhenwithAgent
       [*model.primary_key, model.inheritance_column, model.locking_column, *TIMESTAMPS]
     end
 
-    def initialize(project, factories)
-      @project = project
-      @factories = factories
-    end
-
-    def describe(model)
-      factory = @factories.name_for(model)
-      { name: model.name, factory: factory, nearest: @factories.nearest(model), traits: factory ? @factories.traits(factory) : [],
-        failure: (@factories.failures[model] unless factory), attributes: attributes(model), invalid: invalid(model),
-        associations: model.reflect_on_all_associations.filter_map { |association| association(model, association) },
-        unique: model.validators.select { |validator| validator.kind == :uniqueness }.map { |validator| unique(validator) },
-        key: model.model_name.param_key, keys: factory ? keys(factory) : [],
-        settings: settings(model) }
-    end
-
-    private
-
-    def written(value)
+    def self.written(value)
       return ['repeated', 'a', value.size] if String === value && value.match?(/\Aa{12,}\z/)
 
       Values.new(8).describe(value)
     end
 
-    def attributes(model)
-      keys = model.reflect_on_all_associations(:belongs_to).flat_map { |parent| [parent.foreign_key.to_s, parent.foreign_type] }
-      (model.column_names - self.class.managed(model) - keys).grep(/\A[a-z]\w*\z/).map do |name|
-        values = RailsValues.new(model, name).valid.first(8)
-        { name: name, values: values.map { |value| written(value) }, null: model.columns_hash[name].null,
-          closed: model.defined_enums.key?(name) || model.columns_hash[name].type == :boolean }
+    def initialize(project, factories, models)
+      @project = project
+      @factories = factories
+      @near = models
+    end
+
+    # The models, and their parents at any distance.
+    def to_a
+      described = {}
+      while (model = (@near - described.keys).first)
+        described[model] = describe(model)
       end
+      described.values.sort_by { |facts| facts[:name] }
+    end
+
+    private
+
+    def describe(model)
+      associations = model.reflect_on_all_associations.filter_map { |association| association(model, association) }
+      { name: model.name, key: model.model_name.param_key, associations: associations,
+        invalid: invalid(model), unique: unique(model), settings: settings(model), **building(model) }
+    end
+
+    def building(model)
+      factory = @factories.name_for(model)
+      sample = RailsSample.new(model, factory)
+      owners = RailsLinks.owners(model).map(&:name).select { |owner| sample.keys.include?("#{owner}_id") }
+      { factory: factory, nearest: @factories.nearest(model), traits: factory && @factories.traits(factory),
+        failure: (@factories.failures[model] unless factory), attributes: sample.attributes, keys: sample.keys,
+        owners: owners, work: sample.work }
     end
 
     def invalid(model)
       names = model.validators.flat_map { |validator| validator.try(:attributes) || [] }.uniq.map(&:to_s)
       names.select { |name| model.method_defined?("#{name}=") }.flat_map do |name|
-        RailsValues.new(model, name).invalid.map { |value| [name, written(value)] }
+        RailsBreaches.new(model, name).to_a.map { |value| [name, self.class.written(value)] }
       end
     end
 
-    def unique(validator)
-      [validator.attributes.first, *validator.options[:scope]].map(&:to_s)
+    def unique(model)
+      validators = model.validators.select { |validator| validator.kind == :uniqueness }
+      validators.map { |validator| [validator.attributes.first, *validator.options[:scope]].map(&:to_s) }
     end
 
     def association(model, association)
-      target = @factories.targets(association).find { |found| @factories.nearest(found) } or return
+      target = target_of(association) or return
+      is_direct = !association.belongs_to? && !association.through_reflection?
       { name: association.name, class: target.name, parent: association.belongs_to?, many: association.collection?,
-        inverse: (inverse(model, association, target) unless association.belongs_to? || association.through_reflection?) }
+        inverse: (inverse(model, association, target) if is_direct) }
     rescue StandardError
       nil
+    end
+
+    def target_of(association)
+      targets = @factories.targets(association)
+      targets &= @near unless association.belongs_to?
+      targets.find { |found| @factories.nearest(found) }&.tap { |target| @near |= [target] }
     end
 
     def inverse(model, association, target)
@@ -68,27 +82,22 @@ module WhenwithAgent
       end&.name
     end
 
-    def keys(factory)
-      RailsRun.trial do
-        record = FactoryBot.create(factory.to_sym)
-        parents = record.class.reflect_on_all_associations(:belongs_to).reject(&:polymorphic?)
-        parents.select { |parent| parent.foreign_key.to_s == "#{parent.name}_id" && record.public_send(parent.name) }.map(&:foreign_key)
-      end
-    rescue StandardError, Guards::Blocked
-      []
+    # Class-level accessors that the project defines and that a rollback or the reset undoes, each with its value.
+    def settings(model)
+      names = model.singleton_methods(false).grep(/\A[a-z]\w*=\z/).map { |name| name.to_s.chop }.sort
+      own = names.select { |name| model.respond_to?(name) && @project.own?(model.method(name).source_location&.first) }
+      own.filter_map { |name| setting(model, name) }
     end
 
-    # Class-level accessors that the project defines, each with its present value.
-    def settings(model)
-      names = model.singleton_methods(false).grep(/\A[a-z]\w*=\z/).map { |name| name.to_s.chomp('=') }.sort
-      names.filter_map do |name|
-        next unless model.respond_to?(name) && @project.own?(model.method(name).source_location&.first)
+    def setting(model, name)
+      RailsRun.trial do
+        value = model.public_send(name)
+        next [name, ['constant', model.name]] if name == 'current' && ActiveRecord::Base === value
 
-        value = RailsRun.trial { [model.public_send(name)] }.first
-        [name, ActiveRecord::Base === value ? ['constant', model.name] : written(value)]
-      rescue StandardError, Guards::Blocked
-        nil
+        [name, self.class.written(value)] if name == 'current' || RailsJournal.statements.positive?
       end
+    rescue StandardError, Guards::Blocked
+      nil
     end
   end
 end

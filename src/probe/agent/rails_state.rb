@@ -5,23 +5,36 @@ module WhenwithAgent
   class RailsState
     CLEARING = /\A(clear|reset|flush)_\w*cache!?\z/.freeze
     FRAMEWORK = {
-      'RequestStore' => 'RequestStore.clear!', 'ActiveSupport::CurrentAttributes' => 'ActiveSupport::CurrentAttributes.reset_all',
+      'RequestStore' => 'RequestStore.clear!',
+      'ActiveSupport::CurrentAttributes' => 'ActiveSupport::CurrentAttributes.reset_all',
       'ActionMailer::Base' => 'ActionMailer::Base.deliveries.clear', 'I18n' => 'I18n.locale = I18n.default_locale'
     }.freeze
 
-    attr_reader :lines
+    # `owners` are the names of the modules that reset themselves.
+    attr_reader :lines, :owners
 
     def initialize(project)
       @project = project
       @lines = (framework + project.modules.flat_map { |mod| own(mod) }.sort).select { |line| harmless?(line) }
-      @reset = TOPLEVEL_BINDING.eval("proc { #{@lines.join('; ')} }")
+      @owners = @lines.grep_v(/\.current = /).map { |line| line[/\A[\w:]+/] }
+      @resets = @lines.map { |line| [table_behind(line), TOPLEVEL_BINDING.eval("proc { #{line} }")] }
     end
 
     def reset
-      @reset.call
+      @resets.each { |_, reset| reset.call }
+    end
+
+    # A model's cache of its own table is still right if nothing wrote there, and filling it again takes time.
+    def reset_changed
+      @resets.each { |table, reset| reset.call unless table && RailsJournal.versions[table].zero? }
     end
 
     private
+
+    def table_behind(line)
+      owner, name = line.split('.')
+      owner.safe_constantize.try(:table_name) if name.match?(CLEARING)
+    end
 
     def framework
       lines = FRAMEWORK.select { |name, _| name.safe_constantize }.values
@@ -30,16 +43,20 @@ module WhenwithAgent
 
     def own(mod)
       name = Reflect.public_name(mod) or return []
-      methods = mod.singleton_methods(false).select { |method| @project.own?(mod.method(method).source_location&.first) }
-      lines = methods.grep(CLEARING).select { |method| mod.method(method).arity.zero? }.map { |method| "#{name}.#{method}" }
+      methods = mod.singleton_methods(false).select { |method| own?(mod.method(method)) }
+      lines = methods.grep(CLEARING).filter_map { |method| "#{name}.#{method}" if mod.method(method).arity.zero? }
       methods.include?(:current=) ? [*lines, "#{name}.current = nil"] : lines
+    end
+
+    def own?(method)
+      @project.own?(method.source_location&.first)
     end
 
     # Specs run these lines with no sandbox.
     def harmless?(line)
       RailsRun.trial do
         TOPLEVEL_BINDING.eval(line)
-        RailsCache.writes.empty?
+        RailsJournal.writes.empty?
       end
     rescue StandardError, Guards::Blocked
       false

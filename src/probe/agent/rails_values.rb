@@ -8,7 +8,16 @@ module WhenwithAgent
                 /locale|language/ => 'en', /currency/ => 'USD' }.freeze
     BY_TYPE = { integer: [1, 0, 2, 50, 100], float: [2.5, 0.0], decimal: [10, 0], boolean: [true, false] }.freeze
     DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15]].freeze
-    LONGEST = 100_000
+    LONGEST_NOUN = 16
+
+    def self.source(value)
+      case value
+      when Time then "Time.utc(#{value.year}, #{value.month}, #{value.day}, #{value.hour})"
+      when Date then "Date.new(#{value.year}, #{value.month}, #{value.day})"
+      when String then value.match?(/['\\]|[^[:print:]]/) ? value.dump : "'#{value}'"
+      else value.inspect
+      end
+    end
 
     def initialize(model, name)
       @model = model
@@ -23,14 +32,19 @@ module WhenwithAgent
       (listed + bounds.select { |bound| within?(bound) } + usual).uniq
     end
 
-    # One value that breaks each validation.
-    def invalid
-      @model.validators_on(@name).flat_map { |validator| breaking(validator.kind, validator.options) }.uniq
+    def unique?
+      return false if options(:inclusion).any?
+
+      indexes = RailsDatabase.connection.schema_cache.indexes(@model.table_name)
+      options(:uniqueness).any? || @name.match?(/mail\z/) ||
+        indexes.any? { |index| index.unique && Array(index.columns).include?(@name) }
     end
 
-    def unique?
-      indexes = RailsDatabase.connection.schema_cache.indexes(@model.table_name)
-      options(:uniqueness).any? || indexes.any? { |index| index.unique && Array(index.columns).include?(@name) }
+    def within?(number)
+      checks = { greater_than: :>, greater_than_or_equal_to: :>=, less_than: :<, less_than_or_equal_to: :<= }
+      options(:numericality).all? do |found|
+        checks.all? { |key, operator| !(Numeric === found[key]) || number.public_send(operator, found[key]) }
+      end
     end
 
     private
@@ -53,13 +67,6 @@ module WhenwithAgent
       options(:numericality).flat_map { |found| found.values.grep(Integer) }.flat_map { |bound| [bound, bound + 1] }
     end
 
-    def within?(number)
-      checks = { greater_than: :>, greater_than_or_equal_to: :>=, less_than: :<, less_than_or_equal_to: :<= }
-      options(:numericality).all? do |found|
-        checks.all? { |key, operator| !(Numeric === found[key]) || number.public_send(operator, found[key]) }
-      end
-    end
-
     def usual
       case @type
       when :string, :text then texts
@@ -70,31 +77,26 @@ module WhenwithAgent
     end
 
     def texts
-      return [[], ['alpha'], {}] if @model.type_for_attribute(@name).respond_to?(:coder)
+      return serialized if @model.type_for_attribute(@name).respond_to?(:coder)
 
       least = options(:length).filter_map { |found| found[:minimum] || found[:is] }.grep(Integer).max || 0
-      named = BY_NAME.select { |pattern, _| pattern.match?(@name) }.values
-      all = [*named, @name.humanize, @name.delete('_'), 'ABC', '12345'].map { |text| text.ljust(least, text[-1]) }
-      fitting = all.select { |text| options(:format).all? { |found| !(Regexp === found[:with]) || found[:with].match?(text) } }
-      fitting.empty? ? all : fitting
+      all = words.map { |text| text.ljust(least, text[-1]) }
+      all.select { |text| well_formed?(text) }.presence || all
     end
 
-    def breaking(kind, found)
-      case kind
-      when :presence then [nil]
-      when :acceptance then [false]
-      when :length then lengths(found)
-      when :inclusion then @model.defined_enums.key?(@name) ? [] : [@type == :integer ? -1 : 'unknown']
-      when :exclusion then Array === found[:in] ? found[:in].first(1) : []
-      when :format then ['not valid!']
-      when :numericality then found.values.grep(Integer).flat_map { |bound| [bound, bound - 1, bound + 1] }.reject { |number| within?(number) }.first(1) + ['many']
-      else []
-      end
+    def well_formed?(text)
+      options(:format).map { |found| found[:with] }.grep(Regexp).all? { |pattern| pattern.match?(text) }
     end
 
-    def lengths(found)
-      sizes = [[found[:maximum] || found[:is], 1], [found[:minimum], -1]].filter_map { |size, step| size + step if Integer === size }
-      sizes.grep(1..LONGEST).map { |size| 'a' * size }
+    def serialized
+      Hash === @model.type_for_attribute(@name).deserialize(nil) ? [{}] : [[], ['alpha']]
+    end
+
+    def words
+      label = "#{@name} #{@model.human_attribute_name(@name)}".downcase
+      noun = @name == 'name' && @model.model_name.element.size < LONGEST_NOUN ? @model.model_name.element : @name
+      named = BY_NAME.select { |pattern, _| pattern.match?(label) }.values
+      [*named, noun.humanize, "Other #{noun.humanize.downcase}", noun.delete('_'), 'ABC', '12345']
     end
   end
 end

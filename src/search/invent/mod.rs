@@ -76,6 +76,9 @@ impl<'a> Inventor<'a> {
     }
 
     fn receiver(&mut self) -> Option<Expr> {
+        if let Some(receiver) = self.rails_receiver() {
+            return Some(receiver);
+        }
         let target = self.target();
         let kinds = self.knowledge.kinds_of(&target.owner);
         if target.on_class || target.is_constructor() {

@@ -230,6 +230,7 @@ impl Inventor<'_> {
     }
 
     fn setting(&mut self) -> Option<Expr> {
+        self.knowledge.facts.rails.is_none().then_some(())?;
         let (class, setter) = *self.dice.pick(&self.knowledge.settings(&self.focus))?;
         self.message(Expr::constant(class), class, true, setter)
     }

@@ -21,7 +21,7 @@ use crate::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, RwLock};
 
-const RAILS_SLOWNESS: usize = 8;
+const RAILS_SLOWNESS: usize = 6;
 
 pub struct Knowledge<'a> {
     pub index: &'a Index,

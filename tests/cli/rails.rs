@@ -1,0 +1,169 @@
+//! `generate` on a small Rails application, with real Rails and a real database.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::scratch::{Scratch, assert_holds, column};
+
+const LOAD_SCHEMA: &str = "load 'db/schema.rb'
+User.create!(email: 'seeded@example.com', password: 'correct-horse').orders.create!(title: 'Seeded')";
+const PRINT_ROWS: &str = "database = ActiveRecord::Base.connection
+database.tables.sort.each { |table| p [table, database.select_rows(%(SELECT * FROM #{table} ORDER BY 1))] }";
+const COUNT_BRANCHES: &str = "require 'coverage'
+Coverage.start(branches: true)
+at_exit do
+  Rails.application.eager_load!
+  files = Coverage.result.select { |path, _| path.start_with?(File.realpath('app')) }.values
+  counts = files.flat_map { |file| file[:branches].values.flat_map(&:values) }
+  File.write('tmp/branches', %(#{counts.count(&:positive?)} #{counts.size}))
+end
+";
+const DATABASES: &str = "config/database.yml";
+
+fn shop() -> Scratch {
+    Scratch::copy_of("tests/fixtures/shop")
+}
+
+fn migrated(shop: Scratch) -> Scratch {
+    in_rails(&shop, LOAD_SCHEMA);
+    shop
+}
+
+fn in_rails(shop: &Scratch, ruby: &str) -> String {
+    let output = shop.command("ruby", "-r ./config/environment -e").arg(ruby).env("RAILS_ENV", "test").output();
+    let output = output.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Generates the whole suite, and checks that it is green, takes 90% of the branches and leaves the rows alone.
+fn assert_covered(shop: &Scratch) {
+    let rows = in_rails(shop, PRINT_ROWS);
+    assert_holds(&rows, &["seeded@example.com"]);
+    let report = shop.json("generate");
+    assert_eq!(column(&report["diagnostics"], "message"), [""; 0]);
+
+    shop.write("tmp/count.rb", COUNT_BRANCHES);
+    shop.write(".rspec", "--require ./tmp/count\n--require spec_helper\n");
+    assert_eq!(shop.green(), report["summary"]["examples"]);
+    let counts: Vec<usize> = shop.read("tmp/branches").split(' ').map(|count| count.parse().unwrap()).collect();
+    assert!(counts[1] > 20 && counts[0] * 10 >= counts[1] * 9, "{counts:?}: {report}");
+    assert_eq!(in_rails(shop, PRINT_ROWS), rows);
+
+    let requests = shop.files("spec/requests").into_values().collect::<String>();
+    let routes = ["GET /orders'", "GET /orders/:id'", "POST /orders'", "PATCH /orders/:id'", "DELETE /orders/:id'"];
+    assert_holds(&requests, &routes);
+    assert_holds(&requests, &["sign_in(current_user)", "when no one is signed in", "have_http_status(:not_found)"]);
+    assert_holds(&requests, &["change(Order, :count).by(1)", "have_enqueued_job(ReceiptJob)", "'id' => order.id"]);
+    assert_holds(&requests, &["have_http_status(:payment_required)", "redirect_to(order_path(order))"]);
+}
+
+#[test]
+fn covers_an_application_on_sqlite_and_leaves_its_databases_alone() {
+    let shop = migrated(shop());
+    fs::copy(shop.path("db/test.sqlite3"), shop.path("db/development.sqlite3")).unwrap();
+    let development = fs::read(shop.path("db/development.sqlite3")).unwrap();
+    assert_covered(&shop);
+    assert!(fs::read(shop.path("db/development.sqlite3")).unwrap() == development);
+
+    let order = shop.read("spec/models/order_spec.rb");
+    assert_holds(&order, &["describe '.unsettled'", "Title can't be blank", "Tracking code can't be blank"]);
+    assert_holds(&order, &["change(order, :coupon)", "travel_to(", "build_stubbed(:order", "create(:order"]);
+    assert_holds(&shop.read("spec/factories/line_items.rb"), &["association :order", "sku { 'ABC' }"]);
+    assert_holds(&shop.read("spec/jobs/receipt_job_spec.rb"), &["change(ActionMailer::Base.deliveries, :size)"]);
+    assert_holds(&shop.read("spec/mailers/order_mailer_spec.rb"), &["described_class.receipt(order)", "user.email"]);
+}
+
+/// A PostgreSQL server that listens only on a socket in its own folder.
+struct Server(TempDir);
+
+impl Server {
+    fn start() -> Self {
+        let server = Self(TempDir::new().unwrap());
+        fs::set_permissions(server.0.path(), fs::Permissions::from_mode(0o777)).unwrap();
+        let options = format!("-k {} -c listen_addresses= -c fsync=off", server.folder());
+        assert!(server.run("initdb", &["-D", "data", "-U", "shop", "-A", "trust", "-E", "UTF8", "--no-sync"]));
+        assert!(server.run("pg_ctl", &["-D", "data", "-l", "log", "-o", &options, "-w", "start"]));
+        assert!(server.run("createdb", &["-h", server.folder(), "-U", "shop", "shop_test"]));
+        server
+    }
+
+    fn folder(&self) -> &str {
+        self.0.path().to_str().unwrap()
+    }
+
+    /// Debian keeps these programs off the path, and they refuse to run as root.
+    fn run(&self, program: &str, arguments: &[&str]) -> bool {
+        let script = r#"PATH=$PATH:$(echo /usr/lib/postgresql/*/bin | tr ' ' :)
+            if [ "$(id -u)" = 0 ]; then exec setpriv --reuid postgres --regid postgres --clear-groups "$@"; fi
+            exec "$@""#;
+        let mut command = Command::new("sh");
+        command.args(["-c", script, "sh", program]).args(arguments).current_dir(self.folder());
+        let output = command.env_remove("PGPORT").output().unwrap();
+        eprint!("{}", String::from_utf8_lossy(&output.stderr));
+        output.status.success()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.run("pg_ctl", &["-D", "data", "-m", "immediate", "stop"]);
+    }
+}
+
+#[test]
+fn covers_an_application_on_postgresql() {
+    let (server, shop) = (Server::start(), shop());
+    let settings = format!("test:\n  adapter: postgresql\n  host: {}\n  username: shop\n", server.folder());
+    shop.write(DATABASES, &format!("{settings}  database: shop_test\n"));
+    assert_covered(&migrated(shop));
+}
+
+#[test]
+fn the_test_level_says_how_records_are_made() {
+    let shop = migrated(shop());
+    for (level, used, unused) in [("unit", "build_stubbed(", "create("), ("integration", "create(", "build_stubbed(")] {
+        shop.done(&format!("generate app/helpers --test-level {level}"));
+        let spec = shop.read("spec/helpers/orders_helper_spec.rb");
+        assert!(spec.contains(used) && !spec.contains(unused), "{level}: {spec}");
+        fs::remove_dir_all(shop.path("spec/helpers")).unwrap();
+    }
+}
+
+fn refusal(shop: &Scratch) -> String {
+    let before = shop.files("spec");
+    let outcome = shop.run("generate");
+    assert_eq!(outcome.code, 2, "{outcome:?}");
+    assert_eq!(shop.files("spec"), before);
+    outcome.stderr
+}
+
+#[test]
+fn an_application_that_cannot_boot_gets_its_own_error_and_a_remedy() {
+    let shop = shop();
+    shop.write("config/initializers/cards.rb", "\nCardVault.connect\n");
+    let parts = ["uninitialized constant CardVault", "config/initializers/cards.rb:2", "bin/rails runner -e test"];
+    assert_holds(&refusal(&shop), &parts);
+}
+
+#[test]
+fn pending_migrations_are_reported_and_not_run() {
+    let shop = migrated(shop());
+    shop.write("db/migrate/2_add_notes.rb", "class AddNotes < ActiveRecord::Migration[6.1]\nend\n");
+    let database = fs::read(shop.path("db/test.sqlite3")).unwrap();
+    assert_holds(&refusal(&shop), &["Migrations are pending", "help: run `bin/rails db:migrate RAILS_ENV=test`"]);
+    assert!(fs::read(shop.path("db/test.sqlite3")).unwrap() == database);
+}
+
+#[test]
+fn a_test_database_that_another_environment_uses_is_refused() {
+    for environment in ["development", "production"] {
+        let shop = shop();
+        let database = "  adapter: sqlite3\n  database:";
+        shop.write(DATABASES, &format!("{environment}:\n{database} ./db/one.db\ntest:\n{database} db/one.db\n"));
+        assert_holds(&refusal(&shop), &[&format!("is also the {environment} database"), "of its own"]);
+    }
+}
