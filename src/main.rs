@@ -14,6 +14,7 @@ mod generate;
 mod goals;
 mod house;
 mod interrupt;
+mod linter;
 mod lock;
 mod metadata;
 mod outline;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use rayon::prelude::*;
 
 use super::{sources, spelled_path};
-use crate::house;
+use crate::linter;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
 use crate::spec::existing::{self, Role};
@@ -51,7 +51,7 @@ pub fn of(project: &Project, index: &Index, classes: &[String], wanted: &[FileId
             *votes += usize::from(path.is_some() && tells);
         }
     }
-    let is_linted = house::demands(project).path_by_class;
+    let is_linted = linter::demands(project).path_by_class;
     let spelled = if is_linted { spelled_path::all(index, classes) } else { vec![Vec::new(); sources.len()] };
     for (insides, path) in spelled.iter().zip(&mut paths).filter(|(_, path)| path.is_none()) {
         let mut places = insides.iter().flat_map(|inside| LAYOUTS.map(|layout| format!("{}/{inside}", layout.folder)));

@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
             facts,
             style: crate::house::style(project),
             pending,
-            one_group: crate::house::demands(project).one_group,
+            one_group: crate::linter::demands(project).one_group,
         }
     }
 

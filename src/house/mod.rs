@@ -1,17 +1,15 @@
 //! A project's house style: how its specs are quoted and wrapped, and what they require.
 
 mod helper;
-mod linter;
 #[cfg(test)]
 mod tests;
 
 use rayon::prelude::*;
 
 pub use helper::helper;
-pub use linter::demands;
 
 use crate::code::{Quote, Style};
-use crate::discover;
+use crate::{discover, linter};
 use crate::project::Project;
 use crate::ruby::{Kind, SourceFile};
 
@@ -20,7 +18,7 @@ const SAMPLE: usize = 60;
 
 /// What the project's linter asks for, else what its specs do.
 pub fn style(project: &Project) -> Style {
-    let (asked, usual) = (demands(project), Style::default());
+    let (asked, usual) = (linter::demands(project), Style::default());
     Style {
         quote: asked.quote.or_else(|| prevailing_quote(project)).unwrap_or(usual.quote),
         width: asked.width.unwrap_or(usual.width),
