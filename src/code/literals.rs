@@ -53,7 +53,8 @@ fn interpolates(text: &str) -> bool {
 }
 
 pub fn string(text: &str, quote: Quote) -> String {
-    let needs_double = text.contains('\'') || text.contains("#{") || text.chars().any(is_invisible);
+    let needs_double =
+        text.contains('\'') || text.contains("#{") || text.contains("%{") || text.chars().any(is_invisible);
     let prefers_single = quote == Quote::Single || text.contains('"');
     if needs_double || !prefers_single {
         return format!("\"{}\"", escaped(text));
@@ -67,6 +68,8 @@ fn escaped(text: &str) -> String {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '#' if text.get(at..at + 2).is_some_and(interpolates) => out.push_str("\\#"),
+            // RuboCop would take it for a format's token.
+            '{' if text[..at].ends_with('%') => out.push_str("\\{"),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
             '\r' => out.push_str("\\r"),
@@ -139,6 +142,7 @@ mod tests {
         assert_eq!(string("it's \"plain\"\n", Quote::Single), r#""it's \"plain\"\n""#);
         assert_eq!(string("\\", Quote::Single), r"'\\'");
         assert_eq!(string("#$0", Quote::Double), r##""\#$0""##);
+        assert_eq!(string("%{a}", Quote::Single), r#""%\{a}""#);
         assert_eq!(bytes(b"\xFF\xD8#"), r#""\xFF\xD8\x23""#);
     }
 

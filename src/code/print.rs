@@ -65,8 +65,11 @@ impl Call {
 
     /// The same call, where RuboCop would object to the plain way of writing it.
     pub(super) fn linted(&self) -> Option<Call> {
-        if self.name == "===" && self.receiver.is_some() {
-            let args = [Arg::positional(Expr::sym("==="))].into_iter().chain(self.args.clone()).collect();
+        // It takes these for the methods of Hash or Module, which have better spellings.
+        let is_frowned_on =
+            matches!((self.name.as_str(), self.args.len()), ("===" | "has_key?" | "has_value?" | "dig", 1));
+        if is_frowned_on && self.receiver.is_some() {
+            let args = [Arg::positional(Expr::sym(&self.name))].into_iter().chain(self.args.clone()).collect();
             return Some(Call { name: "public_send".into(), args, ..self.clone() });
         }
         // It takes the result of a block of `each` to be unused.
@@ -185,7 +188,9 @@ impl Style {
             Expr::Sym(name) if labels => self.label(name),
             _ => format!("{} => ", self.flat(key)),
         };
-        pairs.iter().map(|(key, value)| (label(key), value)).collect()
+        // Of two equal keys, Ruby keeps the first's place and the last's value.
+        let firsts = pairs.iter().enumerate().filter(|(at, (key, _))| pairs[..*at].iter().all(|other| other.0 != *key));
+        firsts.filter_map(|(_, (key, _))| Some((label(key), &pairs.iter().rfind(|other| other.0 == *key)?.1))).collect()
     }
 
     fn label(&self, name: &str) -> String {

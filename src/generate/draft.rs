@@ -9,7 +9,7 @@ use crate::project::Project;
 use crate::ruby::{Index, MethodId};
 use crate::search::Finding;
 use crate::settle::{self, Origin};
-use crate::spec::{Example, Group, Head, Spec, print};
+use crate::spec::{Example, Group, Head, Spec, print, tidy};
 use crate::survey::Record;
 use std::collections::BTreeSet;
 
@@ -109,8 +109,11 @@ impl<'a> Writer<'a> {
             settle::groups(self.index, &self.project.rules, &findings, self.pending);
         let is_written =
             |(finding, witness, _): &Origin| is_wanted(*finding) && !draft.foils.contains(&(*finding, *witness));
-        keep_examples(&mut groups, &mut origins.iter().map(is_written));
-        origins.retain(is_written);
+        let stays = origins.iter().zip(tidy::repeats(&groups)).map(|(origin, repeats)| is_written(origin) && !repeats);
+        let stays: Vec<bool> = stays.collect();
+        keep_examples(&mut groups, &mut stays.iter().copied());
+        origins = origins.into_iter().zip(stays).filter_map(|(origin, stays)| stays.then_some(origin)).collect();
+        groups.iter_mut().for_each(tidy::join_arounds);
         let mut spec =
             self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, draft.requires_everything);
         spec.groups.iter_mut().for_each(|top| self.name_top_level(top, draft));
@@ -120,7 +123,8 @@ impl<'a> Writer<'a> {
             .for_each(|application| crate::rails::dress(application, &mut spec, &draft.path, &self.style));
         // A group's `type:` would pass to those inside it.
         let (class, is_plain) = (&draft.record.file.class_name, |top: &Group| matches!(top.head, Head::Top(_, None)));
-        let is_named = self.facts.classes.iter().any(|known| known.own && known.name == *class);
+        let is_named = self.facts.classes.iter().any(|known| known.name == *class && class != "Object")
+            || spec.groups.iter().any(|top| top.head == Head::Top(Expr::constant(class), None));
         spec.main_class = (self.one_group && is_named && spec.groups.iter().all(is_plain)).then(|| class.clone());
         (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))
     }

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 pub use helper::helper;
 
 use crate::code::{Quote, Style};
-use crate::{discover, linter};
 use crate::project::Project;
 use crate::ruby::{Kind, SourceFile};
+use crate::{discover, linter};
 
 /// Enough to tell a habit, however large the suite.
 const SAMPLE: usize = 60;

@@ -6,6 +6,7 @@ pub mod merge;
 pub mod print;
 pub mod share;
 pub mod skeleton;
+pub mod tidy;
 mod tree;
 
 pub use tree::*;

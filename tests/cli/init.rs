@@ -46,6 +46,8 @@ fn rubocop_finds_nothing_in_specs_under_the_settings_that_are_offered() {
     end
 
     def each = yield(1)
+    def has_key?(key) = key == :a
+    def template = '%{a}'
     def ===(other) = other == 1
   end
 end
