@@ -123,6 +123,10 @@ impl<'a> Launcher<'a> {
                     .map(|name| (name, "4821")),
             );
         }
+        if boot.search && boot.rails.is_none() {
+            // Endless recursion then ends sooner.
+            command.env("RUBY_THREAD_VM_STACK_SIZE", "300000");
+        }
         command.env("TMPDIR", scratch).env("LANG", "C.UTF-8").env("DISABLE_BOOTSNAP", "1").env("DISABLE_SPRING", "1");
         if boot.rails.is_some() {
             command.envs(crate::rails::HEAP);

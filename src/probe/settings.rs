@@ -130,7 +130,6 @@ pub fn state(index: &Index) -> Expr {
                     caches.extend(table.into_iter().flat_map(table_names));
                 }
             }
-            Kind::Defined(inner) => memos.extend(inner.variable().map(str::to_owned)),
             Kind::Call(call) if call.name.contains("attr") => {
                 names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
             }
@@ -141,6 +140,14 @@ pub fn state(index: &Index) -> Expr {
                 names.extend(call.args.first().and_then(Node::text).map(str::to_owned));
             }
             _ => {}
+        });
+    }
+    // `return @x if defined?(@x)`, in a method that no argument can steer.
+    for body in index.methods.iter().filter(|method| method.def.params.is_empty()).filter_map(MethodDef::body) {
+        body.walk(&mut |node| {
+            if let Kind::Defined(inner) = &node.kind {
+                memos.extend(inner.variable().map(str::to_owned))
+            }
         });
     }
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));

@@ -2,6 +2,7 @@
 
 use super::cost;
 use super::dice::Dice;
+use super::host::Host;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::{self, Knowledge, Seed};
 use super::leaves::Wanted;
@@ -218,7 +219,9 @@ impl Hunt {
         let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
         let mut known: Vec<Program> = inventor.program().into_iter().collect();
         known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
+        let on_subclasses = inventor.on_each_subclass();
         if self.anchor.is_none() {
+            known.extend(on_subclasses);
             self.guesses = 0;
         }
         if let Some((anchor, _)) =
@@ -378,6 +381,7 @@ impl Hunt {
             let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);
             self.pending.extend(repairs);
         }
+        self.pending.extend(on_fresh_subclass(knowledge, program, &reply));
         let place = reply
             .error
             .as_ref()
@@ -472,6 +476,15 @@ impl Hunt {
             );
         }
     }
+}
+
+/// A class method that changes its class for good can be called on a subclass that no other example sees.
+fn on_fresh_subclass(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Program> {
+    let Some(Expr::Const(class)) = &program.receiver else { return None };
+    let is_changed = reply.noted("defines")
+        || reply.leaks.iter().any(|(owner, accessor)| owner.as_ref() == Some(class) && accessor.is_none());
+    let is_class = knowledge.classes.get(class.as_str()).is_some_and(|class| class.own && !class.module);
+    (is_changed && is_class).then(|| Program { receiver: Some(Host::below(class).definition()), ..program.clone() })
 }
 
 /// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.

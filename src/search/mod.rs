@@ -5,6 +5,7 @@ mod cost;
 mod defaults;
 mod dice;
 mod flags;
+mod host;
 mod hunt;
 mod invent;
 mod knowledge;
@@ -19,6 +20,7 @@ mod shrink;
 mod stubs;
 mod witnesses;
 
+pub use host::Host;
 pub use invent::Inventor;
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;

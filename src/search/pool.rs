@@ -1,6 +1,7 @@
 //! What the search has learned so far, frozen for the length of a round so that the order of work cannot matter.
 
 use super::cost;
+use super::host::Host;
 use super::knowledge::{Knowledge, Seed};
 use crate::code::Expr;
 use crate::goals::GoalId;
@@ -95,9 +96,18 @@ impl Pool {
         match expr {
             Expr::Const(name) => self.returns.get(&(String::new(), name.clone())).cloned(),
             Expr::Call(call) => match (call.receiver.as_ref()?, call.name.as_str(), call.args.first()) {
+                _ if Host::of(expr).is_some() => None,
                 (Expr::Const(class), "new", _) => Some(class.clone()),
                 (_, "extend", Some(crate::code::Arg { value: Expr::Const(module), .. })) => Some(module.clone()),
-                (receiver, "tap", _) => self.class_of(receiver),
+                (class, "new", _) => Host::of(class).and_then(|host| {
+                    host.base
+                        .clone()
+                        .filter(|base| self.recipes.contains_key(base) || host.mixin().is_none())
+                        .or(host.mixin().map(str::to_owned))
+                }),
+                (receiver, "tap" | "replace", _) if call.name == "tap" || Host::behind(receiver).is_some() => {
+                    self.class_of(receiver)
+                }
                 (receiver, name, _) => self.returns.get(&(name.to_owned(), self.class_or_constant(receiver)?)).cloned(),
             },
             _ => None,

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 const FIRST_LOOK: usize = 32;
 const ROUND_PER_METHOD: usize = 24;
 const ROUND_PER_BRANCH: usize = 6;
+const CHEAP_PER_ROUND: usize = 8000;
 const MOST_PER_ROUND: usize = 4000;
 
 pub fn run(
@@ -29,8 +30,14 @@ pub fn run(
     let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
-    for round in 0..rounds {
-        progress.step("searching", round, rounds);
+    let (mut spent, mut last_gain) = (0, 0);
+    for round in 0..rounds * 3 {
+        // A small search costs little, so it goes on for as long as it gains.
+        let is_cheap = knowledge.facts.rails.is_none() && spent < CHEAP_PER_ROUND * effort.rounds();
+        if round >= rounds && (!is_cheap || round > last_gain + 2) {
+            break;
+        }
+        progress.step("searching", round, rounds.max(round + 1));
         let open: Vec<usize> = knowledge
             .goals_of
             .iter()
@@ -52,7 +59,12 @@ pub fn run(
             probe.each(jobs, |(at, hunt), session| (at, hunt.run(knowledge, &pool, &open, session, budgets[at])));
         harvests.sort_by_key(|(at, _)| *at);
         gains.iter_mut().for_each(|gain| *gain /= 2);
-        harvests.into_iter().for_each(|(at, harvest)| gains[at] += pool.merge(harvest));
+        for (at, harvest) in harvests {
+            let gain = pool.merge(harvest);
+            gains[at] += gain;
+            last_gain = if gain > 0 { round } else { last_gain };
+        }
+        spent += budgets.iter().sum::<usize>();
     }
     pool
 }

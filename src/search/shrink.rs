@@ -2,6 +2,7 @@
 
 use super::cost;
 use super::dice::Dice;
+use super::host::Host;
 use super::hunt::{self, is_sound};
 use super::invent::{Inventor, tokens};
 use super::knowledge::Knowledge;
@@ -292,6 +293,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 );
             }
         }
+        Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
         Expr::Lambda(block) => {
             let twin = if let Some(Expr::Lambda(other)) = usual { other.body.first() } else { None };
             found.extend(
@@ -326,6 +328,24 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             }
         }
         _ => {}
+    }
+    found
+}
+
+/// The same class with a declaration less, or with simpler arguments to one.
+fn host_variants(host: &Host) -> Vec<Expr> {
+    let mut found = Vec::new();
+    for (at, line) in host.body.iter().enumerate().skip(usize::from(host.mixin().is_some())) {
+        let with =
+            |line: &[Expr]| Host { body: [&host.body[..at], line, &host.body[at + 1..]].concat(), ..host.clone() };
+        found.push(match (&host.base, host.body.len()) {
+            (Some(base), 1) => Expr::constant(base),
+            _ => with(&[]).definition(),
+        });
+        let Some(call) = line.call() else { continue };
+        let simpler =
+            argument_variants(&call.args, None).into_iter().map(|args| crate::code::Call { args, ..call.clone() });
+        found.extend(simpler.map(|call| with(&[call.into()]).definition()));
     }
     found
 }

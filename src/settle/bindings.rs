@@ -127,7 +127,7 @@ impl Lifter<'_> {
                 bindings.watched.insert(RECEIVER.into(), class.clone());
                 Expr::Const(class)
             }
-            built => self.lift(RECEIVER, "", built, &mut bindings),
+            built => self.lift(RECEIVER, "subclass", built, &mut bindings),
         });
         let args = program
             .args

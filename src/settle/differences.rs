@@ -5,7 +5,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Program, RECEIVER, Stub, untapped};
+use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, untapped};
 
 const MAX_QUOTED: usize = 70;
 
@@ -110,6 +110,9 @@ pub fn noun(value: &Expr) -> String {
         Expr::Name(name) if name == FOLDER => "a folder".into(),
         Expr::Name(_) => "what it is given".into(),
         Expr::Call(call) if call.name == "join" && value.mentions(FOLDER) => "a file in a folder".into(),
+        Expr::Call(_) if Host::behind(value).is_some() => Host::behind(value)
+            .and_then(|host| host.base)
+            .map_or("a plain object".into(), |base| english::with_article(english::base_name(&base))),
         Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
             (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
@@ -199,6 +202,27 @@ impl Wording<'_> {
         self.absences.extend(left_out.map(|arg| format!("{} left out", is(&subject(arg)))));
     }
 
+    fn host(&mut self, class: &Expr, usual: Option<&Expr>) {
+        let (host, other) = (Host::of(class).unwrap_or_default(), usual.and_then(Host::of).unwrap_or_default());
+        if let Some(base) = host.base.as_ref().filter(|_| host.mixin().is_some() && host.base != other.base) {
+            self.clauses.push(format!("it is mixed into {}", english::with_article(english::base_name(base))));
+        }
+        let declared =
+            host.body.iter().skip(usize::from(host.mixin().is_some())).filter(|line| !other.body.contains(line));
+        for call in declared.filter_map(Expr::call) {
+            let values: Vec<String> =
+                call.args.iter().map(|arg| noun(&arg.value)).take(if self.by_property { 1 } else { 3 }).collect();
+            self.clauses.push(
+                format!("the class declares {} {}", english::words(&call.name), english::list(&values, "with"))
+                    .trim_end()
+                    .to_owned(),
+            );
+        }
+        if host.body.len() < other.body.len() {
+            self.absences.push("the class declares nothing more".into());
+        }
+    }
+
     /// " with status 200", for an object that is named by its class.
     fn traits(&self, call: &Call) -> String {
         let plain = call.args.iter().filter(|arg| !self.by_property || arg.value.is_scalar());
@@ -215,6 +239,19 @@ impl Wording<'_> {
                 let theirs = usual.map(Stub::all_on).unwrap_or_default();
                 self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
                 self.value(subject, untapped(own), usual.map(untapped), is_receiver)
+            }
+            _ if Host::of(own).is_some() => self.host(own, usual),
+            (Expr::Call(call), Some(Expr::Call(twin))) if call.name == "replace" && twin.name == "replace" => {
+                call.receiver.iter().for_each(|made| self.value(subject, made, twin.receiver.as_ref(), is_receiver));
+                call.args
+                    .iter()
+                    .zip(&twin.args)
+                    .for_each(|(own, twin)| self.value("entries", &own.value, Some(&twin.value), false));
+            }
+            (Expr::Call(call), _) if Host::behind(own).is_some() => {
+                let twin = usual.and_then(Expr::call).filter(|twin| twin.name == call.name);
+                call.receiver.iter().for_each(|class| self.host(class, twin.and_then(|twin| twin.receiver.as_ref())));
+                self.arguments(&inner, &call.args, twin.map_or(&[], |twin| &twin.args));
             }
             (Expr::Hash(pairs), _) if matches!(usual, None | Some(Expr::Hash(_))) || (1..=2).contains(&pairs.len()) => {
                 let others = if let Some(Expr::Hash(others)) = usual { &others[..] } else { &[] };

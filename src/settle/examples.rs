@@ -168,8 +168,21 @@ impl Writer<'_> {
         (text, self.calling("to", matcher))
     }
 
+    /// The call that a reader such as `[](arg_key)` stands for, and the words for its argument.
+    fn lookup(&self, object: &Expr, reader: &str) -> Option<(Expr, String)> {
+        let (name, key) = reader.strip_suffix(')')?.split_once("(arg_")?;
+        let (key, words) = self.object(&format!("arg_{key}"))?;
+        Some((object.clone().send(name, [key]), words))
+    }
+
     fn change(&self, on: &str, reader: &str) -> Option<(Expr, String)> {
         let (object, noun) = self.object(on)?;
+        if let Some((lookup, key)) = self.lookup(&object, reader) {
+            return Some((
+                Expr::function("change", []).with_block(Block::of(lookup)),
+                format!("what it has for {key}"),
+            ));
+        }
         Some(match (reader, on == RECEIVER) {
             ("", _) => (Expr::function("change", []).with_block(Block::of(object)), noun),
             (_, true) => (Expr::function("change", [object, Expr::sym(reader)]), reader.to_owned()),
@@ -187,13 +200,9 @@ impl Writer<'_> {
         // `change` cannot see inside an object that stays the same one.
         if comparable(to).is_none() {
             let (object, _) = self.object(on)?;
-            return Some((
-                text,
-                vec![
-                    self.subject.clone(),
-                    expect(if reader.is_empty() { object } else { object.send(reader, []) }, matcher(to)),
-                ],
-            ));
+            let lookup = self.lookup(&object, reader).map(|(lookup, _)| lookup);
+            let read = lookup.unwrap_or_else(|| if reader.is_empty() { object } else { object.send(reader, []) });
+            return Some((text, vec![self.subject.clone(), expect(read, matcher(to))]));
         }
         if comparable(from).is_some() && weight(from) <= 4 {
             change = change.send("from", [nested(from)]);

@@ -40,9 +40,12 @@ pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
 
 /// After the class that is built, which for a mixin is its host's.
 pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
+    let host = built.and_then(crate::search::Host::behind);
     let class = match built.and_then(Expr::call) {
+        _ if host.as_ref().is_some_and(|host| host.mixin().is_some()) => "Host",
+        _ if built.and_then(crate::search::Host::of).is_some() => "Subclass",
         Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
-        Some(call) if call.name == "extend" => "Host",
+        Some(call) if matches!(call.name.as_str(), "extend" | "replace") => "Host",
         _ => &method.owner,
     };
     let name = english::snake_case(english::base_name(class));

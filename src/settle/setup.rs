@@ -7,7 +7,7 @@ use crate::code::{Block, Expr};
 use crate::english;
 use crate::metadata::Method;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Fact, Finding};
+use crate::search::{FOLDER, Fact, Finding, Host};
 use crate::spec::{Example, Group, Head, Setup};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -214,26 +214,29 @@ fn with_warnings() -> Block {
     Block { params: vec!["example".into()], body }
 }
 
-fn use_described_class(group: &mut Group, class: &str) {
-    let mut rename = |part: &mut Expr| {
-        if matches!(part, Expr::Const(name) if name == class) {
-            *part = Expr::Raw("described_class".into());
-        } else if let Expr::Raw(source) = part
-            && let Some(call) = source.strip_prefix(class).filter(|rest| rest.starts_with('.'))
-        {
-            *source = format!("described_class{call}");
+/// In the body of a class, `described_class` means nothing.
+fn rename(value: &mut Expr, class: &str) {
+    let is_host = Host::of(value).is_some();
+    match value {
+        Expr::Const(name) if name == class => *value = Expr::Raw("described_class".into()),
+        Expr::Call(call) if is_host => {
+            call.args.iter_mut().filter(|_| call.block.is_none()).for_each(|arg| rename(&mut arg.value, class))
         }
-    };
+        _ => value.children_mut().into_iter().for_each(|child| rename(child, class)),
+    }
+}
+
+fn use_described_class(group: &mut Group, class: &str) {
     for step in &mut group.setup {
         match step {
-            Setup::Subject { value, .. } | Setup::Let { value, .. } => value.rewrite(&mut rename),
-            Setup::Hook { block, .. } => block.body.iter_mut().for_each(|line| line.rewrite(&mut rename)),
+            Setup::Subject { value, .. } | Setup::Let { value, .. } => rename(value, class),
+            Setup::Hook { block, .. } => block.body.iter_mut().for_each(|line| rename(line, class)),
             Setup::Line(_) => {}
         }
     }
     for example in &mut group.examples {
         if let Example::It { body, .. } = example {
-            body.iter_mut().for_each(|line| line.rewrite(&mut rename));
+            body.iter_mut().for_each(|line| rename(line, class));
         }
     }
     group.groups.iter_mut().for_each(|inner| use_described_class(inner, class));

@@ -16,7 +16,11 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     let call = atom.call().filter(|call| call.name.ends_with('?') && call.block.is_none())?;
     let objects: Vec<String> = call.args.iter().map(|argument| scope.operand(argument)).collect::<Option<_>>()?;
     let name = words(&call.name);
-    let is_function = call.is_on_self() || call.receiver.as_ref().is_some_and(|receiver| receiver.constant().is_some());
+    let is_own_class =
+        |receiver: &Node| receiver.call().is_some_and(|inner| inner.name == "class" && inner.is_on_self());
+    let is_function = call.is_on_self()
+        || call.receiver.as_ref().is_some_and(is_own_class)
+        || call.receiver.as_ref().is_some_and(|receiver| receiver.constant().is_some());
     let (subject, objects) = match (call.args.first().and_then(|first| scope.term(first)), is_function) {
         (Some(first), true) if objects.len() == 1 && !name.starts_with("has ") && !name.starts_with("include") => {
             (first, &objects[1..])
@@ -54,6 +58,9 @@ fn worded(subject: Term, name: &str, object: &str) -> Claim {
         ("can", _) => Claim::does(subject, "can", &with_object(rest)),
         (_, Some(verb)) => Claim::does(subject, verb, &with_object(rest)),
         _ if rest.is_empty()
+            && (object.is_empty()
+                || is_adjective(first)
+                || ["between", "after", "before", "within", "like"].contains(&first))
             || is_adjective(first) && matches!(rest, "to" | "by" | "in" | "for" | "with" | "on")
             || first == "in" =>
         {

@@ -10,7 +10,7 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
         Some(("nil?", Some(subject))) => Some(of(scope.term(subject)?, "present", "nil").negated()),
         Some(("blank?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank").negated()),
         Some(("present?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank")),
-        Some(("block_given?", None)) => Some(of(Term::named("a block".into()), "given", "not given")),
+        Some(("block_given?", _)) => Some(of(Term::named("a block".into()), "given", "not given")),
         _ => Some(of(scope.term(atom)?, "set", "not set")),
     }
 }

@@ -25,7 +25,9 @@ module WhenwithAgent
     end
 
     # Each change is a module's name and its accessor, or nil where a spec has no way to undo it.
-    def restore
+    # What the program's `source` assigns was set, not filled on first use.
+    def restore(source = '')
+      @source = source
       changed = @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }
       leaks = changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables
       snapshot if @filled
@@ -80,7 +82,7 @@ module WhenwithAgent
     end
 
     def watch_members(holder, saved, root, name, depth)
-      return saved.each { |value| watch(value, root, name, depth) } if Hash === holder || Array === holder
+      return saved.each { |value| watch(value, root, name, depth) } if Hash === holder || list?(holder)
 
       saved.each_slice(2) { |variable, value| watch(value, root, variable, depth) }
     end
@@ -89,17 +91,30 @@ module WhenwithAgent
       return false if @caches[name] || CACHE.match?(name)
       return holder.default_proc.nil? if Hash === holder
 
-      Array === holder || (defined?(Set) && Set === holder) || @project.module?(Reflect.object(holder, :class))
+      list?(holder) || @project.module?(Reflect.object(holder, :class))
+    end
+
+    def list?(holder)
+      Array === holder || (defined?(Set) && Set === holder)
     end
 
     def undo(slot)
       holder = slot.holder
-      case holder
-      when Hash then slot.saved.size == 1 ? @filled = true : holder.replace(slot.saved.each_slice(2).to_h)
-      when Array then holder.replace(slot.saved)
-      else return undo_members(slot) unless defined?(Set) && Set === holder && holder.replace(slot.saved)
+      return [] if subclass_registered?(holder, slot.saved)
+      return undo_members(slot) unless Hash === holder || list?(holder)
+
+      if Hash === holder && slot.saved.size == 1 then @filled = true
+      else holder.replace(Hash === holder ? slot.saved.each_slice(2).to_h : slot.saved)
       end
       [[Reflect.public_name(slot.root), nil]]
+    end
+
+    # An `inherited` hook keeps a list, which a class with no name does not disturb.
+    def subclass_registered?(holder, saved)
+      return false unless list?(holder)
+
+      added = holder.to_a.drop(saved.size)
+      added.any? && added.all? { |item| Module === item && !Reflect.of_module(item, :name) } && holder.replace(saved)
     end
 
     def undo_members(slot)
@@ -115,6 +130,8 @@ module WhenwithAgent
     end
 
     def filled?(old, name, value)
+      return false if @source.include?(".#{name.to_s.delete('@')} = ")
+
       old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
     end
 

@@ -7,6 +7,7 @@ module WhenwithAgent
     CONVERSION = 2
     QUERY = 3
     CONVERSIONS = %i[to_s to_a to_h].freeze
+    LOOKUPS = %i[[] get key? include?].freeze
     MAX_READERS = 40
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
@@ -30,6 +31,17 @@ module WhenwithAgent
       ensure
         refilled?(tables)
       end
+    end
+
+    # The first of the usual ways to ask for a key that the object has, and its answer.
+    def look_up(object, key)
+      klass = Reflect.object(object, :class)
+      reader = LOOKUPS.find do |name|
+        klass.public_method_defined?(name) && @project.own?(klass.instance_method(name).source_location&.first)
+      end
+      reader ? [[reader, values(1, object).describe(object.__send__(reader, key))]] : []
+    rescue StandardError, NotImplementedError
+      []
     end
 
     def values(depth, parent = nil)

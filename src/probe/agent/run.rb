@@ -5,7 +5,7 @@ module WhenwithAgent
   # to watch, by name, and a proc that makes the call.
   class Run
     STEPS = 200_000
-    Tools = Struct.new(:readers, :errors, :globals, :constructors, :carved, :before)
+    Tools = Struct.new(:readers, :errors, :globals, :constructors, :carved, :before, :source)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
     # objects, and no call) or 'observe' (results and changes). Global state is looked at only if it `tidies`.
@@ -49,7 +49,7 @@ module WhenwithAgent
       $__a = nil
       $__w.start(Float::INFINITY)
       STAGE.reset
-      @reply[:leaks] = @tools.globals.restore if @tidies
+      @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies
     end
 
     def execute(program)
@@ -120,7 +120,16 @@ module WhenwithAgent
         ranks = name == 'receiver' && @may_change && !(Module === object) ? [1, 2, 3] : [1, 2]
         @tools.readers.read(object, ranks, 0).each { |reader, rank, value| seen[[name, reader]] = [rank, value] }
       end
-      seen
+      @may_change ? seen.update(lookups) : seen
+    end
+
+    # What the receiver answers when it is asked for the call's first argument.
+    def lookups
+      name, key = @watched.find { |variable, _| variable.start_with?('arg_') }
+      return {} unless Values.scalar?(key) && !plain?(@watched['receiver'])
+
+      found = @tools.readers.look_up(@watched['receiver'], key)
+      found.to_h { |reader, value| [['receiver', "#{reader}(#{name})"], [Readers::QUERY, value]] }
     end
   end
 end

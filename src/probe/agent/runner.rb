@@ -49,8 +49,8 @@ module WhenwithAgent
     end
 
     def compiled(source)
-      @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @source
-      @source = source
+      @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @tools.source
+      @tools.source = source
       @program
     end
   end

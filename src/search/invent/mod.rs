@@ -2,6 +2,7 @@
 
 mod effects;
 mod feedback;
+mod hosts;
 mod mutate;
 mod patterns;
 mod polish;
@@ -106,16 +107,29 @@ impl<'a> Inventor<'a> {
                 .index
                 .classes
                 .iter()
-                .filter(|(_, class)| class.extends.contains(&target.owner))
+                .filter(|(name, class)| {
+                    class.extends.contains(&target.owner)
+                        && self.knowledge.classes.get(name.as_str()).is_some_and(|class| class.own)
+                })
                 .map(|(name, _)| Expr::constant(name));
             let real =
                 self.dice.pick(&inheriting).and_then(|kind| self.instance(kind, 0)).or(extending.into_iter().next());
-            let host = Expr::constant("Object").send("new", []).send("extend", [Expr::constant(&target.owner)]);
-            return Some(real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or(host));
+            return Some(
+                real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or_else(|| self.host(&target.owner)),
+            );
         }
         let kind = if self.is_wild() { self.dice.pick_early(&inheriting) } else { inheriting.first() };
         let shape = self.knowledge.shape(&[]);
         kind.and_then(|kind| self.instance(kind, 0)).or_else(|| self.standard(&target.owner, &shape, 0))
+    }
+
+    /// The best guess on each subclass, for a method whose own class may be abstract.
+    pub fn on_each_subclass(&mut self) -> Vec<Program> {
+        let (target, Some(usual)) = (self.target(), self.program()) else { return Vec::new() };
+        let kinds =
+            self.knowledge.kinds_of(&target.owner).into_iter().filter(|_| !target.on_class && !target.is_constructor());
+        let receivers = kinds.take(8).filter_map(|kind| self.instance(&kind.name, 0));
+        receivers.map(|receiver| Program { receiver: Some(receiver), ..usual.clone() }).collect()
     }
 
     /// An instance of exactly this class of the project.
@@ -234,6 +248,16 @@ pub fn takes_block(method: &MethodDef) -> bool {
         })
 }
 
+/// A block that is only passed on, or tested for, is not part of the usual call.
 fn needs_block(method: &MethodDef) -> bool {
-    method.body().is_some_and(|body| !body.any(&|node| node.call().is_some_and(|call| call.name == "block_given?")))
+    let own = method.def.params.iter().find(|param| param.kind == ParamKind::Block).map(|param| param.name.as_str());
+    let runs = |node: &crate::ruby::Node| {
+        let on = node.call().and_then(|call| call.receiver.as_ref()?.variable());
+        matches!(node.kind, Kind::Yield(_)) || on.is_some() && on == own
+    };
+    let is_main_input = method.name.starts_with("each") || method.def.params.len() == 1 && !method.is_constructor();
+    method.body().is_some_and(|body| {
+        (is_main_input || body.any(&runs))
+            && !body.any(&|node| node.call().is_some_and(|call| call.name == "block_given?"))
+    })
 }

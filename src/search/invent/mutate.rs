@@ -29,6 +29,7 @@ impl Inventor<'_> {
             when(program.env.is_some(), 2.0),
             when(donor != program, 3.0),
             when(!program.stubs.is_empty(), 1.0),
+            when(self.takes_declarations(program), 2.5),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -45,9 +46,18 @@ impl Inventor<'_> {
             }
             Some(6) => changed.env.iter_mut().for_each(|env| self.change_inside(env, &self.knowledge.shape(&[]), 3)),
             Some(7) => return self.crossed(program, donor),
+            Some(9) => {
+                changed.receiver =
+                    program.receiver.as_ref().and_then(|receiver| self.with_declaration(receiver)).or(changed.receiver)
+            }
             _ => self.change_stub(&mut changed),
         }
         changed
+    }
+
+    fn takes_declarations(&self, program: &Program) -> bool {
+        let is_built = matches!(program.receiver, Some(Expr::Call(_)));
+        is_built && self.knowledge.facts.rails.is_none() && !self.knowledge.macros(&self.target().owner).is_empty()
     }
 
     fn crossed(&mut self, program: &Program, donor: &Program) -> Program {
@@ -163,6 +173,7 @@ impl Inventor<'_> {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
+            Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
             Expr::Call(_) if crate::rails::Record::of(value).is_some() => self.change_record(value),
             Expr::Call(call) => match &call.receiver {
                 Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
@@ -180,7 +191,8 @@ impl Inventor<'_> {
         let callee = self.callee(call).filter(|callee| !self.knowledge.index.methods[*callee].def.params.is_empty());
         match (callee, &mut call.receiver) {
             (_, Some(inner @ (Expr::Call(_) | Expr::Str(_))))
-                if callee.is_none() && call.name != "new" || callee.is_some() && self.dice.percent(40) =>
+                if callee.is_none() && !matches!(call.name.as_str(), "new" | "replace")
+                    || callee.is_some() && self.dice.percent(40) =>
             {
                 self.change_inside(inner, &unknown, depth)
             }

@@ -134,6 +134,13 @@ impl Inventor<'_> {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
                 Expr::Lambda(Block { params: vec!["*".into()], body: vec![self.value(&result, depth + 1)] })
             }
+            _ if self.heat > 0
+                && class.starts_with(char::is_uppercase)
+                && class.split("::").all(|part| crate::code::is_identifier(&part.to_lowercase()))
+                && !self.knowledge.classes.contains_key(class) =>
+            {
+                make("new", Vec::new())
+            }
             _ => return None,
         })
     }

@@ -69,6 +69,29 @@ impl<'a> Knowledge<'a> {
         facts.methods.iter().filter_map(weigh).collect()
     }
 
+    /// The class methods that a subclass calls in its body to declare something.
+    pub fn macros(&self, class: &str) -> Vec<MethodId> {
+        let family = class.strip_suffix("::InstanceMethods").unwrap_or(class);
+        let extension = format!("{family}::ClassMethods");
+        let owners = self.index.ancestors(class).into_iter().flat_map(|owner| {
+            let extends = self.index.classes.get(owner).into_iter().flat_map(|class| &class.extends);
+            extends.map(|module| (module.as_str(), false)).chain([(owner, true)])
+        });
+        let methods = owners.chain([(extension.as_str(), false)]).flat_map(|(owner, on_class)| {
+            let methods = self.index.classes.get(owner).into_iter().flat_map(|class| &class.methods);
+            methods.filter(move |id| self.index.methods[**id].on_class == on_class)
+        });
+        let declares = |id: &&MethodId| {
+            let (method, touches) = (&self.index.methods[**id], &self.touches[**id]);
+            let is_hook = ["inherited", "included", "extended", "new"].contains(&method.name.as_str());
+            let is_named = crate::code::is_identifier(&method.name) && method.is_described() && !is_hook;
+            is_named
+                && !method.def.params.is_empty()
+                && (!touches.writes.is_empty() || touches.reads.contains("define_method"))
+        };
+        methods.filter(declares).copied().collect()
+    }
+
     /// The class-level setters whose values `readers` read, each with its class.
     pub fn settings(&self, readers: &[MethodId]) -> Vec<(&'a str, &'a str)> {
         let setters = self.facts.classes.iter().filter(|class| class.own).flat_map(|class| {

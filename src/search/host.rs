@@ -1,0 +1,61 @@
+//! A class with no name, which gives a mixin something to be mixed into, and a class macro something to change.
+
+use crate::code::{Block, Expr};
+
+/// `Class.new(base) { body }`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Host {
+    pub base: Option<String>,
+    pub body: Vec<Expr>,
+}
+
+impl Host {
+    pub fn below(base: &str) -> Self {
+        Self { base: Some(base.to_owned()), body: Vec::new() }
+    }
+
+    /// The host that an expression defines. A `Struct` with a body counts as one with no base.
+    pub fn of(class: &Expr) -> Option<Self> {
+        let call = class.call().filter(|call| call.name == "new")?;
+        let body = call.block.as_ref().map(|block| block.body.clone());
+        match (&call.receiver, call.args.first().map(|arg| &arg.value)) {
+            (Some(Expr::Const(name)), Some(Expr::Const(base))) if name == "Class" => {
+                Some(Self { base: Some(base.clone()), body: body.unwrap_or_default() })
+            }
+            (Some(Expr::Const(name)), _) if name == "Class" || name == "Struct" => {
+                Some(Self { base: None, body: body? })
+            }
+            _ => None,
+        }
+    }
+
+    /// The host that an expression defines or makes an instance of.
+    pub fn behind(value: &Expr) -> Option<Self> {
+        Self::of(value).or_else(|| Self::of(value.call().filter(|call| call.name == "new")?.receiver.as_ref()?))
+    }
+
+    /// The first module that it includes or extends.
+    pub fn mixin(&self) -> Option<&str> {
+        match &self
+            .body
+            .first()?
+            .call()
+            .filter(|call| matches!(call.name.as_str(), "include" | "extend"))?
+            .args
+            .first()?
+            .value
+        {
+            Expr::Const(module) => Some(module),
+            _ => None,
+        }
+    }
+
+    pub fn definition(&self) -> Expr {
+        let class = Expr::constant("Class").send("new", self.base.iter().map(|base| Expr::constant(base)));
+        if self.body.is_empty() {
+            class
+        } else {
+            class.with_block(Block { params: Vec::new(), body: self.body.clone() })
+        }
+    }
+}

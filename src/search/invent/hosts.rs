@@ -1,0 +1,174 @@
+//! Receivers for code that expects a class of the user's: mixins, and classes that are configured by macros.
+
+use super::Inventor;
+use crate::code::{Arg, Block, Call, Expr};
+use crate::english;
+use crate::probe::ClassFacts;
+use crate::ruby::Kind;
+use crate::search::host::Host;
+use crate::search::knowledge::plausible;
+use std::collections::BTreeMap;
+
+const MOST_MEMBERS: usize = 6;
+const MOST_DECLARATIONS: usize = 3;
+
+fn mixing(verb: &str, module: &str) -> Expr {
+    Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::constant(module))]) }.into()
+}
+
+impl<'a> Inventor<'a> {
+    /// An object that has the module, and as much as possible of what the module asks of it.
+    pub(super) fn host(&mut self, module: &str) -> Expr {
+        let needs = self.needs(module);
+        let is_met_by =
+            |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
+        let is_macro =
+            |name: &String| is_met_by("Class", name) || matches!(name.as_str(), "define_method" | "attr_accessor");
+        let for_classes = module.ends_with("ClassMethods") || needs.keys().any(is_macro);
+        let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
+            module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
+        });
+        let has_hook = self.knowledge.index.lookup(module, true, "included").is_some();
+        let line = match parent.filter(|_| !self.dice.percent(self.heat / 3)) {
+            Some(parent) => mixing("include", parent),
+            None => mixing(if for_classes { "extend" } else { "include" }, module),
+        };
+        let base = self.base(&needs, for_classes);
+        let is_all_readers =
+            !needs.is_empty() && needs.len() <= MOST_MEMBERS && needs.values().all(|is_reader| *is_reader);
+        let host = Host { base: base.map(|base| base.name.clone()), body: vec![line.clone()] };
+        match base {
+            _ if for_classes => host.definition(),
+            _ if is_all_readers && (base.is_none_or(|base| base.own) != self.dice.percent(self.heat / 3)) => {
+                self.structure(module, needs.into_keys().collect(), line)
+            }
+            None if !has_hook && parent.is_none() => {
+                Expr::constant("Object").send("new", []).send("extend", [Expr::constant(module)])
+            }
+            None => host.definition().send("new", []),
+            Some(base) => self.instance_of_host(&host, base),
+        }
+    }
+
+    /// The messages that a module sends to itself and does not answer, each with whether it could be an attribute.
+    fn needs(&self, module: &str) -> BTreeMap<String, bool> {
+        let (index, mut needs) = (self.knowledge.index, BTreeMap::new());
+        let is_answered = |name: &str| {
+            let answers = |class: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
+            answers(module)
+                || answers("Object")
+                || index.lookup(module, false, name).is_some()
+                || KERNEL.split(' ').any(|known| known == name)
+        };
+        for method in
+            index.classes.get(module).into_iter().flat_map(|class| &class.methods).map(|id| &index.methods[*id])
+        {
+            method.body().into_iter().filter(|_| !method.on_class).for_each(|body| {
+                body.walk(&mut |node| match &node.kind {
+                    Kind::Super { .. } if !method.is_constructor() => _ = needs.insert(method.name.clone(), false),
+                    Kind::Call(call) if call.is_on_self() && !is_answered(&call.name) => {
+                        let name = call
+                            .name
+                            .strip_suffix('=')
+                            .filter(|name| crate::code::is_identifier(name))
+                            .unwrap_or(&call.name);
+                        let is_reader = crate::code::is_identifier(name.trim_end_matches('?'))
+                            && call.block.is_none()
+                            && (call.args.is_empty() || name != call.name);
+                        *needs.entry(name.to_owned()).or_insert(true) &= is_reader;
+                    }
+                    _ => {}
+                })
+            });
+        }
+        needs
+    }
+
+    /// The class that answers most of the needs, or at times one that answers fewer.
+    fn base(&mut self, needs: &BTreeMap<String, bool>, for_classes: bool) -> Option<&'a ClassFacts> {
+        let answered = |class: &ClassFacts| {
+            needs
+                .keys()
+                .filter(|name| if for_classes { class.class_methods.contains(name) } else { class.responds_to(name) })
+                .count()
+        };
+        let is_usable = |class: &&ClassFacts| {
+            !class.module && (class.own || ["Hash", "String", "Array"].contains(&class.name.as_str()))
+        };
+        let mut classes: Vec<&ClassFacts> =
+            self.knowledge.facts.classes.iter().filter(is_usable).filter(|class| answered(class) > 0).collect();
+        classes.sort_by_key(|class| {
+            (std::cmp::Reverse(answered(class)), class.own, class.ancestors.len(), class.name != "Hash")
+        });
+        classes.truncate(6);
+        if self.is_wild() { self.dice.pick_early(&classes) } else { classes.first() }.copied()
+    }
+
+    fn structure(&mut self, module: &str, members: Vec<String>, line: Expr) -> Expr {
+        let class = Expr::constant("Struct")
+            .send("new", members.iter().map(|name| Expr::sym(name)))
+            .with_block(Block::of(line));
+        let member = |name: &String| {
+            let shape = self.knowledge.attribute(module, name);
+            let guess = if name.ends_with('?') {
+                Some(Expr::Bool(!self.is_wild()))
+            } else {
+                plausible(name).into_iter().next()
+            };
+            let value = guess.filter(|_| shape.name.is_empty()).unwrap_or_else(|| self.named_value(name, &shape, 1));
+            Arg { name: english::snake_case(name), ..Arg::positional(value) }
+        };
+        Call::new(Some(class), "new", members.iter().map(member).collect()).into()
+    }
+
+    fn instance_of_host(&mut self, host: &Host, base: &ClassFacts) -> Expr {
+        let shape = self.knowledge.shape(&[]);
+        let made = |args| Expr::from(Call::new(Some(host.definition()), "new", args));
+        match (self.knowledge.lookup(&base.name, true, "new"), base.name.as_str()) {
+            (Some(constructor), _) => made(self.arguments(constructor, &[], 1)),
+            (None, "Hash") => made(Vec::new()).send("replace", [self.hash(&shape, 1)]),
+            (None, class) => {
+                made(self.standard(class, &shape, 1).filter(|_| !base.own).map(Arg::positional).into_iter().collect())
+            }
+        }
+    }
+
+    /// The receiver with one more macro called in its class, such as `property :name`.
+    pub(super) fn with_declaration(&mut self, receiver: &Expr) -> Option<Expr> {
+        let mut changed = receiver.clone();
+        let class = if Host::of(receiver).is_some() { &mut changed } else { class_in(&mut changed)? };
+        let mut host = match &*class {
+            Expr::Const(name) => Host::below(name),
+            defined => Host::of(defined)
+                .filter(|_| defined.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class"))))?,
+        };
+        let macros: Vec<_> = host
+            .base
+            .as_deref()
+            .into_iter()
+            .chain(host.mixin())
+            .flat_map(|class| self.knowledge.macros(class))
+            .collect();
+        let method = *self.dice.pick(&macros)?;
+        let seed =
+            self.pool.seeds.get(&method).and_then(|seeds| self.dice.pick(seeds)).filter(|_| self.dice.percent(60));
+        let args = self.arguments(method, seed.map_or(&[], |seed| &seed.args), 1);
+        if host.body.len() >= MOST_DECLARATIONS
+            || host.body.len() > usize::from(host.mixin().is_some()) && self.dice.percent(50)
+        {
+            host.body.pop();
+        }
+        host.body.push(Call::new(None, &self.knowledge.index.methods[method].name, args).into());
+        *class = host.definition();
+        Some(changed)
+    }
+}
+
+/// The class that a chain of calls starts by making an instance of.
+fn class_in(value: &mut Expr) -> Option<&mut Expr> {
+    let Expr::Call(call) = value else { return None };
+    if call.name == "new" { call.receiver.as_mut() } else { class_in(call.receiver.as_mut()?) }
+}
+
+/// What every object has in private.
+const KERNEL: &str = "raise fail puts print warn format sprintf require lambda proc loop block_given? catch throw Array String Integer Float Hash rand sleep caller binding __method__";
