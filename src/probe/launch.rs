@@ -15,8 +15,9 @@ macro_rules! agent {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: [(&str, &str); 23] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
-    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder");
+const AGENT: [(&str, &str); 25] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder"
+    "snapshot" "observing");
 
 const RAILS_AGENT: [(&str, &str); 21] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"

@@ -1,14 +1,16 @@
 //! The search for one method: it keeps the best program for each goal, and breeds from those.
 
+use super::carved::rebuilt;
 use super::cost;
 use super::dice::Dice;
 use super::host::Host;
 use super::invent::{Inventor, with_effects_contained};
-use super::knowledge::{self, Knowledge, Seed};
+use super::knowledge::{Knowledge, Seed};
 use super::leaves::Wanted;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
-use crate::code::{Call, Expr};
+use super::soundness::{RAISING_POORNESS, is_sound, poorness};
+use crate::code::Expr;
 use crate::goals::{GoalId, Role};
 use crate::probe::{Mode, Reply, Session, Trace, Value};
 use crate::ruby::MethodId;
@@ -20,7 +22,6 @@ const FIRST_GUESSES: usize = 12;
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
 const RAISING_COST: usize = 60;
-const RAISING_POORNESS: u8 = 8;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
@@ -70,22 +71,6 @@ fn fingerprint(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// Whether a spec could do what this program did.
-pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
-    is_harmless(program, reply) && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
-}
-
-pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
-    let is_contained = reply.effects.is_empty()
-        && !reply.noted("host")
-        && !reply.noted("defines")
-        && (program.env.is_some() || !reply.noted("env"));
-    let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
-    let has_ended_well =
-        reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
-    is_contained && is_undone && has_ended_well
 }
 
 impl Hunt {
@@ -487,12 +472,6 @@ fn on_fresh_subclass(knowledge: &Knowledge, program: &Program, reply: &Reply) ->
     (is_changed && is_class).then(|| Program { receiver: Some(Host::below(class).definition()), ..program.clone() })
 }
 
-/// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
-pub fn poorness(program: &Program, reply: &Reply) -> u8 {
-    let is_prepared = !program.steps.is_empty() || program.uses_folder();
-    u8::from(reply.error.is_some()) * RAISING_POORNESS + u8::from(reply.blank) * 3 + u8::from(is_prepared) * 2
-}
-
 fn work_of(replies: &[Reply]) -> usize {
     replies
         .iter()
@@ -500,35 +479,4 @@ fn work_of(replies: &[Reply]) -> usize {
             1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.stopped.as_deref() == Some("lost")) * 500
         })
         .sum()
-}
-
-/// Source that builds a value which an inner call was given.
-fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
-    let all = |values: &[Value]| values.iter().map(|value| rebuilt(knowledge, value)).collect::<Vec<_>>();
-    Some(match value {
-        Value::Array(items) => Expr::Array(all(items).into_iter().collect::<Option<_>>()?),
-        Value::Hash(pairs) => {
-            Expr::Hash(pairs.iter().filter_map(|(key, value)| key.literal().zip(rebuilt(knowledge, value))).collect())
-        }
-        Value::Made { class, constructor, args } => {
-            let (definition, mut values) = (&knowledge.index.methods[*constructor], all(args));
-            for at in (0..values.len()).rev() {
-                let param = &definition.def.params[at];
-                match (&values[at], param.default.is_some() || param.kind != crate::ruby::ParamKind::Positional) {
-                    (None, false) => return None,
-                    (value, true)
-                        if values[at + 1..].iter().all(Option::is_none)
-                            && *value == knowledge.default_of(*constructor, at) =>
-                    {
-                        values[at] = None
-                    }
-                    _ => {}
-                }
-            }
-            Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into()
-        }
-        _ => value.literal().filter(|literal| {
-            !literal.any(&|part| part.text().is_some_and(|text| text.contains("whenwith-") || text.contains(":0x")))
-        })?,
-    })
 }

@@ -1,6 +1,7 @@
 //! Finds a witness for each context: proposes programs, learns from their traces, and keeps what a spec can pin.
 
 mod bugs;
+mod carved;
 mod cost;
 mod defaults;
 mod dice;
@@ -17,7 +18,10 @@ mod program;
 mod records;
 mod rounds;
 mod shrink;
+mod soundness;
 mod stubs;
+mod survivors;
+mod variants;
 mod witnesses;
 
 pub use host::Host;

@@ -24,7 +24,7 @@ impl Examiner<'_, '_> {
         for program in cases.programs {
             let Some(reply) = self.shrinker().run(std::slice::from_ref(&program), Mode::Trace).pop() else { continue };
             // A guard that turns a request away keeps it out of the action.
-            let is_sound = super::hunt::is_harmless(&program, &reply);
+            let is_sound = super::soundness::is_harmless(&program, &reply);
             if is_sound && self.add(Purpose::Ordinary, (program, reply)) {
                 match self.case.witnesses.last().map(|witness| (cases.outcome)(&witness.facts)) {
                     Some(outcome) if !outcomes.contains(&outcome) => outcomes.push(outcome),

@@ -1,24 +1,19 @@
 //! From a finished search to the witnesses of one method: shrunk, observed twice, and tried against mutants.
 
-use super::hunt::{Feature, Hunt, is_sound};
-use super::invent::Inventor;
+use super::hunt::{Feature, Hunt};
 use super::knowledge::Knowledge;
 use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
 use super::program::Program;
 use super::shrink::Shrinker;
-use super::{Purpose, Witness, cost, pinning};
+use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
 use crate::goals::GoalId;
-use crate::probe::{Mode, Reply, Request, Session, Trace};
+use crate::probe::{Mode, Reply, Request, Session};
 use crate::ruby::MethodId;
 use std::collections::BTreeSet;
 
 const MUTANTS_PER_WITNESS: usize = 40;
-const RIVALS: usize = 48;
-const RIVALS_PER_MUTANT: usize = 8;
-const MOST_FOR_MUTANTS: usize = 4;
-const MOST_COST_FOR_MUTANT: usize = 150;
 
 /// What has been settled for one method so far.
 #[derive(Default)]
@@ -26,7 +21,7 @@ pub struct Case {
     pub witnesses: Vec<Witness>,
     /// The methods whose mutants it answers for.
     pub scope: Vec<MethodId>,
-    killed: BTreeSet<usize>,
+    pub(super) killed: BTreeSet<usize>,
     /// What the happy path did.
     usual: Option<Reply>,
 }
@@ -46,7 +41,7 @@ pub struct Examiner<'a, 's> {
     pub is_secret: &'a dyn Fn(&str) -> bool,
 }
 
-fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
+pub(super) fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
     Mode::Observe { mutant, other_world }
 }
 
@@ -55,7 +50,7 @@ impl<'s> Examiner<'_, 's> {
         Shrinker { knowledge: self.knowledge, pool: self.pool, method: self.hunt.method, session: self.session }
     }
 
-    fn anchor(&self) -> Option<Program> {
+    pub(super) fn anchor(&self) -> Option<Program> {
         self.case
             .witnesses
             .first()
@@ -148,7 +143,7 @@ impl<'s> Examiner<'_, 's> {
         }
     }
 
-    fn living_mutants(&self, reaches: impl Fn(GoalId) -> bool) -> Vec<usize> {
+    pub(super) fn living_mutants(&self, reaches: impl Fn(GoalId) -> bool) -> Vec<usize> {
         let in_scope = self.case.scope.iter().flat_map(|method| &self.knowledge.mutants_of[*method]).copied();
         in_scope
             .filter(|id| !self.case.killed.contains(id) && reaches(self.knowledge.goals.mutants[*id].gate))
@@ -162,7 +157,7 @@ impl<'s> Examiner<'_, 's> {
     }
 
     /// The facts that hold in both worlds, less the result of an assignment, which Ruby hides.
-    fn facts(&mut self, program: &Program) -> (Vec<Fact>, Vec<Reply>) {
+    pub(super) fn facts(&mut self, program: &Program) -> (Vec<Fact>, Vec<Reply>) {
         let replies = self.observe(program, [observing(None, false), observing(None, true)].into_iter());
         let mut facts = observation::facts(&replies[0], &replies[1], self.is_secret);
         let is_assignment = crate::code::Call::new(
@@ -242,92 +237,5 @@ impl<'s> Examiner<'_, 's> {
         });
         self.case.usual = self.case.usual.take().or(observed.into_iter().next());
         true
-    }
-
-    /// Looks among the programs that the search kept, and near the witnesses, for one that kills a mutant which they do not.
-    pub fn survivors(&mut self) {
-        let survivors = self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some());
-        let Some(anchor) = self.anchor().filter(|_| !survivors.is_empty() && !self.case.witnesses.is_empty()) else {
-            return;
-        };
-        let rivals = self.rivals(&anchor, &survivors);
-        let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
-        let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
-        for mutant in survivors {
-            let gate = self.knowledge.goals.mutants[mutant].gate;
-            for (at, (program, _)) in rivals
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, trace))| trace.has(gate))
-                .take(self.knowledge.paced(RIVALS_PER_MUTANT))
-            {
-                if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most {
-                    break;
-                }
-                let known = facts[at].get_or_insert_with(|| self.facts(program).0);
-                let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
-                if known.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(&mutated[0])) {
-                    let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
-                    if found.is_some_and(|found| self.add(Purpose::Mutant, found)) {
-                        self.replace_idle_witness();
-                    }
-                }
-            }
-        }
-    }
-
-    /// The last witness takes the place of one that kills nothing, if it is true to that one's context and branches.
-    fn replace_idle_witness(&mut self) {
-        let Some((last, earlier)) = self.case.witnesses.split_last() else { return };
-        let is_replaceable = |(at, idle): (usize, &Witness)| {
-            let is_true = match idle.purpose {
-                Purpose::Context(context) => at > 0 && self.hunt.wanted[context].holds(&last.program, &last.trace),
-                _ => at > 0 || earlier.len() == 1,
-            };
-            let mut branches = idle.trace.goals().filter(|goal| self.knowledge.goals.is_branch(*goal));
-            idle.kills == 0 && is_true && branches.all(|goal| last.trace.has(goal))
-        };
-        if let Some(at) = earlier.iter().enumerate().position(is_replaceable) {
-            let purpose = self.case.witnesses.swap_remove(at).purpose;
-            self.case.witnesses[at].purpose = purpose;
-        }
-    }
-
-    fn rivals(&mut self, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
-        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
-        let mut programs: BTreeSet<Program> =
-            self.hunt.entries.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
-        let mut inventor =
-            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 50, focus: self.case.scope.clone() };
-        for turn in 0..RIVALS.min(16 + survivors.len() * 8) {
-            let gate = knowledge.goals.mutants[survivors[turn % survivors.len()]].gate;
-            let parent = self
-                .case
-                .witnesses
-                .iter()
-                .find(|witness| witness.trace.has(gate))
-                .map_or(anchor, |witness| &witness.program);
-            programs.insert(inventor.mutated(parent, anchor));
-        }
-        let distance = |program: &Program| {
-            self.case
-                .witnesses
-                .iter()
-                .map(|witness| cost::beside(program, &witness.program) - cost::of(program))
-                .min()
-                .unwrap_or(0)
-        };
-        let mut programs: Vec<(usize, Program)> = programs
-            .into_iter()
-            .map(|program| (distance(&program), program))
-            .filter(|(distance, _)| (1..MOST_COST_FOR_MUTANT).contains(distance))
-            .collect();
-        programs.sort();
-        let programs: Vec<Program> =
-            programs.into_iter().map(|(_, program)| program).take(knowledge.paced(RIVALS)).collect();
-        let replies = self.shrinker().run(&programs, Mode::Scan);
-        let sound =
-            programs.into_iter().zip(replies).filter(|(program, reply)| is_sound(knowledge, method, program, reply));
-        sound.map(|(program, reply)| (program, reply.hits)).collect()
     }
 }

@@ -23,14 +23,7 @@ module WhenwithAgent
       known = names(object)
       chosen = ranks.flat_map { |wanted| known.select { |_, rank| rank == wanted } }.first(MAX_READERS)
       tables = tables_of(object)
-      chosen.filter_map do |name, rank|
-        value = object.__send__(name)
-        [name, rank, values(depth + 1, object).describe(value)] unless refilled?(tables)
-      rescue StandardError, NotImplementedError
-        nil
-      ensure
-        refilled?(tables)
-      end
+      chosen.filter_map { |name, rank| reading(object, name, tables, depth)&.then { |found| [name, rank, *found] } }
     end
 
     # The first of the usual ways to ask for a key that the object has, and its answer.
@@ -50,8 +43,19 @@ module WhenwithAgent
 
     private
 
+    # The description in a list of one, or nil if the reader cannot be used.
+    def reading(object, name, tables, depth)
+      value = object.__send__(name)
+      [values(depth + 1, object).describe(value)] unless refilled?(tables)
+    rescue StandardError, NotImplementedError
+      nil
+    ensure
+      refilled?(tables)
+    end
+
     def tables_of(object)
-      held = Reflect.object(object, :instance_variables).map { |name| Reflect.object(object, :instance_variable_get, name) }
+      variables = Reflect.object(object, :instance_variables)
+      held = variables.map { |name| Reflect.object(object, :instance_variable_get, name) }
       held.filter_map { |table| [table, table.size] if Hash === table && table.default_proc.nil? }
     end
 

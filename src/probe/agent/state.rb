@@ -21,6 +21,10 @@ module WhenwithAgent
       false
     end
 
+    def self.list?(holder)
+      Array === holder || (defined?(Set) && Set === holder)
+    end
+
     def self.assign(holder, name, value)
       return Module.instance_method(:class_variable_set).bind_call(holder, name, value) if name.start_with?('@@')
 
@@ -38,7 +42,7 @@ module WhenwithAgent
       when Module then @has_class_variables ? variables(holder).concat(class_variables(holder)) : variables(holder)
       when Hash then holder.size > MAX_PAIRS ? [holder.size] : holder.flatten
       when Array then holder.dup
-      else defined?(Set) && Set === holder ? holder.to_a : variables(holder)
+      else State.list?(holder) ? holder.to_a : variables(holder)
       end
     end
 

@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The part of a run that describes what the call returned, printed, sent and changed.
+  module Observing
+    private
+
+    def observe
+      @reply.update(stdout: boxed($stdout.string), stderr: boxed($stderr.string))
+      @reply.update(messages: messages, yields: boxed(STAGE.yields))
+      @reply[:same] = name_of(@result) if Kernel === @result && !(Module === @result) && !plain?(@result)
+      @reply[:result] = boxed(@result) unless @reply[:error]
+      @reply[:readings] = readings
+    end
+
+    def boxed(object)
+      [@tools.readers.values(0).describe(object)]
+    end
+
+    def messages
+      STAGE.messages.first(12).map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
+    end
+
+    def plain?(object)
+      [NilClass, TrueClass, FalseClass, Numeric, Symbol, String, Array, Hash].any? { |kind| kind === object }
+    end
+
+    def name_of(object)
+      return '$stdin' if object.equal?($stdin)
+
+      name, = @watched.merge(STAGE.names).find { |_, watched| watched.equal?(object) }
+      name || (Reflect.public_name(object) if Module === object)
+    end
+
+    def readings
+      STAGE.file_changes + watch.filter_map do |key, (rank, after)|
+        before = @tools.before&.[](key)
+        [*key, rank, before.last, after] if before && (rank == Readers::STATE || before.last != after)
+      end
+    end
+
+    # Plain values come first, as reading an object may fill a hash that it was given.
+    # Queries are many, so they are read only of a receiver that the method may change.
+    def watch
+      plain, objects = @watched.partition { |_, object| plain?(object) }
+      seen = plain.to_h { |name, object| [[name, ''], [Readers::STATE, @tools.readers.values(1).describe(object)]] }
+      objects.each { |name, object| seen.update(read(name, object)) }
+      @may_change ? seen.update(lookups) : seen
+    end
+
+    def read(name, object)
+      ranks = name == 'receiver' && @may_change && !(Module === object) ? [1, 2, 3] : [1, 2]
+      @tools.readers.read(object, ranks, 0).to_h { |reader, rank, value| [[name, reader], [rank, value]] }
+    end
+
+    # What the receiver answers when it is asked for the call's first argument.
+    def lookups
+      name, key = @watched.find { |variable, _| variable.start_with?('arg_') }
+      return {} unless Values.scalar?(key) && !plain?(@watched['receiver'])
+
+      found = @tools.readers.look_up(@watched['receiver'], key)
+      found.to_h { |reader, value| [['receiver', "#{reader}(#{name})"], [Readers::QUERY, value]] }
+    end
+  end
+end

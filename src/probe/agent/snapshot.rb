@@ -1,0 +1,63 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Each object that the project's modules keep alive, with what it holds now.
+  class Snapshot
+    MAX_DEPTH = 3
+    MAX_WALKED = 32
+    CACHE = /cache|memo|instances/i.freeze
+    Slot = Struct.new(:holder, :saved, :root, :name)
+
+    def initialize(project, state, caches)
+      @project = project
+      @state = state
+      @caches = caches
+      @slots = []
+      @seen = {}.compare_by_identity
+      project.modules.each { |mod| watch(mod, mod, nil, 0) if stateful?(mod) }
+      watch_constants
+    end
+
+    def changed
+      @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }
+    end
+
+    private
+
+    def watch_constants
+      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1) } }
+    end
+
+    # Most classes hold nothing, and have no method that could give them something to hold.
+    def stateful?(mod)
+      @state.of(mod).any? || !Kernel.instance_method(:singleton_methods).bind_call(mod).empty?
+    end
+
+    def constants(mod)
+      names = Reflect.of_module(mod, :constants, false).reject { |name| Reflect.of_module(mod, :autoload?, name) }
+      names.map { |name| [name, Reflect.of_module(mod, :const_get, name, false)] }
+    end
+
+    def watch(holder, root, name, depth)
+      return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name))
+
+      @seen[holder] = true
+      saved = @state.of(holder)
+      @slots << Slot.new(holder, saved, root, depth.zero? ? nil : name) unless Reflect.object(holder, :frozen?)
+      watch_members(holder, saved, root, name, depth + 1) if saved.size <= MAX_WALKED * 2
+    end
+
+    def watch_members(holder, saved, root, name, depth)
+      return saved.each { |value| watch(value, root, name, depth) } if Hash === holder || State.list?(holder)
+
+      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth) }
+    end
+
+    def watchable?(holder, name)
+      return false if @caches[name] || CACHE.match?(name)
+      return holder.default_proc.nil? if Hash === holder
+
+      State.list?(holder) || @project.module?(Reflect.object(holder, :class))
+    end
+  end
+end

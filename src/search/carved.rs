@@ -1,0 +1,36 @@
+//! The values that inner calls were given, as source.
+
+use super::knowledge::{self, Knowledge};
+use crate::code::{Call, Expr};
+use crate::probe::Value;
+
+/// Source that builds a value which an inner call was given.
+pub fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
+    let all = |values: &[Value]| values.iter().map(|value| rebuilt(knowledge, value)).collect::<Vec<_>>();
+    Some(match value {
+        Value::Array(items) => Expr::Array(all(items).into_iter().collect::<Option<_>>()?),
+        Value::Hash(pairs) => {
+            Expr::Hash(pairs.iter().filter_map(|(key, value)| key.literal().zip(rebuilt(knowledge, value))).collect())
+        }
+        Value::Made { class, constructor, args } => {
+            let (definition, mut values) = (&knowledge.index.methods[*constructor], all(args));
+            for at in (0..values.len()).rev() {
+                let param = &definition.def.params[at];
+                match (&values[at], param.default.is_some() || param.kind != crate::ruby::ParamKind::Positional) {
+                    (None, false) => return None,
+                    (value, true)
+                        if values[at + 1..].iter().all(Option::is_none)
+                            && *value == knowledge.default_of(*constructor, at) =>
+                    {
+                        values[at] = None
+                    }
+                    _ => {}
+                }
+            }
+            Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into()
+        }
+        _ => value.literal().filter(|literal| {
+            !literal.any(&|part| part.text().is_some_and(|text| text.contains("whenwith-") || text.contains(":0x")))
+        })?,
+    })
+}

@@ -1,0 +1,30 @@
+//! Whether a program could stand in a spec, and how well as its first example.
+
+use super::knowledge::Knowledge;
+use super::program::Program;
+use crate::probe::Reply;
+use crate::ruby::MethodId;
+
+pub const RAISING_POORNESS: u8 = 8;
+
+/// Whether a spec could do what this program did.
+pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
+    is_harmless(program, reply) && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
+    let is_contained = reply.effects.is_empty()
+        && !reply.noted("host")
+        && !reply.noted("defines")
+        && (program.env.is_some() || !reply.noted("env"));
+    let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
+    let has_ended_well =
+        reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
+    is_contained && is_undone && has_ended_well
+}
+
+/// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
+pub fn poorness(program: &Program, reply: &Reply) -> u8 {
+    let is_prepared = !program.steps.is_empty() || program.uses_folder();
+    u8::from(reply.error.is_some()) * RAISING_POORNESS + u8::from(reply.blank) * 3 + u8::from(is_prepared) * 2
+}

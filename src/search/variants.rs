@@ -1,0 +1,201 @@
+//! The programs that are one step simpler than a program, or one step nearer to its anchor.
+
+use super::host::Host;
+use super::invent::tokens;
+use super::program::Program;
+use crate::code::{Arg, Expr, Pass};
+use std::collections::BTreeSet;
+
+pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
+    let mut found = Vec::new();
+    let mut vary = |change: &dyn Fn(&mut Program)| {
+        let mut changed = program.clone();
+        change(&mut changed);
+        found.push(changed);
+    };
+    let is_alone = anchor.receiver.is_none() && anchor.args.is_empty();
+    if !is_alone {
+        vary(&|changed| *changed = anchor.clone());
+    }
+    if program.request.is_some() {
+        return found.into_iter().chain(crate::rails::simpler_requests(program, anchor)).collect();
+    }
+    vary(&|changed| changed.block = anchor.block.clone());
+    vary(&|changed| changed.steps = anchor.steps.clone());
+    if !is_alone {
+        vary(&|changed| changed.args = anchor.args.clone());
+    }
+    (0..program.steps.len()).for_each(|at| vary(&|changed| drop(changed.steps.remove(at))));
+    for args in argument_variants(&program.args, Some(&anchor.args)) {
+        vary(&|changed| changed.args = args.clone());
+    }
+    for receiver in program.receiver.iter().flat_map(|receiver| variants(receiver, anchor.receiver.as_ref())) {
+        vary(&|changed| changed.receiver = Some(receiver.clone()));
+    }
+    for env in program.env.iter().flat_map(|env| variants(env, None)) {
+        vary(&|changed| changed.env = Some(env.clone()));
+    }
+    for (at, step) in program.steps.iter().enumerate() {
+        variants(step, None)
+            .into_iter()
+            .filter(|simpler| simpler.call().is_some_and(|call| !call.name.ends_with('=') || call.is_assignment()))
+            .for_each(|simpler| vary(&|changed| changed.steps[at] = simpler.clone()));
+    }
+    found
+}
+
+fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
+    let mut found = Vec::new();
+    for (at, lacking) in usual
+        .unwrap_or_default()
+        .iter()
+        .enumerate()
+        .filter(|(at, other)| *at <= args.len() && args.iter().all(|arg| arg.name != other.name))
+    {
+        found.push([&args[..at], std::slice::from_ref(lacking), &args[at..]].concat());
+    }
+    for (at, arg) in args.iter().enumerate() {
+        let is_last_positional =
+            args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
+        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double");
+        if !arg.name.is_empty() && !is_double && (arg.pass != Pass::Positional || is_last_positional) {
+            found.push([&args[..at], &args[at + 1..]].concat());
+        }
+        let twin = usual.and_then(|usual| {
+            if arg.name.is_empty() { usual.get(at) } else { usual.iter().find(|other| other.name == arg.name) }
+        });
+        let can_spread = |value: &Expr| match arg.pass {
+            Pass::Splat => matches!(value, Expr::Array(_)),
+            Pass::KeywordSplat => matches!(value, Expr::Hash(_)),
+            _ => true,
+        };
+        for value in variants(&arg.value, twin.map(|twin| &twin.value)).into_iter().filter(can_spread) {
+            let mut changed = args.to_vec();
+            changed[at].value = value;
+            found.push(changed);
+        }
+    }
+    found
+}
+
+/// Simpler forms of a value. `usual` is what stands in its place in the anchor.
+fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
+    if usual == Some(value) {
+        return Vec::new();
+    }
+    let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
+    found.extend(crate::rails::simpler(value));
+    match value {
+        Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),
+        Expr::Sym(_) => found.push(Expr::sym("other")),
+        Expr::Int(number) if !(1..=1000).contains(number) => found.extend([5, -1].map(Expr::Int)),
+        Expr::Nil | Expr::Float(_) => found.push(Expr::Int(5)),
+        Expr::Array(items) => {
+            found.extend(items.iter().filter(|_| items.len() == 1).cloned());
+            for (at, item) in items.iter().enumerate() {
+                found.push(Expr::Array([&items[..at], &items[at + 1..]].concat()));
+                let twin = if let Some(Expr::Array(others)) = usual { others.get(at) } else { None };
+                found.extend(
+                    variants(item, twin)
+                        .into_iter()
+                        .map(|item| Expr::Array([&items[..at], &[item], &items[at + 1..]].concat())),
+                );
+            }
+        }
+        Expr::Hash(pairs) => {
+            if let Some(Expr::Hash(others)) = usual {
+                let lacking = others.iter().filter(|(key, _)| pairs.iter().all(|(own, _)| own != key));
+                found.push(Expr::Hash(lacking.chain(pairs).cloned().collect()));
+            }
+            for (at, (key, item)) in pairs.iter().enumerate() {
+                found.push(Expr::Hash([&pairs[..at], &pairs[at + 1..]].concat()));
+                let twin = if let Some(Expr::Hash(others)) = usual {
+                    others.iter().find(|(other, _)| other == key).map(|(_, twin)| twin)
+                } else {
+                    None
+                };
+                let suggested = super::knowledge::plausible(key.text().unwrap_or_default()).into_iter().take(1);
+                found.extend(
+                    variants(item, twin)
+                        .into_iter()
+                        .chain(suggested)
+                        .map(|item| Expr::Hash([&pairs[..at], &[(key.clone(), item)], &pairs[at + 1..]].concat())),
+                );
+            }
+        }
+        Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
+        Expr::Lambda(block) => {
+            let twin = if let Some(Expr::Lambda(other)) = usual { other.body.first() } else { None };
+            found.extend(
+                block
+                    .body
+                    .iter()
+                    .flat_map(|result| variants(result, twin))
+                    .map(|result| Expr::Lambda(crate::code::Block { body: vec![result], ..block.clone() })),
+            );
+        }
+        Expr::Call(call)
+            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date", "File"].contains(&class.as_str()))
+                && call.receiver.is_some() =>
+        {
+            let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);
+            let with = |receiver, args| Expr::from(crate::code::Call { receiver, args, ..(**call).clone() });
+            found.extend(
+                argument_variants(&call.args, twin.map(|twin| &twin.args[..]))
+                    .into_iter()
+                    .map(|args| with(call.receiver.clone(), args)),
+            );
+            // An object that only wraps one of its own kind can go.
+            let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
+            found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());
+            if let Some(inner @ (Expr::Call(_) | Expr::Str(_))) = &call.receiver {
+                found.push(inner.clone());
+                found.extend(
+                    variants(inner, twin.and_then(|twin| twin.receiver.as_ref()))
+                        .into_iter()
+                        .map(|inner| with(Some(inner), call.args.clone())),
+                );
+            }
+        }
+        _ => {}
+    }
+    found
+}
+
+/// The same class with a declaration less, or with simpler arguments to one.
+fn host_variants(host: &Host) -> Vec<Expr> {
+    let mut found = Vec::new();
+    for (at, line) in host.body.iter().enumerate().skip(usize::from(host.mixin().is_some())) {
+        let with =
+            |line: &[Expr]| Host { body: [&host.body[..at], line, &host.body[at + 1..]].concat(), ..host.clone() };
+        found.push(match (&host.base, host.body.len()) {
+            (Some(base), 1) => Expr::constant(base),
+            _ => with(&[]).definition(),
+        });
+        let Some(call) = line.call() else { continue };
+        let simpler =
+            argument_variants(&call.args, None).into_iter().map(|args| crate::code::Call { args, ..call.clone() });
+        found.extend(simpler.map(|call| with(&[call.into()]).definition()));
+    }
+    found
+}
+
+/// Whole words and marks are dropped, never letters, so that what is left still reads.
+fn text_variants(text: &str) -> Vec<String> {
+    let mut found = vec![text.trim().to_owned()];
+    found.extend((!text.contains(char::is_alphanumeric)).then(String::new));
+    for parts in [text.split_inclusive(' ').collect(), tokens(text)] {
+        for width in [parts.len() / 2, parts.len() / 4, 2, 1]
+            .into_iter()
+            .filter(|width| (1..parts.len()).contains(width))
+            .collect::<BTreeSet<_>>()
+        {
+            found.extend(
+                (0..=parts.len() - width)
+                    .step_by(width.div_ceil(2))
+                    .map(|at| [&parts[..at], &parts[at + width..]].concat().concat()),
+            );
+        }
+    }
+    found
+}
