@@ -172,5 +172,10 @@ fn effects(facts: &[Fact]) -> String {
 }
 
 fn finds_any(facts: &[Fact]) -> String {
-    facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Array(rows)) if !rows.is_empty())).to_string()
+    let finds = |fact: &Fact| match fact {
+        Fact::Returns(Value::Array(rows)) => !rows.is_empty(),
+        Fact::Changes { on, to, .. } => on == super::examples::FINDS && to.literal() == Some(Expr::Bool(true)),
+        _ => false,
+    };
+    facts.iter().any(finds).to_string()
 }

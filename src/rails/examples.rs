@@ -10,8 +10,10 @@ use crate::settle::{matcher, nested, words};
 use std::collections::BTreeMap;
 
 pub(super) const TRAVEL: &str = "travel";
-/// What a fact watches when it pins a text with its numbers masked.
-pub(super) const TEXT: &str = "rails:text";
+/// A text with its numbers masked.
+const TEXT: &str = "rails:text";
+/// Whether a relation holds the newest row.
+pub(super) const FINDS: &str = "rails:finds";
 const STATUSES: [(i64, &str); 12] = [
     (200, "ok"),
     (201, "created"),
@@ -30,6 +32,11 @@ const STATUSES: [(i64, &str); 12] = [
 /// Whether what a fact watches is no object of the program, but the rows, the jobs, the mail or the response.
 pub fn is_effect(on: &str) -> bool {
     on.starts_with("rails:")
+}
+
+/// Whether a fact stands in for a result that cannot be pinned whole.
+pub(super) fn is_fallback(fact: &Fact) -> bool {
+    matches!(fact, Fact::Changes { on, .. } if on == TEXT || on == FINDS)
 }
 
 pub fn travel(clock: &str) -> Option<Expr> {
@@ -80,7 +87,7 @@ fn counts(witness: &Witness) -> bool {
     witness
         .facts
         .iter()
-        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response" && on != TEXT))
+        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response" && !is_fallback(fact)))
 }
 
 /// The fact, with the spec's names for the records in its values.
@@ -152,6 +159,15 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
             (
                 "returns a text that varies only in its numbers".into(),
                 vec![Expr::function("expect", [masked]).command("to", matcher(to))],
+            )
+        }
+        (FINDS, class) => {
+            let (text, verb) =
+                if to.literal()? == Expr::Bool(true) { ("includes", "to") } else { ("leaves out", "not_to") };
+            let newest = Expr::function("include", [Expr::constant(class).send("last", [])]);
+            (
+                format!("{text} the newest {}", english::class_noun(class)),
+                vec![Expr::function("expect", [subject.clone()]).command(verb, newest)],
             )
         }
         ("rails:mail", _) => {

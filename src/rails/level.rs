@@ -1,6 +1,7 @@
 //! Test levels, and the last touches to a witness.
 
 use super::Application;
+use super::examples::is_fallback;
 use super::records::{CREATE, Record, STUB};
 use crate::probe::Value;
 use crate::search::{Fact, Program, Witness, is_telling};
@@ -34,16 +35,15 @@ pub fn stubbed(program: &Program) -> Option<Program> {
     Some(stubbed)
 }
 
-/// Has the witness travel in time, pins a text one way only, and drops any length that a server's id may change.
+/// Has the witness travel in time, pins a result one way only, and drops any length that a server's id may change.
 pub fn finish(application: &Application, witness: &mut Witness) {
     if !witness.clocks.is_empty() {
         witness.clocks = vec![super::examples::TRAVEL];
     }
-    let is_whole = witness.facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Literal(_))));
-    let is_masked = |fact: &Fact| matches!(fact, Fact::Changes { on, .. } if on == super::examples::TEXT);
+    let is_whole = witness.facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Literal(_) | Value::Array(_))));
     if is_whole {
-        witness.facts.retain(|fact| !is_masked(fact));
-    } else if witness.facts.iter().any(is_masked) {
+        witness.facts.retain(|fact| !is_fallback(fact));
+    } else if witness.facts.iter().any(is_fallback) {
         witness.facts.retain(|fact| !matches!(fact, Fact::Returns(_)));
     }
     witness.facts.retain_mut(|fact| match fact {

@@ -57,7 +57,7 @@ fn assert_covered(shop: &Scratch) {
     let routes = ["GET /orders'", "GET /orders/:id'", "POST /orders'", "PATCH /orders/:id'", "DELETE /orders/:id'"];
     assert_holds(&requests, &routes);
     assert_holds(&requests, &["sign_in(current_user)", "when no one is signed in", "have_http_status(:not_found)"]);
-    assert_holds(&requests, &["change(Order, :count).by(1)", "have_enqueued_job(ReceiptJob)", "'id' => order.id"]);
+    assert_holds(&requests, &["change(Order, :count).by(1)", "have_enqueued_job(ReceiptJob)"]);
     assert_holds(&requests, &["have_http_status(:payment_required)", "redirect_to(order_path(order))"]);
 }
 
@@ -69,8 +69,10 @@ fn covers_an_application_on_sqlite_and_leaves_its_databases_alone() {
     assert_covered(&shop);
     assert!(fs::read(shop.path("db/development.sqlite3")).unwrap() == development);
 
+    assert_holds(&shop.files("spec/requests").into_values().collect::<String>(), &["'id' => order.id"]);
     let order = shop.read("spec/models/order_spec.rb");
-    assert_holds(&order, &["describe '.unsettled'", "Title can't be blank", "Tracking code can't be blank"]);
+    assert_holds(&order, &["expect(unsettled).not_to include(described_class.last)"]);
+    assert_holds(&order, &["Title can't be blank", "Tracking code can't be blank"]);
     assert_holds(&order, &["change(order, :coupon)", "travel_to(", "build_stubbed(:order", "create(:order"]);
     assert_holds(&shop.read("spec/factories/line_items.rb"), &["association :order", "sku { 'ABC' }"]);
     assert_holds(&shop.read("spec/jobs/receipt_job_spec.rb"), &["change(ActionMailer::Base.deliveries, :size)"]);

@@ -88,17 +88,10 @@ module WhenwithAgent
         RailsRun.references.forget_changed_parents
         @result = nil if RailsRequests.session
         super
-        @reply[:readings] += @effects.readings + form_of_text
+        @reply[:readings] += @effects.readings + RailsResults.readings(@result)
         return if @reply[:error] || !RailsRequests.session
 
         @reply.update(result: nil, readings: RailsRequests.readings + @reply[:readings])
-      end
-
-      # What is left to pin of a text that holds the id of a row which the spec has no name for.
-      def form_of_text
-        return [] unless String === @result && @result.ascii_only? && @result.match?(/\D{8}/) && @result.match?(/\d/)
-
-        [['rails:text', '', 1, nil, Values.new(1).describe(@result.gsub(/\d+/, 'N'))]]
       end
 
       def watch
