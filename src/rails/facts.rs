@@ -3,11 +3,15 @@
 use super::TestLevel;
 use crate::english;
 use crate::probe::Value;
+use crate::ruby::FileId;
 use serde::Deserialize;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Application {
+    /// The files that the run is about.
+    pub files: BTreeSet<FileId>,
     pub models: Vec<Model>,
     /// The factories that the project lacked.
     pub factories: Vec<Factory>,

@@ -20,6 +20,7 @@ pub use declared::{declare, declared};
 pub use examples::{example, is_effect, named, prepare, travel};
 pub use facts::Application;
 pub use level::{TestLevel, finish, stubbed};
+pub use mentions::is_foreign;
 pub use records::{Record, burden, simpler};
 pub use requests::simpler_requests;
 pub use settings::Settings;

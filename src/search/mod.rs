@@ -190,6 +190,9 @@ fn scope(knowledge: &Knowledge, hunt: &Hunt) -> Vec<MethodId> {
 }
 
 fn is_worth_a_context(knowledge: &Knowledge, goal: GoalId) -> bool {
+    if crate::rails::is_foreign(knowledge, goal) {
+        return false;
+    }
     knowledge.goals.is_branch(goal) || matches!(knowledge.goals.site(goal).role, Role::Entry | Role::Rescue)
 }
 

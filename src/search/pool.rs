@@ -38,7 +38,9 @@ pub struct Harvest {
 impl Pool {
     pub fn new(knowledge: &Knowledge) -> Self {
         let mut pool = Self {
-            covered: vec![false; knowledge.goals.count()],
+            covered: (0..knowledge.goals.count())
+                .map(|goal| crate::rails::is_foreign(knowledge, goal as GoalId))
+                .collect(),
             seeds: knowledge.examples.seeds.clone(),
             ..Self::default()
         };

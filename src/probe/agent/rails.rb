@@ -106,10 +106,17 @@ module WhenwithAgent
         subjects = settings[:load].map { |id| File.join(project.root, settings[:files][id].first) }
         PARTS.each { |name| require_relative "rails_#{name}" }
         RailsRun.install(project, subjects)
-        @facts = RailsRun.facts
+        RailsRequests.warm_up if subjects.any?(/_controller\.rb\z/)
+        settings[:state][:memos] |= framework_memos
+        @facts = RailsRun.facts.merge(files: settings[:load])
       end
 
       private
+
+      # Active Record fills variables on each model as it is used, and the project may use their names for its own.
+      def framework_memos
+        RailsDatabase.models.flat_map(&:instance_variables).uniq.map(&:to_s)
+      end
 
       def redirect_files(config)
         config.paths['log'] = File::NULL
@@ -125,7 +132,7 @@ module WhenwithAgent
         nil
       ensure
         I18n.t(:hello)
-        RailsDatabase.models.each(&:define_attribute_methods)
+        RailsDatabase.models.each(&:columns).each(&:define_attribute_methods)
       end
     end
 

@@ -48,10 +48,15 @@ module WhenwithAgent
     def readings
       RailsJournal.listener = nil
       sent = mails == @mails ? [] : [['rails:mail', '', 1, 0, mails - @mails]]
-      (RailsJournal.writes.size == @writes ? [] : counted + stored) + enqueued + sent
+      (RailsJournal.writes.size == @writes || reading? ? [] : counted + stored) + enqueued + sent
     end
 
     private
+
+    # What a GET writes is a session or a visit, and not what the action is for.
+    def reading?
+      RailsRequests.session&.request&.get?
+    end
 
     def before_write(sql)
       verb, table = sql.match(WRITE)&.captures

@@ -19,6 +19,13 @@ module WhenwithAgent
         Warden.test_reset! if defined?(Devise)
       end
 
+      # The first request builds the middleware and compiles the layout, which each fork would do again.
+      def warm_up
+        RailsRun.trial { STAGE.session.get('/') }
+      rescue StandardError, Guards::Blocked
+        nil
+      end
+
       def devise
         Devise.mappings.values.first&.class_name if defined?(Devise) && ::Rails.application.routes.routes.any?
       end
