@@ -167,7 +167,9 @@ pub fn findings(
     }
     drop_redundant(knowledge, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
-        examiner.survivors();
+        if !examiner.is_slow() {
+            examiner.survivors();
+        }
         examiner.confirm_accidents();
     });
     if knowledge.facts.rails.is_some() {

@@ -1,11 +1,13 @@
 //! The witnesses of a Rails application: cases that no branch tells apart, and the cheapest test level.
 
 use super::invent::Inventor;
-
 use super::witnesses::Examiner;
 use super::{Fact, Program, Purpose};
 use crate::probe::Mode;
 use crate::rails;
+
+/// About ten statements.
+const MOST_QUICK_STEPS: u64 = 1200;
 
 impl Examiner<'_, '_> {
     /// The outline's witnesses, and one for each further outcome of a scope, a validation or a request.
@@ -35,6 +37,16 @@ impl Examiner<'_, '_> {
                 break;
             }
         }
+    }
+
+    /// Whether its calls take so many statements that trying more of them against mutants is not worth the time.
+    pub fn is_slow(&mut self) -> bool {
+        let Some(last) = self.case.witnesses.last().filter(|_| self.knowledge.facts.rails.is_some()) else {
+            return false;
+        };
+        // The second run finds its records ready.
+        let twice = [Mode::Observe { mutant: None, other_world: false }; 2];
+        self.observe(&last.program.clone(), twice.into_iter()).last().is_none_or(|reply| reply.steps > MOST_QUICK_STEPS)
     }
 
     /// Stubs the records of a method's witnesses, if every one of them then behaves the same.

@@ -34,7 +34,7 @@ module WhenwithAgent
       end
 
       def fetch(call, &creating)
-        key = catch(:unshareable) { [RailsJournal.variant, @setting, plain(call)] } or return yield
+        key = catch(:unshareable) { [*world, plain(call)] } or return yield
         @entries.shift if @entries.size > MOST
         entries = @entries[key] ||= []
         entry = entries.find { |known| known.before.all? { |name, version| RailsJournal.versions[name] == version } }
@@ -42,6 +42,10 @@ module WhenwithAgent
       end
 
       private
+
+      def world
+        [RailsJournal.variant, RailsRun.keeps_seeds == true, @setting]
+      end
 
       def plain(value)
         case value

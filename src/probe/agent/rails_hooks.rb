@@ -16,7 +16,8 @@ module WhenwithAgent
       def run(mode, mutant, variant, source)
         RailsCache.setting = source[/\A.*?(?=(receiver|arg_\w+) = )/m]
         return recalled(source) { super } if %w[scan trace].include?(mode)
-        return super unless mode == 'observe' && mutant == -1 && variant.zero?
+        return with_seeds_if_needed { super } if variant == 1
+        return super unless mode == 'observe' && mutant == -1
 
         RailsRun.watching do
           @tools.globals.restore
@@ -25,6 +26,17 @@ module WhenwithAgent
       end
 
       private
+
+      # Code that crashes without the rows that its migrations insert has those as a part of itself.
+      def with_seeds_if_needed
+        reply = yield
+        return reply if reply[:called] && (reply[:error].nil? || reply[:error][:deliberate])
+
+        RailsRun.keeps_seeds = true
+        yield
+      ensure
+        RailsRun.keeps_seeds = false
+      end
 
       def recalled(source)
         @replies ||= {}

@@ -15,7 +15,7 @@ module WhenwithAgent
     SQL
 
     class << self
-      # Gives the statements that make the second world: other ids again, and no seeds.
+      # Gives the statements that delete the seeds.
       def spread
         RailsDatabase.driver.execute_batch2(COUNTING)
         RailsDatabase.disconnect
@@ -23,7 +23,7 @@ module WhenwithAgent
         tables = database.tables.sort - %w[schema_migrations ar_internal_metadata]
         tables.each_with_index { |table, at| skip(database, table, 2010 + (at * 70)) }
         names = tables.map { |table| database.quote_table_name(table) }
-        OTHER_IDS + names.map { |name| "DELETE FROM #{name};" if database.select_value("SELECT 1 FROM #{name}") }.join
+        names.map { |name| "DELETE FROM #{name};" if database.select_value("SELECT 1 FROM #{name}") }.join
       end
 
       private

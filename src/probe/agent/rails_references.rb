@@ -9,6 +9,7 @@ module WhenwithAgent
 
     def initialize(watched)
       @named = watched.select { |name, object| !name.start_with?('own_') && RailsRun.record?(object) && object.id }
+      @ids = watched.select { |name, object| !name.start_with?('own_') && Integer === object }.invert
       @keys = @named.transform_values { |record| parent_keys(record) }
     end
 
@@ -60,7 +61,7 @@ module WhenwithAgent
     end
 
     def paths
-      @paths ||= {}.tap do |found|
+      @paths ||= @ids.transform_values { |name| [name] }.tap do |found|
         @named.each { |name, record| note(found, record.class, record.id, [name], [name, 'id']) }
         each_parent { |name, link, klass, id| note(found, klass, id, [name, link.name], [name, link.foreign_key]) }
       end

@@ -6,14 +6,14 @@ module WhenwithAgent
   module RailsRun
     class << self
       attr_reader :facts, :state, :project
-      attr_accessor :references, :earlier, :stamping
+      attr_accessor :references, :earlier, :stamping, :keeps_seeds
 
       def install(project, subjects)
         @columns = {}
         @project = project
         RailsHooks.install
         STAGE.extend(FactoryBot::Syntax::Methods) if defined?(FactoryBot)
-        @other_world = RailsIds.spread if RailsDatabase.sqlite?
+        @emptying = RailsIds.spread if RailsDatabase.sqlite?
         [RailsJournal, RailsCache].each(&:install)
         RailsRequests.install(RailsApp.settings[:methods])
         @facts = explore(RailsDatabase.models.select { |model| project.module?(model) }, subjects)
@@ -29,7 +29,7 @@ module WhenwithAgent
 
       def isolated(variant)
         RailsDatabase.rolled_back do
-          RailsDatabase.driver.execute_batch2(@other_world) if variant == 1 && @other_world
+          RailsDatabase.driver.execute_batch2(other_world) if variant == 1 && @emptying
           RailsJournal.start(variant)
           RailsEffects.jobs.clear
           RailsRequests.reset
@@ -63,6 +63,10 @@ module WhenwithAgent
       end
 
       private
+
+      def other_world
+        keeps_seeds ? RailsIds::OTHER_IDS : RailsIds::OTHER_IDS + @emptying
+      end
 
       def explore(models, subjects)
         queue = queue_for_tests
