@@ -28,7 +28,10 @@ impl Shrinker<'_, '_> {
                     reply.stdout.clone(),
                 )
             };
-            if outcome(&seen[0]) == outcome(&seen[1]) {
+            // An object that is only kept shows in the result either way.
+            let is_kept = best.0.parts()[at].call().is_some()
+                && seen[0].result.as_ref().is_some_and(|[result]| result.literal().is_none());
+            if is_kept || outcome(&seen[0]) == outcome(&seen[1]) {
                 best = found;
             }
         }

@@ -26,5 +26,7 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
 /// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
 pub fn poorness(program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
-    u8::from(reply.error.is_some()) * RAISING_POORNESS + u8::from(reply.blank) * 3 + u8::from(is_prepared) * 2
+    u8::from(reply.error.is_some()) * RAISING_POORNESS
+        + u8::from(reply.blank || reply.class.as_deref() == Some("Enumerator")) * 3
+        + u8::from(is_prepared) * 2
 }

@@ -145,6 +145,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                     .into_iter()
                     .map(|args| with(call.receiver.clone(), args)),
             );
+            found.extend(call.block.as_ref().map(|_| crate::code::Call { block: None, ..(**call).clone() }.into()));
             // An object that only wraps one of its own kind can go.
             let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
             found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());

@@ -90,6 +90,7 @@ pub fn noun(value: &Expr) -> String {
         Expr::Sym(name) => format!("the symbol {}", english::quoted(name)),
         Expr::Nil | Expr::Bool(_) | Expr::Int(_) | Expr::Float(_) => value.to_string(),
         Expr::Array(items) if items.is_empty() => "an empty array".into(),
+        Expr::Array(items) if items.len() == 1 => format!("a list with {}", noun(&items[0])),
         Expr::Array(items) if items.len() < 3 => {
             format!("a list of {}", english::list(&items.iter().map(noun).collect::<Vec<_>>(), "and"))
         }
@@ -296,6 +297,11 @@ impl Wording<'_> {
                 self.value(subject, &items[0], None, false)
             }
             (Expr::Array(items), _) if items.is_empty() => self.clauses.push(format!("{} empty", is(subject))),
+            (Expr::Array(items), _) if items.len() < 3 || !self.by_property && items.len() < 6 => {
+                let (verb, items) =
+                    (if english::is_plural(subject) { "hold" } else { "holds" }, items.iter().map(noun));
+                self.clauses.push(format!("{subject} {verb} {}", english::list(&items.collect::<Vec<_>>(), "and")))
+            }
             (Expr::Lambda(own), Some(Expr::Lambda(theirs))) => own
                 .body
                 .iter()

@@ -11,10 +11,25 @@ use crate::search::{Program, Witness};
 const ATTEMPTS: [(Detail, usize); 4] =
     [(Detail::Property, 2), (Detail::Value, 2), (Detail::Value, 3), (Detail::Everything, 8)];
 
+const AS_USUAL: &str = "the rest is as usual";
+
 struct Loose {
     witness: usize,
     /// What sets it apart, for each `Detail`.
     clauses: [Vec<String>; 3],
+}
+
+impl Loose {
+    /// The details word the same things in the same order.
+    fn take_out(&mut self, said: &[String]) {
+        for clause in said {
+            let Some(at) = self.clauses[0].iter().position(|own| own == clause) else { continue };
+            self.clauses.iter_mut().filter(|clauses| at < clauses.len()).for_each(|clauses| _ = clauses.remove(at));
+        }
+        if self.clauses[0].is_empty() {
+            self.clauses[0].push(AS_USUAL.into());
+        }
+    }
 }
 
 /// `loose` are positions among the witnesses, and `named` the contexts that stand before these.
@@ -33,21 +48,20 @@ pub fn contexts(method: &MethodDef, witnesses: &[Witness], loose: &[usize], name
     while let Some(shared) = most_shared(&loose, happy, &taken) {
         let is_member = |one: &mut Loose| Some(one.witness) != happy && one.clauses[0].contains(&shared);
         let mut members: Vec<Loose> = loose.extract_if(.., is_member).collect();
-        for member in &mut members {
-            let at = member.clauses[0].iter().position(|clause| *clause == shared);
-            member
-                .clauses
-                .iter_mut()
-                .zip(std::iter::repeat(at))
-                .for_each(|(clauses, at)| _ = at.filter(|at| *at < clauses.len()).map(|at| clauses.remove(at)));
-            if member.clauses[0].is_empty() {
-                member.clauses[0].push("the rest is as usual".into());
-            }
-        }
-        members.sort_by_key(|member| member.clauses[0].len() > 1 || !member.clauses[1].is_empty());
-        let text = format!("when {shared}");
+        let is_shared = |clause: &&String| members.iter().all(|member| member.clauses[0].contains(clause));
+        let second = members[0].clauses[0].iter().filter(is_shared).find(|clause| **clause != shared).cloned();
+        let shared: Vec<String> = [shared]
+            .into_iter()
+            .chain(second.filter(|_| members.iter().any(|member| member.clauses[0].len() > 2)))
+            .collect();
+        members.iter_mut().for_each(|member| member.take_out(&shared));
+        members.sort_by_key(|member| member.clauses[0] != [AS_USUAL]);
+        let (text, children) = (format!("when {}", shared.join(" and ")), leaves(&members, "and", Vec::new()));
         taken.push(text.clone());
-        groups.push(Node { text, children: leaves(&members, "and", Vec::new()), ..Node::default() });
+        groups.push(match &children[..] {
+            [only] => Node { text, ..only.clone() },
+            _ => Node { text, children, ..Node::default() },
+        });
     }
     leaves(&loose, "when", taken).into_iter().chain(groups).collect()
 }
@@ -55,7 +69,9 @@ pub fn contexts(method: &MethodDef, witnesses: &[Witness], loose: &[usize], name
 fn most_shared(loose: &[Loose], happy: Option<usize>, taken: &[String]) -> Option<String> {
     let varied = || loose.iter().filter(|one| Some(one.witness) != happy && one.clauses[0].len() > 1);
     let count = |clause: &String| varied().filter(|one| one.clauses[0].contains(clause)).count();
-    let free = varied().flat_map(|one| &one.clauses[0]).filter(|clause| !taken.contains(&format!("when {clause}")));
+    let free = varied()
+        .flat_map(|one| &one.clauses[0])
+        .filter(|clause| !taken.iter().any(|text| text.starts_with(&format!("when {clause}"))));
     free.rev().max_by_key(|clause| count(clause)).filter(|clause| count(clause) > 1).cloned()
 }
 

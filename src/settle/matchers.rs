@@ -123,7 +123,8 @@ pub fn words(value: &Value) -> String {
             format!("an enumerator that starts with {}", items.first().map(words).unwrap_or_default())
         }
         Value::Object { class, readings } => {
-            let noun = english::with_article(&class.as_deref().map_or("object".into(), english::class_noun));
+            let noun = class.as_deref().map_or("object".into(), english::class_noun);
+            let noun = english::with_article(&if english::is_plural(&noun) { format!("{noun} object") } else { noun });
             let has_contrast = readings.iter().any(|reading| reading.rank == 0 && shown(&reading.value).is_some());
             let mut parts: Vec<String> = readings
                 .iter()

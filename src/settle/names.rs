@@ -32,6 +32,7 @@ pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
             format!("{name}_{word}")
         }
     });
+    let prefix = if prefix == base { "inner" } else { prefix };
     let options = [base.clone(), if is_free(&base) { format!("{prefix}_{base}") } else { format!("given_{base}") }]
         .into_iter()
         .chain((2..).map(|number| format!("{base}{number}")));

@@ -20,6 +20,7 @@ mod rules_run;
 #[cfg(target_os = "linux")]
 mod safety;
 mod scratch;
+mod search;
 mod skeleton;
 mod validate;
 mod values;

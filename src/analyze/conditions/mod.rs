@@ -99,7 +99,9 @@ impl Claim {
             Verb::Is => if plural { "are" } else { "is" }.to_owned(),
             Verb::Does(verb, true) if plural || verb == "can" => verb.clone(),
             Verb::Does(verb, true) if verb == "have" => "has".into(),
-            Verb::Does(verb, true) => format!("{verb}{}", if verb.ends_with("ch") { "es" } else { "s" }),
+            Verb::Does(verb, true) => {
+                format!("{verb}{}", if verb.ends_with("ch") || verb.ends_with('s') { "es" } else { "s" })
+            }
             Verb::Does(verb, false) if verb == "can" => "cannot".into(),
             Verb::Does(verb, false) => format!("{} not {verb}", if plural { "do" } else { "does" }),
         };
@@ -121,9 +123,7 @@ impl Claim {
             (_, Verb::Is) if side.rest.starts_with("a ") || side.rest.starts_with("an ") => {
                 format!("{subject} as {}", side.rest)
             }
-            (_, Verb::Is)
-                if side.rest.ends_with("true") || side.rest.ends_with("false") || side.rest.starts_with("equal") =>
-            {
+            (_, Verb::Is) if ["true", "false", "equal"].iter().any(|start| side.rest.starts_with(start)) => {
                 format!("{subject} {}", side.rest)
             }
             _ => format!("{subject} that {}", self.predicate(truthy)),

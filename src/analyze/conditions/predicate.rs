@@ -7,8 +7,8 @@ use crate::english::{self, words};
 use crate::metadata::CharacteristicKind;
 use crate::ruby::Node;
 
-const VERBS: &str =
-    "exist match include contain allow accept need require support use want expect belong overlap own permit";
+const VERBS: &str = "exist match include contain allow accept need require support use want expect belong overlap own \
+    permit respond cover show raise skip ignore suppress handle exceed depend differ look send take keep";
 const ADJECTIVE_ENDINGS: [&str; 16] =
     ["ed", "ble", "ing", "ive", "al", "ty", "dy", "ent", "ant", "ic", "id", "ous", "ful", "less", "en", "only"];
 
