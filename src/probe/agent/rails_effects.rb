@@ -37,7 +37,7 @@ module WhenwithAgent
       @records = watched.select { |_, object| RailsRun.record?(object) && object.persisted? }
       @rows = rows
       @counts = {}
-      @provided = []
+      @provided = belongings(watched['arg_current_user'])
       @jobs = self.class.jobs.size
       @mails = mails
       @writes = RailsJournal.writes.size
@@ -56,6 +56,11 @@ module WhenwithAgent
     # What a GET writes is a session or a visit, and not what the action is for.
     def reading?
       RailsRequests.session&.request&.get?
+    end
+
+    # Any page may make a user's profile or preferences on first use.
+    def belongings(user)
+      RailsRun.record?(user) ? user.class.reflect_on_all_associations(:has_one).map(&:klass) : []
     end
 
     def before_write(sql)

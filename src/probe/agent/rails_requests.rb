@@ -44,13 +44,13 @@ module WhenwithAgent
       def redirect(target)
         return ['location', Values.new(1).describe(target.path)] if target.query || target.fragment
 
-        ['redirect', helper_for(target.path) || ['string', target.path]]
+        ['redirect', helper_for(target.path) || Values.new(1).describe(target.path)]
       end
 
       def helper_for(path)
         routes = ::Rails.application.routes.routes
         route = routes.find { |found| found.name && found.path.match(path) && get?(found, routes) } or return
-        parts = route.path.match(path).captures.first(route.required_parts.size)
+        parts = route.path.match(path).captures.compact
         ['call', nil, "#{route.name}_path", parts.map { |part| segment(part) }]
       end
 
