@@ -49,7 +49,7 @@ module WhenwithAgent
 
     # What a module's own reset writes is no leak.
     module Restoring
-      def restore
+      def restore(*)
         RailsRun.watching? ? super.reject { |owner, _| RailsRun.state.owners.include?(owner) } : []
       end
     end
