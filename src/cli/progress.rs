@@ -18,9 +18,6 @@ impl Bar {
 
 impl Progress for Bar {
     fn step(&self, doing: &str, done: usize, total: usize) {
-        if std::env::var_os("WW_DEBUG").is_some() {
-            eprintln!("STEP {:?} {doing} {done}", self.0.elapsed());
-        }
         self.0.set_message(doing.to_owned());
         self.0.set_length(total as u64);
         self.0.set_position(done as u64);

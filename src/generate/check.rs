@@ -136,14 +136,7 @@ fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
         .iter()
         .filter(|example| example.file() == spec.path && (example.fault.is_some() || !example.effects.is_empty()));
     let origin = |line: u32| spec.origins.iter().rfind(|(start, _)| *start <= line).map(|(_, origin)| *origin);
-    failed
-        .inspect(|e| {
-            if std::env::var_os("WW_DEBUG").is_some() {
-                eprintln!("RETRACT {} {:?} {:?}", e.text, e.fault, e.effects)
-            }
-        })
-        .filter_map(|example| origin(*example.lines.first()?))
-        .collect()
+    failed.filter_map(|example| origin(*example.lines.first()?)).collect()
 }
 
 /// What is wrong with a run as a whole.

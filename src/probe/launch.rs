@@ -58,13 +58,10 @@ impl<'a> Launcher<'a> {
         let lay_out = || -> io::Result<Folder> {
             let folder = Folder::new()?;
             ["agent", "sources"].iter().try_for_each(|name| fs::create_dir(folder.path().join(name)))?;
-            AGENT.iter().chain(&RAILS_AGENT).try_for_each(|(name, text)| {
-                fs::write(
-                    folder.path().join(format!("agent/{name}.rb")),
-                    std::env::var("WW_DEBUG_AGENT")
-                        .map_or(text.to_string(), |d| fs::read_to_string(format!("{d}/{name}.rb")).unwrap()),
-                )
-            })?;
+            AGENT
+                .iter()
+                .chain(&RAILS_AGENT)
+                .try_for_each(|(name, text)| fs::write(folder.path().join(format!("agent/{name}.rb")), text))?;
             goals
                 .sources
                 .iter()

@@ -114,10 +114,6 @@ impl Worker {
         let deadline = Instant::now() + patience;
         loop {
             let line = self.any_line(deadline.checked_duration_since(Instant::now())?)?;
-            if line.starts_with("PROF") {
-                eprint!("{line}");
-                continue;
-            } // WW_DEBUG
             let Some(denial) = sandbox::denial(&line) else { return Some(line) };
             if !self.denied.contains(&denial) {
                 self.denied.push(denial);
@@ -157,12 +153,7 @@ impl Session<'_> {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
                 let fork = self.fork;
-                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(|| {
-                    if std::env::var_os("WW_DEBUG").is_some() {
-                        eprintln!("LOST {}", lines[replies.len()]);
-                    }
-                    Reply::lost()
-                });
+                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost);
                 reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
                 replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {

@@ -272,25 +272,6 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
         (Some((_, reply)), _) if reply.called => Obstacle::NothingStable,
         _ => Obstacle::NoRecipe { class: method.owner.clone() },
     };
-    if std::env::var_os("WW_DEBUG").is_some() && case.witnesses.is_empty() {
-        let (program, reply) = hunt
-            .anchor
-            .as_ref()
-            .map(|a| (Some(&a.0), None))
-            .unwrap_or(hunt.trouble.as_ref().map_or((None, None), |t| (Some(&t.0), Some(&t.1))));
-        eprintln!(
-            "NONE {} {} {obstacle:?} {:?} {:?}",
-            knowledge.goals_of[hunt.method].len(),
-            method.full_label(),
-            program.map(|p| p.source(method, false).split("; [{").next().unwrap().to_owned()),
-            reply.map(|r| (
-                r.error.as_ref().map(|e| e.message.literal().map(|m| m.to_string())),
-                &r.notes,
-                &r.leaks,
-                &r.stopped
-            ))
-        );
-    }
     let accidents = hunt.accidents.into_values().filter_map(|(program, reply)| Some((program, reply.error?))).collect();
     Finding { method: hunt.method, wanted: hunt.wanted, witnesses: case.witnesses, obstacle, accidents }
 }

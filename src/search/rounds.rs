@@ -13,6 +13,7 @@ const FIRST_LOOK: usize = 32;
 const ROUND_PER_METHOD: usize = 24;
 const ROUND_PER_BRANCH: usize = 6;
 const CHEAP_PER_ROUND: usize = 8000;
+const MOST_FOR_ALL: usize = 18_000;
 const MOST_PER_ROUND: usize = 4000;
 
 pub fn run(
@@ -28,6 +29,7 @@ pub fn run(
     };
     let branches: usize = hunts.iter().map(|hunt| knowledge.goals_of[hunt.method].len()).sum();
     let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
+    let total = if knowledge.facts.rails.is_some() { total } else { total.min(MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
     let (mut spent, mut last_gain) = (0, 0);

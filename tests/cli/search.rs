@@ -117,3 +117,12 @@ fn an_optional_argument_gets_a_context_only_if_it_matters() {
     assert_holds(&spec, &["when times are left out", "when times are given"]);
     assert!(!spec.contains("unused"), "{spec}");
 }
+
+#[test]
+fn no_example_leaves_the_load_path_changed() {
+    let source = "class Plugins\n  def add(path)\n    $LOAD_PATH.unshift(path)\n    1\n  end\n\n  def count\n    2\n  end\nend\n";
+    let project = Scratch::with(&[("lib/plugins.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/plugins_spec.rb");
+    assert!(spec.contains("#count") && !spec.contains("#add"), "{spec}");
+}

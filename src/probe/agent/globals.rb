@@ -24,7 +24,7 @@ module WhenwithAgent
     # What the program's `source` assigns was set, not filled on first use.
     def restore(source = '')
       @source = source
-      leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables
+      leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables + undo_load_path
       snapshot if @filled
       leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
     end
@@ -48,6 +48,7 @@ module WhenwithAgent
       @snapshot = Snapshot.new(@project, @state, @caches)
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
       @values = @read_variables.call
+      @load_path = $LOAD_PATH.dup
     end
 
     def undo(slot)
@@ -101,6 +102,15 @@ module WhenwithAgent
       changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
       ours = changed.select { |key| @names[key] }
       ours.each { |key| Thread.current[key] = @thread[key] }.map { ['Thread', nil] }
+    end
+
+    # RubyGems may add to the path, as it would under any spec.
+    def undo_load_path
+      return [] if $LOAD_PATH.size == @load_path.size
+
+      foreign = ($LOAD_PATH - @load_path).reject { |path| String === path && path.start_with?(*Gem.path) }
+      @load_path = $LOAD_PATH.replace($LOAD_PATH - foreign).dup
+      foreign.empty? ? [] : [[nil, nil]]
     end
 
     def undo_variables

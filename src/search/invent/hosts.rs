@@ -22,8 +22,9 @@ impl<'a> Inventor<'a> {
         let needs = self.needs(module);
         let is_met_by =
             |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
-        let is_macro =
-            |name: &String| is_met_by("Class", name) || matches!(name.as_str(), "define_method" | "attr_accessor");
+        let is_macro = |name: &String| {
+            name != "name" && is_met_by("Class", name) || matches!(name.as_str(), "define_method" | "attr_accessor")
+        };
         let for_classes = module.ends_with("ClassMethods") || needs.keys().any(is_macro);
         let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
             module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
