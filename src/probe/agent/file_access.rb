@@ -26,7 +26,7 @@ module WhenwithAgent
 
     def opening(owner, name, arguments)
       path, mode = arguments
-      Guards.block('kernel', name) if Integer === path
+      Guards.block('kernel', :for_fd) if Integer === path
       mode = mode[:mode] if Hash === mode
       writes = Integer === mode ? mode.anybits?(WRITING) : mode.to_s.match?(/\A[^:]*[wa+]/)
       writes ? write(owner, name, [path]) : read(owner, name, path)
