@@ -2,6 +2,7 @@
 # frozen_string_literal: true
 
 # Generates a suite for each installed Debian package that is named, and prints a row of figures for it.
+# A folder in place of a package is taken as a project with no specs, and keeps those that it gets.
 
 require 'fileutils'
 require 'json'
@@ -41,7 +42,7 @@ end
 module Memory
   def self.peak_megabytes(waiter)
     peak = 0
-    peak = [peak, kilobytes(waiter.pid)].max until waiter.join(0.2)
+    peak = [peak, kilobytes(waiter.pid)].max until waiter.join(0.5)
     peak / 1024
   end
 
@@ -64,7 +65,7 @@ class Measurement
 
   def row
     summary, seconds, megabytes = generate
-    suite = rspec('branch_coverage.rb')
+    suite = rspec('branch_coverage.rb', '--order', "rand:#{@seed}")
     { 'Examples' => suite['examples'], 'Failed' => suite['failed'], 'Branches' => suite['branches'],
       'Reached' => share(suite['reached'], suite['branches']), **mutants, 'Seconds' => seconds.round(1),
       'Peak MB' => megabytes, 'Executions/s' => (summary['executions'] / seconds).round,
@@ -90,7 +91,8 @@ class Measurement
   # Each observer is loaded ahead of RSpec, and writes its figures as RSpec ends.
   def rspec(observer, *arguments)
     figures = File.join(@project, "#{observer}.json")
-    environment = { 'FIGURES' => figures, 'RUBYOPT' => "-W0 -r#{observer}", 'RUBYLIB' => __dir__ }
+    environment = { 'FIGURES' => figures, 'RUBYOPT' => "-W0 -r#{observer}", 'RUBYLIB' => __dir__,
+                    'TZ' => 'Asia/Tokyo' }
     system(environment, 'rspec', *arguments, chdir: @project, out: File::NULL)
     JSON.parse(File.read(figures))
   end
@@ -101,7 +103,7 @@ class Measurement
 end
 
 options = { whenwith: File.expand_path('../target/release/whenwith', __dir__), seed: 1, mutants: true }
-parser = OptionParser.new("Usage: #{$PROGRAM_NAME} [OPTIONS] ruby-NAME...")
+parser = OptionParser.new("Usage: #{$PROGRAM_NAME} [OPTIONS] ruby-NAME|FOLDER...")
 parser.on('--whenwith PATH', 'The binary [default: target/release/whenwith]')
 parser.on('--seed N', Integer)
 parser.on('--[no-]mutants', 'Try every mutant, which takes longest [default: yes]')
@@ -112,9 +114,9 @@ abort "#{options[:whenwith]} is missing: run `cargo build --release`" unless Fil
 $stdout.sync = true
 columns = nil
 packages.each do |name|
-  Dir.mktmpdir('library') do |project|
-    Package.copy(name, project)
-    row = { 'Package' => name, **Measurement.new(project, **options).row }
+  Dir.mktmpdir('library') do |scratch|
+    project = File.directory?(name) ? File.expand_path(name) : scratch.tap { Package.copy(name, scratch) }
+    row = { 'Package' => File.basename(name), **Measurement.new(project, **options).row }
     puts "| #{(columns = row.keys).join(' | ')} |", "#{'|---' * columns.size}|" unless columns
     puts "| #{row.values_at(*columns).join(' | ')} |"
   end

@@ -7,7 +7,7 @@ at_exit do
   now = -> { Process.clock_gettime(Process::CLOCK_MONOTONIC) }
   groups = RSpec.world.all_example_groups.select do |group|
     hooks = group.parent_groups.product(%i[before around after]).flat_map do |owner, kind|
-      owner.hooks.send(:all_hooks_for, kind, :example)
+      owner.hooks.send(:all_hooks_for, kind, :example).reject { |hook| hook.options.key?(:aggregate_failures) }
     end
     group.examples.any? && hooks.empty? && (group.new.subject || true)
   rescue StandardError, ScriptError, SystemExit
