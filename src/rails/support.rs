@@ -120,7 +120,7 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
 pub fn warnings(application: &Application, records: &[&Record]) -> Vec<Diagnostic> {
     let warning = |record: &&Record| {
         let (class, file) = (&record.metadata.class_name, &record.file.source_file);
-        let model = application.model(class).filter(|model| model.nearest.is_none())?;
+        let model = application.model(class).filter(|model| model.factory.is_none() && model.nearest.is_none())?;
         let (why, help) = match &model.failure {
             Some(failure) => (failure.as_str(), "write a factory for it that saves"),
             None => ("FactoryBot is not loaded", "run `bundle add factory_bot_rails --group development,test`"),
