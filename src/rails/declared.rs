@@ -11,6 +11,7 @@ use crate::search::{Fact, Inventor, Program, RECEIVER, variable};
 use std::sync::{Arc, LazyLock};
 
 const VALID: &str = "valid?";
+const CALLBACK_TRIES: usize = 4;
 const SCOPE_TRIES: usize = 5;
 
 /// Programs that differ in what they do, and in no branch of the project's methods.
@@ -112,6 +113,10 @@ impl Inventor<'_> {
             programs.extend(value.literal().map(|value| on(record.clone(), vec![assign(name, value)])));
         }
         let mentions = self.mentions();
+        let saved = self.application()?.model(&method.owner).filter(|_| method.name == "save");
+        let read = saved.iter().flat_map(|model| &model.attributes).filter(|it| mentions.weight(&it.name) >= NEAR);
+        let given = read.filter_map(|it| Some(assign(&it.name, it.values.first()?.literal()?))).take(CALLBACK_TRIES);
+        programs.extend(given.map(|step| on(record.clone(), vec![step])));
         let states = model.iter().flat_map(|model| &model.attributes).filter(|attribute| attribute.closed);
         for (attribute, value) in
             states.flat_map(|it| it.values.iter().filter_map(move |value| Some((it, value.literal()?))))
@@ -165,6 +170,7 @@ fn effects(facts: &[Fact]) -> String {
         Fact::Changes { on, reader, to, .. } if super::is_effect(on) || reader.starts_with("errors") => {
             Some(format!("{reader} {to:?}"))
         }
+        Fact::Changes { reader, .. } => Some(reader.clone()),
         Fact::Raises { class, .. } => Some(class.clone()),
         _ => None,
     });
