@@ -89,7 +89,7 @@ pub fn run(
 fn searched(
     index: &Index,
     records: &[&Record],
-    work: Vec<Vec<Draft>>,
+    mut work: Vec<Vec<Draft>>,
     output: &mut Output,
     summary: &mut Summary,
     progress: &dyn Progress,
@@ -105,6 +105,16 @@ fn searched(
     }
     output.diagnostics.extend(rule_trial::faults(&project.rules, &harness.layout, &searcher));
 
+    for drafts in &mut work {
+        for draft in drafts.extract_if(.., |draft| load_failure(draft, &facts).is_some()) {
+            output.refuse(&draft, load_failure(&draft, &facts));
+        }
+    }
+    work.retain(|drafts| drafts.iter().any(|draft| draft.is_due));
+    if work.is_empty() {
+        return Ok(());
+    }
+
     let specs = SpecFile::all(project, output.lock);
     let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &suite::texts(project, &specs));
     let specs = suite::relevant(specs, &work);
@@ -115,9 +125,6 @@ fn searched(
     let writer = Writer::new(project, index, &harness.layout, &facts, options.pending);
     let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
     while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
-        for draft in drafts.extract_if(.., |draft| load_failure(draft, &facts).is_some()) {
-            output.refuse(&draft, load_failure(&draft, &facts));
-        }
         search(project, &mut drafts, &knowledge, pool, options, progress);
         summary.executions = pool.executions();
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.

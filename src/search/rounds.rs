@@ -13,7 +13,7 @@ const FIRST_LOOK: usize = 32;
 const ROUND_PER_METHOD: usize = 24;
 const ROUND_PER_BRANCH: usize = 6;
 const CHEAP_PER_ROUND: usize = 8000;
-const MOST_FOR_ALL: usize = 18_000;
+const MOST_FOR_ALL: usize = 12_000;
 const MOST_PER_ROUND: usize = 4000;
 
 pub fn run(

@@ -126,3 +126,12 @@ fn no_example_leaves_the_load_path_changed() {
     let spec = project.read("spec/plugins_spec.rb");
     assert!(spec.contains("#count") && !spec.contains("#add"), "{spec}");
 }
+
+#[test]
+fn a_file_that_never_loads_does_not_start_the_search_again() {
+    let project =
+        Scratch::with(&[("lib/gate.rb", crate::generate::GATE), ("lib/lost.rb", "require 'absent'\ndef lost; end\n")]);
+    let executions = || project.json("generate")["summary"]["executions"].as_u64().unwrap();
+    assert!(executions() > 0);
+    assert_eq!(executions(), 0);
+}
