@@ -45,6 +45,7 @@ module WhenwithAgent
 
     def boot
       prepare
+      World.reorder_methods(@project) unless @settings[:sources] || @settings[:rails]
       @project.load_helper
       Guards.install(@project)
       reply(@settings[:sources] ? explore : {})
