@@ -144,3 +144,12 @@ fn the_order_of_a_list_of_methods_is_not_pinned() {
     let spec = project.read("spec/menu_spec.rb");
     assert!(spec.contains("#open") && !spec.contains("eq(%i["), "{spec}");
 }
+
+#[test]
+fn a_spec_passes_where_the_local_zone_is_utc() {
+    let source =
+        "class Clock\n  def utc?\n    Time.local(2024).zone == 'UTC'\n  end\n\n  def hours\n    24\n  end\nend\n";
+    let project = Scratch::with(&[("lib/clock.rb", source)]);
+    project.done("generate");
+    assert!(project.command("rspec", "").env("TZ", "UTC").output().unwrap().status.success());
+}

@@ -72,12 +72,14 @@ module WhenwithAgent
       configuration.with_suite_hooks { RSpec.world.ordered_example_groups.each { |group| group.run(reporter) } }
     end
 
-    # Backwards, each example runs before those that it followed. Warnings are off there, and `ARGV` is not empty.
+    # Backwards, each example runs before those that it followed.
+    # Warnings are off there, `ARGV` is not empty, and the zone is the one that CI has.
     def arrange(configuration)
       return configuration.force(order: @order) unless @order == 'reverse'
 
       configuration.force(order: 'defined')
       configuration.ordering_registry.register(:global, RSpec::Core::Ordering::Custom.new(:reverse.to_proc))
+      ENV['TZ'] = 'UTC'
       $VERBOSE = nil
       ARGV.replace(%w[--order rand spec])
     end
