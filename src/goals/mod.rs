@@ -63,6 +63,11 @@ pub struct Tap {
 }
 
 impl Goals {
+    /// The methods whose entries are among these goals.
+    pub fn entered(&self, goals: impl Iterator<Item = GoalId>) -> impl Iterator<Item = MethodId> {
+        goals.map(|goal| self.site(goal)).filter(|site| site.role == Role::Entry).filter_map(|site| site.method)
+    }
+
     pub fn of(index: &Index) -> Self {
         let mut goals = Goals::default();
         for file in 0..index.files.len() {

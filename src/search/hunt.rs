@@ -173,11 +173,7 @@ impl Hunt {
                     .iter()
                     .all(|goal| pool.covered[*goal as usize] || self.best.contains_key(&Feature::Goal(*goal)))
         };
-        let mut entered = self
-            .goals()
-            .map(|goal| knowledge.goals.site(goal))
-            .filter(|site| site.role == Role::Entry)
-            .filter_map(|site| site.method);
+        let mut entered = knowledge.goals.entered(self.goals());
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && entered.all(is_done)
@@ -275,11 +271,7 @@ impl Hunt {
 
     /// The method itself and those that a trace entered, with the unfinished ones twice.
     fn focus(&self, knowledge: &Knowledge, open: &[usize], trace: &Trace) -> Vec<MethodId> {
-        let entered = trace
-            .goals()
-            .map(|goal| knowledge.goals.site(goal))
-            .filter(|site| site.role == Role::Entry)
-            .filter_map(|site| site.method);
+        let entered = knowledge.goals.entered(trace.goals());
         let weighted = entered.flat_map(|method| {
             std::iter::repeat_n(
                 method,

@@ -181,11 +181,7 @@ pub fn findings(
 /// A method, and the private methods of its file that it has been seen to enter.
 fn scope(knowledge: &Knowledge, hunt: &Hunt) -> Vec<MethodId> {
     let methods = &knowledge.index.methods;
-    let entered = hunt
-        .goals()
-        .map(|goal| knowledge.goals.site(goal))
-        .filter(|site| site.role == Role::Entry)
-        .filter_map(|site| site.method);
+    let entered = knowledge.goals.entered(hunt.goals());
     let is_owned =
         |method: &MethodId| knowledge.owners.get(method) == Some(&hunt.method) && !methods[*method].is_described();
     [hunt.method].into_iter().chain(entered.filter(is_owned)).collect()

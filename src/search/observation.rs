@@ -189,6 +189,11 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
 }
 
 impl Fact {
+    /// Whether its example would fail after this run. What merely stays the same is not counted.
+    pub fn is_broken_by(&self, reply: &Reply) -> bool {
+        !matches!(self, Fact::Keeps { .. }) && !self.holds_in(reply)
+    }
+
     /// Whether an example for this fact would still pass after this run.
     pub fn holds_in(&self, reply: &Reply) -> bool {
         let after = |on: &str, reader: &str| {

@@ -22,10 +22,8 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec
         }
     }
     let is_raising = kept.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
-    let mut alive: Vec<&Reply> = mutated
-        .iter()
-        .filter(|reply| kept.iter().all(|fact| matches!(fact, Fact::Keeps { .. }) || fact.holds_in(reply)))
-        .collect();
+    let mut alive: Vec<&Reply> =
+        mutated.iter().filter(|reply| kept.iter().all(|fact| !fact.is_broken_by(reply))).collect();
     let mut changes: Vec<Fact> = changes.into_iter().filter(|_| !is_raising).collect();
     for change in &mut changes {
         if let Fact::Changes { on, reader, to, .. } = change {

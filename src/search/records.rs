@@ -2,7 +2,7 @@
 
 use super::invent::Inventor;
 use super::witnesses::Examiner;
-use super::{Fact, Program, Purpose};
+use super::{Program, Purpose};
 use crate::probe::Mode;
 use crate::rails;
 
@@ -66,9 +66,7 @@ impl Examiner<'_, '_> {
         let witness = self.case.witnesses[at].clone();
         let Some(stubbed) = rails::stubbed(&witness.program) else { return false };
         let takes_same_path = |_: &Program, reply: &crate::probe::Reply| reply.hits == witness.trace;
-        let holds = |reply: &crate::probe::Reply| {
-            witness.facts.iter().all(|fact| matches!(fact, Fact::Keeps { .. }) || fact.holds_in(reply))
-        };
+        let holds = |reply: &crate::probe::Reply| witness.facts.iter().all(|fact| !fact.is_broken_by(reply));
         let observing = [Mode::Observe { mutant: None, other_world: false }];
         stubbed == witness.program
             || self.shrinker().first(std::slice::from_ref(&stubbed), &takes_same_path).is_some()

@@ -36,7 +36,7 @@ impl Examiner<'_, '_> {
                 }
                 let known = facts[at].get_or_insert_with(|| self.facts(program).0);
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
-                if known.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(&mutated[0])) {
+                if known.iter().any(|fact| fact.is_broken_by(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
                     if found.is_some_and(|found| self.add(Purpose::Mutant, found)) {
                         self.replace_idle_witness();

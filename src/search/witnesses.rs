@@ -201,7 +201,7 @@ impl<'s> Examiner<'_, 's> {
         let kills: Vec<usize> = mutants
             .into_iter()
             .zip(&mutated)
-            .filter(|(_, reply)| facts.iter().any(|fact| !matches!(fact, Fact::Keeps { .. }) && !fact.holds_in(reply)))
+            .filter(|(_, reply)| facts.iter().any(|fact| fact.is_broken_by(reply)))
             .map(|(id, _)| id)
             .collect();
         if purpose == Purpose::Mutant && kills.is_empty() {

@@ -7,7 +7,6 @@ mod surroundings;
 use super::Inventor;
 use crate::code::Expr;
 use crate::english;
-use crate::goals::Role;
 use crate::probe::Reply;
 use crate::ruby::{self, MethodId, Node};
 use crate::search::knowledge::Knowledge;
@@ -25,8 +24,7 @@ struct Callers<'a> {
 
 impl<'a> Callers<'a> {
     fn entered(knowledge: &'a Knowledge, reply: &Reply) -> Self {
-        let entries = reply.hits.goals().map(|goal| knowledge.goals.site(goal)).filter(|site| site.role == Role::Entry);
-        Self { knowledge, methods: entries.filter_map(|site| site.method).collect() }
+        Self { knowledge, methods: knowledge.goals.entered(reply.hits.goals()).collect() }
     }
 
     fn calls(&self) -> Vec<&'a ruby::Call> {
