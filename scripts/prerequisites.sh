@@ -10,9 +10,11 @@ is_present() {
   case $1 in
     cc) echo '#include <stdio.h>' | cc -E - ;;
     rspec) command -v rspec && ruby -e 'gem "rspec-core"; gem "rspec-expectations"; gem "rspec-mocks"' ;;
-    rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg)
+    rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg | \
+      mysql2 | shoulda-matchers)
       ruby -e 'gem ARGV[0]' "$1" ;;
     postgresql) command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' ;;
+    mariadb-server) command -v mariadb-install-db ;;
     rustfmt) cargo fmt --version ;;
     clippy) cargo clippy --version ;;
     *) command -v "$1" ;;
@@ -43,7 +45,8 @@ need() {
       rustfmt | clippy) components+=("$tool") ;;
       cc) packages+=(gcc libc6-dev) ;;
       bundle) packages+=(bundler) ;;
-      rspec | rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg)
+      rspec | rubocop-rspec | zeitwerk | railties | activerecord | actionmailer | rspec-rails | factory_bot_rails | devise | sqlite3 | pg | \
+      mysql2 | shoulda-matchers)
         packages+=("ruby-${tool//_/-}") ;;
       *) packages+=("$tool") ;;
     esac

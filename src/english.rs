@@ -129,6 +129,12 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+pub fn camel_case(name: &str) -> String {
+    let capital =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    name.split('_').map(capital).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

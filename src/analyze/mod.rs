@@ -7,7 +7,7 @@ mod owners;
 mod terms;
 mod walk;
 
-pub use models::is_model;
+pub use models::{is_model, service_called};
 pub use owners::Owners;
 pub use terms::spelled_out;
 

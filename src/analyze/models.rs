@@ -1,6 +1,6 @@
 //! How a value is set up: as a record's attribute, by an action, or as plain data. And which classes are services.
 
-use crate::english;
+use crate::english::{self, camel_case};
 use crate::metadata::{Setup, SetupKind};
 use crate::ruby::{Call, Index, Kind, MethodDef, Node};
 use crate::rules::Stub;
@@ -18,12 +18,6 @@ pub fn action() -> Setup {
 
 fn model(class: &str) -> Setup {
     Setup { kind: SetupKind::Model, class: Some(class.to_owned()), ..Setup::default() }
-}
-
-fn camel_case(name: &str) -> String {
-    let capital =
-        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
-    name.split('_').map(capital).collect()
 }
 
 pub fn parameter_setup(index: &Index, name: &str) -> Setup {

@@ -183,7 +183,10 @@ impl Style {
     }
 
     pub(super) fn pairs<'a>(&self, pairs: &'a [(Expr, Expr)]) -> Vec<Part<'a>> {
-        let labels = pairs.iter().all(|(key, _)| matches!(key, Expr::Sym(name) if name.starts_with(|c: char| c == '_' || c.is_alphanumeric()) && !name.ends_with('=')));
+        // An operator, a setter or a variable reads better as a bare symbol.
+        let is_quoted = |key: &Expr| self.flat(key).ends_with(['\'', '"']);
+        let labels =
+            pairs.iter().all(|(key, _)| matches!(key, Expr::Sym(name) if literals::is_label(name) || is_quoted(key)));
         let label = |key: &Expr| match key {
             Expr::Sym(name) if labels => self.label(name),
             _ => format!("{} => ", self.flat(key)),

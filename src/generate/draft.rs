@@ -123,7 +123,8 @@ impl<'a> Writer<'a> {
             .for_each(|application| crate::rails::dress(application, &mut spec, &draft.path, &self.style));
         // A group's `type:` would pass to those inside it.
         let (class, is_plain) = (&draft.record.file.class_name, |top: &Group| matches!(top.head, Head::Top(_, None)));
-        let is_named = self.facts.classes.iter().any(|known| known.name == *class && class != "Object")
+        let is_named = class != "Object"
+            && (self.facts.constants.contains(class) || self.facts.classes.iter().any(|known| known.name == *class))
             || spec.groups.iter().any(|top| top.head == Head::Top(Expr::constant(class), None));
         spec.main_class = (self.one_group && is_named && spec.groups.iter().all(is_plain)).then(|| class.clone());
         (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))

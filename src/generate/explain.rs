@@ -69,7 +69,9 @@ pub fn explain(
     super::load_failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
     let texts = suite::texts(project, &SpecFile::all(project, &survey.lock));
     let knowledge = Knowledge::new(index, &goals, &searcher.facts, &project.rules, &texts);
-    super::search(project, std::slice::from_mut(&mut draft), &knowledge, &searcher, options, progress);
+    let secrets = &crate::secrets::of(&project.root);
+    let settings = crate::search::Settings { seed: options.seed, effort: options.effort, secrets, progress };
+    super::search(std::slice::from_mut(&mut draft), &knowledge, &searcher, &settings);
 
     let finding = draft.findings.iter().find(|finding| finding.method == id).expect("each method has a finding");
     let (method, style) = (&index.methods[id], crate::house::style(project));

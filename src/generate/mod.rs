@@ -123,9 +123,11 @@ fn searched(
     let suite = tracer.as_ref().map(|tracer| Suite::run(tracer, specs)).unwrap_or_default();
 
     let writer = Writer::new(project, index, &harness.layout, &facts, options.pending);
+    let secrets = secrets::of(&project.root);
+    let settings = search::Settings { seed: options.seed, effort: options.effort, secrets: &secrets, progress };
     let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
     while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
-        search(project, &mut drafts, &knowledge, pool, options, progress);
+        search(&mut drafts, &knowledge, pool, &settings);
         summary.executions = pool.executions();
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.
         searcher.take_if(|_| work.peek().is_none());
@@ -166,24 +168,10 @@ fn outlined(
     Ok(output.commit(&drafts, changes, &writer)?)
 }
 
-fn search(
-    project: &Project,
-    drafts: &mut [Draft],
-    knowledge: &Knowledge,
-    pool: &crate::probe::Pool,
-    options: &Options,
-    progress: &dyn Progress,
-) {
-    let secrets = secrets::of(&project.root);
-    let settings = search::Settings {
-        seed: options.seed,
-        effort: options.effort,
-        is_secret: &|text| secrets.contains(text),
-        progress,
-    };
+fn search(drafts: &mut [Draft], knowledge: &Knowledge, pool: &crate::probe::Pool, settings: &search::Settings) {
     let methods: Vec<_> = drafts.iter().flat_map(|draft| draft.methods.clone()).collect();
     if !methods.is_empty() {
-        let mut findings = search::findings(&methods, knowledge, pool, &settings).into_iter();
+        let mut findings = search::findings(&methods, knowledge, pool, settings).into_iter();
         drafts.iter_mut().for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
     }
 }

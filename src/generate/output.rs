@@ -30,7 +30,7 @@ pub struct Output<'a> {
     /// One for each file.
     pub changes: Vec<Change>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The source files that were worked on, each with its errors.
+    /// The source files that were worked on, each with its errors and warnings.
     pub done: BTreeMap<String, Vec<Diagnostic>>,
 }
 
@@ -83,7 +83,10 @@ impl<'a> Output<'a> {
             let is_done = draft.is_whole && draft.errors.is_empty() && self.options.runs;
             let source_file = &draft.record.file.source_file;
             self.lock.entry(source_file).input = is_done.then(|| scope::input(draft, &spec, self.options));
-            self.done.insert(source_file.clone(), Vec::new());
+            let witnesses = draft.findings.iter().flat_map(|finding| &finding.witnesses);
+            let parts = witnesses.flat_map(|witness| witness.program.parts());
+            let warnings = writer.facts.rails.as_ref().map(|it| crate::rails::missing_traits(it, parts));
+            self.done.insert(source_file.clone(), warnings.unwrap_or_default());
             self.refuse(draft, draft.errors.clone());
         }
         self.save_lock()
@@ -117,7 +120,7 @@ pub fn mark(records: &mut [Record], done: &BTreeMap<String, Vec<Diagnostic>>, im
         automation.forget(Stage::Reviewer);
         if implemented && automation.begin(Stage::Implementer, file).is_ok() {
             errors.iter().for_each(|error| automation.record(Stage::Implementer, error));
-            if errors.is_empty() {
+            if !errors.iter().any(Diagnostic::is_error) {
                 automation.complete(Stage::Implementer);
             }
         }

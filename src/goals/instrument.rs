@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
     is_a? kind_of? instance_of? respond_to? [] fetch delete dig gsub gsub! sub sub! scan split index casecmp casecmp? skip check \
-    scan_until slice! partition rpartition";
+    scan_until slice! partition rpartition const_get const_defined?";
 
 pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
     let source = &index.files[file];

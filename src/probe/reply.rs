@@ -20,6 +20,8 @@ pub struct Facts {
     /// Each file that had to be required after the helper, and the files that came with it.
     pub steps: Vec<(FileId, Vec<FileId>)>,
     pub logger: bool,
+    /// Those of the top level.
+    pub constants: std::collections::BTreeSet<String>,
     pub rails: Option<crate::rails::Application>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
@@ -59,6 +61,8 @@ pub struct Reply {
     pub error: Option<Raised>,
     /// The class of the result.
     pub class: Option<String>,
+    /// The project's objects that the result is or holds.
+    pub parts: Vec<Part>,
     /// The result is nil, false or empty.
     pub blank: bool,
     pub hits: Trace,
@@ -86,6 +90,10 @@ pub struct Reply {
     /// To doubles and stubs: each receiver, method and arguments.
     pub messages: Vec<(Option<String>, String, Vec<Value>)>,
 }
+
+/// The readers that lead to an object, its class, and the traits of its make-up.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Part(pub Vec<String>, pub String, pub Vec<String>);
 
 /// What a program wanted of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

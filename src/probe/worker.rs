@@ -14,6 +14,9 @@ use std::time::{Duration, Instant};
 
 /// Steps stop an endless loop. The clock is for what takes no steps, such as a pattern that backtracks.
 const PROGRAM_TIME: Duration = Duration::from_secs(5);
+/// Outside Rails, a program that has computed for this long is not going to end.
+const PROGRAM_CPU: Duration = Duration::from_millis(600);
+const GLANCE: Duration = Duration::from_millis(100);
 const BOOT_TIME: Duration = Duration::from_secs(300);
 const SUITE_TIME: Duration = Duration::from_secs(600);
 const ENDED: &str = "{\"ended\":true}\n";
@@ -25,6 +28,7 @@ pub struct Worker {
     log: PathBuf,
     /// The system calls that the kernel denied since the last reply, each with its process.
     denied: Vec<(i32, String)>,
+    is_rails: bool,
     pub executions: u64,
 }
 
@@ -75,7 +79,15 @@ impl Worker {
     pub(super) fn new(mut process: Confined, log: PathBuf) -> Self {
         let child = &mut process.child;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Self { process, denied: Vec::new(), requests, replies: BufReader::new(replies), log, executions: 0 }
+        Self {
+            process,
+            denied: Vec::new(),
+            requests,
+            replies: BufReader::new(replies),
+            log,
+            is_rails: false,
+            executions: 0,
+        }
     }
 
     /// Waits for the project to load.
@@ -87,6 +99,7 @@ impl Worker {
                 .help("check that `rspec` starts in this project"));
         };
         self.process.booted();
+        self.is_rails = facts.rails.is_some();
         let Some((stage, message, place)) = &facts.fatal else { return Ok(facts) };
         let error = match stage.as_str() {
             "bundler" => Diagnostic::error(format!("Bundler cannot set up the project: {message}"))
@@ -131,13 +144,14 @@ impl Worker {
         })
     }
 
-    fn any_line(&mut self, patience: Duration) -> Option<String> {
+    fn has_output(&self, patience: Duration) -> bool {
         let mut waiting = libc::pollfd { fd: self.replies.get_ref().as_raw_fd(), events: libc::POLLIN, revents: 0 };
         // SAFETY: the pointer is to one live `pollfd`.
-        if self.replies.buffer().is_empty() && unsafe { libc::poll(&mut waiting, 1, patience.as_millis() as i32) } == 0
-        {
-            return None;
-        }
+        !self.replies.buffer().is_empty() || unsafe { libc::poll(&mut waiting, 1, patience.as_millis() as i32) } != 0
+    }
+
+    fn any_line(&mut self, patience: Duration) -> Option<String> {
+        self.has_output(patience).then_some(())?;
         let mut line = Vec::new();
         self.replies.read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
         Some(String::from_utf8_lossy(&line).into_owned())
@@ -153,8 +167,35 @@ impl Session<'_> {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
                 let fork = self.fork;
-                let mut reply = sent.and_then(|()| self.receive(PROGRAM_TIME)).unwrap_or_else(Reply::lost);
+                let mut reply = sent
+                    .and_then(|()| self.await_program())
+                    .and_then(|()| self.receive(PROGRAM_TIME))
+                    .unwrap_or_else(Reply::lost);
                 reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
+                if let Ok(p) = std::env::var("WW_L") {
+                    let _ = std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap().write_all(
+                        format!(
+                            "{}\t{}\t{}\t{}\t{}\t{}\n",
+                            t0.elapsed().as_micros(),
+                            reply.steps,
+                            fork.unwrap_or(0),
+                            reply.spoils_process(),
+                            format!(
+                                "{:?} {:?} {:?} {:?} {:?}",
+                                reply.stopped,
+                                reply.error.as_ref().map(|e| (
+                                    &e.class,
+                                    e.message.literal().map(|m| m.to_string().chars().take(80).collect::<String>()),
+                                    e.place
+                                )),
+                                reply.effects,
+                                reply.leaks,
+                                reply.notes
+                            ),
+                            lines[replies.len()]
+                        )
+                        .as_bytes(),
+                    );
                 replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {
                     self.end();
@@ -191,6 +232,17 @@ impl Session<'_> {
             self.fork = Some(hello["pid"].as_i64()? as i32);
         }
         self.worker.write(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes())
+    }
+
+    /// `None` if the program is too long about it.
+    fn await_program(&mut self) -> Option<()> {
+        let (deadline, mut first) = (Instant::now() + PROGRAM_TIME, None);
+        while !self.worker.has_output(GLANCE) {
+            let used = self.fork.filter(|_| !self.worker.is_rails).and_then(sandbox::cpu_time).unwrap_or_default();
+            (used.saturating_sub(*first.get_or_insert(used)) < PROGRAM_CPU && Instant::now() < deadline)
+                .then_some(())?;
+        }
+        Some(())
     }
 
     fn receive<T: DeserializeOwned>(&mut self, patience: Duration) -> Option<T> {

@@ -91,10 +91,11 @@ pub fn failure(stage: &str, message: &str) -> Diagnostic {
         message.trim_end_matches(" (SystemExit)").trim_end_matches(" (WhenwithAgent::RailsDatabase::Refused)");
     let help = match stage {
         "database" => {
-            let help = "give `test` a SQLite or PostgreSQL database of its own";
+            let help = "give `test` a database of its own, on SQLite, PostgreSQL, or MySQL with InnoDB";
             return Diagnostic::error(message).in_file("config/database.yml").help(help);
         }
         _ if says(&["Migrations are pending"]) => "run `bin/rails db:migrate RAILS_ENV=test`",
+        _ if says(&["its fixtures do not load"]) => "correct the file in the fixtures folder that holds that row",
         _ if says(&["NoDatabaseError", "Could not find table"]) => {
             "run `bin/rails db:create db:schema:load RAILS_ENV=test`"
         }

@@ -66,11 +66,7 @@ impl<'a> Inventor<'a> {
     pub(super) fn known(&self, program: &Program) -> Vec<(Expr, &'a Model)> {
         let values = program.receiver.iter().map(|receiver| (RECEIVER.to_owned(), receiver));
         let values = values.chain(program.args.iter().map(|arg| (variable(arg), &arg.value)));
-        values
-            .filter_map(|(name, value)| {
-                Some((Expr::Name(name), self.application()?.built_by(&Record::of(value)?.factory)?))
-            })
-            .collect()
+        values.filter_map(|(name, value)| Some((Expr::Name(name), self.application()?.model_of(value)?))).collect()
     }
 
     pub(super) fn with_record_varied(&mut self, program: &Program, mentions: &Mentions) -> Option<Program> {

@@ -10,7 +10,7 @@ use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Vi
 use crate::search::{Fact, Inventor, Program, RECEIVER, variable};
 use std::sync::{Arc, LazyLock};
 
-const VALID: &str = "valid?";
+pub(super) const VALID: &str = "valid?";
 const CALLBACK_TRIES: usize = 4;
 const SCOPE_TRIES: usize = 5;
 
@@ -101,15 +101,16 @@ impl Inventor<'_> {
         if method.on_class {
             return Some(Cases { programs: self.scope_cases(anchor)?, outcome: finds_any, most: 2 });
         }
-        let record = Record::of(anchor.receiver.as_ref()?)?;
-        let record = Record::new(&record.strategy, &record.factory);
-        let on = |record: Record, steps: Vec<Expr>| Program { steps, ..Program::new(Some(record.into()), Vec::new()) };
-        let unsaved = Record { strategy: BUILD.into(), ..record.clone() };
+        let receiver = anchor.receiver.as_ref().filter(|receiver| self.is_record(receiver))?;
+        let made = Record::of(receiver).map(|record| Record::new(&record.strategy, &record.factory));
+        let record = made.clone().map_or(receiver.clone(), Expr::from);
+        let on = |record: Expr, steps: Vec<Expr>| Program { steps, ..Program::new(Some(record), Vec::new()) };
+        let unsaved = made.iter().filter(|_| method.name == "save").map(|made| Record::new(BUILD, &made.factory));
         let mut programs = vec![on(record.clone(), Vec::new())];
-        programs.extend((method.name == "save").then(|| on(unsaved, Vec::new())));
+        programs.extend(unsaved.map(|unsaved| on(unsaved.into(), Vec::new())));
         let model = self.application()?.model(&method.owner).filter(|_| method.name == VALID);
         let assign = |name: &str, value: Expr| Expr::name(RECEIVER).send(&format!("{name}="), [value]);
-        for (name, value) in model.iter().flat_map(|model| &model.invalid) {
+        for (name, value) in model.iter().flat_map(|model| model.unstated_breaches()) {
             programs.extend(value.literal().map(|value| on(record.clone(), vec![assign(name, value)])));
         }
         let mentions = self.mentions();
@@ -125,7 +126,12 @@ impl Inventor<'_> {
                 programs.push(on(record.clone(), vec![assign(&attribute.name, value)]));
             }
         }
-        for names in model.iter().flat_map(|model| &model.unique) {
+        let is_stated = |name: &str| {
+            model.iter().flat_map(|it| &it.rules).any(|rule| rule.attribute == name && rule.kind == "uniqueness")
+        };
+        for (names, made) in
+            model.iter().flat_map(|model| &model.unique).filter(|names| !is_stated(&names[0])).zip(made.iter().cycle())
+        {
             let other = self
                 .application()?
                 .model(&method.owner)?
@@ -134,7 +140,7 @@ impl Inventor<'_> {
                 .find(|attribute| attribute.name == names[0]);
             let value = other.and_then(|attribute| attribute.values.first()?.literal());
             let copy = |twin: Record, name: &String| twin.with(name, Expr::name(RECEIVER).send(name, []));
-            let twin = names[1..].iter().fold(Record::new(CREATE, &record.factory), copy);
+            let twin = names[1..].iter().fold(Record::new(CREATE, &made.factory), copy);
             programs.extend(value.map(|value| {
                 on(record.clone(), vec![twin.with(&names[0], value.clone()).into(), assign(&names[0], value)])
             }));

@@ -5,7 +5,7 @@ use super::requests::ID;
 use crate::code::{Block, Expr, Regex};
 use crate::english;
 use crate::probe::Value;
-use crate::search::{Fact, Witness};
+use crate::search::{Fact, RECEIVER, Witness};
 use crate::settle::{matcher, nested, words};
 use std::collections::BTreeMap;
 
@@ -87,7 +87,7 @@ fn counts(witness: &Witness) -> bool {
     witness
         .facts
         .iter()
-        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && on != "rails:response" && !is_fallback(fact)))
+        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && !["rails:response", super::matchers::RULE].contains(&on.as_str()) && !is_fallback(fact)))
 }
 
 /// The fact, with the spec's names for the records in its values.
@@ -153,6 +153,10 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
                 }),
             )
         }
+        (super::matchers::RULE, text) => (
+            text.into(),
+            vec![Expr::function("expect", [Expr::name(watched.get(RECEIVER)?)]).command("to", to.literal()?)],
+        ),
         (TEXT, _) => {
             let digits = Expr::Regex(Regex { source: r"\d+".into(), flags: String::new() });
             let masked = subject.clone().send("gsub", [digits, Expr::str("N")]);

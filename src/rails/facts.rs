@@ -1,17 +1,15 @@
 //! What booting the application showed.
 
 use super::TestLevel;
+use super::records::{Record, fixture};
+use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
-use crate::ruby::FileId;
 use serde::Deserialize;
-use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Application {
-    /// The files that the run is about.
-    pub files: BTreeSet<FileId>,
     pub models: Vec<Model>,
     /// The factories that the project lacked.
     pub factories: Vec<Factory>,
@@ -23,6 +21,8 @@ pub struct Application {
     /// Whether specs must turn transactions on.
     pub transactions: bool,
     pub factory_bot: bool,
+    /// Whether records come from Rails' fixtures.
+    pub fixtures: bool,
     /// Whether FactoryBot loads `spec/factories` unasked.
     pub finds_factories: bool,
     /// Whether the database is a server, whose ids cannot be made to differ in length.
@@ -56,10 +56,13 @@ pub struct Model {
     /// Why it has no factory.
     pub failure: Option<String>,
     pub traits: Vec<String>,
+    /// The method that reads its fixtures, and their labels.
+    pub fixtures: Option<(String, Vec<String>)>,
+    /// The validations that shoulda-matchers can state.
+    pub rules: Vec<Rule>,
     pub attributes: Vec<Attribute>,
     pub associations: Vec<Association>,
-    /// Each attribute with a value that breaks one of its validations.
-    pub invalid: Vec<(String, Value)>,
+    pub invalid: Vec<Breach>,
     /// Each set of attributes that must be unique together.
     pub unique: Vec<Vec<String>>,
     /// The foreign keys that its factory fills.
@@ -70,6 +73,19 @@ pub struct Model {
     pub work: usize,
     /// Its class-level accessors, each with its value.
     pub settings: Vec<(String, Value)>,
+}
+
+/// An attribute, a value that breaks one of its validations, and the kind of that.
+pub type Breach = (String, Value, String);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Rule {
+    pub attribute: String,
+    /// As Rails names the validator: `presence`.
+    pub kind: String,
+    /// The chain of calls that makes its matcher: each name and arguments.
+    pub calls: Vec<(String, Vec<Value>)>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -125,6 +141,31 @@ pub struct Route {
 }
 
 impl Model {
+    /// The record with an attribute set, by a trait where its factory has one for that state.
+    pub fn given(&self, record: Record, name: &str, value: Expr) -> Record {
+        let is_state = self.attributes.iter().any(|attribute| attribute.name == name && attribute.closed);
+        match self.traits.iter().find(|it| is_state && Some(it.as_str()) == value.text() && record.get(name).is_none())
+        {
+            Some(state) => Record { traits: vec![state.clone()], ..record },
+            None => record.with(name, value),
+        }
+    }
+
+    /// The breaches of the validations that no matcher states.
+    pub fn unstated_breaches(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let is_stated =
+            |name: &str, kind: &str| self.rules.iter().any(|rule| rule.attribute == name && rule.kind == kind);
+        self.invalid.iter().filter(move |(name, _, kind)| !is_stated(name, kind)).map(|(name, value, _)| (name, value))
+    }
+
+    /// Its first fixture, or what its factory creates.
+    pub fn usual(&self) -> Option<Expr> {
+        match &self.fixtures {
+            Some((reader, labels)) => Some(Expr::function(reader, [Expr::sym(labels.first()?)])),
+            None => Some(Record::new(super::records::CREATE, self.factory.as_ref()?).into()),
+        }
+    }
+
     /// Whether saving one takes so long that changing it in memory is much the cheaper way to vary it.
     pub fn is_slow(&self) -> bool {
         self.work > 24
@@ -146,6 +187,14 @@ impl Application {
             let named = || self.models.iter().find(|model| model.key == noun).map(|model| model.name.as_str());
             associations.iter().find(is_named).map(|association| association.class.as_str()).or_else(named)
         })
+    }
+
+    /// The model of a record, from a factory or a fixture.
+    pub fn model_of(&self, value: &Expr) -> Option<&Model> {
+        let reads = |model: &&Model| {
+            model.fixtures.as_ref().zip(fixture(value)).is_some_and(|((own, _), (reader, _))| own == reader)
+        };
+        Record::of(value).and_then(|record| self.built_by(&record.factory)).or_else(|| self.models.iter().find(reads))
     }
 
     pub fn built_by(&self, factory: &str) -> Option<&Model> {

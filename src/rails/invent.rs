@@ -33,15 +33,26 @@ impl<'a> Inventor<'a> {
     pub fn record(&mut self, class: &str, depth: usize) -> Option<Expr> {
         let application = self.application()?;
         let model = application.model(class)?;
+        if let Some((reader, labels)) = &model.fixtures {
+            let label = if self.dice.percent(self.heat) { self.dice.pick(labels) } else { labels.first() };
+            return Some(Expr::function(reader, [Expr::sym(label?)]));
+        }
         let record = Record::new(application.strategy(), model.factory.as_ref().or(model.nearest.as_ref())?);
         let is_varied = depth < MOST_DEPTH && self.dice.percent(self.heat / if model.is_slow() { 6 } else { 2 });
         Some(if is_varied { self.varied(record, &self.mentions(), &[], depth) } else { record }.into())
     }
 
+    pub fn is_record(&self, value: &Expr) -> bool {
+        self.application().is_some_and(|application| application.model_of(value).is_some())
+            || Record::of(value).is_some()
+    }
+
     pub fn change_record(&mut self, value: &mut Expr) {
-        if let Some(record) = Record::of(value) {
-            *value = self.varied(record, &self.mentions(), &[], 0).into();
-        }
+        let changed = match Record::of(value) {
+            Some(record) => Some(self.varied(record, &self.mentions(), &[], 0).into()),
+            None => self.application().and_then(|it| it.model_of(value)).and_then(|model| self.record(&model.name, 0)),
+        };
+        *value = changed.unwrap_or_else(|| value.clone());
     }
 
     /// What a parameter's name asks for: a record, records, a record's id, or attributes.
@@ -98,7 +109,7 @@ impl<'a> Inventor<'a> {
             return record;
         }
         match self.assignment(model, mentions, known, depth) {
-            Some((name, value)) => record.with(&name, value),
+            Some((name, value)) => model.given(record, &name, value),
             None => record,
         }
     }
@@ -108,7 +119,7 @@ impl<'a> Inventor<'a> {
         let model = self.application()?.built_by(&record.factory)?;
         for attribute in model.attributes.iter().filter(|attribute| mentions.attribute(attribute) >= NEAR) {
             if record.attributes.len() < MOST_FILLED && record.get(&attribute.name).is_none() && self.dice.percent(75) {
-                record = record.with(&attribute.name, self.attribute_value(attribute, mentions)?);
+                record = model.given(record, &attribute.name, self.attribute_value(attribute, mentions)?);
             }
         }
         let lacking =

@@ -1,9 +1,11 @@
 //! Test levels, and the last touches to a witness.
 
 use super::Application;
+use super::declared::{VALID, is_declared};
 use super::examples::is_fallback;
 use super::records::{CREATE, Record, STUB};
 use crate::probe::Value;
+use crate::ruby::MethodDef;
 use crate::search::{Fact, Program, Witness, is_telling};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -33,6 +35,14 @@ pub fn stubbed(program: &Program) -> Option<Program> {
         });
     });
     Some(stubbed)
+}
+
+/// Gives the valid record of a model the examples that state its validations.
+pub fn state_rules(application: &Application, method: &MethodDef, witnesses: &mut [Witness]) {
+    let model = application.model(&method.owner).filter(|_| method.name == VALID && is_declared(method));
+    if let Some((model, valid)) = model.zip(witnesses.first_mut().filter(|first| first.program.steps.is_empty())) {
+        valid.facts.extend(super::matchers::facts(model));
+    }
 }
 
 /// Has the witness travel in time, pins a result one way only, and drops any length that a server's id may change.

@@ -2,10 +2,9 @@
 
 use super::facts::Attribute;
 use crate::english;
-use crate::goals::GoalId;
 use crate::probe::Value;
 use crate::ruby::{Kind, MethodDef, MethodId};
-use crate::search::{Inventor, Knowledge};
+use crate::search::Inventor;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const UNMENTIONED: f32 = 0.01;
@@ -23,12 +22,6 @@ const AFFIXES: [&str; 9] = [
     "_ids",
     "_id",
 ];
-
-/// Whether a goal is in a file that this run writes no spec for. One call in Rails passes through hundreds of those.
-pub fn is_foreign(knowledge: &Knowledge, goal: GoalId) -> bool {
-    let file = knowledge.goals.site(goal).method.map(|method| knowledge.index.methods[method].file);
-    knowledge.facts.rails.as_ref().zip(file).is_some_and(|(application, file)| !application.files.contains(&file))
-}
 
 /// For each name, its weight and the method that gives it that.
 #[derive(Default)]

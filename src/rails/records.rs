@@ -54,6 +54,12 @@ impl From<Record> for Expr {
     }
 }
 
+/// The reader and the label in `orders(:first)`.
+pub fn fixture(value: &Expr) -> Option<(&str, &str)> {
+    let call = value.call().filter(|call| call.receiver.is_none() && crate::english::is_plural(&call.name))?;
+    if let [Arg { value: Expr::Sym(label), .. }] = &call.args[..] { Some((&call.name, label)) } else { None }
+}
+
 /// What a value adds to the cost of a program for being a saved record, which every example must pay in time.
 pub fn burden(value: &Expr) -> usize {
     usize::from(value.call().is_some_and(|call| call.receiver.is_none() && call.name == CREATE)) * 40

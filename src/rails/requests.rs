@@ -55,7 +55,11 @@ impl<'a> Inventor<'a> {
         let route = application.route(&method.owner, &method.name).filter(|_| !method.on_class)?;
         Some((
             route,
-            route.model.as_ref().and_then(|class| application.model(class)).filter(|model| model.factory.is_some()),
+            route
+                .model
+                .as_ref()
+                .and_then(|class| application.model(class))
+                .filter(|model| model.factory.is_some() || model.fixtures.is_some()),
         ))
     }
 
@@ -108,10 +112,8 @@ impl<'a> Inventor<'a> {
         else {
             return;
         };
-        let factory = application.model(self.user_class()).and_then(|model| model.factory.as_ref());
-        let Some(user) =
-            application.settings.user.clone().map(Expr::Raw).or(factory.map(|name| Record::new(CREATE, name).into()))
-        else {
+        let usual = application.model(self.user_class()).and_then(Model::usual);
+        let Some(user) = application.settings.user.clone().map(Expr::Raw).or(usual) else {
             return;
         };
         program.args.push(argument(USER, user));
@@ -121,7 +123,8 @@ impl<'a> Inventor<'a> {
 
     /// A record that belongs to the user, where it can.
     fn owned(&self, model: &Model, program: &Program) -> Expr {
-        let record = Record::new(CREATE, model.factory.as_deref().unwrap_or_default());
+        let Some(factory) = &model.factory else { return model.usual().unwrap_or(Expr::Nil) };
+        let record = Record::new(CREATE, factory);
         let class = self.user_class();
         let owner = model.associations.iter().find(|parent| {
             parent.parent && parent.class == class && model.keys.contains(&format!("{}_id", parent.name))
@@ -167,6 +170,13 @@ impl<'a> Inventor<'a> {
     /// The attributes that a form would send.
     fn form(&self, route: &Route, model: &Model) -> Option<Expr> {
         match route.action.as_str() {
+            "create" if model.factory.is_none() => {
+                let required =
+                    model.attributes.iter().filter(|it| model.invalid.iter().any(|(name, ..)| *name == it.name));
+                Some(Expr::Hash(
+                    required.filter_map(|it| Some((Expr::sym(&it.name), it.values.first()?.literal()?))).collect(),
+                ))
+            }
             "create" => {
                 let record = Record::new(FORM, model.factory.as_ref()?);
                 Some(
@@ -232,7 +242,7 @@ impl<'a> Inventor<'a> {
                 Some(with_argument(program, PARAMS, Expr::Hash(params)))
             }
             3 | 4 if program.arg(PARAMS).is_some() => {
-                let (name, value) = self.dice.pick_early(&model?.invalid)?;
+                let (name, value, _) = self.dice.pick_early(&model?.invalid)?;
                 self.with_field(program, name, value.literal()?)
             }
             5 => {
@@ -259,7 +269,7 @@ impl<'a> Inventor<'a> {
             .iter()
             .flat_map(|model| &model.invalid)
             .take(2)
-            .filter_map(|(name, value)| self.with_field(&usual, name, value.literal()?));
+            .filter_map(|(name, value, _)| self.with_field(&usual, name, value.literal()?));
         let missing = usual.arg(ID).map(|_| with_argument(&usual, ID, Expr::Int(0)));
         Some(
             [usual.clone()]

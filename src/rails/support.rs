@@ -2,7 +2,7 @@
 
 use super::Application;
 use super::facts::Queue;
-use crate::code::Style;
+use crate::code::{Expr, Style};
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
 use crate::spec::{Head, Setup, Spec};
@@ -99,6 +99,9 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
         if application.queue == Some(Queue::Inline) {
             top.setup.insert(0, Setup::Line(format!("include_context {}", style.string(QUEUED))));
         }
+        if application.fixtures {
+            top.setup.insert(0, Setup::Line("fixtures :all".into()));
+        }
         let Head::Top(class, own) = &mut top.head else { continue };
         *own = kind.map(str::to_owned);
         for describe in &mut top.groups {
@@ -120,12 +123,35 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
 pub fn warnings(application: &Application, records: &[&Record]) -> Vec<Diagnostic> {
     let warning = |record: &&Record| {
         let (class, file) = (&record.metadata.class_name, &record.file.source_file);
-        let model = application.model(class).filter(|model| model.factory.is_none() && model.nearest.is_none())?;
+        let model = application
+            .model(class)
+            .filter(|model| model.factory.is_none() && model.nearest.is_none() && model.fixtures.is_none())?;
         let (why, help) = match &model.failure {
             Some(failure) => (failure.as_str(), "write a factory for it that saves"),
-            None => ("FactoryBot is not loaded", "run `bundle add factory_bot_rails --group development,test`"),
+            None => (
+                "it has no fixtures, and FactoryBot is not loaded",
+                "write a fixture, or run `bundle add factory_bot_rails --group development,test`",
+            ),
         };
         Some(Diagnostic::warning(format!("no {class} could be saved: {why}")).in_file(file).help(help))
     };
     records.iter().filter_map(warning).collect()
+}
+
+/// A warning for each state of an enum that these records set, where the project's own factory has no trait for it.
+pub fn missing_traits<'e>(application: &Application, values: impl Iterator<Item = &'e Expr>) -> Vec<Diagnostic> {
+    let mut lacking = BTreeSet::new();
+    for record in values.filter_map(super::Record::of) {
+        let is_drafted = application.factories.iter().any(|factory| factory.name == record.factory);
+        let Some(model) = application.built_by(&record.factory).filter(|_| !is_drafted) else { continue };
+        let states = model
+            .attributes
+            .iter()
+            .filter(|it| it.closed)
+            .filter_map(|it| Some((&it.name, record.get(&it.name)?.text()?)));
+        for (name, state) in states.filter(|(_, state)| model.traits.iter().all(|known| known != state)) {
+            lacking.insert(format!("the factory :{} has no trait :{state}, so the spec sets {name}", record.factory));
+        }
+    }
+    lacking.into_iter().map(Diagnostic::warning).collect()
 }

@@ -1,13 +1,20 @@
 //! Words for records, and for what sets one program's records apart from another's.
 
-use super::records::{BUILD, Record};
+use super::records::{BUILD, Record, fixture};
 use super::requests::{ID, PARAMS};
 use crate::code::Expr;
 use crate::english;
 use crate::search::{Program, RECEIVER};
 
+pub(super) const NO_USER: &str = "no one is signed in";
+pub(super) const LACKS_PERMISSION: &str = "the user lacks permission";
+pub(super) const NO_RECORD: &str = "the record does not exist";
+
 /// A record, a name for one, or a long text, in a few words.
 pub fn noun(value: &Expr) -> Option<String> {
+    if let Some((_, label)) = fixture(value) {
+        return Some(format!("the {} fixture", english::words(label)));
+    }
     if let Some(record) = Record::of(value) {
         let kind = english::words(&[&record.traits[..], std::slice::from_ref(&record.factory)].concat().join("_"));
         let own = record.attributes.iter().filter(|(name, value)| {
@@ -123,10 +130,9 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
         program.steps.iter().any(|step| step.call().is_some_and(|call| call.name == name))
     };
     let mut found = Vec::new();
-    for (step, with, without) in [
-        ("sign_in", "the user is signed in", "no one is signed in"),
-        ("permit", "the user has permission", "the user lacks permission"),
-    ] {
+    for (step, with, without) in
+        [("sign_in", "the user is signed in", NO_USER), ("permit", "the user has permission", LACKS_PERMISSION)]
+    {
         match (has(program, step), has(usual, step)) {
             (false, true) => found.push(without.into()),
             (true, false) => found.push(with.into()),
@@ -141,7 +147,7 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
                 own.iter_mut().zip(others).for_each(|(own, other)| found.extend(form(&mut own.1, &other.1)));
             }
             (own, _) => {
-                found.push(if *own == Expr::Int(0) { "the record does not exist" } else { "the record exists" }.into());
+                found.push(if *own == Expr::Int(0) { NO_RECORD } else { "the record exists" }.into());
                 *own = theirs.clone();
             }
         }

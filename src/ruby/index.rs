@@ -70,11 +70,14 @@ impl MethodDef {
         self.name == "initialize" && !self.on_class
     }
 
+    /// Ruby calls it for a name that has no method, whatever its visibility.
+    pub fn is_fallback(&self) -> bool {
+        matches!(self.name.as_str(), "method_missing" | "respond_to_missing?")
+    }
+
     /// Whether it gets a `describe`. `initialize` does, as `.new`.
     pub fn is_described(&self) -> bool {
-        const HOOKS: [&str; 12] = [
-            "method_missing",
-            "respond_to_missing?",
+        const HOOKS: [&str; 10] = [
             "included",
             "extended",
             "prepended",
@@ -86,7 +89,9 @@ impl MethodDef {
             "initialize_clone",
             "append_features",
         ];
-        self.is_constructor() || self.visibility == Visibility::Public && !HOOKS.contains(&self.name.as_str())
+        self.is_constructor()
+            || self.is_fallback()
+            || self.visibility == Visibility::Public && !HOOKS.contains(&self.name.as_str())
     }
 
     /// `#name` or `.name`.

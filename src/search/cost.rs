@@ -11,6 +11,7 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Str(text) | Expr::Sym(text) => text_size(text),
         Expr::Bytes(_) | Expr::Regex(_) => 14,
         Expr::Array(items) => 3 + usize::from(items.is_empty()) * 4,
+        _ if super::invent::is_stand_in(expr) => 25,
         Expr::Call(call) => {
             5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
         }

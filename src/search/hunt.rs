@@ -7,18 +7,20 @@ use super::host::Host;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::{Knowledge, Seed};
 use super::leaves::Wanted;
-use super::pool::{Harvest, Pool};
+use super::lending;
+use super::pool::{Harvest, Pool, Recipe};
 use super::program::Program;
 use super::soundness::{RAISING_POORNESS, is_sound, poorness};
 use crate::code::Expr;
 use crate::goals::{GoalId, Role};
-use crate::probe::{Mode, Reply, Session, Trace, Value};
+use crate::probe::{Mode, Part, Reply, Session, Trace, Value};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 const BATCH: usize = 16;
 const FIRST_GUESSES: usize = 12;
+const PATIENCE: usize = 24;
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
 const RAISING_COST: usize = 60;
@@ -103,6 +105,15 @@ impl Hunt {
             .count()
     }
 
+    /// No receiver could be built for it, and no other search has found a way to build one.
+    pub fn is_stranded(&self, knowledge: &Knowledge, pool: &Pool) -> bool {
+        let kinds = || knowledge.kinds_of(&knowledge.index.methods[self.method].owner);
+        self.entries.is_empty()
+            && self.barren > knowledge.paced(PATIENCE)
+            && self.trouble.as_ref().is_none_or(|(_, reply)| !reply.called)
+            && kinds().iter().all(|kind| !pool.recipes.contains_key(&kind.name))
+    }
+
     /// The goals that it has met, soundly or not.
     pub fn goals(&self) -> impl Iterator<Item = GoalId> + '_ {
         self.best.keys().filter_map(|feature| {
@@ -158,11 +169,8 @@ impl Hunt {
         }
         let ordinary =
             self.anchor.as_ref().and_then(|(anchor, _)| anchor.as_recipe(&knowledge.index.methods[self.method]));
-        harvest
-            .recipes
-            .iter_mut()
-            .for_each(|(_, recipe, is_ordinary)| *is_ordinary = ordinary.as_ref() == Some(recipe));
-        harvest.recipes.sort_by_key(|(_, _, is_ordinary)| !is_ordinary);
+        harvest.recipes.iter_mut().for_each(|recipe| recipe.is_ordinary = ordinary.as_ref() == Some(&recipe.source));
+        harvest.recipes.sort_by_key(|recipe| !recipe.is_ordinary);
         harvest
     }
 
@@ -201,16 +209,18 @@ impl Hunt {
         let mut known: Vec<Program> = inventor.program().into_iter().collect();
         known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
         let on_subclasses = inventor.on_each_subclass();
-        if self.anchor.is_none() {
+        if self.anchor.is_none() || knowledge.index.methods[method].on_class {
             known.extend(on_subclasses);
+        }
+        if self.anchor.is_none() {
             self.guesses = 0;
         }
-        if let Some((anchor, _)) =
-            self.anchor.as_ref().filter(|(anchor, _)| !matches!(anchor.receiver, None | Some(Expr::Const(_))))
-        {
-            let recipes = pool.recipes.get(&knowledge.index.methods[method].owner).into_iter().flatten().rev();
-            let others = recipes.map(|recipe| Program { receiver: Some(recipe.clone()), ..anchor.clone() });
-            known.extend(others.filter(|program| !self.tried.contains(&fingerprint(program))).take(budget / 5));
+        let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
+        let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
+        for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
+            known.extend(
+                others.into_iter().filter(|program| !self.tried.contains(&fingerprint(program))).take(budget / 5),
+            );
         }
         known.into_iter().rev().for_each(|program| self.pending.push_front(program));
     }
@@ -331,7 +341,7 @@ impl Hunt {
         let fresh: Vec<Feature> = features.iter().copied().filter(|feature| !self.best.contains_key(feature)).collect();
         features.retain(|feature| self.entry(*feature).is_none_or(|best| cost < best.cost));
         if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
-            self.share(knowledge, program, reply, harvest);
+            self.share(knowledge, pool, program, reply, harvest);
         }
         for feature in &fresh {
             match feature {
@@ -377,17 +387,26 @@ impl Hunt {
         }
     }
 
-    fn share(&self, knowledge: &Knowledge, program: &Program, reply: &Reply, harvest: &mut Harvest) {
+    fn share(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply, harvest: &mut Harvest) {
         if reply.error.is_some() || !reply.leaks.is_empty() {
             return;
         }
-        let class =
-            reply.class.as_ref().filter(|class| knowledge.classes.get(class.as_str()).is_some_and(|facts| facts.own));
-        if let Some((class, recipe)) = class
-            .zip(program.as_recipe(&knowledge.index.methods[self.method]))
-            .filter(|(_, recipe)| cost::size(recipe) < MAX_COST / 2)
+        let method = &knowledge.index.methods[self.method];
+        let call = program.as_recipe(method).filter(|call| cost::size(call) < MAX_COST / 2 && !method.is_fallback());
+        for (call, Part(readers, class, traits)) in
+            call.iter().flat_map(|call| reply.parts.iter().map(move |part| (call, part)))
         {
-            harvest.recipes.push((class.clone(), recipe, false));
+            let source = readers.iter().fold(call.clone(), |object, reader| object.send(reader, []));
+            // An object that only holds what it was given is no way to build that.
+            let is_given = program.parts().into_iter().any(|part| pool.class_of(part).as_ref() == Some(class));
+            if !is_given || readers.is_empty() && !method.is_constructor() {
+                harvest.recipes.push(Recipe {
+                    class: class.clone(),
+                    source,
+                    traits: traits.clone(),
+                    is_ordinary: false,
+                });
+            }
         }
         harvest.served.extend(
             program.args.iter().filter(|arg| arg.value != Expr::Nil).map(|arg| (arg.name.clone(), arg.value.clone())),
@@ -403,7 +422,7 @@ impl Hunt {
         reply: &Reply,
         harvest: &mut Harvest,
     ) {
-        if reply.operands.is_empty() && reply.calls.is_empty() && reply.error.is_none() {
+        if reply.hits.goals().next().is_none() && reply.error.is_none() {
             return;
         }
         let mut taps: Vec<_> = reply.operands.iter().collect();
@@ -418,6 +437,7 @@ impl Hunt {
         let focus = self.focus(knowledge, open, &reply.hits);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
+        answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
         for operands in taps {
             if answers.len() < MAX_ANSWERS {
                 answers.extend(inventor.answering(program, operands));

@@ -11,6 +11,7 @@ mod hunt;
 mod invent;
 mod knowledge;
 mod leaves;
+mod lending;
 mod observation;
 mod pinning;
 mod pool;
@@ -25,7 +26,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::Inventor;
+pub use invent::{Inventor, answers_of};
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
@@ -39,6 +40,7 @@ use crate::outline;
 use crate::probe::{self, Reply, Trace};
 use crate::ruby::MethodId;
 use hunt::{Feature, Hunt};
+use pool::Pool;
 use std::collections::{BTreeMap, BTreeSet};
 use witnesses::{Case, Examiner};
 
@@ -66,8 +68,7 @@ pub trait Progress: Sync {
 pub struct Settings<'a> {
     pub seed: u64,
     pub effort: Effort,
-    /// Says which texts must never be written.
-    pub is_secret: &'a (dyn Fn(&str) -> bool + Sync),
+    pub secrets: &'a crate::secrets::Secrets,
     pub progress: &'a dyn Progress,
 }
 
@@ -147,6 +148,16 @@ pub fn findings(
     };
     let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
     let pool = rounds::run(&mut hunts, knowledge, probe, settings.effort, settings.progress);
+    if std::env::var("WW_L").is_ok() {
+        eprintln!(
+            "FOUND {}",
+            (0..knowledge.goals.count())
+                .filter(|g| pool.covered[*g]
+                    && !pool.foreign[*g]
+                    && knowledge.goals.is_branch(*g as GoalId)
+                    && knowledge.goals.site(*g as GoalId).method.is_some())
+                .count()
+        );
     let mut cases: Vec<Case> = hunts.iter().map(|hunt| Case::over(scope(knowledge, hunt))).collect();
     let examine =
         |hunts: &mut [Hunt], cases: &mut [Case], step: usize, work: &(dyn Fn(usize, &mut Examiner) + Sync)| {
@@ -154,18 +165,28 @@ pub fn findings(
             let mut jobs: Vec<_> = hunts.iter_mut().zip(cases).enumerate().collect();
             jobs.sort_by_key(|(_, (hunt, _))| std::cmp::Reverse(hunt.best.len()));
             probe.each(jobs, |(at, (hunt, case)), session| {
-                work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret: settings.is_secret })
+                work(
+                    at,
+                    &mut Examiner {
+                        knowledge,
+                        pool: &pool,
+                        hunt,
+                        case,
+                        session,
+                        is_secret: &|text| settings.secrets.contains(text),
+                    },
+                )
             });
         };
     examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline_or_cases());
     let mut offered = BTreeSet::new();
     for step in 1..=2 {
-        let shares = share_goals(knowledge, &hunts, &cases, &mut offered);
+        let shares = share_goals(knowledge, &pool, &hunts, &cases, &mut offered);
         examine(&mut hunts, &mut cases, step, &|at, examiner| {
             examiner.goals(shares.get(&at).map_or(&[], Vec::as_slice))
         });
     }
-    drop_redundant(knowledge, &mut cases);
+    drop_redundant(knowledge, &pool, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
         if !examiner.is_slow() {
             examiner.survivors();
@@ -187,8 +208,8 @@ fn scope(knowledge: &Knowledge, hunt: &Hunt) -> Vec<MethodId> {
     [hunt.method].into_iter().chain(entered.filter(is_owned)).collect()
 }
 
-fn is_worth_a_context(knowledge: &Knowledge, goal: GoalId) -> bool {
-    if crate::rails::is_foreign(knowledge, goal) {
+fn is_worth_a_context(knowledge: &Knowledge, pool: &Pool, goal: GoalId) -> bool {
+    if pool.foreign[goal as usize] {
         return false;
     }
     knowledge.goals.is_branch(goal) || matches!(knowledge.goals.site(goal).role, Role::Entry | Role::Rescue)
@@ -197,6 +218,7 @@ fn is_worth_a_context(knowledge: &Knowledge, goal: GoalId) -> bool {
 /// Gives each goal that no witness meets to the method that is nearest to it, of those that reached it.
 fn share_goals(
     knowledge: &Knowledge,
+    pool: &Pool,
     hunts: &[Hunt],
     cases: &[Case],
     offered: &mut BTreeSet<(GoalId, usize)>,
@@ -206,7 +228,7 @@ fn share_goals(
     let mut takers: BTreeMap<GoalId, ((bool, bool, usize), usize)> = BTreeMap::new();
     for (at, hunt) in hunts.iter().enumerate() {
         for goal in hunt.goals().filter(|goal| {
-            !met.contains(goal) && is_worth_a_context(knowledge, *goal) && !offered.contains(&(*goal, at))
+            !met.contains(goal) && is_worth_a_context(knowledge, pool, *goal) && !offered.contains(&(*goal, at))
         }) {
             let Some(entry) = hunt.entry(Feature::Goal(goal)) else { continue };
             let is_own = knowledge.goals.site(goal).method.is_some_and(|method| cases[at].scope.contains(&method));
@@ -230,9 +252,9 @@ fn share_goals(
 }
 
 /// Drops a witness that was added for a goal, or that can check only a class, where others meet all its goals.
-fn drop_redundant(knowledge: &Knowledge, cases: &mut [Case]) {
+fn drop_redundant(knowledge: &Knowledge, pool: &Pool, cases: &mut [Case]) {
     let goals = |witness: &Witness| {
-        witness.trace.goals().filter(|goal| is_worth_a_context(knowledge, *goal)).collect::<BTreeSet<_>>()
+        witness.trace.goals().filter(|goal| is_worth_a_context(knowledge, pool, *goal)).collect::<BTreeSet<_>>()
     };
     let mut counts = vec![0u32; knowledge.goals.count()];
     cases.iter().flat_map(|case| &case.witnesses).flat_map(goals).for_each(|goal| counts[goal as usize] += 1);

@@ -6,7 +6,7 @@ use super::knowledge::{Knowledge, Seed};
 use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::ruby::MethodId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_RECIPES: usize = 150;
 const MAX_SEEDS: usize = 30;
@@ -23,27 +23,35 @@ pub struct Pool {
     pub served: BTreeMap<String, Vec<Expr>>,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
+    /// The goals that the search of another file answers for. They count as covered.
+    pub foreign: Vec<bool>,
+    traits: BTreeSet<(String, String)>,
 }
 
 /// What one method's search adds to the pool.
 #[derive(Default)]
 pub struct Harvest {
-    /// Each with its class, and whether it is the method's ordinary call.
-    pub recipes: Vec<(String, Expr, bool)>,
+    pub recipes: Vec<Recipe>,
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
     pub covered: Vec<GoalId>,
 }
 
+pub struct Recipe {
+    pub class: String,
+    pub source: Expr,
+    /// What the object is made of. A recipe with a trait that is new to its class is always kept.
+    pub traits: Vec<String>,
+    /// It is the method's ordinary call.
+    pub is_ordinary: bool,
+}
+
 impl Pool {
-    pub fn new(knowledge: &Knowledge) -> Self {
-        let mut pool = Self {
-            covered: (0..knowledge.goals.count())
-                .map(|goal| crate::rails::is_foreign(knowledge, goal as GoalId))
-                .collect(),
-            seeds: knowledge.examples.seeds.clone(),
-            ..Self::default()
-        };
+    /// `methods` are those that are searched together.
+    pub fn new(knowledge: &Knowledge, methods: impl Iterator<Item = MethodId>) -> Self {
+        let foreign = foreign_goals(knowledge, methods);
+        let mut pool =
+            Self { covered: foreign.clone(), foreign, seeds: knowledge.examples.seeds.clone(), ..Self::default() };
         for holder in &knowledge.facts.classes {
             for (name, class) in holder.instances.iter().take(4) {
                 let constant = format!("{}::{name}", holder.name);
@@ -56,12 +64,13 @@ impl Pool {
 
     /// Returns how many goals are new.
     pub fn merge(&mut self, harvest: Harvest) -> usize {
-        for (class, recipe, is_ordinary) in harvest.recipes {
-            if let Some(call) = recipe.call() {
-                let on =
-                    call.receiver.as_ref().and_then(|receiver| self.class_or_constant(receiver)).unwrap_or_default();
+        for Recipe { class, source: recipe, traits, is_ordinary } in harvest.recipes {
+            if let Some((call, on)) =
+                recipe.call().and_then(|call| Some((call, self.kind_of(call.receiver.as_ref()?)?)))
+            {
                 self.returns.entry((call.name.clone(), on)).or_insert(class.clone());
             }
+            let is_novel = traits.into_iter().filter(|it| self.traits.insert((class.clone(), it.clone()))).count() > 0;
             let recipes = self.recipes.entry(class).or_default();
             let rank = |recipe: &Expr| {
                 recipe.call().map_or((1, 0), |call| {
@@ -76,7 +85,7 @@ impl Pool {
                 recipes.insert(0, recipe);
             } else if !recipes.contains(&recipe) {
                 let is_derived = rank(&recipe).0 == 2;
-                if !is_derived || recipes.len() < 12 {
+                if !is_derived || is_novel || recipes.len() < 12 && !is_part(&recipe) {
                     recipes.push(recipe);
                 }
                 if recipes.len() > MAX_RECIPES {
@@ -89,8 +98,13 @@ impl Pool {
         harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
     }
 
-    fn class_or_constant(&self, expr: &Expr) -> Option<String> {
-        self.class_of(expr).or_else(|| if let Expr::Const(name) = expr { Some(format!("{name}.")) } else { None })
+    /// The class of a value, or else the calls that lead to it.
+    fn kind_of(&self, expr: &Expr) -> Option<String> {
+        self.class_of(expr).or_else(|| match expr {
+            Expr::Const(name) => Some(format!("{name}.")),
+            Expr::Call(call) => Some(format!("{} {}", self.kind_of(call.receiver.as_ref()?)?, call.name)),
+            _ => None,
+        })
     }
 
     /// The class of the object that an expression builds.
@@ -110,7 +124,7 @@ impl Pool {
                 (receiver, "tap" | "replace", _) if call.name == "tap" || Host::behind(receiver).is_some() => {
                     self.class_of(receiver)
                 }
-                (receiver, name, _) => self.returns.get(&(name.to_owned(), self.class_or_constant(receiver)?)).cloned(),
+                (receiver, name, _) => self.returns.get(&(name.to_owned(), self.kind_of(receiver)?)).cloned(),
             },
             _ => None,
         }
@@ -125,4 +139,17 @@ fn keep<T: PartialEq>(list: &mut Vec<T>, item: T) {
         }
         list.push(item);
     }
+}
+
+fn is_part(recipe: &Expr) -> bool {
+    recipe.call().is_some_and(|call| call.args.is_empty())
+}
+
+/// A file with no public method has no search of its own, so its goals are everyone's.
+fn foreign_goals(knowledge: &Knowledge, methods: impl Iterator<Item = MethodId>) -> Vec<bool> {
+    let (index, goals) = (knowledge.index, knowledge.goals);
+    let mut is_foreign = vec![false; index.files.len()];
+    index.methods.iter().filter(|method| method.is_described()).for_each(|method| is_foreign[method.file] = true);
+    methods.for_each(|method| is_foreign[index.methods[method].file] = false);
+    (0..goals.count()).map(|goal| is_foreign[goals.site(goal as GoalId).file]).collect()
 }

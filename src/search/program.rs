@@ -47,7 +47,12 @@ pub fn temporary_file() -> Expr {
 
 /// The name that is sent to call a method.
 pub fn message(method: &MethodDef) -> &str {
-    if method.is_constructor() { "new" } else { &method.name }
+    match method.name.as_str() {
+        _ if method.is_constructor() => "new",
+        "method_missing" => "public_send",
+        "respond_to_missing?" => "respond_to?",
+        name => name,
+    }
 }
 
 impl Program {

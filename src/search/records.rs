@@ -13,13 +13,18 @@ impl Examiner<'_, '_> {
     /// The outline's witnesses, and one for each further outcome of a scope, a validation or a request.
     pub fn outline_or_cases(&mut self) {
         let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
-        let anchor = self.hunt.anchor.as_ref().map(|(anchor, _)| anchor.clone());
-        let mut inventor =
-            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 0, focus: vec![method] };
-        let Some(cases) = inventor.cases(anchor.as_ref()) else { return self.outline() };
-        if !self.hunt.wanted.is_empty() {
+        let has_outline = !self.hunt.wanted.is_empty();
+        if has_outline {
             self.outline();
         }
+        let anchor = self.anchor();
+        let mut inventor =
+            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 0, focus: vec![method] };
+        let Some(cases) = inventor.cases(anchor.as_ref()) else {
+            return if !has_outline {
+                self.outline()
+            };
+        };
         let mut outcomes: Vec<String> =
             self.case.witnesses.iter().map(|witness| (cases.outcome)(&witness.facts)).collect();
         let most = outcomes.len() + cases.most;
@@ -53,6 +58,7 @@ impl Examiner<'_, '_> {
     pub fn choose_level(&mut self) {
         let Some(application) = &self.knowledge.facts.rails else { return };
         self.case.witnesses.iter_mut().for_each(|witness| rails::finish(application, witness));
+        rails::state_rules(application, &self.knowledge.index.methods[self.hunt.method], &mut self.case.witnesses);
         if application.level.is_none() && (0..self.case.witnesses.len()).all(|at| self.is_same_stubbed(at)) {
             for witness in &mut self.case.witnesses {
                 for program in [&mut witness.program, &mut witness.spelled] {

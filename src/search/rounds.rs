@@ -13,6 +13,7 @@ const FIRST_LOOK: usize = 32;
 const ROUND_PER_METHOD: usize = 24;
 const ROUND_PER_BRANCH: usize = 6;
 const CHEAP_PER_ROUND: usize = 8000;
+const LEAST_FOR_ALL: usize = 400;
 const MOST_FOR_ALL: usize = 12_000;
 const MOST_PER_ROUND: usize = 4000;
 
@@ -23,13 +24,13 @@ pub fn run(
     effort: Effort,
     progress: &dyn Progress,
 ) -> Pool {
-    let mut pool = Pool::new(knowledge);
+    let mut pool = Pool::new(knowledge, hunts.iter().map(|hunt| hunt.method));
     let is_maker = |hunt: &Hunt| {
         knowledge.index.methods[hunt.method].is_constructor() || knowledge.index.methods[hunt.method].on_class
     };
     let branches: usize = hunts.iter().map(|hunt| knowledge.goals_of[hunt.method].len()).sum();
     let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
-    let total = if knowledge.facts.rails.is_some() { total } else { total.min(MOST_FOR_ALL) };
+    let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(LEAST_FOR_ALL, MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
     let (mut spent, mut last_gain) = (0, 0);
@@ -51,7 +52,7 @@ pub fn run(
                 hunts.iter().map(|hunt| usize::from(is_maker(hunt) && hunt.anchor.is_none()) * FIRST_LOOK).collect()
             }
             2 => vec![FIRST_LOOK; hunts.len()],
-            _ => shares(hunts, knowledge, &open, &gains, total),
+            _ => shares(hunts, knowledge, &pool, &open, &gains, total),
         };
         let budgets: Vec<usize> = budgets.into_iter().map(|budget| knowledge.paced(budget)).collect();
         let mut jobs: Vec<(usize, &mut Hunt)> =
@@ -72,7 +73,14 @@ pub fn run(
 }
 
 /// A method's open goals are charged to its own search and to the two that have got furthest into it.
-fn shares(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize], gains: &[usize], total: usize) -> Vec<usize> {
+fn shares(
+    hunts: &[Hunt],
+    knowledge: &Knowledge,
+    pool: &Pool,
+    open: &[usize],
+    gains: &[usize],
+    total: usize,
+) -> Vec<usize> {
     let mut reach: BTreeMap<usize, Vec<(usize, usize, usize)>> = BTreeMap::new();
     for (at, hunt) in hunts.iter().enumerate() {
         let mut depth: BTreeMap<usize, usize> = BTreeMap::new();
@@ -89,9 +97,17 @@ fn shares(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize], gains: &[usize]
         .iter()
         .zip(gains)
         .map(|(hunt, gain)| {
-            (open[hunt.method] + hunt.open_contexts() + gain.min(&60) + usize::from(hunt.anchor.is_none())) as f32
+            let own = if hunt.is_stranded(knowledge, pool) {
+                0
+            } else {
+                open[hunt.method] + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
+            };
+            (own + gain.min(&60)) as f32
         })
         .collect();
+    for (at, unentered) in nearest_to_unentered(hunts, knowledge, open) {
+        claims[at] += unentered as f32 * 0.5;
+    }
     for (method, mut reaching) in reach {
         reaching.sort_by_key(|(goals, breadth, at)| (std::cmp::Reverse(*goals), *breadth, *at));
         let widest = reaching.iter().max_by_key(|(_, breadth, _)| *breadth).copied();
@@ -105,4 +121,24 @@ fn shares(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize], gains: &[usize]
     let sum = weights.iter().sum::<f32>().max(1.0);
     let share = |weight: &f32| ((total as f32 * weight / sum).min(weight * 150.0) as usize).min(MOST_PER_ROUND);
     weights.iter().map(share).map(|budget| if budget < 24 { 0 } else { budget }).collect()
+}
+
+/// For each class with methods that nothing has entered: the search that has met most of its goals, and how many those have.
+fn nearest_to_unentered(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize]) -> Vec<(usize, usize)> {
+    let owner = |method: usize| knowledge.index.methods[method].owner.as_str();
+    let mut unentered: BTreeMap<&str, usize> = BTreeMap::new();
+    for method in (0..open.len()).filter(|method| open[*method] == knowledge.goals_of[*method].len()) {
+        *unentered.entry(owner(method)).or_default() += open[method];
+    }
+    let mut nearest: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for (at, hunt) in hunts.iter().enumerate().filter(|(_, hunt)| hunt.anchor.is_some()) {
+        let mut met: BTreeMap<&str, usize> = BTreeMap::new();
+        hunt.goals()
+            .filter_map(|goal| knowledge.goals.site(goal).method)
+            .for_each(|method| *met.entry(owner(method)).or_default() += 1);
+        for (class, goals) in met {
+            nearest.entry(class).and_modify(|best| *best = (goals, at).max(*best)).or_insert((goals, at));
+        }
+    }
+    unentered.into_iter().filter_map(|(class, goals)| Some((nearest.get(class)?.1, goals))).collect()
 }

@@ -57,7 +57,8 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
     for (at, arg) in args.iter().enumerate() {
         let is_last_positional =
             args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
-        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double");
+        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double")
+            && !super::invent::is_stand_in(&arg.value);
         if !arg.name.is_empty() && !is_double && (arg.pass != Pass::Positional || is_last_positional) {
             found.push([&args[..at], &args[at + 1..]].concat());
         }
@@ -124,6 +125,17 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             }
         }
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
+        Expr::Call(call) if super::invent::is_stand_in(value) => {
+            let twin = usual.and_then(Expr::call).and_then(|other| other.args.get(1)).map(|arg| &arg.value);
+            for answers in variants(&call.args[1].value, twin)
+                .into_iter()
+                .filter(|it| matches!(it, Expr::Hash(pairs) if !pairs.is_empty()))
+            {
+                let mut simpler = call.clone();
+                simpler.args[1].value = answers;
+                found.push(Expr::Call(simpler));
+            }
+        }
         Expr::Lambda(block) => {
             let twin = if let Some(Expr::Lambda(other)) = usual { other.body.first() } else { None };
             found.extend(

@@ -5,7 +5,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, untapped};
+use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, answers_of, untapped};
 
 const MAX_QUOTED: usize = 70;
 
@@ -35,8 +35,27 @@ pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detai
     if clauses.is_empty() || detail == Detail::Everything {
         clauses.extend(absences);
     }
+    if detail == Detail::Everything {
+        clauses.extend(unsaid(program, others.first().copied(), &clauses));
+    }
     clauses.dedup();
     clauses.iter().map(|clause| clause.replace("there is no the ", "there is no ")).collect()
+}
+
+/// The plain values that set a program apart, where they lie too deep for any clause to have named them.
+fn unsaid(program: &Program, usual: Option<&Program>, said: &[String]) -> Option<String> {
+    let usual = usual.map(Program::parts).unwrap_or_default();
+    let own = program.parts().into_iter().filter(|part| part.is_scalar() && !usual.contains(part)).map(noun);
+    let mut own: Vec<String> = own.filter(|noun| said.iter().all(|clause| !clause.contains(noun))).collect();
+    own.dedup();
+    own.truncate(3);
+    (!own.is_empty()).then(|| format!("the input holds {}", english::list(&own, "and")))
+}
+
+/// The text that a stream reads from.
+fn streamed(value: &Expr) -> Option<&Expr> {
+    let is_stream = |class: &Expr| matches!(class, Expr::Const(name) if name == "StringIO" || name == "StringScanner");
+    value.call().filter(|call| call.receiver.as_ref().is_some_and(is_stream))?.args.first().map(|arg| &arg.value)
 }
 
 /// "app" and "app" are "inner app", and "request" and "request id" are "request id".
@@ -154,6 +173,9 @@ impl Wording<'_> {
             let lacking = match usual.steps.last().and_then(Expr::call).map(|step| step.name.as_str()) {
                 Some("srand") => "the random seed is 1",
                 Some("write") if usual.uses_folder() => "the file does not exist",
+                _ if program.receiver.as_ref().and_then(crate::rails::Record::of).is_some() => {
+                    "it has the usual attributes"
+                }
                 _ => "nothing has been set beforehand",
             };
             self.absences.push(lacking.into());
@@ -179,7 +201,8 @@ impl Wording<'_> {
         };
         let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
-            ("write", _) if step.mentions(FOLDER) => "the file exists".into(),
+            ("write", _) if step.mentions(FOLDER) && self.by_property => "the file exists".into(),
+            ("write", _) if step.mentions(FOLDER) => format!("the file holds {}", values[values.len() - 1]),
             ("mkdir_p", _) => "the folder exists".into(),
             ("srand", _) => format!("the random seed is {}", values.concat()),
             ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),
@@ -242,6 +265,16 @@ impl Wording<'_> {
                 self.value(subject, untapped(own), usual.map(untapped), is_receiver)
             }
             _ if Host::of(own).is_some() => self.host(own, usual),
+            (_, Some(twin)) if !answers_of(own).is_empty() && !answers_of(twin).is_empty() => {
+                let others = answers_of(twin);
+                for (name, answer) in answers_of(own) {
+                    let twin = others.iter().find(|(other, _)| *other == name).map(|(_, twin)| *twin);
+                    self.value(&compound(subject, &key_words(name)), answer, twin, false);
+                }
+            }
+            _ if streamed(own).is_some() => {
+                streamed(own).into_iter().for_each(|text| self.value(subject, text, usual.and_then(streamed), false))
+            }
             (Expr::Call(call), Some(Expr::Call(twin))) if call.name == "replace" && twin.name == "replace" => {
                 call.receiver.iter().for_each(|made| self.value(subject, made, twin.receiver.as_ref(), is_receiver));
                 call.args

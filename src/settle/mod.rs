@@ -11,7 +11,7 @@ mod names;
 mod setup;
 mod stubs;
 
-pub use contexts::tree;
+pub use contexts::{Node, tree};
 pub use differences::noun;
 pub use matchers::{matcher, nested, words};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use tempfile::TempDir;
 
@@ -21,6 +21,7 @@ at_exit do
   File.write('tmp/branches', %(#{counts.count(&:positive?)} #{counts.size}))
 end
 ";
+const HELPER: &str = "spec/rails_helper.rb";
 const DATABASES: &str = "config/database.yml";
 
 fn shop() -> Scratch {
@@ -70,6 +71,11 @@ fn covers_an_application_on_sqlite_and_leaves_its_databases_alone() {
     assert!(fs::read(shop.path("db/development.sqlite3")).unwrap() == development);
 
     assert_holds(&shop.files("spec/requests").into_values().collect::<String>(), &["'id' => order.id"]);
+    let guards = ["\n    context 'when the user is signed in' do", "\n      context 'and the record exists' do"];
+    assert_holds(&shop.files("spec/requests").into_values().collect::<String>(), &guards);
+    let payment = shop.read("spec/services/payment_service_spec.rb");
+    assert_holds(&payment, &["allow(CardGateway).to receive(:charge).and_return(false)"]);
+    assert_holds(&payment, &["create(:order, :"]);
     let order = shop.read("spec/models/order_spec.rb");
     assert_holds(&order, &["expect(unsettled).not_to include(described_class.last)"]);
     assert_holds(&order, &["Title can't be blank", "Tracking code can't be blank"]);
@@ -122,6 +128,103 @@ fn covers_an_application_on_postgresql() {
     let settings = format!("test:\n  adapter: postgresql\n  host: {}\n  username: shop\n", server.folder());
     shop.write(DATABASES, &format!("{settings}  database: shop_test\n"));
     assert_covered(&migrated(shop));
+}
+
+/// A MariaDB server that listens only on a socket in its own folder.
+struct MySql(Child, TempDir);
+
+impl MySql {
+    fn start() -> Self {
+        let folder = TempDir::new().unwrap();
+        let script = r#"PATH=$PATH:/usr/sbin; options="--no-defaults --datadir=$PWD/data --user=$(id -un)"
+            mariadb-install-db $options --skip-test-db >log 2>&1 && mkdir data/shop_test &&
+            exec mariadbd $options --socket=$PWD/socket --skip-networking --skip-grant-tables >>log 2>&1"#;
+        let mut server = Self(Command::new("sh").args(["-c", script]).current_dir(&folder).spawn().unwrap(), folder);
+        while !server.1.path().join("socket").exists() {
+            assert!(server.0.try_wait().unwrap().is_none(), "{:?}", fs::read_to_string(server.1.path().join("log")));
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        server
+    }
+}
+
+impl Drop for MySql {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn uses_fixtures_on_mysql_and_leaves_its_rows_alone() {
+    let (server, shop) = (MySql::start(), shop());
+    let socket = server.1.path().join("socket");
+    shop.write(
+        DATABASES,
+        &format!("test:\n  adapter: mysql2\n  socket: {}\n  database: shop_test\n", socket.display()),
+    );
+    fs::remove_dir_all(shop.path("spec/factories")).unwrap();
+    shop.write(
+        "config/application.rb",
+        &shop.read("config/application.rb").replace("require 'factory_bot_rails'\n", ""),
+    );
+    shop.write(HELPER, &(shop.read(HELPER) + "RSpec.configuration.fixture_path = 'spec/fixtures'\n"));
+    shop.write("spec/fixtures/users.yml", "ada:\n  email: ada@example.com\n  shoe_size: 5\n");
+    shop.write(
+        "spec/fixtures/orders.yml",
+        "waiting:\n  user: ada\n  title: Rake\nsettled:\n  user: ada\n  title: Hoe\n  status: paid\n",
+    );
+    let shop = migrated(shop);
+    assert_holds(&refusal(&shop), &["its fixtures do not load", "shoe_size"]);
+    shop.write("spec/fixtures/users.yml", "ada:\n  email: ada@example.com\n  encrypted_password: none\n");
+    let rows = in_rails(&shop, PRINT_ROWS);
+    shop.done("generate app/models/order.rb");
+    assert_eq!(in_rails(&shop, PRINT_ROWS), rows);
+    let parts = ["fixtures :all", "orders(:waiting)", "raises InvalidTransition", "Title can't be blank"];
+    assert_holds(&shop.read("spec/models/order_spec.rb"), &parts);
+    assert!(shop.green() > 10);
+    in_rails(&shop, "ActiveRecord::Base.connection.create_table(:notes, options: 'ENGINE=MyISAM')");
+    assert_holds(&refusal(&shop), &["the table notes is not InnoDB"]);
+}
+
+#[test]
+fn validations_are_matchers_with_shoulda_and_a_missing_trait_is_noted() {
+    let shop = migrated(shop());
+    let integration = "require 'shoulda/matchers'
+Shoulda::Matchers.configure { |all| all.integrate { |with| [with.test_framework(:rspec), with.library(:rails)] } }
+FactoryBot.automatically_define_enum_traits = false
+";
+    shop.write(HELPER, &(shop.read(HELPER) + integration));
+    shop.write(
+        "spec/factories/orders.rb",
+        "FactoryBot.define do\n  factory :order do\n    user\n    title { 'Rake' }\n  end\nend\n",
+    );
+    shop.done("generate app/models/order.rb");
+    let spec = shop.read("spec/models/order_spec.rb");
+    assert_holds(&spec, &["validate_presence_of(:title)", "validate_length_of(:title).is_at_most(40)"]);
+    assert!(spec.contains("Tracking code can't be blank") && !spec.contains("Title can't be blank"), "{spec}");
+    let metadata: String = shop.files("tmp").into_values().collect();
+    assert_holds(&metadata, &["test_implementer: the factory :order has no trait :"]);
+    shop.green();
+}
+
+#[test]
+fn pins_nothing_that_holds_only_where_whenwith_runs_it() {
+    let shop = migrated(shop());
+    shop.write("app/models/stray.rb", "class Stray; end\nclass StrayError < StandardError; end\n");
+    let source = "class Probe
+  def self.steady = 'steady'
+  def self.chatty? = Rails.logger.debug?
+  def self.models = ApplicationRecord.descendants.map(&:name)
+  def self.report(error) = error.is_a?(StandardError) ? error.message : 'none'
+  def self.reroute = (ReceiptJob.queue_adapter = :inline) && 'rerouted'
+end
+";
+    shop.write("app/services/probe.rb", source);
+    shop.done("generate app/services/probe.rb");
+    let spec = shop.read("spec/services/probe_spec.rb");
+    assert_holds(&spec, &["eq('steady')"]);
+    assert!(["be(false)", "LineItem", "StrayError", "rerouted"].iter().all(|text| !spec.contains(text)), "{spec}");
+    shop.green();
 }
 
 #[test]

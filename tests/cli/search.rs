@@ -153,3 +153,96 @@ fn a_spec_passes_where_the_local_zone_is_utc() {
     project.done("generate");
     assert!(project.command("rspec", "").env("TZ", "UTC").output().unwrap().status.success());
 }
+
+#[test]
+fn an_object_that_only_a_parser_builds_is_taken_from_its_result() {
+    let source = r"require 'strscan'
+
+class Sheet
+  class Line
+    attr_reader :kind
+
+    def initialize(kind)
+      @kind = kind
+    end
+    private_class_method :new
+  end
+
+  attr_reader :head
+
+  def initialize(text)
+    @head = Line.__send__(:new, StringScanner.new(text).check(/={4}/) ? :rule : :text)
+  end
+end
+
+class Sheet::Line
+  def tag
+    kind == :rule ? 'hr' : 'p'
+  end
+end
+";
+    assert_holds(&specified("sheet", source).1, &["====", ".head", "eq('hr')"]);
+}
+
+#[test]
+fn a_collaborator_of_no_known_class_is_a_double() {
+    let source = "class Uploader
+  def initialize(client)
+    @client = client
+  end
+
+  def upload(name)
+    @client.put_object(name).accepted? ? :stored : :refused
+  end
+end
+";
+    assert_holds(&specified("uploader", source).1, &["instance_double('Client', put_object:", "eq(:refused)"]);
+}
+
+#[test]
+fn method_missing_is_reached_by_the_names_that_it_answers() {
+    let source = r"class Finder
+  def method_missing(name, *args)
+    return 'unknown' unless name.to_s =~ /\Afind_by_(\w+)\z/
+
+    Regexp.last_match(1).upcase
+  end
+end
+";
+    assert_holds(&specified("finder", source).1, &["finder.public_send(name", ":find_by_", "eq('unknown')"]);
+}
+
+#[test]
+fn a_setter_with_a_splat_is_given_one_value() {
+    let source = "class Tags\n  attr_reader :list\n\n  def list=(*names)\n    @list = names.flatten\n  end\nend\n";
+    assert_holds(&specified("tags", source).1, &["tags.list = names"]);
+}
+
+#[test]
+fn the_name_of_the_machine_is_stubbed() {
+    let source = "require 'socket'\n\nclass Node\n  def label\n    Socket.gethostname.upcase\n  end\nend\n";
+    assert_holds(&specified("node", source).1, &["allow(Socket).to receive(:gethostname)", "eq('WEB-1')"]);
+}
+
+#[test]
+fn an_order_by_address_is_not_pinned() {
+    let source = "class Peg\n  def name\n    'peg'\n  end\n\n  def before?(other)\n    other.is_a?(Peg) && to_s < other.to_s\n  end\nend\n";
+    let project = Scratch::with(&[("lib/peg.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/peg_spec.rb");
+    assert!(spec.contains("eq('peg')") && !spec.contains("let(:other) { described_class.new }"), "{spec}");
+}
+
+#[test]
+fn streams_that_differ_only_in_their_text_each_get_a_context() {
+    let source = "class Sniffer
+  def kind(io)
+    first, second = io.read(4).to_s.chars.each_slice(2).map(&:join)
+    [first].each { |mark| return :zip if mark == 'PK' }
+    [second].each { |mark| return :pdf if mark == 'DF' }
+    :text
+  end
+end
+";
+    assert_holds(&specified("sniffer", source).1, &["eq(:zip)", "eq(:pdf)", "eq(:text)"]);
+}

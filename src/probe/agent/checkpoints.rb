@@ -37,7 +37,7 @@ module WhenwithAgent
     def install
       guard_all(ALWAYS) { |owner, name, _| Guards.block(owner, name) }
       guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
-      guard_all(HOST) { Guards.note('host') }
+      guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
       CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }

@@ -58,7 +58,7 @@ module WhenwithAgent
 
       # While a file loads, it may do what any library does then.
       def tolerating
-        @tolerated = %i[at_exit trap for_fd]
+        @tolerated = %i[at_exit trap for_fd gethostname home getlogin getpwuid uname nprocessors]
         yield
       ensure
         @tolerated = nil

@@ -4,7 +4,7 @@ module WhenwithAgent
   # Boots a Rails application so that it writes only under the scratch folder, and readies it for programs.
   module RailsApp
     PARTS = %w[values breaches links blueprint draft factories journal cache state scope sample models effects
-               references routes requests ids results hooks run].freeze
+               references routes requests ids results fixtures matchers hazards hooks run].freeze
 
     # Carries the test database's address out of a boot that was started only to learn it.
     class Located < Exception; end
@@ -56,16 +56,24 @@ module WhenwithAgent
       end
     end
 
+    # Whatever a suite writes outside its examples, as loading fixtures does, is undone too.
+    module Checking
+      def call
+        RailsDatabase.used? && !RailsDatabase.sqlite? ? RailsDatabase.rolled_back { super } : super
+      end
+    end
+
     # Files load by Rails' own rules.
     module Loading
       def load_helper
         super
-        RailsApp.loaded
+        RailsApp.loaded(@settings[:search])
       end
     end
 
     class << self
-      attr_reader :facts, :settings
+      # `autoloaded` are the top-level constants that a spec can name, whichever files have been loaded.
+      attr_reader :facts, :settings, :autoloaded
 
       def await(settings)
         @settings = settings
@@ -89,9 +97,11 @@ module WhenwithAgent
         ActiveSupport.on_load(:active_record) { ActiveRecord::Migration.singleton_class.prepend(Migrations) }
       end
 
-      def loaded
+      def loaded(is_search)
         ActiveRecord::Migration.load_schema_if_pending! if RailsDatabase.used?
-        ::Rails.logger.level = :fatal
+        RailsDatabase.require_transactions
+        # Code may ask for the level, so specs are checked with the project's own.
+        ::Rails.logger.level = :fatal if is_search
         @settings[:support].each do |path, text|
           next if $LOADED_FEATURES.include?(File.expand_path(path))
 
@@ -105,10 +115,11 @@ module WhenwithAgent
       def warm_up(project, settings)
         subjects = settings[:load].map { |id| File.join(project.root, settings[:files][id].first) }
         PARTS.each { |name| require_relative "rails_#{name}" }
+        RailsHazards.install
         RailsRun.install(project, subjects)
         RailsRequests.warm_up if subjects.any?(/_controller\.rb\z/)
         settings[:state][:memos] |= framework_memos
-        @facts = RailsRun.facts.merge(files: settings[:load])
+        @facts = RailsRun.facts
       end
 
       private
@@ -127,6 +138,7 @@ module WhenwithAgent
 
       # What loads late would load again in each fork. A file that fails is reported when it is asked for.
       def load_everything
+        @autoloaded = Object.constants
         ::Rails.application.eager_load!
       rescue StandardError, ScriptError
         nil
@@ -138,5 +150,6 @@ module WhenwithAgent
 
     Server.prepend(Serving)
     Project.prepend(Loading)
+    Suite.prepend(Checking)
   end
 end

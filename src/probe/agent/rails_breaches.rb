@@ -11,8 +11,9 @@ module WhenwithAgent
       @type = model.columns_hash[name]&.type
     end
 
+    # Each value comes with the kind of its validator.
     def to_a
-      @model.validators_on(@name).flat_map { |validator| breaking(validator.kind, validator.options) }.uniq
+      @model.validators_on(@name).flat_map { |it| breaking(it.kind, it.options).product([it.kind]) }.uniq(&:first)
     end
 
     private

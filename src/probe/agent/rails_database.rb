@@ -16,7 +16,8 @@ module WhenwithAgent
       end
     end
 
-    PORTS = { 'postgresql' => 5432, 'postgis' => 5432 }.freeze
+    PORTS = { 'postgresql' => 5432, 'postgis' => 5432, 'mysql2' => 3306, 'trilogy' => 3306 }.freeze
+    MYSQL_SOCKETS = %w[/run/mysqld/mysqld.sock /var/lib/mysql/mysql.sock /tmp/mysql.sock].freeze
     SOCKET_FOLDERS = %w[/var/run/postgresql /tmp].freeze
     LOCAL = [nil, '', 'localhost', '127.0.0.1', '::1'].freeze
 
@@ -37,6 +38,18 @@ module WhenwithAgent
         used? && @test[:adapter] == 'sqlite3'
       end
 
+      def mysql?
+        used? && PORTS[@test[:adapter]] == 3306
+      end
+
+      # MySQL cannot roll back a write to a table of another engine.
+      def require_transactions
+        table = mysql? && connection.select_value(<<~SQL)
+          SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND engine <> 'InnoDB'
+        SQL
+        raise Refused, "the table #{table} is not InnoDB, so no write to it can be undone" if table
+      end
+
       # `host:port`, or the path of a socket.
       def address
         return if !used? || sqlite?
@@ -44,6 +57,8 @@ module WhenwithAgent
         usual = PORTS[@test[:adapter]] or raise Refused, "the adapter #{@test[:adapter]} is not supported"
         port = @test[:port] || usual
         host = @test[:host].to_s
+        return mysql_socket if mysql? && ['', 'localhost'].include?(host)
+
         host.empty? || host.start_with?('/') ? socket(host, port) : "#{host}:#{port}"
       end
 
@@ -82,6 +97,10 @@ module WhenwithAgent
       end
 
       private
+
+      def mysql_socket
+        @test[:socket] || MYSQL_SOCKETS.find { |path| File.exist?(path) } || MYSQL_SOCKETS.first
+      end
 
       def socket(folder, port)
         sockets = (folder.empty? ? SOCKET_FOLDERS : [folder]).map { |place| "#{place}/.s.PGSQL.#{port}" }

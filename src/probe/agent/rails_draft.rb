@@ -4,7 +4,7 @@ module WhenwithAgent
   # A factory in the making. Each error that saving gives moves one attribute on to its next candidate.
   class RailsDraft
     ATTEMPTS = 24
-    COLUMN = /(?:constraint failed: \w+\.|column ")(\w+)/.freeze
+    COLUMN = /(?:constraint failed: \w+\.|column "|(?:Field|Column) ')(\w+)/.freeze
 
     attr_reader :failure
 

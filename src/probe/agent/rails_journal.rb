@@ -5,6 +5,9 @@ module WhenwithAgent
   module RailsJournal
     READ = /\A\s*(SELECT|PRAGMA|SAVEPOINT|RELEASE|BEGIN|SHOW|SET)/i.freeze
 
+    # No rollback undoes these in MySQL, and the first two end the transaction anywhere.
+    LASTING = /\A\s*(COMMIT|END|CREATE(?!\s+TEMP)|ALTER|DROP|TRUNCATE|RENAME|LOCK\s+TABLES)\b/i.freeze
+
     # Sees each statement.
     module Statements
       private
@@ -68,6 +71,7 @@ module WhenwithAgent
       end
 
       def saw(sql, binds)
+        Guards.block('kernel', :sql) if Guards.armed? && !RailsDatabase.sqlite? && sql.match?(LASTING)
         @statements += 1
         @used.concat(tables = sql.scan(/\w+/) & @tables)
         return if sql.match?(READ)

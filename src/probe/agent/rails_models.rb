@@ -46,13 +46,14 @@ module WhenwithAgent
       owners = RailsLinks.owners(model).map(&:name).select { |owner| sample.keys.include?("#{owner}_id") }
       { factory: factory, nearest: @factories.nearest(model), traits: factory && @factories.traits(factory),
         failure: (@factories.failures[model] unless factory), attributes: sample.attributes, keys: sample.keys,
-        owners: owners, work: sample.work }
+        owners: owners, work: sample.work, fixtures: RailsFixtures.of(model),
+        rules: RailsMatchers.new(model, factory).to_a }
     end
 
     def invalid(model)
       names = model.validators.flat_map { |validator| validator.try(:attributes) || [] }.uniq.map(&:to_s)
       names.select { |name| model.method_defined?("#{name}=") }.flat_map do |name|
-        RailsBreaches.new(model, name).to_a.map { |value| [name, self.class.written(value)] }
+        RailsBreaches.new(model, name).to_a.map { |value, kind| [name, self.class.written(value), kind] }
       end
     end
 

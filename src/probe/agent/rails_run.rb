@@ -5,16 +5,17 @@ module WhenwithAgent
   # and the seeds are gone, so that nothing which depends on them is pinned.
   module RailsRun
     class << self
-      attr_reader :facts, :state, :project
+      attr_reader :facts, :state, :project, :subjects
       attr_accessor :references, :earlier, :stamping, :keeps_seeds
 
       def install(project, subjects)
         @columns = {}
         @project = project
+        @subjects = subjects
         RailsHooks.install
         STAGE.extend(FactoryBot::Syntax::Methods) if defined?(FactoryBot)
         @emptying = RailsIds.spread if RailsDatabase.sqlite?
-        [RailsJournal, RailsCache].each(&:install)
+        [RailsFixtures, RailsJournal, RailsCache].each(&:install)
         RailsRequests.install(RailsApp.settings[:methods])
         @facts = explore(RailsDatabase.models.select { |model| project.module?(model) }, subjects)
       end
@@ -30,6 +31,7 @@ module WhenwithAgent
       def isolated(variant)
         RailsDatabase.rolled_back do
           RailsDatabase.driver.execute_batch2(other_world) if variant == 1 && @emptying
+          RailsFixtures.load
           RailsJournal.start(variant)
           RailsEffects.jobs.clear
           RailsRequests.reset
@@ -81,7 +83,8 @@ module WhenwithAgent
       def tooling
         is_cleaned = RSpec.configuration.try(:use_transactional_fixtures) || defined?(DatabaseCleaner)
         { server: RailsDatabase.used? && !RailsDatabase.sqlite?, transactions: RailsDatabase.used? && !is_cleaned,
-          factory_bot: defined?(FactoryBot) && true, finds_factories: defined?(FactoryBotRails) && true }
+          factory_bot: !defined?(FactoryBot).nil?, finds_factories: !defined?(FactoryBotRails).nil?,
+          fixtures: RailsFixtures.used? }
       end
 
       # The queue that specs must replace with the test queue, if any.

@@ -3,7 +3,7 @@
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
-    MAX_OPERANDS_PER_TAP = 12
+    MAX_OPERANDS_PER_TAP = 20
     MAX_OPERANDS = 200
 
     # Stands in for a left operand while a mutant swaps its operator.

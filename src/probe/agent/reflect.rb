@@ -23,6 +23,10 @@ module WhenwithAgent
         @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
       end
 
+      def forget_names
+        @names = nil
+      end
+
       def nearest_public_name(klass)
         of_module(klass, :ancestors).grep(Class).each { |ancestor| public_name(ancestor)&.then { |name| return name } }
       end

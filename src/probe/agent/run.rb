@@ -7,7 +7,7 @@ module WhenwithAgent
     include Observing
 
     STEPS = 200_000
-    Tools = Struct.new(:readers, :errors, :globals, :constructors, :carved, :before, :source)
+    Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :carved, :before, :source, :usual_steps)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
     # objects, and no call) or 'observe' (results and changes). Global state is looked at only if it `tidies`.
@@ -31,12 +31,17 @@ module WhenwithAgent
 
     private
 
+    # A mutant follows a run of the same program, and one that takes far longer than that is taken not to end.
+    def allowance
+      @allowance ||= @mutant.negative? ? STEPS : [(@tools.usual_steps.to_i * 20) + 5000, STEPS].min
+    end
+
     def begin_run
       STAGE.reset
       World.enter(@variant)
       $stdout = StringIO.new
       $stderr = StringIO.new
-      $__w.start(STEPS, operands: @mode == 'learn')
+      $__w.start(allowance, operands: @mode == 'learn')
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
@@ -45,7 +50,8 @@ module WhenwithAgent
     def end_run
       World.leave
       @reply.update(**Guards.records, operands: $__w.operands, calls: $__a&.calls)
-      @reply[:steps] = STEPS - $__w.steps
+      @reply[:steps] = allowance - $__w.steps
+      @tools.usual_steps = @reply[:steps] if @mutant.negative?
       Guards.disarm
       $__m = -1
       $__a = nil
@@ -64,6 +70,7 @@ module WhenwithAgent
       @reply[:called] = true
       attempt(target)
       observe if @mode == 'observe'
+      @reply[:parts] = @tools.parts.of(@result) if %w[learn trace].include?(@mode)
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
     end

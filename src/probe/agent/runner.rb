@@ -19,7 +19,7 @@ module WhenwithAgent
       Module.prepend(Guards::Definitions)
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
-                              Globals.new(project, **settings[:state]), constructors)
+                              Globals.new(project, **settings[:state]), Parts.new(project), constructors)
     end
 
     def run(mode, mutant, variant, source)

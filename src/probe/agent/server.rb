@@ -4,6 +4,7 @@ module WhenwithAgent
   # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
   class Server
     SESSION_CPU_SECONDS = 600
+    SESSION_GROWTH = 320 << 20
     DUPLICATE = 0
     FIRST_DESCRIPTOR = 217
 
@@ -100,6 +101,7 @@ module WhenwithAgent
 
     def session
       Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
+      limit_growth if @runner
       reply(pid: Process.pid)
       while (count = @requests.gets.to_i).positive?
         @runner&.tidy
@@ -107,6 +109,14 @@ module WhenwithAgent
       end
     ensure
       exit!(0)
+    end
+
+    # An invented size may ask for gigabytes.
+    def limit_growth
+      used = File.read('/proc/self/status')[/VmData:\s*(\d+)/, 1].to_i * 1024
+      Process.setrlimit(:DATA, used + SESSION_GROWTH) if used.positive?
+    rescue SystemCallError
+      nil
     end
 
     def answer(line)

@@ -7,7 +7,7 @@ module WhenwithAgent
     class Double
       def initialize(klass, answers, messages)
         answers.each do |name, answer|
-          raise NameError, "#{klass} has no #{name}" unless klass.method_defined?(name)
+          raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
 
           define_singleton_method(name) { |*arguments| answer.tap { messages << [self, name, arguments] } }
         end
@@ -37,7 +37,7 @@ module WhenwithAgent
     end
 
     # Reading the clock or an answer, or making a collaborator, is not behaviour.
-    UNRECORDED = %i[now today body success? exitstatus new].freeze
+    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors].freeze
 
     class << self
       attr_accessor :stubbing

@@ -14,10 +14,15 @@ module WhenwithAgent
                 when Array then value
                 else value.to_a if defined?(Set) && Set === value
                 end
-      return new(8).describe(value) unless members
+      return new(8).describe(unread(value)) unless members
 
       members = members.each_slice((members.size / MAX_ITEMS) + 1).map(&:first) if members.size > MAX_ITEMS
       [Hash === value ? 'keys' : 'array', members.map { |member| scalar?(member) ? new(1).describe(member) : UNKNOWN }]
+    end
+
+    # What a scanner tests next is the rest of its line.
+    def self.unread(value)
+      defined?(StringScanner) && StringScanner === value ? value.peek(80).scrub('')[/.*/] : value
     end
 
     def self.scalar?(value)

@@ -17,8 +17,16 @@ module WhenwithAgent
       end
     end
 
+    # An object's default text holds its address, so which of two sorts first is chance. Here the worlds disagree on it.
+    module Addresses
+      def to_s
+        Guards.armed? ? super.sub(/0x\h+(?=>\z)/) { format('0x%016x', World.address(self)) } : super
+      end
+    end
+
     class << self
       def install
+        Object.include(Addresses)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
         Time.singleton_class.prepend(clock(:now) { |time| time })
@@ -42,7 +50,7 @@ module WhenwithAgent
       def enter(variant)
         move(variant) unless @variant == variant
         @variant = variant
-        @entropy = nil
+        @entropy = @addresses = nil
         srand(seeded? ? SEED : SEED + variant)
       end
 
@@ -52,6 +60,11 @@ module WhenwithAgent
 
       def now
         Time.local(2024, 5, 15, 12)
+      end
+
+      def address(object)
+        position = (@addresses ||= {}.compare_by_identity)[object] ||= @addresses.size + 1
+        (1 << 46) + (@variant.zero? ? position : -position)
       end
 
       def bytes(count)

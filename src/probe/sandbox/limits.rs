@@ -3,6 +3,7 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
@@ -14,6 +15,14 @@ pub struct Limits {
     pub disk_bytes: u64,
     /// Alive at once.
     pub processes: usize,
+}
+
+/// How long a process has computed, where the system tells.
+pub fn cpu_time(process: i32) -> Option<Duration> {
+    let counts = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    // After the name come eleven other fields, then the user's and the kernel's hundredths of a second.
+    let ticks = counts.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+    Some(Duration::from_millis(ticks.filter_map(|ticks| ticks.parse::<u64>().ok()).sum::<u64>() * 10))
 }
 
 impl Default for Limits {

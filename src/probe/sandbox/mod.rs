@@ -18,6 +18,7 @@ use macos as platform;
 use crate::interrupt::{self, Leftover};
 use lifeline::Lifeline;
 use limits::Limits;
+pub use limits::cpu_time;
 use std::io;
 use std::net::SocketAddr;
 use std::os::fd::OwnedFd;

@@ -6,6 +6,7 @@ use crate::probe::{Raised, Reply, Value};
 use crate::search::knowledge::Sort;
 use crate::search::program::Program;
 
+const MAX_FLIPS: usize = 4;
 const MAX_MEMBERS: usize = 30;
 
 impl Inventor<'_> {
@@ -32,6 +33,7 @@ impl Inventor<'_> {
                 let made = self.of_sort(&Sort::named(class), &self.knowledge.shape(&[]), 1);
                 made.map(|made| replaced(program, value, &made)).unwrap_or_default()
             }
+            ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
             ("respond_to?", value, name) => self.responding(program, value, name.text().unwrap_or_default()),
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
                 [low, high].into_iter().flat_map(|end| ordered(program, value, end)).collect()
@@ -65,6 +67,17 @@ impl Inventor<'_> {
             found.extend(replaced(program, subject, &Expr::Str(text)));
         }
         found
+    }
+
+    /// Programs that name each class of a module, where the code looks one up.
+    fn naming(&self, program: &Program, module: &str, name: &Expr) -> Vec<Program> {
+        let classes =
+            self.knowledge.index.classes.keys().filter_map(|class| class.strip_prefix(module)?.strip_prefix("::"));
+        let spellings = classes
+            .filter(|class| !class.contains("::"))
+            .take(MAX_MEMBERS / 2)
+            .flat_map(|class| [crate::english::snake_case(class), class.to_owned()]);
+        spellings.flat_map(|other| replaced(program, name, &Expr::Str(other)).into_iter().take(1)).collect()
     }
 
     fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
@@ -116,11 +129,40 @@ impl Inventor<'_> {
         found
     }
 
+    /// The program with each of its flags in turn the other way, as a test of truth has no operand to learn from.
+    pub fn flipped(&self, program: &Program) -> Vec<Program> {
+        let flags = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
+            Expr::Bool(flag) => Some(program.with_part(at, Expr::Bool(!flag))),
+            _ => None,
+        });
+        flags.take(MAX_FLIPS).collect()
+    }
+
+    /// Whether an object that can be built has such a method.
+    fn is_answered(&self, name: &str) -> bool {
+        let is_built = |class: &&crate::probe::ClassFacts| {
+            !class.own
+                || self.pool.recipes.contains_key(&class.name)
+                || class.class_methods.iter().any(|name| name == "new")
+        };
+        self.knowledge.facts.rails.is_some()
+            || self.knowledge.facts.classes.iter().filter(is_built).any(|class| class.responds_to(name))
+    }
+
     /// Programs that would not have met this accident.
     pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
         let Some(Raised { receiver: Some([culprit]), missing, .. }) = &reply.error else { return Vec::new() };
         match (culprit.literal(), missing) {
-            (Some(value), Some(name)) => self.responding(program, &value, name),
+            (Some(value), Some(name)) if self.is_answered(name) => self.responding(program, &value, name),
+            (Some(value @ Expr::Str(_)), Some(name)) => {
+                let role = program
+                    .args
+                    .iter()
+                    .find(|arg| arg.value == value)
+                    .map_or(value.text().unwrap_or_default(), |arg| &arg.name);
+                self.double_for(role, name).map(|double| replaced(program, &value, &double)).unwrap_or_default()
+            }
+            (None, Some(name)) => super::stand_ins::with_answer(program, name),
             (Some(text @ Expr::Str(_)), None) => {
                 replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
             }

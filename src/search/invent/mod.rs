@@ -6,10 +6,12 @@ mod hosts;
 mod mutate;
 mod patterns;
 mod polish;
+mod stand_ins;
 mod strings;
 mod values;
 
 pub use effects::with_effects_contained;
+pub use stand_ins::{answers_of, is_stand_in};
 pub use strings::tokens;
 
 use super::dice::Dice;
@@ -17,6 +19,7 @@ use super::knowledge::{self, Knowledge, Seed};
 use super::pool::Pool;
 use super::program::{self, Program};
 use crate::code::{Arg, Call, Expr};
+use crate::probe::ClassFacts;
 use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
 
 pub struct Inventor<'a> {
@@ -81,18 +84,19 @@ impl<'a> Inventor<'a> {
             return Some(receiver);
         }
         let target = self.target();
-        let kinds = self.knowledge.kinds_of(&target.owner);
+        let mut kinds = self.knowledge.kinds_of(&target.owner);
+        if target.is_constructor() {
+            kinds.retain(|kind| kind.class_methods.iter().any(|name| name == "new"));
+            kinds.first()?;
+        }
         if target.on_class || target.is_constructor() {
             let inheriting: Vec<_> = kinds
                 .iter()
                 .filter(|kind| self.knowledge.lookup(&kind.name, true, program::message(target)) == Some(self.method))
                 .collect();
-            let is_module = self.knowledge.classes.get(target.owner.as_str())?.module;
-            let other = if is_module && target.is_constructor() || self.dice.percent(self.heat / 3) {
-                self.dice.pick(&inheriting)
-            } else {
-                None
-            };
+            self.knowledge.classes.get(target.owner.as_str())?;
+            let is_hidden = target.is_constructor() && kinds[0].name != target.owner;
+            let other = if is_hidden || self.dice.percent(self.heat / 3) { self.dice.pick(&inheriting) } else { None };
             return Some(Expr::constant(other.map_or(&target.owner, |kind| &kind.name)));
         }
         let inheriting: Vec<&str> = kinds
@@ -126,9 +130,11 @@ impl<'a> Inventor<'a> {
     /// The best guess on each subclass, for a method whose own class may be abstract.
     pub fn on_each_subclass(&mut self) -> Vec<Program> {
         let (target, Some(usual)) = (self.target(), self.program()) else { return Vec::new() };
-        let kinds =
-            self.knowledge.kinds_of(&target.owner).into_iter().filter(|_| !target.on_class && !target.is_constructor());
-        let receivers = kinds.take(8).filter_map(|kind| self.instance(&kind.name, 0));
+        let kinds = self.knowledge.kinds_of(&target.owner).into_iter().filter(|_| !target.is_constructor());
+        let receivers = kinds.take(8).filter_map(|kind| match target.on_class {
+            true => Some(Expr::constant(&kind.name)),
+            false => self.instance(&kind.name, 0),
+        });
         receivers.map(|receiver| Program { receiver: Some(receiver), ..usual.clone() }).collect()
     }
 
@@ -139,7 +145,8 @@ impl<'a> Inventor<'a> {
         }
         let recipes = self.pool.recipes.get(class).map_or(&[][..], Vec::as_slice);
         let is_wild = self.is_wild();
-        let is_built_anew = recipes.is_empty() || is_wild && depth < 2 && self.dice.percent(20);
+        let is_built_anew =
+            recipes.is_empty() || is_wild && depth < 2 && self.dice.percent(if recipes.len() < 3 { 50 } else { 20 });
         if !is_built_anew {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
@@ -150,6 +157,7 @@ impl<'a> Inventor<'a> {
             {
                 return Some(Expr::constant(class).send("instance", []));
             }
+            _ if !facts.class_methods.iter().any(|name| name == "new") => return None,
             (Some(constructor), _) => {
                 let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
@@ -166,9 +174,27 @@ impl<'a> Inventor<'a> {
                 };
                 members.iter().map(member).collect()
             }
-            (None, None) => Vec::new(),
+            (None, None) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
         Some(Call::new(Some(Expr::constant(class)), "new", args).into())
+    }
+
+    /// What a subclass of `Array` or `String` starts with, if anything.
+    fn contents(&mut self, class: &ClassFacts, depth: usize) -> Option<Expr> {
+        let is = |base: &str| class.ancestors.iter().any(|name| name == base);
+        if !(is("Array") || is("String")) || !self.is_wild() {
+            return None;
+        }
+        let shape = self.knowledge.attribute(&class.name, "first");
+        if is("String") {
+            return self.standard("String", &shape, depth);
+        }
+        let built: Vec<&String> =
+            self.pool.recipes.keys().filter(|other| class.name.starts_with(other.as_str())).collect();
+        let own = self.dice.pick(&built).filter(|other| ***other != class.name && self.dice.percent(70));
+        let count = 1 + self.dice.below(2);
+        let item = |_| own.and_then(|other| self.instance(other, depth)).unwrap_or_else(|| self.value(&shape, depth));
+        Some(Expr::Array((0..count).map(item).collect()))
     }
 
     /// What a rule pack says to build, for a class or a `$parameter`.
@@ -229,6 +255,7 @@ impl<'a> Inventor<'a> {
             || !definition.name.starts_with(char::is_alphabetic)
                 && !matches!(definition.name.as_str(), "[]" | "[]=" | "<<" | "*" | "/");
         match param.kind {
+            ParamKind::Positional if definition.is_fallback() && position == 0 => Expr::Sym(self.method_name(&shape)),
             ParamKind::Rest | ParamKind::Forward => self.array(&shape, depth),
             ParamKind::KeywordRest => self.hash(&shape, depth),
             _ if is_peer && !definition.on_class && !self.is_wild() => {

@@ -174,7 +174,15 @@ impl Inventor<'_> {
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
-            Expr::Call(_) if crate::rails::Record::of(value).is_some() => self.change_record(value),
+            Expr::Call(call) if call.name == "instance_double" => {
+                let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
+                let at = self.dice.below(answers.len());
+                if let Some((name, answer)) = answers.get_mut(at) {
+                    let slots = name.text().and_then(|name| shape.results.get(name));
+                    self.change(answer, &self.knowledge.shape(slots.map_or(&[], Vec::as_slice)), depth);
+                }
+            }
+            Expr::Call(_) if self.is_record(value) => self.change_record(value),
             Expr::Call(call) => match &call.receiver {
                 Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
                     *value = self.standard(&class.clone(), shape, depth).unwrap_or(Expr::Nil)

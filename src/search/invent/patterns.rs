@@ -53,7 +53,8 @@ fn parse(regex: &Regex) -> Option<Hir> {
             " " | "#" if in_class > 0 => format!("\\{token}"),
             _ if in_class > 0 => token.into(),
             "(?=" | "(?!" | "(?<=" | "(?<!" => {
-                groups.push(true);
+                // What must follow is part of the sample where nothing else does.
+                groups.push(token != "(?=" || !groups.is_empty() || !regex.source.ends_with(')'));
                 "(?:".into()
             }
             "(" => {

@@ -63,6 +63,17 @@ impl Inventor<'_> {
         if glue.is_empty() { self.joined(&fragments) } else { fragments.join(glue) }
     }
 
+    /// A name for `method_missing` to answer.
+    pub(super) fn method_name(&mut self, shape: &Shape) -> String {
+        let fragment = if self.is_wild() {
+            Some(self.fragment(shape))
+        } else {
+            shape.patterns.first().and_then(|it| patterns::sample(it, self.dice))
+        };
+        let is_name = |text: &String| crate::code::is_identifier(text.trim_end_matches(['=', '?', '!']));
+        fragment.filter(is_name).unwrap_or_else(|| format!("color{}", ["", "=", "?", "!"][self.choice(4)]))
+    }
+
     /// Two words are seldom run together, as the result is hard to read.
     fn joined(&mut self, parts: &[String]) -> String {
         let mut text = String::new();

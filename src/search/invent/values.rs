@@ -49,7 +49,7 @@ impl Inventor<'_> {
         match sort {
             Sort::Nil => Some(Expr::Nil),
             Sort::Bool => Some(Expr::Bool(!self.dice.percent(self.heat / 2))),
-            Sort::Duck => self.duck(shape, depth),
+            Sort::Duck => self.stand_in(shape, depth),
             Sort::Of(class) if self.knowledge.classes.get(class.as_str()).is_some_and(|facts| facts.own) => {
                 let kinds = self.knowledge.kinds_of(class);
                 let kind = if self.dice.percent(self.heat / 2) { self.dice.pick(&kinds) } else { kinds.first() };
@@ -110,6 +110,7 @@ impl Inventor<'_> {
             }
             "Date" => make("new", [[2024, 5, 15], [2024, 1, 1], [2024, 12, 28]][self.choice(3)].map(Expr::Int).into()),
             "StringIO" => make("new", if self.is_wild() { vec![Expr::Str(self.string(shape))] } else { Vec::new() }),
+            "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
             "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
@@ -145,7 +146,7 @@ impl Inventor<'_> {
         })
     }
 
-    fn choice(&mut self, count: usize) -> usize {
+    pub(super) fn choice(&mut self, count: usize) -> usize {
         if self.is_wild() { self.dice.below(count) } else { 0 }
     }
 
@@ -241,18 +242,6 @@ impl Inventor<'_> {
             Some(value) if shape.name.is_empty() && !self.is_wild() => value.clone(),
             _ => self.value(&shape, depth + 1),
         }
-    }
-
-    fn duck(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
-        let names: Vec<&String> =
-            shape.methods.keys().filter(|name| crate::code::is_identifier(name.trim_end_matches('?'))).collect();
-        let mut answer = |name: &&String| {
-            self.value(&self.knowledge.shape(shape.results.get(*name).map_or(&[], Vec::as_slice)), depth + 1)
-        };
-        let answers: Vec<Expr> = names.iter().filter(|_| depth < 3).map(&mut answer).collect();
-        (!answers.is_empty()).then(|| {
-            Expr::constant("Struct").send("new", names.iter().map(|name| Expr::sym(name))).send("new", answers)
-        })
     }
 }
 

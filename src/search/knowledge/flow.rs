@@ -21,6 +21,8 @@ pub struct Slot {
     /// What callers and defaults put there.
     pub given: Vec<Expr>,
     pub is_tested_for_truth: bool,
+    /// Some message to it has arguments or a block.
+    pub takes_commands: bool,
     pub parts: Vec<(Part, SlotId)>,
     /// Where it goes next.
     pub flows_to: Vec<SlotId>,
@@ -403,6 +405,8 @@ impl Reader<'_> {
     fn sent(&mut self, slot: SlotId, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
         let (name, first) = (call.name.as_str(), call.args.first());
         self.flow.slots[slot].methods.push(name.to_owned());
+        self.flow.slots[slot].takes_commands |=
+            (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
         match (name, key, first) {
             ("[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "[]=", Some(key), _) => {
                 let (under, anywhere) = (self.flow.part(slot, Part::Key(key.clone())), self.flow.key(key));

@@ -95,6 +95,14 @@ pub fn by_parameter(method: &MethodDef, mut written: Vec<Option<Expr>>) -> Vec<O
 pub fn arguments(method: &MethodDef, values: Vec<Option<Expr>>) -> Vec<Arg> {
     use crate::ruby::ParamKind::{Block, Forward, Keyword, KeywordRest, Positional, Rest};
     let argument = |(at, (param, value)): (usize, (&crate::ruby::Param, Option<Expr>))| {
+        // Ruby's syntax gives a setter one argument, whatever it takes.
+        if param.kind == Rest && at == 0 && method.name.strip_suffix('=').is_some_and(crate::code::is_identifier) {
+            let value = match value? {
+                Expr::Array(items) => items.into_iter().next()?,
+                other => other,
+            };
+            return Some(Arg { name: parameter_name(method, at), ..Arg::positional(value) });
+        }
         let pass = match (param.kind, value.as_ref()?) {
             (Positional, _) => Pass::Positional,
             (Rest | Forward, Expr::Array(items)) if !items.is_empty() => Pass::Splat,
@@ -133,6 +141,7 @@ pub fn inside(index: &Index, method: &MethodDef) -> Vec<Expr> {
         let is_message = node
             .call()
             .is_some_and(|call| matches!(call.name.as_str(), "raise" | "fail" | "warn" | "puts" | "require"));
+        found.extend(dispatched(index, node));
         match closed(index, node, &method.nesting) {
             Some(value) => found.extend(scalars(&value).into_iter().take(40)),
             None if is_message => {}
@@ -149,4 +158,13 @@ pub fn inside(index: &Index, method: &MethodDef) -> Vec<Expr> {
     });
     found.truncate(MAX_PER_METHOD);
     found
+}
+
+/// For a template such as `"visit_#{kind}"`, the endings that would make it the name of a method.
+fn dispatched(index: &Index, node: &Node) -> Vec<Expr> {
+    let Kind::Template(parts) = &node.kind else { return Vec::new() };
+    let Some(start) = parts.first().and_then(Node::text).filter(|start| start.ends_with('_')) else {
+        return Vec::new();
+    };
+    index.methods.iter().filter_map(|method| method.name.strip_prefix(start)).take(30).map(Expr::sym).collect()
 }

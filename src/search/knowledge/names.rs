@@ -86,6 +86,7 @@ pub fn plausible(name: &str) -> Vec<Expr> {
             }
             "headers" => Some(Expr::Hash(vec![(Expr::str("Content-Type"), Expr::str("text/plain"))])),
             "io" | "stream" | "output" | "out" | "errors" => Some(Expr::constant("StringIO").send("new", [])),
+            "scanner" => Some(Expr::constant("StringScanner").send("new", [Expr::str("hello world")])),
             "callback" | "handler" | "proc" | "block" | "callable" => {
                 Some(Expr::Lambda(Block { params: vec!["*".into()], body: vec![Expr::sym("done")] }))
             }

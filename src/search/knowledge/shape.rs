@@ -24,6 +24,7 @@ pub struct Shape {
     pub name: String,
     /// The code asks only whether it is truthy.
     pub is_flag: bool,
+    pub takes_commands: bool,
     /// Likeliest first, each with its weight.
     pub sorts: Vec<(Sort, f32)>,
     pub compared: Vec<Expr>,
@@ -156,6 +157,7 @@ impl Shape {
         if self.suggested.is_empty() && weight > 0.4 {
             self.suggested = names::plausible(&slot.name);
         }
+        self.takes_commands |= slot.takes_commands;
         let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
         for name in slot.methods.iter().filter(|name| !is_universal(name)) {
             self.methods.entry(name.clone()).or_insert(weight * weight);
@@ -239,7 +241,7 @@ impl Shape {
             *sort != Sort::named("Proc") || self.keys.is_empty() || self.methods.contains_key("call")
         });
         tested.into_iter().for_each(|(sort, weight)| *sorts.entry(sort).or_default() += weight);
-        if !self.methods.is_empty() && self.methods.len() <= 4 && sorts.values().all(|weight| *weight < 0.3) {
+        if !self.methods.is_empty() && self.methods.len() <= 8 && sorts.values().all(|weight| *weight < 0.3) {
             sorts.insert(Sort::Duck, 0.5);
         }
         self.sorts = sorts.into_iter().filter(|(_, weight)| *weight > 0.004).collect();

@@ -40,6 +40,10 @@ impl Callers<'_> {
         match (owner, name) {
             // Were the code to change, these could still end the process or replace it.
             (_, "exit!" | "exec" | "fork" | "daemon" | "syscall") => Vec::new(),
+            ("Socket", "gethostname") => vec![Expr::str("web-1")],
+            ("Dir", "home") => vec![Expr::str("/home/ada")],
+            ("Etc", "getlogin") => vec![Expr::str("ada")],
+            ("Etc", "nprocessors") => vec![Expr::Int(4)],
             (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time", "now") | ("Date", "today") => surroundings::moments(owner),

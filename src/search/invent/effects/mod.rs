@@ -2,6 +2,7 @@
 
 mod answers;
 mod files;
+mod gateways;
 mod surroundings;
 
 use super::Inventor;
@@ -51,6 +52,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     }
     let callers = Callers::entered(knowledge, reply);
     let mut contained = if needs_env { with_environment(&callers, program) } else { files::moved(program, reply) };
+    if contained.is_empty() && !reply.effects.is_empty() && knowledge.facts.rails.is_some() {
+        contained = gateways::stubbing(&callers, program);
+    }
     if let Some((owner, name)) = reply.effects.first()
         && contained.is_empty()
         && program.stubs.len() < MAX_STUBS

@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The project's objects that a result is or holds, each with the readers that lead to it and the traits of its make-up.
+  class Parts
+    MAX_PARTS = 6
+    MAX_VISITS = 120
+    MAX_ITEMS = 12
+
+    def initialize(project)
+      @project = project
+    end
+
+    def of(result)
+      found = held([], result).select { |_, object| own?(object) }.uniq { |_, object| class_of(object) }
+      found.first(MAX_PARTS).map { |path, object| [path, Reflect.public_name(class_of(object)), traits(object)] }
+    end
+
+    private
+
+    def class_of(object)
+      Reflect.object(object, :class)
+    end
+
+    def own?(object)
+      @project.module?(class_of(object)) && Reflect.public_name(class_of(object))
+    end
+
+    def held(path, object)
+      return [[[*path, 'first'], object.first]] if Array === object && !own?(object)
+      return [[path, object]] unless path.empty? && own?(object)
+
+      readable = variables(object).select { |name, _| class_of(object).public_method_defined?(name) }
+      [[path, object], *readable.flat_map { |name, value| held([name], value) }]
+    end
+
+    def variables(object)
+      names = Reflect.object(object, :instance_variables)
+      names.map { |name| [name[1..], Reflect.object(object, :instance_variable_get, name)] }
+    end
+
+    # What code is apt to branch on, at any depth: classes, symbols, flags and keys, but no texts or numbers.
+    def traits(object)
+      pending = [['', object]]
+      seen = {}.compare_by_identity
+      found = []
+      while found.size < MAX_VISITS && (name, value = pending.shift)
+        found << "#{name} #{kind(value)}"
+        pending.concat(members(name, value)) if !seen[value] && (seen[value] = true)
+      end
+      found.uniq
+    end
+
+    def kind(value)
+      case value
+      when Symbol, true, false then value.to_s.scrub
+      else Reflect.public_name(class_of(value))
+      end
+    end
+
+    def members(name, value)
+      case value
+      when Array then value.first(MAX_ITEMS).map { |item| [name, item] }
+      when Hash then value.first(MAX_ITEMS).map { |key, item| [Symbol === key ? key.to_s.scrub : name, item] }
+      else own?(value) ? variables(value) : []
+      end
+    end
+  end
+end

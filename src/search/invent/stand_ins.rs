@@ -1,0 +1,115 @@
+//! Stand-ins for a collaborator whose class is neither the project's nor Ruby's: a `Struct` where the code only reads
+//! it, and a double where it sends commands.
+
+use super::Inventor;
+use crate::code::{Arg, Call, Expr, Pass, is_identifier};
+use crate::english;
+use crate::search::knowledge::{Shape, plausible};
+use crate::search::program::Program;
+
+const MOST_ANSWERS: usize = 8;
+
+/// A double that names a role, and no class that could check it.
+pub fn is_stand_in(value: &Expr) -> bool {
+    as_double(value).is_some_and(|call| matches!(call.args[0].value, Expr::Str(_)))
+}
+
+/// Each message that a stand-in of either sort answers, and the answer. Any other value has none.
+pub fn answers_of(value: &Expr) -> Vec<(&Expr, &Expr)> {
+    let Some(call) = value.call() else { return Vec::new() };
+    match (call.receiver.as_ref().and_then(Expr::call), call.args.get(1).map(|arg| &arg.value)) {
+        (_, Some(Expr::Hash(answers))) if is_stand_in(value) => answers.iter().map(|(name, it)| (name, it)).collect(),
+        (Some(class), _) if class.receiver == Some(Expr::constant("Struct")) && class.block.is_none() => {
+            class.args.iter().zip(&call.args).map(|(name, answer)| (&name.value, &answer.value)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn as_double(value: &Expr) -> Option<&Call> {
+    value.call().filter(|call| call.name == "instance_double" && !call.args.is_empty())
+}
+
+/// The double with one more answer, unless it has that one or too many.
+fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
+    let mut answers = match double.args.get(1).map(|arg| &arg.value) {
+        None => Vec::new(),
+        Some(Expr::Hash(pairs)) => pairs.clone(),
+        Some(_) => return None,
+    };
+    (answers.len() < MOST_ANSWERS && answers.iter().all(|(known, _)| known.text() != Some(name))).then_some(())?;
+    answers.push((Expr::sym(name), answer));
+    Some(with_answers(double.args[0].value.clone(), answers))
+}
+
+fn with_answers(class: Expr, answers: Vec<(Expr, Expr)>) -> Expr {
+    let answers = Arg { pass: Pass::KeywordSplat, ..Arg::positional(Expr::Hash(answers)) };
+    Call::new(None, "instance_double", vec![Arg::positional(class), answers]).into()
+}
+
+fn usual_answer(name: &str) -> Expr {
+    let words = english::words(name);
+    match name.chars().last() {
+        Some('?') => Expr::Bool(true),
+        Some('=') => Expr::Nil,
+        _ => plausible(name)
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| Expr::str(if words.is_empty() { "result" } else { &words })),
+    }
+}
+
+/// The program with each of its doubles in turn answering one more message.
+pub fn with_answer(program: &Program, name: &str) -> Vec<Program> {
+    let is_mute = |part: &Expr| as_double(part).and_then(|double| answering(double, name, usual_answer(name)));
+    let inputs = program.parts().into_iter().enumerate();
+    let mut found: Vec<Program> = inputs.filter_map(|(at, part)| Some(program.with_part(at, is_mute(part)?))).collect();
+    let mut stubbed = program.clone();
+    for stub in &mut stubbed.stubs {
+        stub.answer.rewrite(&mut |part| {
+            if let Some(double) = is_mute(part) {
+                *part = double;
+            }
+        });
+    }
+    found.extend((stubbed != *program).then_some(stubbed));
+    found
+}
+
+impl Inventor<'_> {
+    pub(super) fn stand_in(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
+        let mut answer = |name: &String| {
+            let result = self.knowledge.shape(shape.results.get(name).map_or(&[], Vec::as_slice));
+            (
+                Expr::sym(name),
+                if name.ends_with(['?', '=']) && !self.is_wild() {
+                    usual_answer(name)
+                } else {
+                    self.value(&result, depth + 1)
+                },
+            )
+        };
+        let answers: Vec<(Expr, Expr)> =
+            shape.methods.keys().filter(|_| depth < 3).take(MOST_ANSWERS).map(&mut answer).collect();
+        answers.first()?;
+        if shape.takes_commands || !shape.methods.keys().all(|name| is_identifier(name.trim_end_matches('?'))) {
+            return Some(with_answers(self.role(&shape.name)?, answers));
+        }
+        let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
+        Some(Expr::constant("Struct").send("new", names).send("new", values))
+    }
+
+    /// A double for a value that lacked a method which no class is known to have.
+    pub(super) fn double_for(&self, role: &str, missing: &str) -> Option<Expr> {
+        Some(with_answers(self.role(role)?, vec![(Expr::sym(missing), usual_answer(missing))]))
+    }
+
+    /// `None` where the project has a class for it. RSpec would check the double against any other that has the name.
+    fn role(&self, name: &str) -> Option<Expr> {
+        let name = english::camel_case(if name.len() > 2 && is_identifier(name) { name } else { "collaborator" });
+        let is_real = self.pool.recipes.keys().any(|class| english::base_name(class) == name);
+        (!is_real).then(|| {
+            Expr::Str(if self.knowledge.facts.constants.contains(&name) { format!("Fake{name}") } else { name })
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Calls that are known to work, with the objects that other methods' searches have built.
+
+use super::pool::Pool;
+use super::program::Program;
+use crate::code::Expr;
+use std::collections::BTreeSet;
+
+const MOST_CLASSES: usize = 6;
+
+/// One list for the receiver, and one for each argument that is an object, with the newest recipes first.
+/// `sound` starts with the ordinary call. A class method is tried on each class that it has worked on.
+pub fn with_other_objects<'p>(pool: &Pool, owner: &str, sound: impl Iterator<Item = &'p Program>) -> Vec<Vec<Program>> {
+    let mut classes = BTreeSet::new();
+    let class_of = |program: &'p Program| program.receiver.as_ref().filter(|it| matches!(it, Expr::Const(_)));
+    let bases: Vec<&Program> = sound.filter(|program| classes.insert(class_of(program))).take(MOST_CLASSES).collect();
+    let recipes = |class: &str| pool.recipes.get(class).into_iter().flatten().rev();
+    let mut lists: Vec<Vec<Program>> = Vec::new();
+    for base in bases {
+        if !matches!(base.receiver, None | Some(Expr::Const(_))) {
+            lists.push(recipes(owner).map(|it| Program { receiver: Some(it.clone()), ..base.clone() }).collect());
+        }
+        for (at, class) in base.args.iter().enumerate().filter_map(|(at, arg)| Some((at, pool.class_of(&arg.value)?))) {
+            let lent = |recipe: &Expr| {
+                let mut program = base.clone();
+                program.args[at].value = recipe.clone();
+                program
+            };
+            lists.push(recipes(&class).map(lent).collect());
+        }
+    }
+    lists
+}
