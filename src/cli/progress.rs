@@ -18,8 +18,6 @@ impl Bar {
 
 impl Progress for Bar {
     fn step(&self, doing: &str, done: usize, total: usize) {
-        if std::env::var("WW_T").is_ok() {
-            eprintln!("T {:.1} {doing} {done}/{total}", self.0.elapsed().as_secs_f32());
         self.0.set_message(doing.to_owned());
         self.0.set_length(total as u64);
         self.0.set_position(done as u64);

@@ -172,30 +172,6 @@ impl Session<'_> {
                     .and_then(|()| self.receive(PROGRAM_TIME))
                     .unwrap_or_else(Reply::lost);
                 reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
-                if let Ok(p) = std::env::var("WW_L") {
-                    let _ = std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap().write_all(
-                        format!(
-                            "{}\t{}\t{}\t{}\t{}\t{}\n",
-                            t0.elapsed().as_micros(),
-                            reply.steps,
-                            fork.unwrap_or(0),
-                            reply.spoils_process(),
-                            format!(
-                                "{:?} {:?} {:?} {:?} {:?}",
-                                reply.stopped,
-                                reply.error.as_ref().map(|e| (
-                                    &e.class,
-                                    e.message.literal().map(|m| m.to_string().chars().take(80).collect::<String>()),
-                                    e.place
-                                )),
-                                reply.effects,
-                                reply.leaks,
-                                reply.notes
-                            ),
-                            lines[replies.len()]
-                        )
-                        .as_bytes(),
-                    );
                 replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {
                     self.end();

@@ -1,30 +1,19 @@
-//! What is special to a Rails application: its boot, its records, what it declares, and its requests.
-//! The search and the writer call in here; with plain Ruby every call changes nothing.
+//! What a Rails application is: its boot, its models and routes, its records, and the files that its specs lean on.
 
 mod boot;
-mod changes;
 mod declared;
-mod examples;
 mod facts;
-mod guards;
-mod invent;
 mod level;
-mod matchers;
-mod mentions;
+mod names;
 mod records;
-mod requests;
 mod settings;
 mod support;
-mod wording;
 
 pub use boot::{HEAP, Setup, application, connect, failure};
-pub use declared::{declare, declared};
-pub use examples::{example, is_effect, named, prepare, travel};
-pub use facts::Application;
-pub use guards::nest;
-pub use level::{TestLevel, finish, state_rules, stubbed};
-pub use records::{Record, burden, simpler};
-pub use requests::simpler_requests;
+pub use declared::{VALID, declare, declared, is_declared};
+pub use facts::{Application, Association, Attribute, Model, Route, Rule};
+pub use level::TestLevel;
+pub use names::*;
+pub use records::{BUILD, CREATE, FORM, Record, STUB, burden, fixture, simpler};
 pub use settings::Settings;
 pub use support::{dress, files, missing_traits, warnings};
-pub use wording::{clauses, noun};

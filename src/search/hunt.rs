@@ -27,6 +27,8 @@ const RAISING_COST: usize = 60;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
+/// Making and removing a temporary folder.
+const FOLDER_WORK: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -136,7 +138,8 @@ impl Hunt {
         while spent < budget && !self.is_exhausted(knowledge, pool, open) {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
-            let mut work = work_of(&replies) + (knowledge.paced(BATCH) - programs.len()) / 2;
+            let in_folders = programs.iter().filter(|program| program.uses_folder()).count();
+            let mut work = work_of(&replies) + in_folders * FOLDER_WORK + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);

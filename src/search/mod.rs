@@ -16,7 +16,7 @@ mod observation;
 mod pinning;
 mod pool;
 mod program;
-mod records;
+mod rails;
 mod rounds;
 mod shrink;
 mod soundness;
@@ -148,16 +148,6 @@ pub fn findings(
     };
     let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
     let pool = rounds::run(&mut hunts, knowledge, probe, settings.effort, settings.progress);
-    if std::env::var("WW_L").is_ok() {
-        eprintln!(
-            "FOUND {}",
-            (0..knowledge.goals.count())
-                .filter(|g| pool.covered[*g]
-                    && !pool.foreign[*g]
-                    && knowledge.goals.is_branch(*g as GoalId)
-                    && knowledge.goals.site(*g as GoalId).method.is_some())
-                .count()
-        );
     let mut cases: Vec<Case> = hunts.iter().map(|hunt| Case::over(scope(knowledge, hunt))).collect();
     let examine =
         |hunts: &mut [Hunt], cases: &mut [Case], step: usize, work: &(dyn Fn(usize, &mut Examiner) + Sync)| {

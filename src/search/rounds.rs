@@ -13,6 +13,7 @@ const FIRST_LOOK: usize = 32;
 const ROUND_PER_METHOD: usize = 24;
 const ROUND_PER_BRANCH: usize = 6;
 const CHEAP_PER_ROUND: usize = 8000;
+const CHEAP_PER_BRANCH: usize = 16;
 const LEAST_FOR_ALL: usize = 400;
 const MOST_FOR_ALL: usize = 12_000;
 const MOST_PER_ROUND: usize = 4000;
@@ -36,7 +37,8 @@ pub fn run(
     let (mut spent, mut last_gain) = (0, 0);
     for round in 0..rounds * 3 {
         // A small search costs little, so it goes on for as long as it gains.
-        let is_cheap = knowledge.facts.rails.is_none() && spent < CHEAP_PER_ROUND * effort.rounds();
+        let is_cheap = knowledge.facts.rails.is_none()
+            && spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
         if round >= rounds && (!is_cheap || round > last_gain + 2) {
             break;
         }

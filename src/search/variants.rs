@@ -18,7 +18,7 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
         vary(&|changed| *changed = anchor.clone());
     }
     if program.request.is_some() {
-        return found.into_iter().chain(crate::rails::simpler_requests(program, anchor)).collect();
+        return found.into_iter().chain(super::rails::simpler_requests(program, anchor)).collect();
     }
     vary(&|changed| changed.block = anchor.block.clone());
     vary(&|changed| changed.steps = anchor.steps.clone());

@@ -155,7 +155,7 @@ impl Lifter<'_> {
             });
         });
         let eager =
-            crate::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &mut bindings.before);
+            super::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &mut bindings.before);
         bindings.before.extend(eager);
         bindings
     }
@@ -177,7 +177,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         "seed" => (!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)])),
         "now" => Some(fixed("Time", "now", "local", &[2024, 5, 15, 12])),
         "today" => Some(fixed("Date", "today", "new", &[2024, 5, 15])),
-        _ => crate::rails::travel(clock),
+        _ => super::rails::travel(clock),
     });
     let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));
     let is_checked_at_once = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }))

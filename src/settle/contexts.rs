@@ -63,7 +63,7 @@ pub fn tree(method: &MethodDef, metadata: &Method, finding: &Finding, rules: &Ru
     }
     let flat = flat::contexts(method, &finding.witnesses, &loose, &children);
     children.extend(flat);
-    let children = crate::rails::nest(children);
+    let children = super::rails::nest(children);
     (!children.is_empty()).then(|| Node { children, ..Node::default() })
 }
 

@@ -94,7 +94,7 @@ fn key_words(key: &Expr) -> String {
 
 /// A value in a few words.
 pub fn noun(value: &Expr) -> String {
-    if let Some(noun) = crate::rails::noun(value) {
+    if let Some(noun) = super::rails::noun(value) {
         return noun;
     }
     let count =
@@ -158,7 +158,7 @@ pub fn noun(value: &Expr) -> String {
 impl Wording<'_> {
     fn program(&mut self, class: &str, program: &Program, usual: &Program) {
         let mut rest = program.clone();
-        self.clauses.extend(crate::rails::clauses(&mut rest, usual));
+        self.clauses.extend(super::rails::clauses(&mut rest, usual));
         let program = &rest;
         self.arguments("", &program.args, &usual.args);
         match (&program.receiver, &usual.receiver) {

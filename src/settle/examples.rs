@@ -46,8 +46,8 @@ pub fn of(
             Fact::Keeps { .. } => unchanged += 1,
             _ => {}
         }
-        let fact = crate::rails::named(fact, &bindings.watched);
-        let (text, body) = crate::rails::example(&fact, &writer.subject, &bindings.watched)
+        let fact = super::rails::named(fact, &bindings.watched);
+        let (text, body) = super::rails::example(&fact, &writer.subject, &bindings.watched)
             .or_else(|| super::files::example(&fact, &writer.subject))
             .or_else(|| writer.example(&fact))
             .filter(|(text, _)| !texts.contains(text))?;

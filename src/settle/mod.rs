@@ -8,12 +8,11 @@ mod files;
 mod flat;
 mod matchers;
 mod names;
+mod rails;
 mod setup;
 mod stubs;
 
-pub use contexts::{Node, tree};
-pub use differences::noun;
-pub use matchers::{matcher, nested, words};
+pub use contexts::tree;
 
 use crate::code::Expr;
 use crate::metadata;

@@ -246,3 +246,24 @@ end
 ";
     assert_holds(&specified("sniffer", source).1, &["eq(:zip)", "eq(:pdf)", "eq(:text)"]);
 }
+
+#[test]
+fn a_temporary_folder_can_stand_beside_a_stubbed_environment() {
+    let source = "class Notes
+  def first_line(path)
+    prefix = ENV.fetch('NOTES_PREFIX', '')
+    File.exist?(path) ? prefix + File.read(path) : 'none'
+  end
+end
+";
+    assert_holds(&specified("notes", source).1, &["stub_const('ENV'", "Dir.mktmpdir", "hello world"]);
+}
+
+#[test]
+fn a_class_with_a_private_constructor_is_built_by_the_maker_that_it_inherits() {
+    let base = "class Shape\n  def self.of(size)\n    new(size)\n  end\n  private_class_method :new\n\n  def initialize(size)\n    @size = size\n  end\nend\n";
+    let square = "require 'shape'\n\nclass Square < Shape\n  def big?\n    @size > 10 ? 'yes' : 'no'\n  end\nend\n";
+    let project = Scratch::with(&[("lib/shape.rb", base), ("lib/square.rb", square)]);
+    project.done("generate lib/square.rb");
+    assert_holds(&project.read("spec/square_spec.rb"), &["described_class.of(size)", "eq('yes')", "eq('no')"]);
+}

@@ -13,6 +13,8 @@ module WhenwithAgent
       attr_reader :effects, :notes
 
       def install(project)
+        Dir::Tmpname.singleton_class.prepend(Temporary)
+        Dir.singleton_class.prepend(Scratch)
         (@checkpoints ||= Checkpoints.new(project)).install
       end
 
@@ -98,6 +100,15 @@ module WhenwithAgent
         end
       end
       ruby2_keywords :create
+    end
+
+    # With `ENV` stubbed, Ruby would choose a folder that a spec may use and the sandbox may not.
+    module Scratch
+      FOLDER = Dir.tmpdir
+
+      def tmpdir
+        ENV['TMPDIR'] ? super : FOLDER
+      end
     end
 
     # Standard input, which under a terminal would wait for ever.

@@ -9,6 +9,6 @@ $__w = WhenwithAgent::Recorder.new
 $__m = -1
 $__a = nil
 settings = RubyVM::InstructionSequence.compile_file(ARGV.shift).eval
-%w[rails_database rails].each { |name| require_relative name } if settings[:rails]
+%w[rails_server rails_database rails].each { |name| require_relative name } if settings[:rails]
 $PROGRAM_NAME = 'rspec'
 WhenwithAgent::Server.new(settings).serve

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The project's objects that a result is or holds, each with the readers that lead to it and the traits of its make-up.
+  # The project's objects that a result is or holds, each with the readers that lead to it and its make-up.
   class Parts
     MAX_PARTS = 6
     MAX_VISITS = 120
@@ -11,9 +11,11 @@ module WhenwithAgent
       @project = project
     end
 
-    def of(result)
+    def of(result, with_traits)
       found = held([], result).select { |_, object| own?(object) }.uniq { |_, object| class_of(object) }
-      found.first(MAX_PARTS).map { |path, object| [path, Reflect.public_name(class_of(object)), traits(object)] }
+      found.first(MAX_PARTS).map do |path, object|
+        [path, Reflect.public_name(class_of(object)), with_traits ? traits(object) : []]
+      end
     end
 
     private

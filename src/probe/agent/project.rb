@@ -51,6 +51,7 @@ module WhenwithAgent
       entries.each { |id| load_file(id) }
       others.each { |id| autoload_file(id) } if defined?(Zeitwerk) || defined?(Rails)
       [*others, *entries, *others].each { |id| load_file(id) }
+      autoload_named if @settings[:search]
       find_modules
     end
 
@@ -64,6 +65,16 @@ module WhenwithAgent
       @settings[:files][id].last.each { |name| Object.const_get(name) }
     rescue Exception
       nil
+    end
+
+    # The classes that these files speak of, which would otherwise load in each fork, and be unknown to the search.
+    def autoload_named
+      words = @settings[:load].flat_map { |id| File.binread(@ids.key(id)).downcase.delete('_').scan(/\w+/) }.uniq
+      @settings[:files].flat_map(&:last).uniq.each do |name|
+        guarded { Object.const_get(name) } if words.include?(name[/\w+\z/].to_s.downcase)
+      rescue Exception
+        next
+      end
     end
 
     def load_file(id)

@@ -16,11 +16,6 @@ module WhenwithAgent
       end
     end
 
-    PORTS = { 'postgresql' => 5432, 'postgis' => 5432, 'mysql2' => 3306, 'trilogy' => 3306 }.freeze
-    MYSQL_SOCKETS = %w[/run/mysqld/mysqld.sock /var/lib/mysql/mysql.sock /tmp/mysql.sock].freeze
-    SOCKET_FOLDERS = %w[/var/run/postgresql /tmp].freeze
-    LOCAL = [nil, '', 'localhost', '127.0.0.1', '::1'].freeze
-
     class << self
       def redirect(config)
         all = config.database_configuration
@@ -38,28 +33,16 @@ module WhenwithAgent
         used? && @test[:adapter] == 'sqlite3'
       end
 
-      def mysql?
-        used? && PORTS[@test[:adapter]] == 3306
-      end
-
       # MySQL cannot roll back a write to a table of another engine.
       def require_transactions
-        table = mysql? && connection.select_value(<<~SQL)
+        table = used? && RailsServer.new(@test).mysql? && connection.select_value(<<~SQL)
           SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND engine <> 'InnoDB'
         SQL
         raise Refused, "the table #{table} is not InnoDB, so no write to it can be undone" if table
       end
 
-      # `host:port`, or the path of a socket.
       def address
-        return if !used? || sqlite?
-
-        usual = PORTS[@test[:adapter]] or raise Refused, "the adapter #{@test[:adapter]} is not supported"
-        port = @test[:port] || usual
-        host = @test[:host].to_s
-        return mysql_socket if mysql? && ['', 'localhost'].include?(host)
-
-        host.empty? || host.start_with?('/') ? socket(host, port) : "#{host}:#{port}"
+        RailsServer.new(@test).address if used? && !sqlite?
       end
 
       def connection
@@ -98,15 +81,6 @@ module WhenwithAgent
 
       private
 
-      def mysql_socket
-        @test[:socket] || MYSQL_SOCKETS.find { |path| File.exist?(path) } || MYSQL_SOCKETS.first
-      end
-
-      def socket(folder, port)
-        sockets = (folder.empty? ? SOCKET_FOLDERS : [folder]).map { |place| "#{place}/.s.PGSQL.#{port}" }
-        sockets.find { |path| File.exist?(path) } || sockets.first
-      end
-
       def test_databases(all)
         require 'active_record/database_configurations'
         databases = ActiveRecord::DatabaseConfigurations.new(all).configurations
@@ -123,10 +97,7 @@ module WhenwithAgent
 
       def place(database)
         found = database.configuration_hash
-        return [file_of(database)] if found[:adapter] == 'sqlite3'
-
-        host = found[:host] unless LOCAL.include?(found[:host]) || found[:host].start_with?('/')
-        [host, (found[:port] || PORTS[found[:adapter]]).to_i, found[:database]]
+        found[:adapter] == 'sqlite3' ? [file_of(database)] : RailsServer.new(found).identity
       end
 
       def file_of(database)

@@ -38,7 +38,8 @@ module WhenwithAgent
         return [] unless folder
 
         require 'active_record/fixtures'
-        names = Dir.glob('**/*.yml', base: folder.to_s).grep_v(%r{\Afiles/}).sort.map { |path| path.delete_suffix('.yml') }
+        paths = Dir.glob('**/*.yml', base: folder.to_s).grep_v(%r{\Afiles/}).sort
+        names = paths.map { |path| path.delete_suffix('.yml') }
         names.map { |name| ActiveRecord::FixtureSet.new(nil, name, model_of(name), File.join(folder, name)) }
       end
 

@@ -15,7 +15,8 @@ module WhenwithAgent
     end
 
     def to_a
-      return [] unless @factory && offered? && RailsRun.subjects.include?(Object.const_source_location(@model.name)&.first)
+      path, = Object.const_source_location(@model.name)
+      return [] unless @factory && offered? && RailsRun.subjects.include?(path)
 
       stated = @model.validators.select { |it| KINDS.include?(it.kind) && (it.options.keys & %i[if unless on]).empty? }
       stated.flat_map { |validator| validator.attributes.filter_map { |name| rule(validator, name) } }

@@ -69,10 +69,13 @@ module WhenwithAgent
       $__w.restart
       @reply[:called] = true
       attempt(target)
-      observe if @mode == 'observe'
-      @reply[:parts] = @tools.parts.of(@result) if %w[learn trace].include?(@mode)
+      @mode == 'observe' ? observe : note_parts
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
+    end
+
+    def note_parts
+      @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
     end
 
     def blank?(result)

@@ -3,6 +3,8 @@
 module WhenwithAgent
   # Runs the search's programs, one after another, each from the same state.
   class Runner
+    MOST_GROWTH = 320 << 20
+
     # Runs the block under the guards, for what it leaves behind, however it ends.
     def self.attempt(&block)
       Guards.arm
@@ -16,6 +18,7 @@ module WhenwithAgent
     end
 
     def initialize(project, settings)
+      Object.include(World::Addresses)
       Module.prepend(Guards::Definitions)
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
@@ -32,6 +35,14 @@ module WhenwithAgent
       Run.new(@tools, mode, mutant, variant, tidies: tidies).call(program).tap do |reply|
         @leaks = reply[:leaks].any? if mode == 'observe' && mutant.negative?
       end
+    end
+
+    # An invented size may ask for gigabytes.
+    def limit_growth
+      used = File.read('/proc/self/status')[/VmData:\s*(\d+)/, 1].to_i * 1024
+      Process.setrlimit(:DATA, used + MOST_GROWTH) if used.positive?
+    rescue SystemCallError
+      nil
     end
 
     def tidy

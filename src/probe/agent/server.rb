@@ -4,7 +4,6 @@ module WhenwithAgent
   # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
   class Server
     SESSION_CPU_SECONDS = 600
-    SESSION_GROWTH = 320 << 20
     DUPLICATE = 0
     FIRST_DESCRIPTOR = 217
 
@@ -70,7 +69,6 @@ module WhenwithAgent
       @stage = 'helper'
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
       %w[file_access checkpoints guards folder stage].each { |name| require_relative name }
-      Dir::Tmpname.singleton_class.prepend(Guards::Temporary)
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end
@@ -101,7 +99,7 @@ module WhenwithAgent
 
     def session
       Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
-      limit_growth if @runner
+      @runner&.limit_growth
       reply(pid: Process.pid)
       while (count = @requests.gets.to_i).positive?
         @runner&.tidy
@@ -109,14 +107,6 @@ module WhenwithAgent
       end
     ensure
       exit!(0)
-    end
-
-    # An invented size may ask for gigabytes.
-    def limit_growth
-      used = File.read('/proc/self/status')[/VmData:\s*(\d+)/, 1].to_i * 1024
-      Process.setrlimit(:DATA, used + SESSION_GROWTH) if used.positive?
-    rescue SystemCallError
-      nil
     end
 
     def answer(line)

@@ -26,7 +26,6 @@ module WhenwithAgent
 
     class << self
       def install
-        Object.include(Addresses)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
         Time.singleton_class.prepend(clock(:now) { |time| time })

@@ -81,6 +81,12 @@ impl Inventor<'_> {
     }
 
     fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
+        if !self.is_answered(name) {
+            let role = program.args.iter().find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
+            let double =
+                self.double_for(role.or(value.text()).unwrap_or_default(), name).filter(|_| *value != Expr::Nil);
+            return double.map(|double| replaced(program, value, &double)).unwrap_or_default();
+        }
         let classes: Vec<_> =
             self.knowledge.facts.classes.iter().filter(|class| !class.module && class.responds_to(name)).collect();
         let mut found = Vec::new();
@@ -153,15 +159,7 @@ impl Inventor<'_> {
     pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
         let Some(Raised { receiver: Some([culprit]), missing, .. }) = &reply.error else { return Vec::new() };
         match (culprit.literal(), missing) {
-            (Some(value), Some(name)) if self.is_answered(name) => self.responding(program, &value, name),
-            (Some(value @ Expr::Str(_)), Some(name)) => {
-                let role = program
-                    .args
-                    .iter()
-                    .find(|arg| arg.value == value)
-                    .map_or(value.text().unwrap_or_default(), |arg| &arg.name);
-                self.double_for(role, name).map(|double| replaced(program, &value, &double)).unwrap_or_default()
-            }
+            (Some(value), Some(name)) => self.responding(program, &value, name),
             (None, Some(name)) => super::stand_ins::with_answer(program, name),
             (Some(text @ Expr::Str(_)), None) => {
                 replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())

@@ -157,7 +157,13 @@ impl<'a> Inventor<'a> {
             {
                 return Some(Expr::constant(class).send("instance", []));
             }
-            _ if !facts.class_methods.iter().any(|name| name == "new") => return None,
+            _ if !facts.class_methods.iter().any(|name| name == "new") => {
+                let maker = *self.dice.pick(&self.knowledge.makers(facts))?;
+                let args = self.arguments(maker, &[], depth + 1);
+                return Some(
+                    Call::new(Some(Expr::constant(class)), &self.knowledge.index.methods[maker].name, args).into(),
+                );
+            }
             (Some(constructor), _) => {
                 let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });

@@ -107,7 +107,12 @@ impl Inventor<'_> {
     /// `None` where the project has a class for it. RSpec would check the double against any other that has the name.
     fn role(&self, name: &str) -> Option<Expr> {
         let name = english::camel_case(if name.len() > 2 && is_identifier(name) { name } else { "collaborator" });
-        let is_real = self.pool.recipes.keys().any(|class| english::base_name(class) == name);
+        let is_real = self
+            .knowledge
+            .facts
+            .classes
+            .iter()
+            .any(|class| class.own && !class.module && english::base_name(&class.name) == name);
         (!is_real).then(|| {
             Expr::Str(if self.knowledge.facts.constants.contains(&name) { format!("Fake{name}") } else { name })
         })

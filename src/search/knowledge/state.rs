@@ -1,7 +1,7 @@
 //! Which public methods can change the state that other methods read.
 
 use super::Knowledge;
-use crate::ruby::{Index, Kind, MethodDef, MethodId};
+use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
 
 /// The variables, readers and own methods that a method names, and those of them that it may change.
@@ -67,6 +67,19 @@ impl<'a> Knowledge<'a> {
             Some((name.as_str(), if is_noticed { 4.0 } else { 0.4 }))
         };
         facts.methods.iter().filter_map(weigh).collect()
+    }
+
+    /// The public class methods that end by giving back what `new` made.
+    pub fn makers(&self, class: &crate::probe::ClassFacts) -> Vec<MethodId> {
+        let is_new = |node: &Node| node.call().is_some_and(|call| call.name == "new" && call.is_on_self());
+        let makes = |method: &MethodId| {
+            let statements = self.index.methods[*method].body().map(Node::statements).unwrap_or_default();
+            statements.last().is_some_and(|last| {
+                let fills = |node: &Node| matches!(&node.kind, Kind::Assign { target, value, .. } if is_new(value) && target.variable() == last.variable());
+                is_new(last) || statements.iter().any(fills)
+            })
+        };
+        class.class_methods.iter().filter_map(|name| self.index.lookup(&class.name, true, name)).filter(makes).collect()
     }
 
     /// The class methods that a subclass calls in its body to declare something.

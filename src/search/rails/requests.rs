@@ -1,15 +1,9 @@
 //! A controller's action as a request: who sends it, for which record, and with what params.
 
-use super::facts::{Model, Route};
-use super::records::{CREATE, FORM, Record};
 use crate::code::{Arg, Call, Expr};
+use crate::rails::{CREATE, FORM, ID, Model, PARAMS, Record, Route, USER};
 use crate::ruby::Node;
 use crate::search::{Inventor, Program};
-
-pub const USER: &str = "current_user";
-pub const PARAMS: &str = "params";
-/// The id in the path, where it is not simply the record's.
-pub const ID: &str = "id";
 
 fn argument(name: &str, value: Expr) -> Arg {
     Arg { name: name.to_owned(), ..Arg::positional(value) }
@@ -29,7 +23,7 @@ fn with_argument(program: &Program, name: &str, value: Expr) -> Program {
 pub fn simpler_requests(program: &Program, anchor: &Program) -> Vec<Program> {
     let mut found = vec![Program { steps: anchor.steps.clone(), ..program.clone() }];
     for arg in program.args.iter().filter(|arg| anchor.arg(&arg.name) != Some(&arg.value)) {
-        let values = anchor.arg(&arg.name).cloned().into_iter().chain(super::simpler(&arg.value));
+        let values = anchor.arg(&arg.name).cloned().into_iter().chain(crate::rails::simpler(&arg.value));
         found.extend(values.map(|value| with_argument(program, &arg.name, value)));
     }
     found

@@ -1,7 +1,7 @@
 //! The guards of a controller as the outer contexts of its actions.
 
 use super::wording::{LACKS_PERMISSION, NO_RECORD, NO_USER};
-use crate::settle::Node;
+use crate::settle::contexts::Node;
 
 /// Puts what an action does inside contexts for the guards that it has passed, beside those for their refusals.
 pub fn nest(mut contexts: Vec<Node>) -> Vec<Node> {

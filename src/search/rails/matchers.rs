@@ -1,12 +1,10 @@
 //! Validations as the matchers of shoulda-matchers. They are examples of the valid record.
 
-use super::facts::{Model, Rule};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
+use crate::rails::{Model, RULE, Rule};
 use crate::search::Fact;
-
-pub(super) const RULE: &str = "rails:rule";
 
 /// Each has the words of its example as its reader, and its matcher as its value.
 pub(super) fn facts(model: &Model) -> impl Iterator<Item = Fact> {

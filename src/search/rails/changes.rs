@@ -1,11 +1,10 @@
 //! One change to a program: to its records, to the rows around them, or to a setting that the code reads.
 
-use super::facts::Model;
-use super::invent::MOST_DEPTH;
+use super::inputs::MOST_DEPTH;
 use super::mentions::{Mentions, UNMENTIONED};
-use super::records::{BUILD, CREATE, FORM, Record};
 use crate::code::Expr;
 use crate::probe::Value;
+use crate::rails::{BUILD, CREATE, FORM, Model, Record};
 use crate::search::{Inventor, Program, RECEIVER, variable};
 
 const MOST_STEPS: usize = 4;

@@ -1,9 +1,8 @@
 //! Words for records, and for what sets one program's records apart from another's.
 
-use super::records::{BUILD, Record, fixture};
-use super::requests::{ID, PARAMS};
 use crate::code::Expr;
 use crate::english;
+use crate::rails::{BUILD, ID, PARAMS, Record, fixture};
 use crate::search::{Program, RECEIVER};
 
 pub(super) const NO_USER: &str = "no one is signed in";
@@ -21,7 +20,7 @@ pub fn noun(value: &Expr) -> Option<String> {
             name_of(value).is_none_or(|path| !path.ends_with(&format!("'s {}", english::words(name))))
         });
         let details: Vec<String> = own
-            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::noun(value)))
+            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::differences::noun(value)))
             .take(2)
             .collect();
         return Some(
@@ -117,7 +116,9 @@ fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
         found.push(format!("{it} is {}", if record.strategy == BUILD { "new" } else { "saved" }));
     }
     let changed = record.attributes.iter().filter(|(name, value)| other.get(name) != Some(value));
-    found.extend(changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::noun(value))));
+    found.extend(
+        changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::differences::noun(value))),
+    );
     if found.is_empty() {
         found.push(format!("{it} has the usual attributes"));
     }
@@ -167,7 +168,8 @@ fn form(own: &mut Expr, usual: &Expr) -> Vec<String> {
     };
     *own = usual.clone();
     let changed = given.iter().filter(|field| !others.contains(field));
-    let found: Vec<String> =
-        changed.map(|(name, value)| format!("{} {}", is_of(name, "the given"), crate::settle::noun(value))).collect();
+    let found: Vec<String> = changed
+        .map(|(name, value)| format!("{} {}", is_of(name, "the given"), crate::settle::differences::noun(value)))
+        .collect();
     if found.is_empty() { vec!["the usual attributes are given".into()] } else { found }
 }

@@ -1,19 +1,13 @@
 //! Set-up and examples for records, and for effects on rows, jobs, mail and the response.
 
-use super::records::{FORM, Record};
-use super::requests::ID;
 use crate::code::{Block, Expr, Regex};
 use crate::english;
 use crate::probe::Value;
+use crate::rails::{FINDS, FORM, ID, RULE, Record, TEXT, TRAVEL, is_effect, is_fallback};
 use crate::search::{Fact, RECEIVER, Witness};
-use crate::settle::{matcher, nested, words};
+use crate::settle::matchers::{matcher, nested, words};
 use std::collections::BTreeMap;
 
-pub(super) const TRAVEL: &str = "travel";
-/// A text with its numbers masked.
-const TEXT: &str = "rails:text";
-/// Whether a relation holds the newest row.
-pub(super) const FINDS: &str = "rails:finds";
 const STATUSES: [(i64, &str); 12] = [
     (200, "ok"),
     (201, "created"),
@@ -28,16 +22,6 @@ const STATUSES: [(i64, &str); 12] = [
     (404, "not_found"),
     (409, "conflict"),
 ];
-
-/// Whether what a fact watches is no object of the program, but the rows, the jobs, the mail or the response.
-pub fn is_effect(on: &str) -> bool {
-    on.starts_with("rails:")
-}
-
-/// Whether a fact stands in for a result that cannot be pinned whole.
-pub(super) fn is_fallback(fact: &Fact) -> bool {
-    matches!(fact, Fact::Changes { on, .. } if on == TEXT || on == FINDS)
-}
 
 pub fn travel(clock: &str) -> Option<Expr> {
     let moment = Expr::constant("Time").send("utc", [2024, 5, 15, 12].map(Expr::Int));
@@ -87,7 +71,7 @@ fn counts(witness: &Witness) -> bool {
     witness
         .facts
         .iter()
-        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && !["rails:response", super::matchers::RULE].contains(&on.as_str()) && !is_fallback(fact)))
+        .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && !["rails:response", RULE].contains(&on.as_str()) && !is_fallback(on)))
 }
 
 /// The fact, with the spec's names for the records in its values.
@@ -153,7 +137,7 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
                 }),
             )
         }
-        (super::matchers::RULE, text) => (
+        (RULE, text) => (
             text.into(),
             vec![Expr::function("expect", [Expr::name(watched.get(RECEIVER)?)]).command("to", to.literal()?)],
         ),

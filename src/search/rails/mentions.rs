@@ -1,8 +1,8 @@
 //! Which attributes, associations and settings the code in focus names, and so which are worth varying.
 
-use super::facts::Attribute;
 use crate::english;
 use crate::probe::Value;
+use crate::rails::Attribute;
 use crate::ruby::{Kind, MethodDef, MethodId};
 use crate::search::Inventor;
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,7 +73,7 @@ impl Inventor<'_> {
         }
         // What a model declares names its methods by symbols.
         let mut own_parts = vec![self.method];
-        if let Some(body) = own.body().filter(|_| super::declared::is_declared(own)) {
+        if let Some(body) = own.body().filter(|_| crate::rails::is_declared(own)) {
             body.walk(&mut |node| own_parts.extend(node.text().and_then(|name| index.lookup(&own.owner, false, name))));
         }
         for id in methods.into_iter().chain(own_parts.clone()) {

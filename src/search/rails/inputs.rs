@@ -1,12 +1,10 @@
 //! Records as inputs: their traits, attributes and parents.
 
-use super::Application;
-use super::facts::{Association, Attribute, Model};
 use super::mentions::{Mentions, NEAR};
-use super::records::Record;
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
+use crate::rails::{Application, Association, Attribute, Model, Record};
 use crate::search::Inventor;
 use std::collections::BTreeMap;
 
@@ -26,7 +24,7 @@ impl<'a> Inventor<'a> {
         if class.ancestors.iter().any(|name| name == "ActionMailer::Base") && !method.is_constructor() {
             return Some(Expr::constant(&method.owner));
         }
-        super::declared::is_declared(method).then(|| self.record(&method.owner, 0)).flatten()
+        crate::rails::is_declared(method).then(|| self.record(&method.owner, 0)).flatten()
     }
 
     /// A record of the class, if it is a model that has a factory.

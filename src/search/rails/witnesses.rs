@@ -1,10 +1,10 @@
 //! The witnesses of a Rails application: cases that no branch tells apart, and the cheapest test level.
 
-use super::invent::Inventor;
-use super::witnesses::Examiner;
-use super::{Program, Purpose};
+use super::level;
 use crate::probe::Mode;
-use crate::rails;
+use crate::search::invent::Inventor;
+use crate::search::witnesses::Examiner;
+use crate::search::{Program, Purpose};
 
 /// About ten statements.
 const MOST_QUICK_STEPS: u64 = 1200;
@@ -31,7 +31,7 @@ impl Examiner<'_, '_> {
         for program in cases.programs {
             let Some(reply) = self.shrinker().run(std::slice::from_ref(&program), Mode::Trace).pop() else { continue };
             // A guard that turns a request away keeps it out of the action.
-            let is_sound = super::soundness::is_harmless(&program, &reply);
+            let is_sound = crate::search::soundness::is_harmless(&program, &reply);
             if is_sound && self.add(Purpose::Ordinary, (program, reply)) {
                 match self.case.witnesses.last().map(|witness| (cases.outcome)(&witness.facts)) {
                     Some(outcome) if !outcomes.contains(&outcome) => outcomes.push(outcome),
@@ -57,12 +57,12 @@ impl Examiner<'_, '_> {
     /// Stubs the records of a method's witnesses, if every one of them then behaves the same.
     pub fn choose_level(&mut self) {
         let Some(application) = &self.knowledge.facts.rails else { return };
-        self.case.witnesses.iter_mut().for_each(|witness| rails::finish(application, witness));
-        rails::state_rules(application, &self.knowledge.index.methods[self.hunt.method], &mut self.case.witnesses);
+        self.case.witnesses.iter_mut().for_each(|witness| level::finish(application, witness));
+        level::state_rules(application, &self.knowledge.index.methods[self.hunt.method], &mut self.case.witnesses);
         if application.level.is_none() && (0..self.case.witnesses.len()).all(|at| self.is_same_stubbed(at)) {
             for witness in &mut self.case.witnesses {
                 for program in [&mut witness.program, &mut witness.spelled] {
-                    *program = rails::stubbed(program).unwrap_or_else(|| program.clone());
+                    *program = level::stubbed(program).unwrap_or_else(|| program.clone());
                 }
             }
         }
@@ -70,7 +70,7 @@ impl Examiner<'_, '_> {
 
     fn is_same_stubbed(&mut self, at: usize) -> bool {
         let witness = self.case.witnesses[at].clone();
-        let Some(stubbed) = rails::stubbed(&witness.program) else { return false };
+        let Some(stubbed) = level::stubbed(&witness.program) else { return false };
         let takes_same_path = |_: &Program, reply: &crate::probe::Reply| reply.hits == witness.trace;
         let holds = |reply: &crate::probe::Reply| witness.facts.iter().all(|fact| !fact.is_broken_by(reply));
         let observing = [Mode::Observe { mutant: None, other_world: false }];

@@ -1,0 +1,9 @@
+//! Words, set-up and examples for a Rails application. With plain Ruby they change nothing.
+
+mod examples;
+mod guards;
+mod wording;
+
+pub use examples::{example, named, prepare, travel};
+pub use guards::nest;
+pub use wording::{clauses, noun};
