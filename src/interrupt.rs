@@ -57,7 +57,7 @@ impl Leftover {
             Self::Group(leader) => _ = unsafe { libc::kill(-leader, libc::SIGKILL) },
             // Another thread, or a process that is dying, may add a file meanwhile.
             Self::Folder(path) => (0..TRIES).take_while(|_| path.exists()).for_each(|_| {
-                crate::probe::folder::remove(path);
+                crate::removal::remove(path);
                 std::thread::sleep(Duration::from_millis(10));
             }),
         }

@@ -21,6 +21,7 @@ mod outline;
 mod probe;
 mod project;
 mod rails;
+mod removal;
 mod report;
 mod review;
 mod ruby;
@@ -30,6 +31,7 @@ mod secrets;
 mod settle;
 mod spec;
 mod survey;
+mod value;
 mod yaml;
 
 /// Prism recurses 10,000 levels before it refuses a file, which a thread's usual stack does not hold.

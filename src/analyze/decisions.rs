@@ -106,7 +106,7 @@ fn first_claim(scope: &Scope, test: &Node) -> Option<Claim> {
 
 fn enum_kind(subject: &Term) -> CharacteristicKind {
     let is_state = ["status", "state", "stage", "phase"].iter().any(|word| subject.words.ends_with(word));
-    if is_state { CharacteristicKind::Sequential } else { CharacteristicKind::Enum }
+    if is_state || subject.is_state { CharacteristicKind::Sequential } else { CharacteristicKind::Enum }
 }
 
 /// Arm 0 is taken when the test is truthy, and arm 1 when it is not. `first` is the happy one.

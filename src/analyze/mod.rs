@@ -4,6 +4,7 @@ mod conditions;
 mod decisions;
 mod models;
 mod owners;
+mod states;
 mod terms;
 mod walk;
 

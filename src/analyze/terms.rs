@@ -18,6 +18,8 @@ pub struct Term {
     pub steps: usize,
     /// It is what a hash has under a key, so it is one thing whatever the key is called.
     pub is_entry: bool,
+    /// It is an attribute whose states its model declares.
+    pub is_state: bool,
 }
 
 impl Term {
@@ -26,11 +28,17 @@ impl Term {
     }
 
     fn derive(&self, words: String) -> Option<Self> {
-        (self.steps < 2).then(|| Self { words, parameter: None, steps: self.steps + 1, ..self.clone() })
+        (self.steps < 2).then(|| Self {
+            words,
+            parameter: None,
+            steps: self.steps + 1,
+            is_state: false,
+            ..self.clone()
+        })
     }
 
     pub fn is_plural(&self) -> bool {
-        english::is_plural(&self.words) && !self.words.contains(" of ") && !self.is_entry
+        english::is_plural(&self.words) && !self.words.contains(" of ") && !self.is_entry && !self.is_state
     }
 
     /// One of its elements.
@@ -112,6 +120,7 @@ impl<'a> Scope<'a> {
 
     fn reader(&self, name: &str) -> Term {
         Term {
+            is_state: super::states::declared(self.index, &self.method.owner).iter().any(|(own, _)| *own == name),
             setup: models::reader_setup(self.index, self.method, name.trim_start_matches('@')),
             ..Term::named(spelled_out(name))
         }

@@ -109,3 +109,36 @@ fn independent_conditions_are_siblings() {
     let conditions: String = (0..40).map(|n| format!("sum += 1 if flags[:f{n}]\n")).collect();
     assert_eq!(outlined(&format!("def count(flags)\nsum = 0\n{conditions}sum\nend")).lines().count(), 80);
 }
+
+#[test]
+fn the_states_that_a_model_declares_are_sequential() {
+    let declarations = [
+        "enum step: { draft: 0, sent: 1 }",
+        "enum :step, %i[draft sent]",
+        "aasm column: :step do state :draft, initial: true; state :sent end",
+        "state_machine :step do event(:post) { transition draft: :sent } end",
+    ];
+    for declaration in declarations {
+        let source = format!(
+            "class Parcel < ApplicationRecord\n{declaration}
+               def fee = if draft? then 0 elsif sent? then 1 else 2 end
+               def open? = draft? ? 1 : 2
+               def light? = heavy? ? 1 : 2
+             end
+             class Van\n def load(parcel) = parcel.sent? ? 1 : 2\n end"
+        );
+        let methods = super::methods(&Index::of(&source), 0, &Rules::default());
+        let seen: Vec<_> = methods
+            .iter()
+            .map(|method| &method.characteristics[0])
+            .map(|it| (it.kind.unwrap(), it.values.iter().map(|value| value.description.as_str()).collect::<Vec<_>>()))
+            .collect();
+        let expected = [
+            (CharacteristicKind::Sequential, vec!["step is draft", "step is sent", "step is anything else"]),
+            (CharacteristicKind::Sequential, vec!["step is draft", "step is not draft"]),
+            (CharacteristicKind::Boolean, vec!["parcel is heavy", "parcel is not heavy"]),
+            (CharacteristicKind::Sequential, vec!["parcel step is sent", "parcel step is not sent"]),
+        ];
+        assert_eq!(seen, expected, "{declaration}");
+    }
+}

@@ -41,11 +41,10 @@ impl<'a> Harness<'a> {
         let launcher = Launcher::new(&project.root, index, goals)?.unsafe_no_sandbox(sandboxing.unsafe_no_sandbox);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let rails = rails::application(project)?;
-        let database = rails::connect(
-            project,
-            &launcher,
-            &Boot { requires: layout.helper_requires(), rails: rails.clone(), ..Boot::default() },
-        )?;
+        let database = match rails.as_ref().filter(|_| rails::may_use_server(project)) {
+            Some(setup) => crate::probe::test_database(&launcher, layout.helper_requires(), setup)?,
+            None => None,
+        };
         // Two transactions on one server would wait for each other's rows.
         let jobs = if database.is_some() { 1 } else { sandboxing.jobs.map_or_else(cores, usize::from) };
         Ok(Self {

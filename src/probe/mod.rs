@@ -1,20 +1,21 @@
 //! Runs programs and specs in the project's own Ruby, inside the kernel's sandbox. Knows nothing of why.
 
-pub mod folder;
+mod database;
+mod folder;
 mod launch;
 mod reply;
 mod sandbox;
 mod settings;
 mod toolchain;
-mod value;
 mod worker;
 
+pub use crate::value::{Reading, Value};
+pub use database::test_database;
 pub use launch::{Boot, Launcher, no_sandbox};
 pub use reply::*;
 pub use sandbox::{Database, Policy, trial};
 pub use settings::is_pure;
 pub use toolchain::Toolchain;
-pub use value::{Reading, Value};
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
 use crate::diagnostic::Diagnostic;

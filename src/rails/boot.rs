@@ -1,11 +1,9 @@
-//! Whether a project is a Rails application, and which database its workers may reach.
+//! Whether a project is a Rails application, and what its workers are told.
 
-use super::support::SUPPORT;
+use super::support::{MAKER, SUPPORT};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
-use crate::probe::{Boot, Database, Launcher, Pool};
 use crate::project::Project;
-use std::net::ToSocketAddrs;
 
 const HELPER: &str = "spec/rails_helper.rb";
 
@@ -20,7 +18,7 @@ pub const HEAP: [(&str, &str); 3] = [
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     /// The boot stops once it knows where the database is.
-    locate: bool,
+    pub locate: bool,
     /// Files to load after the helper, which need not be on disk: each path and text.
     pub support: Vec<(String, String)>,
     /// Ruby that defines how to sign in.
@@ -34,6 +32,7 @@ impl Setup {
             (Expr::sym("locate"), Expr::Bool(self.locate)),
             (Expr::sym("support"), Expr::Array(self.support.iter().map(file).collect())),
             (Expr::sym("methods"), Expr::str(&self.methods)),
+            (Expr::sym("maker"), Expr::str(MAKER.1)),
         ])
     }
 }
@@ -57,31 +56,11 @@ pub fn application(project: &Project) -> Result<Option<Setup>, Diagnostic> {
     }))
 }
 
-/// The database server that the test environment names. SQLite needs none.
-pub fn connect(project: &Project, launcher: &Launcher, boot: &Boot) -> Result<Option<Database>, Diagnostic> {
-    let Some(setup) = &boot.rails else { return Ok(None) };
+/// False if the configuration plainly names only SQLite.
+pub fn may_use_server(project: &Project) -> bool {
     let text = std::fs::read_to_string(project.path("config/database.yml")).unwrap_or_default();
     let mut adapters = text.lines().filter(|line| line.trim_start().starts_with("adapter:")).peekable();
-    if adapters.peek().is_some() && adapters.all(|line| line.contains("sqlite3")) && !text.contains("url:") {
-        return Ok(None);
-    }
-    let rails = Some(Setup { locate: true, ..setup.clone() });
-    let locating = Boot { requires: boot.requires.clone(), rails, ..Boot::default() };
-    let address = Pool::start(launcher, &locating, 1)?.facts.database.unwrap_or_default();
-    if address.is_empty() || address.starts_with('/') {
-        return Ok((!address.is_empty()).then(|| Database::Unix(address.into())));
-    }
-    let unknown = || {
-        Diagnostic::error(format!("cannot find the test database's host, {address}"))
-            .in_file("config/database.yml")
-            .help("correct `host` and `port` under `test`")
-    };
-    address
-        .to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .map(|found| Some(Database::Tcp(found)))
-        .ok_or_else(unknown)
+    adapters.peek().is_none() || adapters.any(|line| !line.contains("sqlite3")) || text.contains("url:")
 }
 
 /// A boot that failed, in Rails' own words, and the remedy.

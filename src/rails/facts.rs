@@ -4,7 +4,7 @@ use super::TestLevel;
 use super::records::{Record, fixture};
 use crate::code::Expr;
 use crate::english;
-use crate::probe::Value;
+use crate::value::Value;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Application {
     pub factory_bot: bool,
     /// Whether records come from Rails' fixtures.
     pub fixtures: bool,
+    /// Whether records come from our own `SpecRecords`, for want of FactoryBot and of fixtures.
+    pub own_maker: bool,
     /// Whether FactoryBot loads `spec/factories` unasked.
     pub finds_factories: bool,
     /// Whether the database is a server, whose ids cannot be made to differ in length.
@@ -32,7 +34,7 @@ pub struct Application {
     #[serde(skip)]
     pub level: Option<TestLevel>,
     #[serde(skip)]
-    pub settings: super::Settings,
+    pub settings: crate::config::SignIn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

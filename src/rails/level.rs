@@ -14,6 +14,6 @@ pub enum TestLevel {
 
 impl Application {
     pub fn strategy(&self) -> &'static str {
-        if self.level == Some(TestLevel::Unit) { STUB } else { CREATE }
+        if self.level == Some(TestLevel::Unit) && self.factory_bot { STUB } else { CREATE }
     }
 }

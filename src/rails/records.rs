@@ -1,4 +1,4 @@
-//! A record in a program: a call of FactoryBot.
+//! A record in a program: a call of a factory.
 
 use crate::code::{Arg, Call, Expr, Pass};
 

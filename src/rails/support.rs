@@ -10,6 +10,7 @@ use crate::survey::Record;
 use std::collections::BTreeSet;
 
 pub(super) const SUPPORT: &str = "spec/support/isolation.rb";
+pub(super) const MAKER: (&str, &str) = ("spec/support/records.rb", include_str!("spec_records.rb"));
 const SIGN_IN: &str = "spec/support/sign_in.rb";
 const QUEUED: &str = "with jobs kept in the queue";
 const QUEUEING: &str = "  around do |example|
@@ -39,6 +40,7 @@ pub fn files(project: &Project, application: &Application, specs: Option<&[Strin
     let factories = application.factories.iter().filter(|factory| needed.contains(factory.name.as_str()));
     let mut files = vec![(SUPPORT.to_owned(), isolation(application))];
     files.extend(sign_in(application).filter(|_| is_used("support/sign_in")).map(|text| (SIGN_IN.to_owned(), text)));
+    files.extend(application.own_maker.then(|| (MAKER.0.to_owned(), MAKER.1.to_owned())));
 
     let free = |path: &str, text: &str| {
         let numbered = (2..).map(|number| path.replace(".rb", &format!("_{number}.rb")));
@@ -102,6 +104,9 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
         if application.fixtures {
             top.setup.insert(0, Setup::Line("fixtures :all".into()));
         }
+        if application.own_maker {
+            top.setup.insert(0, Setup::Line("include SpecRecords".into()));
+        }
         let Head::Top(class, own) = &mut top.head else { continue };
         *own = kind.map(str::to_owned);
         for describe in &mut top.groups {
@@ -116,6 +121,7 @@ pub fn dress(application: &Application, spec: &mut Spec, path: &str, style: &Sty
     }
     spec.requires.retain(|feature| feature == "rails_helper" || feature.contains('/') || feature == "tmpdir");
     spec.requires.push("support/isolation".into());
+    spec.requires.extend(application.own_maker.then(|| "support/records".to_owned()));
     spec.requires.extend(sign_in(application).filter(|_| has_requests).map(|_| "support/sign_in".to_owned()));
 }
 
@@ -128,10 +134,7 @@ pub fn warnings(application: &Application, records: &[&Record]) -> Vec<Diagnosti
             .filter(|model| model.factory.is_none() && model.nearest.is_none() && model.fixtures.is_none())?;
         let (why, help) = match &model.failure {
             Some(failure) => (failure.as_str(), "write a factory for it that saves"),
-            None => (
-                "it has no fixtures, and FactoryBot is not loaded",
-                "write a fixture, or run `bundle add factory_bot_rails --group development,test`",
-            ),
+            None => ("it has no fixtures, as other models do", "write a fixture for it"),
         };
         Some(Diagnostic::warning(format!("no {class} could be saved: {why}")).in_file(file).help(help))
     };

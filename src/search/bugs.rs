@@ -1,12 +1,15 @@
 //! Tells an input that a caller might really pass from nonsense, so that a crash on it is worth reporting.
 
 use super::program::Program;
-use crate::code::Expr;
+use crate::code::{Arg, Expr, Pass};
 
 /// It has the build of a call that works, and differs from it in one value of the same sort.
 pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
     let (own, usual) = (program.roots().collect::<Vec<_>>(), ordinary.roots().collect::<Vec<_>>());
-    own.len() == usual.len() && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
+    let gives_nothing = |arg: &Arg| arg.pass == Pass::Splat && arg.value == Expr::Array(Vec::new());
+    !program.args.iter().any(gives_nothing)
+        && own.len() == usual.len()
+        && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
 }
 
 fn differences(own: &Expr, usual: &Expr) -> usize {

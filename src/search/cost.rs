@@ -9,7 +9,8 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Int(value) => 4 + usize::from(*value <= 0) * 2 + usize::from(value.unsigned_abs() > 1000) * 2,
         Expr::Float(_) => 7,
         Expr::Str(text) | Expr::Sym(text) => text_size(text),
-        Expr::Bytes(_) | Expr::Regex(_) => 14,
+        Expr::Bytes(bytes) => 14 + bytes.len() / 2,
+        Expr::Regex(_) => 14,
         Expr::Array(items) => 3 + usize::from(items.is_empty()) * 4,
         _ if super::invent::is_stand_in(expr) => 25,
         Expr::Call(call) => {

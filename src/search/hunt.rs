@@ -4,7 +4,7 @@ use super::carved::rebuilt;
 use super::cost;
 use super::dice::Dice;
 use super::host::Host;
-use super::invent::{Inventor, with_effects_contained};
+use super::invent::{Inventor, is_writer, with_effects_contained};
 use super::knowledge::{Knowledge, Seed};
 use super::leaves::Wanted;
 use super::lending;
@@ -411,6 +411,7 @@ impl Hunt {
                 });
             }
         }
+        harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
         harvest.served.extend(
             program.args.iter().filter(|arg| arg.value != Expr::Nil).map(|arg| (arg.name.clone(), arg.value.clone())),
         );

@@ -21,6 +21,8 @@ pub struct Pool {
     pub seeds: BTreeMap<MethodId, Vec<Seed>>,
     /// Values that have served, by the name of their parameter.
     pub served: BTreeMap<String, Vec<Expr>>,
+    /// What the project's writers gave, for its readers to read back.
+    pub written: BTreeMap<MethodId, Vec<Expr>>,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
@@ -34,6 +36,7 @@ pub struct Harvest {
     pub recipes: Vec<Recipe>,
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
+    pub written: Vec<(MethodId, Expr)>,
     pub covered: Vec<GoalId>,
 }
 
@@ -95,6 +98,7 @@ impl Pool {
         }
         harvest.seeds.into_iter().for_each(|(method, seed)| keep(self.seeds.entry(method).or_default(), seed));
         harvest.served.into_iter().for_each(|(name, value)| keep(self.served.entry(name).or_default(), value));
+        harvest.written.into_iter().for_each(|(method, text)| keep(self.written.entry(method).or_default(), text));
         harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
     }
 

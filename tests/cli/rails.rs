@@ -187,6 +187,28 @@ fn uses_fixtures_on_mysql_and_leaves_its_rows_alone() {
 }
 
 #[test]
+fn builds_records_with_neither_factory_bot_nor_fixtures() {
+    let shop = shop();
+    fs::remove_dir_all(shop.path("spec/factories")).unwrap();
+    let application = shop.read("config/application.rb").replace("require 'factory_bot_rails'\n", "");
+    shop.write("config/application.rb", &application);
+    let shop = migrated(shop);
+    shop.done("generate app/models/order.rb");
+    let parts = ["include SpecRecords", "create(:order, status: 'paid')", "raises InvalidTransition"];
+    assert_holds(&shop.read("spec/models/order_spec.rb"), &parts);
+    let edited = shop.read("spec/records/orders.rb").replace("title {", "coupon { 'MINE' }\n    title {");
+    assert_holds(&edited, &["SpecRecords.define", "association :user", "MINE"]);
+    assert!(shop.green() > 10);
+
+    fs::remove_dir_all(shop.path("spec/models")).unwrap();
+    shop.write("spec/records/orders.rb", &edited);
+    shop.done("generate app/controllers");
+    assert_eq!(shop.read("spec/records/orders.rb"), edited);
+    assert_holds(&shop.files("spec/requests").into_values().collect::<String>(), &["change(Order, :count).by(1)"]);
+    assert!(shop.green() > 10);
+}
+
+#[test]
 fn validations_are_matchers_with_shoulda_and_a_missing_trait_is_noted() {
     let shop = migrated(shop());
     let integration = "require 'shoulda/matchers'

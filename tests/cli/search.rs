@@ -267,3 +267,21 @@ fn a_class_with_a_private_constructor_is_built_by_the_maker_that_it_inherits() {
     project.done("generate lib/square.rb");
     assert_holds(&project.read("spec/square_spec.rb"), &["described_class.of(size)", "eq('yes')", "eq('no')"]);
 }
+
+#[test]
+fn a_reader_is_given_what_a_writer_of_the_project_wrote() {
+    let source = "require 'digest'
+
+class Voucher
+  def self.encode(code)
+    \"#{code}.#{Digest::MD5.hexdigest(code)[0, 8]}\"
+  end
+
+  def self.decode(token)
+    code, seal = token.split('.')
+    Digest::MD5.hexdigest(code.to_s).index(seal.to_s.ljust(8, 'z'))&.zero? ? :genuine : :forged
+  end
+end
+";
+    assert_holds(&specified("voucher", source).1, &["eq(:genuine)", "eq(:forged)"]);
+}

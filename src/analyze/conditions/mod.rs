@@ -5,6 +5,7 @@ mod equality;
 mod membership;
 mod predicate;
 mod presence;
+mod state;
 mod text;
 mod types;
 
@@ -14,13 +15,14 @@ use super::terms::{Scope, Term};
 use crate::metadata::CharacteristicKind;
 use crate::ruby::{Kind, Node};
 
-const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 7] = [
+const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 8] = [
     comparison::claim,
     equality::claim,
     membership::claim,
     text::claim,
     types::claim,
     presence::claim,
+    state::claim,
     predicate::claim,
 ];
 

@@ -6,6 +6,17 @@ module WhenwithAgent
     MAX_PARTS = 6
     MAX_VISITS = 120
     MAX_ITEMS = 12
+    MAX_TEXT = 360
+
+    # A result that may be worth reading back: short enough to stand in a spec, and more than a word.
+    def self.text(result)
+      return unless String === result && result.bytesize.between?(8, MAX_TEXT)
+
+      text = String.new(result, encoding: Encoding::UTF_8)
+      return ['string', text] if text.valid_encoding? && !text.match?(/[^[:print:][:space:]]/)
+
+      ['bytes', text.bytes, 'BINARY'] if text.bytesize <= MAX_TEXT / 4
+    end
 
     def initialize(project)
       @project = project

@@ -69,7 +69,7 @@ module WhenwithAgent
       head = name.camelize == @model.name ? "factory :#{name}" : "factory :#{name}, class: '#{@model.name}'"
       lines = @lines.values.partition { |line| line.start_with?('association ') }.flatten + @extras
       body = lines.empty? ? "  #{head}\n" : "  #{head} do\n#{lines.map { |line| "    #{line}\n" }.join}  end\n"
-      "# frozen_string_literal: true\n\nFactoryBot.define do\n#{body}end\n"
+      "# frozen_string_literal: true\n\n#{RailsMaker.library}.define do\n#{body}end\n"
     end
 
     private

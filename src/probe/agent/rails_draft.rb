@@ -30,9 +30,9 @@ module WhenwithAgent
 
     # Gives nil if it saves, and else the attributes to blame.
     def attempt(&check)
-      name = :"whenwith_trial_#{FactoryBot.factories.count}"
+      name = :"whenwith_trial_#{RailsMaker.library.factories.count}"
       TOPLEVEL_BINDING.eval(text(name.to_s))
-      RailsRun.trial { judge(FactoryBot.create(name), &check) }
+      RailsRun.trial { judge(RailsMaker.library.create(name), &check) }
     rescue StandardError, NotImplementedError, SystemStackError, Guards::Blocked => e
       @failure = e.message.lines.first.to_s.strip[0, 200]
       blamed(e).map { |key| @blueprint.attribute_for(key) }

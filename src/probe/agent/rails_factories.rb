@@ -12,12 +12,12 @@ module WhenwithAgent
       @failures = {}
       @drafting = []
       @repeatable = {}
-      @own = defined?(FactoryBot) ? FactoryBot.factories.to_a.uniq : []
+      @own = RailsMaker.models
     end
 
     # The name of a factory that saves, if there is one.
     def name_for(model)
-      return if !defined?(FactoryBot) || !@models.include?(model)
+      return if !RailsMaker.library || !@models.include?(model)
       return (@is_cut_short = true) && nil if @drafting.include?(model)
 
       @names.fetch(model) { settle(model) }
@@ -41,10 +41,6 @@ module WhenwithAgent
       []
     end
 
-    def traits(name)
-      FactoryBot.factories.find(name).defined_traits.map { |trait| trait.name.to_s }.sort
-    end
-
     private
 
     # A model that failed for want of one that is still being drafted gets another turn.
@@ -66,7 +62,7 @@ module WhenwithAgent
       return true if @written.none? { |factory| factory[:name] == name && factory[:needs].empty? }
 
       @repeatable.fetch(name) do
-        @repeatable[name] = RailsRun.trial { FactoryBot.create_list(name.to_sym, 2) } && true
+        @repeatable[name] = RailsRun.trial { 2.times { RailsMaker.library.create(name.to_sym) } } && true
       rescue StandardError, Guards::Blocked
         @repeatable[name] = false
       end
@@ -77,26 +73,20 @@ module WhenwithAgent
     end
 
     def existing(model)
-      own = @own.select { |factory| class_of(factory) == model }.map { |factory| factory.name.to_s }
+      own = @own.select { |_, built| built == model }.keys
       own.sort_by { |name| [name == usual_name(model) ? 0 : 1, name] }.find { |name| saves?(model, name) }
     end
 
     def saves?(model, name)
-      RailsRun.trial { FactoryBot.create(name.to_sym) }
+      RailsRun.trial { RailsMaker.library.create(name.to_sym) }
     rescue StandardError, Guards::Blocked => e
       @failures[model] = "its factory :#{name} fails: #{e.message.lines.first&.strip}"
       false
     end
 
-    def class_of(factory)
-      factory.build_class
-    rescue NameError
-      nil
-    end
-
     def drafted(model)
       name = usual_name(model)
-      return if FactoryBot.factories.registered?(name)
+      return if RailsMaker.registered?(name)
 
       draft = RailsDraft.new(model, self)
       draft.repair ? register(name, draft.text(name)) : (@failures[model] = draft.failure) && nil
@@ -105,7 +95,7 @@ module WhenwithAgent
     def register(name, text)
       TOPLEVEL_BINDING.eval(text)
       needs = text.scan(/(?:association[( ]|factory: |create\():(\w+)/).flatten
-      @written << { name: name, path: "spec/factories/#{name.pluralize}.rb", text: text, needs: needs }
+      @written << { name: name, path: RailsMaker.path(name), text: text, needs: needs }
       name
     end
   end

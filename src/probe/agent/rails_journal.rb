@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # What one program has asked of the database and of FactoryBot's sequences.
+  # What one program has asked of the database and of the factories' sequences.
   module RailsJournal
     READ = /\A\s*(SELECT|PRAGMA|SAVEPOINT|RELEASE|BEGIN|SHOW|SET)/i.freeze
 
@@ -30,6 +30,13 @@ module WhenwithAgent
       end
     end
 
+    # The same for `SpecRecords`.
+    module OwnCounting
+      def next
+        RailsJournal.issue(@format.call(1 + RailsJournal.count(self)))
+      end
+    end
+
     class << self
       # `versions` has a number for each table and each sequence, which changes whenever that does.
       attr_reader :variant, :writes, :statements, :versions
@@ -43,6 +50,7 @@ module WhenwithAgent
         start(0)
         RailsDatabase.connection.class.prepend(Statements) if RailsDatabase.used?
         FactoryBot::Sequence.prepend(Counting) if defined?(FactoryBot)
+        SpecRecords::Sequence.prepend(OwnCounting) if RailsMaker.own?
       end
 
       def start(variant)

@@ -69,7 +69,7 @@ module WhenwithAgent
     def listed(factory, target, other)
       list = list_of(target, other) or return
       list = "#{other.name}.#{list.name}"
-      "#{list}.first || FactoryBot.create(:#{factory}).tap { |record| #{list} << record }"
+      "#{list}.first || #{RailsMaker.library}.create(:#{factory}).tap { |record| #{list} << record }"
     end
 
     # It is the other parent, or that one's parent.

@@ -49,7 +49,7 @@ module WhenwithAgent
       $stderr = StringIO.new
       source = Object.new.extend(Shoulda::Matchers::ActiveModel, Shoulda::Matchers::ActiveRecord)
       matcher = calls.reduce(source) { |so_far, (name, arguments)| so_far.public_send(name, *arguments) }
-      RailsRun.trial { matcher.matches?(FactoryBot.create(@factory.to_sym)) } && $stderr.string.empty?
+      RailsRun.trial { matcher.matches?(RailsMaker.library.create(@factory.to_sym)) } && $stderr.string.empty?
     rescue StandardError, Guards::Blocked
       false
     ensure

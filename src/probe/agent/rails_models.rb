@@ -44,7 +44,7 @@ module WhenwithAgent
       factory = @factories.name_for(model)
       sample = RailsSample.new(model, factory)
       owners = RailsLinks.owners(model).map(&:name).select { |owner| sample.keys.include?("#{owner}_id") }
-      { factory: factory, nearest: @factories.nearest(model), traits: factory && @factories.traits(factory),
+      { factory: factory, nearest: @factories.nearest(model), traits: factory && RailsMaker.traits(factory),
         failure: (@factories.failures[model] unless factory), attributes: sample.attributes, keys: sample.keys,
         owners: owners, work: sample.work, fixtures: RailsFixtures.of(model),
         rules: RailsMatchers.new(model, factory).to_a }

@@ -13,9 +13,8 @@ module WhenwithAgent
         @project = project
         @subjects = subjects
         RailsHooks.install
-        STAGE.extend(FactoryBot::Syntax::Methods) if defined?(FactoryBot)
         @emptying = RailsIds.spread if RailsDatabase.sqlite?
-        [RailsFixtures, RailsJournal, RailsCache].each(&:install)
+        [RailsFixtures, RailsMaker, RailsJournal, RailsCache].each(&:install)
         RailsRequests.install(RailsApp.settings[:methods])
         @facts = explore(RailsDatabase.models.select { |model| project.module?(model) }, subjects)
       end
@@ -84,7 +83,7 @@ module WhenwithAgent
         is_cleaned = RSpec.configuration.try(:use_transactional_fixtures) || defined?(DatabaseCleaner)
         { server: RailsDatabase.used? && !RailsDatabase.sqlite?, transactions: RailsDatabase.used? && !is_cleaned,
           factory_bot: !defined?(FactoryBot).nil?, finds_factories: !defined?(FactoryBotRails).nil?,
-          fixtures: RailsFixtures.used? }
+          fixtures: RailsFixtures.used?, own_maker: RailsMaker.own? }
       end
 
       # The queue that specs must replace with the test queue, if any.

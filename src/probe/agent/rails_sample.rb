@@ -27,13 +27,12 @@ module WhenwithAgent
 
     private
 
-    # A block keeps the record itself out of the cache.
     def take(factory)
-      RailsRun.trial { FactoryBot.create(factory) }
+      RailsRun.trial { RailsMaker.library.create(factory) }
       RailsRun.trial do
-        @values = FactoryBot::FactoryRunner.new(factory, :create, []).run { nil }.attributes
+        @values = RailsMaker.create_afresh(factory).attributes
         @work = RailsJournal.statements
-        @given = FactoryBot.attributes_for(factory).keys.map(&:to_s)
+        @given = RailsMaker.library.attributes_for(factory).keys.map(&:to_s)
       end
     rescue StandardError, Guards::Blocked
       nil

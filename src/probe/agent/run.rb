@@ -76,6 +76,7 @@ module WhenwithAgent
 
     def note_parts
       @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
+      @reply[:text] = Parts.text(@result) if @mode == 'learn'
     end
 
     def blank?(result)

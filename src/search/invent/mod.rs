@@ -6,11 +6,13 @@ mod hosts;
 mod mutate;
 mod patterns;
 mod polish;
+mod round_trips;
 mod stand_ins;
 mod strings;
 mod values;
 
 pub use effects::with_effects_contained;
+pub use round_trips::is_writer;
 pub use stand_ins::{answers_of, is_stand_in};
 pub use strings::tokens;
 

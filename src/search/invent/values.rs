@@ -78,7 +78,8 @@ impl Inventor<'_> {
         let make = |name: &str, args: Vec<Expr>| Expr::constant(class).send(name, args);
         Some(match class {
             "String" => self
-                .offered(shape, |value| matches!(value, Expr::Str(_)))
+                .written()
+                .or_else(|| self.offered(shape, |value| matches!(value, Expr::Str(_))))
                 .unwrap_or_else(|| Expr::Str(self.string(shape))),
             "Symbol" => self
                 .offered(shape, |value| matches!(value, Expr::Sym(_)))
@@ -109,7 +110,10 @@ impl Inventor<'_> {
                 make(if class == "Time" { "local" } else { "new" }, moments[self.choice(8)].map(Expr::Int).into())
             }
             "Date" => make("new", [[2024, 5, 15], [2024, 1, 1], [2024, 12, 28]][self.choice(3)].map(Expr::Int).into()),
-            "StringIO" => make("new", if self.is_wild() { vec![Expr::Str(self.string(shape))] } else { Vec::new() }),
+            "StringIO" => make(
+                "new",
+                Vec::from_iter(self.written().or_else(|| self.is_wild().then(|| Expr::Str(self.string(shape))))),
+            ),
             "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
             "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),

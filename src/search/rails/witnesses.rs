@@ -59,7 +59,10 @@ impl Examiner<'_, '_> {
         let Some(application) = &self.knowledge.facts.rails else { return };
         self.case.witnesses.iter_mut().for_each(|witness| level::finish(application, witness));
         level::state_rules(application, &self.knowledge.index.methods[self.hunt.method], &mut self.case.witnesses);
-        if application.level.is_none() && (0..self.case.witnesses.len()).all(|at| self.is_same_stubbed(at)) {
+        if application.level.is_none()
+            && application.factory_bot
+            && (0..self.case.witnesses.len()).all(|at| self.is_same_stubbed(at))
+        {
             for witness in &mut self.case.witnesses {
                 for program in [&mut witness.program, &mut witness.spelled] {
                     *program = level::stubbed(program).unwrap_or_else(|| program.clone());

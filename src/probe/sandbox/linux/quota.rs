@@ -1,6 +1,6 @@
 //! Disk use in the scratch folder, which no limit of the kernel's counts.
 
-use crate::probe::folder;
+use crate::removal;
 use std::fs::{self, DirEntry};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub fn contents(scratch: &Path) -> Vec<PathBuf> {
 }
 
 pub fn clear(scratch: &Path, kept: &[PathBuf]) {
-    contents(scratch).iter().filter(|path| !kept.contains(path)).for_each(|path| folder::remove(path));
+    contents(scratch).iter().filter(|path| !kept.contains(path)).for_each(|path| removal::remove(path));
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {

@@ -1,5 +1,9 @@
 //! A project's settings. None is required.
 
+mod sign_in;
+
+pub use sign_in::SignIn;
+
 use std::path::Path;
 
 use crate::diagnostic::Diagnostics;
@@ -13,7 +17,7 @@ const SHARED_FILE: &str = ".claude/rspec-testing-config.yml";
 pub struct Config {
     /// The folder that holds `rspec_metadata`.
     pub metadata_path: String,
-    pub rails: crate::rails::Settings,
+    pub rails: SignIn,
 }
 
 impl Default for Config {
@@ -43,7 +47,7 @@ impl Config {
                 self.metadata_path = path;
             }
             if name == OWN_FILE {
-                self.rails = crate::rails::Settings::read(&mut check, &mut fields).unwrap_or_default();
+                self.rails = SignIn::read(&mut check, &mut fields).unwrap_or_default();
                 check.deny_rest(fields);
             }
         }

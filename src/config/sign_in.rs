@@ -3,7 +3,7 @@
 use crate::yaml::{Checker, Fields};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
+pub struct SignIn {
     /// Builds the user.
     pub user: Option<String>,
     /// Signs `user` in.
@@ -12,7 +12,7 @@ pub struct Settings {
     pub permit: Option<String>,
 }
 
-impl Settings {
+impl SignIn {
     pub fn read(check: &mut Checker, outer: &mut Fields) -> Option<Self> {
         let mut fields = check.fields(outer.get("rails")?, "`rails`")?;
         let mut ruby = |key| check.text(&mut fields, key).map(|text| text.trim().to_owned());
