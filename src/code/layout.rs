@@ -42,8 +42,9 @@ impl Style {
         }
         match expr {
             Expr::Str(text) if before.is_empty() => self.string_lines(text, indent, after),
-            Expr::Str(text) if before.ends_with(": ") || before.ends_with("=> ") => {
-                [vec![format!("{pad}{}", before.trim_end())], self.string_lines(text, indent + 2, after)].concat()
+            Expr::Bytes(bytes) if before.is_empty() => self.byte_lines(bytes, indent, after),
+            Expr::Str(_) | Expr::Bytes(_) if before.ends_with(": ") || before.ends_with("=> ") => {
+                [vec![format!("{pad}{}", before.trim_end())], self.wrapped(expr, indent + 2, "", after)].concat()
             }
             Expr::Array(items) => match word_list(items) {
                 Some((sigil, words)) => {
@@ -99,6 +100,9 @@ impl Style {
                     return Some([self.lines(receiver, indent), vec![below]].concat());
                 }
                 self.wrapped(&only.value, indent, &format!("{before}{} ", self.callee(call)), after)
+            }
+            (Form::Plain, None, []) if matches!(call.receiver, Some(Expr::Bytes(_))) => {
+                self.wrapped(call.receiver.as_ref()?, indent, before, &format!(".{}{after}", call.name))
             }
             (Form::Plain, None, args) => {
                 let opening = format!("{before}{}(", self.callee(call));
@@ -163,6 +167,19 @@ impl Style {
         lines
     }
 
+    fn byte_lines(&self, bytes: &[u8], indent: usize, after: &str) -> Vec<String> {
+        const WIDEST_BYTE: usize = "\\x00".len();
+        let room = self.width.saturating_sub(indent + width_of(after).max(2) + 2).max(20);
+        // A piece with no escape in it would be held to the project's quotes.
+        let literal = |piece: &[u8]| match self.flat(&Expr::Bytes(piece.to_vec())) {
+            escaped if escaped.contains('\\') => escaped,
+            _ => self.string(&String::from_utf8_lossy(piece)),
+        };
+        let pieces: Vec<String> = bytes.chunks(room / WIDEST_BYTE).map(literal).collect();
+        let end = |at: usize| if at + 1 == pieces.len() { after } else { " \\" };
+        pieces.iter().enumerate().map(|(at, piece)| format!("{}{piece}{}", " ".repeat(indent), end(at))).collect()
+    }
+
     /// Adjacent literals, cut after a newline or a space where one is near.
     fn string_lines(&self, text: &str, indent: usize, after: &str) -> Vec<String> {
         let room = self.width.saturating_sub(indent + width_of(after).max(2)).max(20);
@@ -211,6 +228,14 @@ mod tests {
     fn a_long_string_is_cut_at_a_space() {
         let printed = narrow(&expect(Expr::str("one two three four five six seven eight nine")));
         assert_eq!(printed, "expect(result).to eq(\n  'one two three four five six seven ' \\\n  'eight nine'\n)");
+    }
+
+    #[test]
+    fn long_binary_text_is_cut_too() {
+        let bytes = Expr::Bytes([&b"abcdefgh"[..], &[0xFF; 9]].concat()).send("b", []);
+        let expected =
+            format!("expect(result).to eq(\n  'abcdefgh' \\\n  \"{}\" \\\n  \"\\xFF\".b\n)", "\\xFF".repeat(8));
+        assert_eq!(narrow(&expect(bytes)), expected);
     }
 
     #[test]

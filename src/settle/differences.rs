@@ -122,7 +122,7 @@ pub fn noun(value: &Expr) -> String {
             "a hash with {}",
             english::list(&pairs.iter().take(3).map(|(key, _)| key_words(key)).collect::<Vec<_>>(), "and")
         ),
-        Expr::Bytes(_) => "binary".into(),
+        Expr::Bytes(bytes) => format!("binary data of {}", count(bytes.len(), "byte", "bytes")),
         Expr::Regex(_) => "a pattern".into(),
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),
@@ -145,7 +145,7 @@ pub fn noun(value: &Expr) -> String {
                 )
             }
             (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
-            (Some(text @ Expr::Str(_)), _) => noun(text),
+            (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
             (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
             (_, "extend" | "new") => "a plain object".into(),
             (_, name) if english::words(name).is_empty() => "the result of an operator".into(),
