@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::diagnostic::Diagnostic;
 use crate::goals::Goals;
-use crate::probe::{Boot, Facts, Launcher, Pool};
+use crate::probe::{Boot, Booting, Facts, Launcher, Pool};
 use crate::project::Project;
 use crate::rails;
 use crate::ruby::{FileId, Index};
@@ -72,21 +72,31 @@ impl<'a> Harness<'a> {
         Pool::start(&self.launcher, &self.instrumented(), self.jobs)
     }
 
+    /// Starts a checker that boots during the search. An application is too large to be in memory twice.
+    pub(super) fn early_checker(&self, facts: &Facts) -> Option<Booting> {
+        self.rails.is_none().then(|| Booting::start(&self.launcher, &self.as_it_is(facts), self.jobs).ok()).flatten()
+    }
+
     /// Runs specs against the code as it is.
-    pub(super) fn checker(&self, facts: &Facts) -> Result<Pool, Diagnostic> {
+    pub(super) fn checker(&self, facts: &Facts, early: Option<Booting>) -> Result<Pool, Diagnostic> {
+        let boot = self.as_it_is(facts);
+        early
+            .map_or_else(|| Pool::start(&self.launcher, &boot, self.jobs), Booting::ready)
+            .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot }, self.jobs))
+    }
+
+    fn as_it_is(&self, facts: &Facts) -> Boot {
         let mut rails = self.rails.clone();
         if let Some((setup, application)) = rails.as_mut().zip(facts.rails.as_ref()) {
             setup.support.extend(rails::files(self.project, application, None));
         }
-        let boot = Boot {
+        Boot {
             requires: self.layout.checker_requires(facts),
             load_path: self.layout.load_path(),
             rails,
             decoys: true,
             ..Boot::default()
-        };
-        Pool::start(&self.launcher, &boot, self.jobs)
-            .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot.clone() }, self.jobs))
+        }
     }
 
     fn instrumented(&self) -> Boot {

@@ -127,12 +127,13 @@ fn searched(
     let settings = search::Settings { seed: options.seed, effort: options.effort, secrets: &secrets, progress };
     let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
     while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
+        let early_checker = harness.early_checker(&facts);
         search(&mut drafts, &knowledge, pool, &settings);
         summary.executions = pool.executions();
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.
         searcher.take_if(|_| work.peek().is_none());
         drafts.iter_mut().for_each(|draft| suite.prune(draft, index, &goals, options));
-        let checker = harness.checker(&facts)?;
+        let checker = harness.checker(&facts, early_checker)?;
         check::until_green(&mut drafts, &writer, &checker, progress);
         drafts.retain(|draft| draft.is_due);
         let changes = fit::all(&mut drafts, &writer, output, Some(&checker));

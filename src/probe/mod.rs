@@ -23,7 +23,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const JOBS_PER_FORK: usize = 12;
-const FEWEST_FORKS: usize = 12;
+const FEWEST_FORKS: usize = 6;
 const JOBS_PER_RAILS_FORK: usize = 60;
 const MOST_RAILS_FORKS: usize = 8;
 
@@ -34,15 +34,31 @@ pub struct Pool {
     pub facts: Facts,
 }
 
-impl Pool {
+/// Workers that are loading the project while we do something else.
+pub struct Booting {
+    workers: Vec<Worker>,
+    runs_programs: bool,
+}
+
+impl Booting {
     pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
-        let starting: Vec<Worker> = (0..size.max(1)).map(|_| launcher.spawn(boot)).collect::<Result<_, _>>()?;
+        let workers = (0..size.max(1)).map(|_| launcher.spawn(boot)).collect::<Result<_, _>>()?;
+        Ok(Self { workers, runs_programs: boot.search })
+    }
+
+    pub fn ready(self) -> Result<Pool, Diagnostic> {
         let (mut workers, mut facts) = (Vec::new(), Facts::default());
-        for mut worker in starting {
+        for mut worker in self.workers {
             facts = worker.ready()?;
             workers.push(Mutex::new(worker));
         }
-        Ok(Self { workers, runs_programs: boot.search, facts })
+        Ok(Pool { workers, runs_programs: self.runs_programs, facts })
+    }
+}
+
+impl Pool {
+    pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
+        Booting::start(launcher, boot, size)?.ready()
     }
 
     /// Does each job in a fork of some worker. Results come in the order of the jobs.
