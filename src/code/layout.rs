@@ -46,6 +46,7 @@ impl Style {
             Expr::Str(_) | Expr::Bytes(_) if before.ends_with(": ") || before.ends_with("=> ") => {
                 [vec![format!("{pad}{}", before.trim_end())], self.wrapped(expr, indent + 2, "", after)].concat()
             }
+            Expr::Regex(regex) => self.wrapped(&super::literals::regex_call(regex), indent, before, after),
             Expr::Array(items) => match word_list(items) {
                 Some((sigil, words)) => {
                     let words = self.filled(words.into_iter().map(str::to_owned).collect(), indent + 2);
@@ -112,7 +113,8 @@ impl Style {
                     return Some(self.list(self.args(call), indent, &opening, &format!("){after}")));
                 }
                 let receiver = call.receiver.as_ref().filter(|receiver| !needs_parentheses(receiver))?;
-                let mut lines = self.wrapped(receiver, indent, before, "");
+                let narrower = Style { width: self.width.saturating_sub(".(".len() + call.name.len()), ..*self };
+                let mut lines = narrower.wrapped(receiver, indent, before, "");
                 let last = lines.pop()?;
                 let rest = Call { receiver: None, ..call.clone() }.into();
                 lines.extend(self.wrapped(&rest, indent, &format!("{}.", last.trim_start()), after));
@@ -140,12 +142,13 @@ impl Style {
             .map(|(at, (label, value))| format!("{label}{}{}", self.flat(value), comma(at)))
             .collect();
         let all_short = flat.iter().zip(&parts).all(|(text, (_, value))| width_of(text) <= 40 && self.fits("", value));
-        let inner = if all_short
-            || self.fits(
-                &format!("{pad}  {}", flat.join(" ")),
-                &Expr::Array(parts.iter().map(|part| part.1.clone()).collect()),
-            ) {
+        let values = Expr::Array(parts.iter().map(|part| part.1.clone()).collect());
+        let inner = if self.fits(&format!("{pad}  {}", flat.join(" ")), &values) {
             self.filled(flat, indent + 2)
+        } else if all_short {
+            // Keys on later lines must stand below the first, so that one starts a line.
+            let (plain, keyed) = flat.split_at(parts.iter().take_while(|(label, _)| label.is_empty()).count());
+            [plain, keyed].iter().flat_map(|words| self.filled(words.to_vec(), indent + 2)).collect()
         } else {
             parts
                 .iter()
@@ -170,11 +173,7 @@ impl Style {
     fn byte_lines(&self, bytes: &[u8], indent: usize, after: &str) -> Vec<String> {
         const WIDEST_BYTE: usize = "\\x00".len();
         let room = self.width.saturating_sub(indent + width_of(after).max(2) + 2).max(20);
-        // A piece with no escape in it would be held to the project's quotes.
-        let literal = |piece: &[u8]| match self.flat(&Expr::Bytes(piece.to_vec())) {
-            escaped if escaped.contains('\\') => escaped,
-            _ => self.string(&String::from_utf8_lossy(piece)),
-        };
+        let literal = |piece: &[u8]| self.flat(&Expr::Bytes(piece.to_vec()));
         let pieces: Vec<String> = bytes.chunks(room / WIDEST_BYTE).map(literal).collect();
         let end = |at: usize| if at + 1 == pieces.len() { after } else { " \\" };
         pieces.iter().enumerate().map(|(at, piece)| format!("{}{piece}{}", " ".repeat(indent), end(at))).collect()
@@ -236,6 +235,29 @@ mod tests {
         let expected =
             format!("expect(result).to eq(\n  'abcdefgh' \\\n  \"{}\" \\\n  \"\\xFF\".b\n)", "\\xFF".repeat(8));
         assert_eq!(narrow(&expect(bytes)), expected);
+    }
+
+    #[test]
+    fn a_long_pattern_is_built_from_a_string() {
+        let regex = Expr::Regex(crate::code::Regex {
+            source: "[a-z]+ or [0-9]+ or else [A-Z]+ or nothing".into(),
+            flags: "i".into(),
+        });
+        assert_eq!(
+            narrow(&regex),
+            "Regexp.new(\n  '[a-z]+ or [0-9]+ or else [A-Z]+ ' \\\n  'or nothing',\n  Regexp::IGNORECASE\n)"
+        );
+    }
+
+    #[test]
+    fn keys_that_take_several_lines_start_their_own() {
+        let keys = ["height", "width", "weight", "length"].map(|name| crate::code::Arg::keyword(name, Expr::Int(10)));
+        let call = Call::new(
+            None,
+            "double",
+            [crate::code::Arg::positional(Expr::str("Box"))].into_iter().chain(keys).collect(),
+        );
+        assert_eq!(narrow(&call.into()), "double(\n  'Box',\n  height: 10, width: 10, weight: 10,\n  length: 10\n)");
     }
 
     #[test]

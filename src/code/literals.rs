@@ -1,6 +1,6 @@
 //! Numbers, strings, symbols and patterns as source, spelled as RuboCop's defaults want them.
 
-use super::expr::Regex;
+use super::expr::{Expr, Regex};
 use super::print::Quote;
 use std::fmt::Write;
 
@@ -82,8 +82,11 @@ fn escaped(text: &str) -> String {
     out
 }
 
-pub fn bytes(bytes: &[u8]) -> String {
+pub fn bytes(bytes: &[u8], quote: Quote) -> String {
     let plain = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && !b"\"\\#".contains(&byte);
+    if bytes.iter().copied().all(plain) {
+        return string(&String::from_utf8_lossy(bytes), quote);
+    }
     let spelled =
         bytes.iter().map(|byte| if plain(*byte) { char::from(*byte).to_string() } else { format!("\\x{byte:02X}") });
     format!("\"{}\"", spelled.collect::<String>())
@@ -115,21 +118,24 @@ fn has_needless_escape(source: &str) -> bool {
     false
 }
 
-pub fn regex(regex: &Regex, quote: Quote) -> String {
+/// `None` if it has to be built by a call.
+pub fn regex(regex: &Regex) -> Option<String> {
     let Regex { source, flags } = regex;
     let dangling = (source.len() - source.trim_end_matches('\\').len()) % 2 == 1;
-    if interpolates(source)
+    let is_awkward = interpolates(source)
         || dangling
         || has_needless_escape(source)
         || source.chars().any(is_invisible)
-        || source.contains('/') && source.contains(['{', '}'])
-    {
-        let names = [('i', "Regexp::IGNORECASE"), ('m', "Regexp::MULTILINE"), ('x', "Regexp::EXTENDED")];
-        let options: Vec<_> = names.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, name)| *name).collect();
-        let options = if options.is_empty() { String::new() } else { format!(", {}", options.join(" | ")) };
-        return format!("Regexp.new({}{options})", string(source, quote));
-    }
-    if source.contains('/') { format!("%r{{{source}}}{flags}") } else { format!("/{source}/{flags}") }
+        || source.contains('/') && source.contains(['{', '}']);
+    (!is_awkward)
+        .then(|| if source.contains('/') { format!("%r{{{source}}}{flags}") } else { format!("/{source}/{flags}") })
+}
+
+pub fn regex_call(regex: &Regex) -> Expr {
+    let names = [('i', "Regexp::IGNORECASE"), ('m', "Regexp::MULTILINE"), ('x', "Regexp::EXTENDED")];
+    let options: Vec<_> = names.iter().filter(|(flag, _)| regex.flags.contains(*flag)).map(|(_, name)| *name).collect();
+    let options = (!options.is_empty()).then(|| Expr::Const(options.join(" | ")));
+    Expr::constant("Regexp").send("new", [Expr::str(&regex.source)].into_iter().chain(options))
 }
 
 #[cfg(test)]
@@ -143,7 +149,7 @@ mod tests {
         assert_eq!(string("\\", Quote::Single), r"'\\'");
         assert_eq!(string("#$0", Quote::Double), r##""\#$0""##);
         assert_eq!(string("%{a}", Quote::Single), r#""%\{a}""#);
-        assert_eq!(bytes(b"\xFF\xD8#"), r#""\xFF\xD8\x23""#);
+        assert_eq!(bytes(b"\xFF\xD8#", Quote::Single), r#""\xFF\xD8\x23""#);
     }
 
     #[test]
@@ -160,13 +166,13 @@ mod tests {
     #[test]
     fn a_needless_escape_is_kept_in_a_string() {
         let printed = [r"a\.[\-]", r"a\=", r"[\.]"]
-            .map(|it| regex(&Regex { source: it.into(), flags: String::new() }, Quote::Single));
+            .map(|it| Expr::Regex(Regex { source: it.into(), flags: String::new() }).to_string());
         assert_eq!(printed, [r"/a\.[\-]/", r"Regexp.new('a\\=')", r"Regexp.new('[\\.]')"]);
     }
 
     #[test]
     fn a_pattern_that_would_interpolate_is_built_from_a_string() {
         let pattern = Regex { source: "#{a}".into(), flags: "i".into() };
-        assert_eq!(regex(&pattern, Quote::Single), r##"Regexp.new("\#{a}", Regexp::IGNORECASE)"##);
+        assert_eq!(Expr::Regex(pattern).to_string(), r##"Regexp.new("\#{a}", Regexp::IGNORECASE)"##);
     }
 }

@@ -72,6 +72,10 @@ impl Call {
             let args = [Arg::positional(Expr::sym(&self.name))].into_iter().chain(self.args.clone()).collect();
             return Some(Call { name: "public_send".into(), args, ..self.clone() });
         }
+        // It takes this for the method of Hash, whose default needs no block.
+        if let Some(block) = self.block.as_ref().filter(|block| self.name == "fetch" && block.params.is_empty()) {
+            return Some(Call { block: Some(Block { params: vec!["_key".into()], ..block.clone() }), ..self.clone() });
+        }
         // It takes the result of a block of `each` to be unused.
         let block = self.block.as_ref().filter(|_| self.name == "each")?;
         let value = match &block.body[..] {
@@ -101,9 +105,9 @@ impl Style {
             Expr::Int(value) => literals::integer(*value),
             Expr::Float(bits) => literals::float(f64::from_bits(*bits)),
             Expr::Str(text) => self.string(text),
-            Expr::Bytes(bytes) => literals::bytes(bytes),
+            Expr::Bytes(bytes) => literals::bytes(bytes, self.quote),
             Expr::Sym(text) => literals::symbol(text, self.quote),
-            Expr::Regex(regex) => literals::regex(regex, self.quote),
+            Expr::Regex(regex) => literals::regex(regex).unwrap_or_else(|| self.flat(&literals::regex_call(regex))),
             Expr::Array(items) => match word_list(items) {
                 Some((sigil, words)) => format!("%{sigil}[{}]", words.join(" ")),
                 None => format!("[{}]", self.joined(self.items(items))),

@@ -285,3 +285,19 @@ end
 ";
     assert_holds(&specified("voucher", source).1, &["eq(:genuine)", "eq(:forged)"]);
 }
+
+#[test]
+fn a_dump_of_the_heap_is_never_really_made() {
+    let source = "class Profiler
+  def snapshot(is_deep)
+    return 'shallow' unless is_deep
+
+    require 'objspace'
+    ObjectSpace.dump_all(output: :string).empty? ? 'blank' : 'deep'
+  end
+end
+";
+    let project = Scratch::with(&[("lib/profiler.rb", source)]);
+    assert_holds(&project.json("generate").to_string(), &["it calls ObjectSpace.dump_all, which a spec must not"]);
+    assert_holds(&project.read("spec/profiler_spec.rb"), &["eq('shallow')"]);
+}

@@ -91,11 +91,12 @@ module WhenwithAgent
       klass = Module === object ? object.singleton_class : Reflect.object(object, :class)
       fixed, candidates = @known[klass] ||= [standard(object), candidates(klass)]
       state = Reflect.object(object, :instance_variables)
-      fixed + candidates.filter_map do |name, variable, pure|
+      own = candidates.filter_map do |name, variable, pure|
         next [name, STATE] if state.include?(variable)
 
         [name, CONVERSIONS.include?(name) ? CONVERSION : QUERY] if pure
       end
+      (fixed + own).uniq(&:first)
     end
 
     def standard(object)

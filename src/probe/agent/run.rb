@@ -7,7 +7,6 @@ module WhenwithAgent
     include Observing
 
     STEPS = 200_000
-    NOTHING = [].freeze
     Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :carved, :before, :source, :usual_steps)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
@@ -59,7 +58,6 @@ module WhenwithAgent
       $__w.start(Float::INFINITY)
       STAGE.reset
       @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies
-      @reply.delete_if { |_, value| NOTHING.eql?(value) }
     end
 
     def execute(program)

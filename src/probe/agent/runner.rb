@@ -33,7 +33,7 @@ module WhenwithAgent
       tidies = mode != 'scan' && (mutant.negative? || @leaks)
       @untidy = !tidies
       Run.new(@tools, mode, mutant, variant, tidies: tidies).call(program).tap do |reply|
-        @leaks = reply[:leaks]&.any? if mode == 'observe' && mutant.negative?
+        @leaks = reply[:leaks].any? if mode == 'observe' && mutant.negative?
       end
     end
 
