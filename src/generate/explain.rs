@@ -66,7 +66,7 @@ pub fn explain(
     progress.step("loading the project", 0, 1);
     let harness = Harness::new(project, index, &goals, &records, options.sandboxing)?;
     let searcher = harness.searcher()?;
-    super::load_failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
+    super::unloadable::failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
     let texts = suite::texts(project, &SpecFile::all(project, &survey.lock));
     let knowledge = Knowledge::new(index, &goals, &searcher.facts, &project.rules, &texts);
     let secrets = &crate::secrets::of(&project.root);

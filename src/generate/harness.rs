@@ -67,6 +67,11 @@ impl<'a> Harness<'a> {
         Ok(pool)
     }
 
+    /// What loading the files shows, at less cost than a searcher.
+    pub(super) fn loaded(&self) -> Result<Facts, Diagnostic> {
+        Ok(Pool::start(&self.launcher, &Boot { load: self.load.clone(), ..self.instrumented() }, 1)?.facts)
+    }
+
     /// Runs specs against instrumented code. Each spec loads what it needs, as it would under `rspec`.
     pub fn tracer(&self) -> Result<Pool, Diagnostic> {
         Pool::start(&self.launcher, &self.instrumented(), self.jobs)

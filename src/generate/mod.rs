@@ -12,6 +12,7 @@ mod rule_trial;
 mod scope;
 mod suite;
 mod summary;
+mod unloadable;
 
 pub use explain::{Explanation, explain};
 pub use harness::{Harness, Sandboxing};
@@ -21,7 +22,7 @@ pub use scope::described;
 pub use suite::{SpecFile, Suite};
 pub use summary::{PossibleBug, Summary};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::Diagnostics;
 use crate::metadata::Metadata;
 use crate::probe::Facts;
 use crate::project::Project;
@@ -97,6 +98,9 @@ fn searched(
     let (project, options, goals) = (output.project, output.options, Goals::of(index));
     let harness = Harness::new(project, index, &goals, records, options.sandboxing)?;
     progress.step("loading the project", 0, 1);
+    if unloadable::is_all_that_is_due(&work) && unloadable::still(&work, &harness.loaded()?, output) {
+        return Ok(());
+    }
     let searcher = harness.searcher()?;
     let mut facts = searcher.facts.clone();
     if let Some(application) = &mut facts.rails {
@@ -105,11 +109,7 @@ fn searched(
     }
     output.diagnostics.extend(rule_trial::faults(&project.rules, &harness.layout, &searcher));
 
-    for drafts in &mut work {
-        for draft in drafts.extract_if(.., |draft| load_failure(draft, &facts).is_some()) {
-            output.refuse(&draft, load_failure(&draft, &facts));
-        }
-    }
+    unloadable::take_out(&mut work, &facts, output);
     work.retain(|drafts| drafts.iter().any(|draft| draft.is_due));
     if work.is_empty() {
         return Ok(());
@@ -175,12 +175,4 @@ fn search(drafts: &mut [Draft], knowledge: &Knowledge, pool: &crate::probe::Pool
         let mut findings = search::findings(&methods, knowledge, pool, settings).into_iter();
         drafts.iter_mut().for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
     }
-}
-
-fn load_failure(draft: &Draft, facts: &Facts) -> Option<Diagnostic> {
-    let (_, line, error) = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id)?;
-    let error = Diagnostic::error(format!("the file does not load: {error}"))
-        .in_file(&draft.record.file.source_file)
-        .on_line(*line);
-    Some(error.help("fix that or require what it needs in the spec helper; the other files were done"))
 }

@@ -301,3 +301,20 @@ end
     assert_holds(&project.json("generate").to_string(), &["it calls ObjectSpace.dump_all, which a spec must not"]);
     assert_holds(&project.read("spec/profiler_spec.rb"), &["eq('shallow')"]);
 }
+
+#[test]
+fn no_example_leaves_warnings_turned_on() {
+    let source = "class Runner
+  def start(is_loud)
+    return 'quiet' unless is_loud
+
+    $-w = true
+    'loud'
+  end
+end
+";
+    let project = Scratch::with(&[("lib/runner.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/runner_spec.rb");
+    assert!(spec.contains("eq('quiet')") && !spec.contains("eq('loud')"), "{spec}");
+}

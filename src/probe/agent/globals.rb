@@ -6,6 +6,8 @@ module WhenwithAgent
   class Globals
     # A flag that stops a warning from being given twice does no other example any harm.
     WARNING = /warn|deprecat/i.freeze
+    # Ruby's own, which code may set under other names.
+    SWITCHES = %w[$VERBOSE $DEBUG].freeze
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
     # and `caches` the tables that it does.
@@ -15,7 +17,7 @@ module WhenwithAgent
       @names.reject! { |name, _| WARNING.match?(name) }
       @state = State.new(@names)
       @restorable = {}
-      @variables = names.grep(/\A\$/) - %w[$stdout $stderr $stdin]
+      @variables = (names.grep(/\A\$/) | SWITCHES) - %w[$stdout $stderr $stdin]
       @read_variables = TOPLEVEL_BINDING.eval("proc { [#{@variables.join(',')}] }")
       snapshot
     end

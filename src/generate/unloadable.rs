@@ -1,0 +1,38 @@
+//! Files that do not load. Each is reported, and tried again by every run, as a gem may have been installed since.
+
+use super::draft::Draft;
+use super::output::Output;
+use crate::diagnostic::Diagnostic;
+use crate::probe::Facts;
+
+const FAULT: &str = "the file does not load";
+
+/// Whether the only work is on files that did not load last time.
+pub fn is_all_that_is_due(work: &[Vec<Draft>]) -> bool {
+    due(work).all(|draft| draft.record.metadata.automation.errors.iter().any(|error| error.contains(FAULT)))
+}
+
+/// Reports them and says so, if none of them loads now either.
+pub fn still(work: &[Vec<Draft>], facts: &Facts, output: &mut Output) -> bool {
+    let is_same = due(work).all(|draft| failure(draft, facts).is_some());
+    due(work).filter(|_| is_same).for_each(|draft| output.refuse(draft, failure(draft, facts)));
+    is_same
+}
+
+pub fn take_out(work: &mut [Vec<Draft>], facts: &Facts, output: &mut Output) {
+    for drafts in work {
+        for draft in drafts.extract_if(.., |draft| failure(draft, facts).is_some()) {
+            output.refuse(&draft, failure(&draft, facts));
+        }
+    }
+}
+
+fn due<'w, 'a>(work: &'w [Vec<Draft<'a>>]) -> impl Iterator<Item = &'w Draft<'a>> {
+    work.iter().flatten().filter(|draft| draft.is_due)
+}
+
+pub fn failure(draft: &Draft, facts: &Facts) -> Option<Diagnostic> {
+    let (_, line, error) = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id)?;
+    let error = Diagnostic::error(format!("{FAULT}: {error}")).in_file(&draft.record.file.source_file).on_line(*line);
+    Some(error.help("fix that or require what it needs in the spec helper; the other files were done"))
+}
