@@ -68,6 +68,8 @@ module WhenwithAgent
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
+      # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
+      require 'objspace' if @settings[:search]
       %w[file_access checkpoints guards folder stage].each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
@@ -81,8 +83,6 @@ module WhenwithAgent
 
     def explore
       @project.load_files
-      # So that it has its guards. Specs are checked without it, as they would run.
-      require 'objspace' if @settings[:search]
       Guards.install(@project)
       return Facts.new(@project).to_h unless @settings[:search]
 
