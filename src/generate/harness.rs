@@ -77,28 +77,30 @@ impl<'a> Harness<'a> {
         Pool::start(&self.launcher, &self.instrumented(), self.jobs)
     }
 
-    /// Starts a checker that boots during the search. An application is too large to be in memory twice.
+    /// An application's checker needs no facts, so it can boot beside the searcher.
+    pub(super) fn earliest_checker(&self) -> Option<Booting> {
+        self.rails.as_ref().and_then(|_| self.early_checker(&Facts::default()))
+    }
+
+    /// Starts a checker that boots during the search.
     pub(super) fn early_checker(&self, facts: &Facts) -> Option<Booting> {
-        self.rails.is_none().then(|| Booting::start(&self.launcher, &self.as_it_is(facts), self.jobs).ok()).flatten()
+        Booting::start(&self.launcher, &self.as_it_is(facts), self.jobs).ok()
     }
 
     /// Runs specs against the code as it is.
     pub(super) fn checker(&self, facts: &Facts, early: Option<Booting>) -> Result<Pool, Diagnostic> {
         let boot = self.as_it_is(facts);
-        early
+        let pool = early
             .map_or_else(|| Pool::start(&self.launcher, &boot, self.jobs), Booting::ready)
-            .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot }, self.jobs))
+            .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot }, self.jobs))?;
+        Ok(pool.supported_by(facts.rails.iter().flat_map(|it| rails::files(self.project, it, None)).collect()))
     }
 
     fn as_it_is(&self, facts: &Facts) -> Boot {
-        let mut rails = self.rails.clone();
-        if let Some((setup, application)) = rails.as_mut().zip(facts.rails.as_ref()) {
-            setup.support.extend(rails::files(self.project, application, None));
-        }
         Boot {
             requires: self.layout.checker_requires(facts),
             load_path: self.layout.load_path(),
-            rails,
+            rails: self.rails.clone(),
             decoys: true,
             ..Boot::default()
         }

@@ -101,6 +101,7 @@ fn searched(
     if unloadable::is_all_that_is_due(&work) && unloadable::still(&work, &harness.loaded()?, output) {
         return Ok(());
     }
+    let mut earliest_checker = harness.earliest_checker();
     let searcher = harness.searcher()?;
     let mut facts = searcher.facts.clone();
     if let Some(application) = &mut facts.rails {
@@ -127,7 +128,7 @@ fn searched(
     let settings = search::Settings { seed: options.seed, effort: options.effort, secrets: &secrets, progress };
     let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
     while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
-        let early_checker = harness.early_checker(&facts);
+        let early_checker = earliest_checker.take().or_else(|| harness.early_checker(&facts));
         search(&mut drafts, &knowledge, pool, &settings);
         summary.executions = pool.executions();
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.

@@ -15,7 +15,7 @@ macro_rules! agent {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: [(&str, &str); 26] = agent!("main" "wire" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+const AGENT: [(&str, &str); 27] = agent!("main" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "observing" "parts");
 
@@ -91,19 +91,22 @@ impl<'a> Launcher<'a> {
         self.folder.path()
     }
 
-    pub fn spawn(&self, boot: &Boot) -> Result<Worker, Diagnostic> {
+    /// Starts one process, which serves so many workers.
+    pub fn spawn(&self, boot: &Boot, workers: usize) -> Result<Vec<Worker>, Diagnostic> {
         let home = tempfile::Builder::new().prefix("worker-").tempdir_in(self.folder()).map_err(no_room)?.keep();
         let (scratch, settings, log) = (home.join("tmp"), home.join("settings.rb"), home.join("log"));
         fs::create_dir(&scratch)
             .and_then(|()| fs::write(&settings, self.settings(boot).to_string()))
             .map_err(no_room)?;
         let errors = fs::File::create(&log).map_err(no_room)?;
-        let process = sandbox::spawn(&self.ruby.program, &scratch, &self.policy, |command| {
-            command.arg("-Eutf-8").arg(self.folder().join("agent/main.rb")).arg(&settings).current_dir(self.root);
-            command.stdin(Stdio::piped()).stderr(errors);
-            self.set_environment(command, boot, &scratch);
-        });
-        Ok(Worker::new(process.map_err(|error| no_sandbox(&error))?, log))
+        let process =
+            sandbox::spawn_with_channels(&self.ruby.program, &scratch, &self.policy, workers - 1, |command| {
+                command.arg("-Eutf-8").arg(self.folder().join("agent/main.rb")).arg(&settings).current_dir(self.root);
+                command.stdin(Stdio::piped()).stderr(errors);
+                self.set_environment(command, boot, &scratch);
+            });
+        let (process, channels) = process.map_err(|error| no_sandbox(&error))?;
+        Ok(Worker::all_of(process, channels, log))
     }
 
     fn set_environment(&self, command: &mut Command, boot: &Boot, scratch: &PathBuf) {

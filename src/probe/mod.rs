@@ -25,6 +25,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const JOBS_PER_FORK: usize = 12;
 const FEWEST_FORKS: usize = 6;
 const JOBS_PER_RAILS_FORK: usize = 60;
+const FEWEST_RAILS_FORKS: usize = 2;
 const MOST_RAILS_FORKS: usize = 8;
 
 /// Workers that have each loaded the project once.
@@ -42,14 +43,23 @@ pub struct Booting {
 
 impl Booting {
     pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
-        let workers = (0..size.max(1)).map(|_| launcher.spawn(boot)).collect::<Result<_, _>>()?;
+        // An application is slow to boot and large, so its workers share one process.
+        let (processes, each) =
+            if boot.rails.is_some() { (1, size.clamp(1, MOST_RAILS_FORKS)) } else { (size.max(1), 1) };
+        let mut workers = Vec::new();
+        for _ in 0..processes {
+            workers.extend(launcher.spawn(boot, each)?);
+        }
         Ok(Self { workers, runs_programs: boot.search })
     }
 
     pub fn ready(self) -> Result<Pool, Diagnostic> {
         let (mut workers, mut facts) = (Vec::new(), Facts::default());
         for mut worker in self.workers {
-            facts = worker.ready()?;
+            if worker.is_first() {
+                facts = worker.ready()?;
+            }
+            worker.is_rails = facts.rails.is_some();
             workers.push(Mutex::new(worker));
         }
         Ok(Pool { workers, runs_programs: self.runs_programs, facts })
@@ -72,23 +82,42 @@ impl Pool {
         let next = AtomicUsize::new(0);
         // A fork costs as much as dozens of programs, so their jobs share one, in a way that `--jobs` does not change.
         let lanes = match (self.runs_programs, &self.facts.rails) {
-            (_, Some(_)) => slots.len().div_ceil(JOBS_PER_RAILS_FORK).next_multiple_of(2).clamp(2, MOST_RAILS_FORKS),
+            (_, Some(_)) => slots
+                .len()
+                .div_ceil(JOBS_PER_RAILS_FORK)
+                .next_multiple_of(2)
+                .clamp(FEWEST_RAILS_FORKS, MOST_RAILS_FORKS),
             (true, None) => slots.len().div_ceil(JOBS_PER_FORK).max(FEWEST_FORKS),
             (false, None) => slots.len(),
         };
-        let drain = |worker: &Mutex<Worker>| {
-            let mut worker = worker.lock().expect("no job panics");
-            for lane in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|lane| *lane < lanes)
-            {
-                let mut session = worker.session();
-                for slot in slots.iter().skip(lane).step_by(lanes) {
-                    let mut slot = slot.lock().expect("no job panics");
-                    slot.1 = slot.0.take().map(|job| work(job, &mut session));
-                }
+        // A short search in Rails would spend a third of its time on making the same records in each new fork.
+        let is_lasting = self.runs_programs && self.facts.rails.is_some() && lanes == FEWEST_RAILS_FORKS;
+        let run_lane = |lane: usize, mut session: Session| {
+            // The longest jobs are first, so a short search deals them there and back.
+            let is_own = |at: usize| lane == if is_lasting { at.div_ceil(2) % 2 } else { at % lanes };
+            for (_, slot) in slots.iter().enumerate().filter(|(at, _)| is_own(*at)) {
+                let mut slot = slot.lock().expect("no job panics");
+                slot.1 = slot.0.take().map(|job| work(job, &mut session));
             }
         };
-        std::thread::scope(|scope| self.workers.iter().for_each(|worker| drop(scope.spawn(|| drain(worker)))));
+        let drain = |at: usize| {
+            let mut worker = self.workers[at].lock().expect("no job panics");
+            if is_lasting {
+                (at..lanes).step_by(self.workers.len()).for_each(|lane| run_lane(lane, worker.lasting_session(lane)));
+            } else {
+                let free = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                free.take_while(|lane| *lane < lanes).for_each(|lane| run_lane(lane, worker.session()));
+            }
+        };
+        std::thread::scope(|scope| (0..self.workers.len()).for_each(|at| drop(scope.spawn(move || drain(at)))));
         slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    }
+
+    /// Has each run of RSpec load these files first: each path and text.
+    pub fn supported_by(mut self, files: Vec<(String, String)>) -> Self {
+        let workers = self.workers.iter_mut().filter_map(|worker| worker.get_mut().ok());
+        workers.for_each(|worker| worker.support = files.clone());
+        self
     }
 
     /// How many programs have been run.

@@ -1,15 +1,16 @@
-//! One Ruby process with the project loaded, and the forks of it that do the work.
+//! A channel to a Ruby process with the project loaded, and the forks of it that do the work.
 
 use super::reply::{Facts, KERNEL, Reply, SuiteReport};
-use super::sandbox::{self, Confined};
+use super::sandbox::{self, Channel, Confined};
 use super::settings::{record, strings};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
 use serde::de::DeserializeOwned;
-use std::io::{BufRead, BufReader, Write};
-use std::os::fd::AsRawFd;
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::PathBuf;
-use std::process::{ChildStdin, ChildStdout};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Steps stop an endless loop. The clock is for what takes no steps, such as a pattern that backtracks.
@@ -22,13 +23,18 @@ const SUITE_TIME: Duration = Duration::from_secs(600);
 const ENDED: &str = "{\"ended\":true}\n";
 
 pub struct Worker {
-    process: Confined,
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
+    process: Arc<Confined>,
+    channel: usize,
+    requests: PipeWriter,
+    replies: BufReader<PipeReader>,
     log: PathBuf,
     /// The system calls that the kernel denied since the last reply, each with its process.
     denied: Vec<(i32, String)>,
-    is_rails: bool,
+    pub(super) is_rails: bool,
+    /// Files to load before any spec: each path and text.
+    pub(super) support: Vec<(String, String)>,
+    /// Forks that are stopped until their lane has more work.
+    parked: BTreeMap<usize, i32>,
     pub executions: u64,
 }
 
@@ -36,6 +42,9 @@ pub struct Worker {
 pub struct Session<'a> {
     worker: &'a mut Worker,
     fork: Option<i32>,
+    /// A fork from an earlier session, to go on in.
+    parked: Option<i32>,
+    lane: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,18 +85,30 @@ impl<'a> SuiteRun<'a> {
 }
 
 impl Worker {
-    pub(super) fn new(mut process: Confined, log: PathBuf) -> Self {
+    /// One for the standard streams, and one for each further channel.
+    pub(super) fn all_of(mut process: Confined, further: Vec<Channel>, log: PathBuf) -> Vec<Self> {
         let child = &mut process.child;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Self {
-            process,
+        let first = Channel { requests: OwnedFd::from(requests).into(), replies: OwnedFd::from(replies).into() };
+        let process = Arc::new(process);
+        let worker = |(channel, Channel { requests, replies })| Self {
+            process: process.clone(),
+            channel,
             denied: Vec::new(),
             requests,
             replies: BufReader::new(replies),
-            log,
+            log: log.clone(),
             is_rails: false,
+            support: Vec::new(),
+            parked: BTreeMap::new(),
             executions: 0,
-        }
+        };
+        [first].into_iter().chain(further).enumerate().map(worker).collect()
+    }
+
+    /// Only the first worker of a process is told what loading showed.
+    pub(super) fn is_first(&self) -> bool {
+        self.channel == 0
     }
 
     /// Waits for the project to load.
@@ -99,7 +120,6 @@ impl Worker {
                 .help("check that `rspec` starts in this project"));
         };
         self.process.booted();
-        self.is_rails = facts.rails.is_some();
         let Some((stage, message, place)) = &facts.fatal else { return Ok(facts) };
         let error = match stage.as_str() {
             "bundler" => Diagnostic::error(format!("Bundler cannot set up the project: {message}"))
@@ -119,7 +139,13 @@ impl Worker {
     }
 
     pub fn session(&mut self) -> Session<'_> {
-        Session { worker: self, fork: None }
+        Session { worker: self, fork: None, parked: None, lane: None }
+    }
+
+    /// Goes on in the fork that this lane last had, with all that it has cached, and keeps it for the next time.
+    pub(super) fn lasting_session(&mut self, lane: usize) -> Session<'_> {
+        let parked = self.parked.remove(&lane);
+        Session { worker: self, fork: None, parked, lane: Some(lane) }
     }
 
     /// The agent's next line. The sandbox's reports, which come between those, are put aside.
@@ -186,8 +212,13 @@ impl Session<'_> {
     pub fn suite(&mut self, run: &SuiteRun) -> Option<SuiteReport> {
         let specs = Expr::Array(run.specs.iter().map(|(path, text)| strings([*path, *text])).collect());
         let mutant = Expr::Int(run.mutant.map_or(-1, |id| id as i64));
-        let options =
-            record([("order", Expr::str(&run.order)), ("mutant", mutant), ("only", strings(run.only.iter().copied()))]);
+        let support = self.worker.support.iter().map(|(path, text)| strings([path.as_str(), text.as_str()])).collect();
+        let options = record([
+            ("order", Expr::str(&run.order)),
+            ("mutant", mutant),
+            ("only", strings(run.only.iter().copied())),
+            ("support", Expr::Array(support)),
+        ]);
         let sent = self.send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))]);
         let (fork, patience) = (self.fork, if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME });
         let report: Option<SuiteReport> = sent.and_then(|()| self.receive(patience));
@@ -202,12 +233,23 @@ impl Session<'_> {
 
     fn send(&mut self, lines: &[String]) -> Option<()> {
         if self.fork.is_none() {
-            // The first newline ends whatever a killed fork left unread.
-            self.worker.write(b"\nfork\n")?;
-            let hello: serde_json::Value = serde_json::from_str(&self.worker.line(BOOT_TIME)?).ok()?;
-            self.fork = Some(hello["pid"].as_i64()? as i32);
+            self.begin()?;
         }
         self.worker.write(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes())
+    }
+
+    fn begin(&mut self) -> Option<()> {
+        let parked = self.parked.take();
+        // The first newline ends whatever a killed fork left unread.
+        self.worker.write(parked.map_or("\nfork\n".into(), |pid| format!("\nresume {pid}\n")).as_bytes())?;
+        let hello: serde_json::Value = serde_json::from_str(&self.worker.line(BOOT_TIME)?).ok()?;
+        let pid = *self.fork.insert(hello["pid"].as_i64()? as i32);
+        self.worker.process.answers_on(self.worker.channel, pid);
+        if parked == self.fork {
+            // SAFETY: the worker has just found this fork alive.
+            unsafe { libc::kill(pid, libc::SIGCONT) };
+        }
+        Some(())
     }
 
     /// `None` if the program is too long about it.
@@ -232,17 +274,26 @@ impl Session<'_> {
 
     /// The next program runs in a fresh fork.
     pub fn end(&mut self) {
-        if let Some(pid) = self.fork.take() {
-            // SAFETY: the worker has not reported this fork's end, so the id is still the fork's.
-            unsafe { libc::kill(pid, libc::SIGKILL) };
-            while self.worker.line(BOOT_TIME).is_some_and(|line| !line.ends_with(ENDED)) {}
+        if self.parked.is_some() {
+            self.begin();
         }
+        self.halt(libc::SIGKILL);
+    }
+
+    fn halt(&mut self, signal: libc::c_int) -> Option<i32> {
+        let pid = self.fork.take()?;
+        // SAFETY: the worker has not reported this fork's end, so the id is still the fork's.
+        unsafe { libc::kill(pid, signal) };
+        while self.worker.line(BOOT_TIME).is_some_and(|line| !line.ends_with(ENDED)) {}
+        Some(pid)
     }
 }
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        self.end();
+        let Some(lane) = self.lane else { return self.end() };
+        let parked = self.halt(libc::SIGSTOP).or(self.parked);
+        self.worker.parked.extend(parked.map(|pid| (lane, pid)));
     }
 }
 

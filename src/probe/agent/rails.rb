@@ -35,6 +35,17 @@ module WhenwithAgent
         3.times { GC.start(full_mark: false) }
       end
 
+      # The files must be there before the sandbox is told of the boot, which then keeps them.
+      def announce(facts)
+        RailsDatabase.copy_for(@channels.size)
+        super
+      end
+
+      def session(channel)
+        RailsDatabase.channel = channel
+        super
+      end
+
       def give_up(error)
         return reply(database: error.message) && exit!(0) if Located === error
 
@@ -59,6 +70,7 @@ module WhenwithAgent
     # Whatever a suite writes outside its examples, as loading fixtures does, is undone too.
     module Checking
       def call
+        RailsApp.load_support(@support)
         RailsDatabase.used? && !RailsDatabase.sqlite? ? RailsDatabase.rolled_back { super } : super
       end
     end
@@ -67,13 +79,15 @@ module WhenwithAgent
     module Loading
       def load_helper
         super
+        subjects = @settings[:load].map { |id| @settings[:files][id].first }
+        RailsApp.skip_controllers if @settings[:search] && subjects.none?(/controller/)
         RailsApp.loaded(@settings[:search])
       end
     end
 
     class << self
       # `autoloaded` are the top-level constants that a spec can name, whichever files have been loaded.
-      attr_reader :facts, :settings, :autoloaded
+      attr_reader :facts, :settings, :autoloaded, :skips_controllers
 
       def await(settings)
         @settings = settings
@@ -97,19 +111,28 @@ module WhenwithAgent
         ActiveSupport.on_load(:active_record) { ActiveRecord::Migration.singleton_class.prepend(Migrations) }
       end
 
+      def skip_controllers
+        @skips_controllers = true
+        ::Rails.autoloaders.main&.do_not_eager_load(::Rails.application.paths['app/controllers'].existent)
+      end
+
       def loaded(is_search)
         ActiveRecord::Migration.load_schema_if_pending! if RailsDatabase.used?
         RailsDatabase.require_transactions
         # Code may ask for the level, so specs are checked with the project's own.
         ::Rails.logger.level = :fatal if is_search
-        @settings[:support].each do |path, text|
+        load_support(@settings[:support])
+        load_ahead(is_search)
+        RailsDatabase.disconnect
+      end
+
+      def load_support(files)
+        files.each do |path, text|
           next if $LOADED_FEATURES.include?(File.expand_path(path))
 
           $LOADED_FEATURES << path.delete_prefix('spec/')
           TOPLEVEL_BINDING.eval(text, File.expand_path(path))
         end
-        load_everything
-        RailsDatabase.disconnect
       end
 
       def warm_up(project, settings)
@@ -136,15 +159,19 @@ module WhenwithAgent
         config.secret_key_base = 'test' * 16 unless config.instance_variable_get(:@secret_key_base)
       end
 
-      # What loads late would load again in each fork. A file that fails is reported when it is asked for.
+      # What loads late would load again in each fork. A search readies only the models that it is about.
+      def load_ahead(is_search)
+        load_everything
+        I18n.t(:hello)
+        RailsDatabase.models.each(&:columns).each { |model| model.define_attribute_methods unless is_search }
+      end
+
+      # A file that fails is reported when it is asked for.
       def load_everything
         @autoloaded = Object.constants
         ::Rails.application.eager_load!
       rescue StandardError, ScriptError
         nil
-      ensure
-        I18n.t(:hello)
-        RailsDatabase.models.each(&:columns).each(&:define_attribute_methods)
       end
     end
 

@@ -6,7 +6,7 @@ module WhenwithAgent
     RESERVED = %w[association sequence factory trait transient after before callback method initialize to_create].freeze
 
     def initialize(model, factories)
-      @model = model
+      @model = model.tap(&:define_attribute_methods)
       @parents = model.reflect_on_all_associations(:belongs_to).to_h { |parent| [parent.name.to_s, parent] }
       @lines = {}
       @links = RailsLinks.new(model, factories, @lines)
@@ -112,7 +112,7 @@ module WhenwithAgent
       return @links.candidates(association) if association
 
       values = RailsValues.new(@model, name)
-      sequences = values.unique? ? values.valid.filter_map { |value| sequence(name, value) } : []
+      sequences = values.unique? ? values.valid.filter_map { |value| sequence(name, values.own(value)) }.uniq : []
       sequences + values.valid.map { |value| line(name, value) }
     end
 

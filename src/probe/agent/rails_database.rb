@@ -16,7 +16,28 @@ module WhenwithAgent
       end
     end
 
+    # Sessions that run at once each open a copy of their own.
+    module Opening
+      def initialize(file, *rest, &block)
+        super(RailsDatabase.in_channel(file), *rest, &block)
+      end
+      ruby2_keywords :initialize
+    end
+
     class << self
+      attr_writer :channel
+
+      def copy_for(channels)
+        return if channels == 1 || !@copies
+
+        @copies.product((1...channels).to_a).each { |file, channel| copied(file, "#{file}.#{channel}") }
+        SQLite3::Database.prepend(Opening)
+      end
+
+      def in_channel(file)
+        @channel.to_i.positive? && @copies.include?(file.to_s) ? "#{file}.#{@channel}" : file
+      end
+
       def redirect(config)
         all = config.database_configuration
         tests = test_databases(all)
@@ -110,7 +131,8 @@ module WhenwithAgent
         return found unless found['adapter'] == 'sqlite3' && found['database'] != ':memory:'
 
         ActiveSupport.on_load(:active_record_sqlite3adapter) { prepend Volatile }
-        found.merge('database' => copied(file_of(database), File.join(Dir.tmpdir, "#{database.name}.sqlite3")))
+        (@copies ||= []) << copied(file_of(database), File.join(Dir.tmpdir, "#{database.name}.sqlite3"))
+        found.merge('database' => @copies.last)
       end
 
       def copied(original, copy)

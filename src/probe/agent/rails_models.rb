@@ -35,6 +35,7 @@ module WhenwithAgent
     private
 
     def describe(model)
+      model.define_attribute_methods
       associations = model.reflect_on_all_associations.filter_map { |association| association(model, association) }
       { name: model.name, key: model.model_name.param_key, associations: associations,
         invalid: invalid(model), unique: unique(model), settings: settings(model), **building(model) }

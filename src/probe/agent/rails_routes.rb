@@ -12,6 +12,8 @@ module WhenwithAgent
 
     # Of the routes to one action, those with a helper are first.
     def to_a
+      return [] if RailsApp.skips_controllers
+
       @all.filter_map { |route| describe(route) }.partition { |route| route[:name] }.flatten
     end
 

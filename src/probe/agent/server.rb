@@ -4,43 +4,41 @@ module WhenwithAgent
   # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
   class Server
     SESSION_CPU_SECONDS = 600
-    DUPLICATE = 0
-    FIRST_DESCRIPTOR = 217
 
     def initialize(settings)
       @settings = settings
-      @requests = out_of_reach($stdin, 'rb')
-      @replies = out_of_reach($stdout, 'wb').tap { |io| io.sync = true }
-      $stdin.reopen(File::NULL)
-      $stdout.reopen(File::NULL, 'w')
+      @channels = Channel.all
+      @channel = @channels.first
     end
 
     def serve
       boot
-      while (request = @requests.gets)
-        next unless request == "fork\n"
-
-        await(fork { session })
-        reply(ended: true)
-      end
+      @channels.one? ? @channel.serve { start(0) } : serve_all
     ensure
       exit!(0)
     end
 
     private
 
-    # Leaves `$?` alone, which the next session would inherit and a real run of RSpec would not have.
-    def await(pid)
-      Process::Status.respond_to?(:wait) ? Process::Status.wait(pid) : Process.detach(pid).join
+    # Only the main thread forks, as a session needs what the boot has left in that thread.
+    def serve_all
+      wanted = Queue.new
+      @channels.each_with_index do |channel, at|
+        Thread.new do
+          channel.serve { Queue.new.tap { |answer| wanted << [at, answer] }.pop }
+        ensure
+          exit!(0)
+        end
+      end
+      loop { wanted.pop.then { |at, answer| answer << start(at) } }
     end
 
-    # Code that is handed a small number may take it for a file descriptor.
-    def out_of_reach(stream, mode)
-      IO.for_fd(stream.fcntl(DUPLICATE, FIRST_DESCRIPTOR), mode).tap { |io| io.close_on_exec = true }
+    def start(at)
+      fork { session(at) }
     end
 
     def reply(data)
-      @replies.write("#{Wire.dump(data)}\n")
+      @channel.reply(data)
     end
 
     def boot
@@ -48,11 +46,15 @@ module WhenwithAgent
       World.reorder_methods(@project) unless @settings[:sources] || @settings[:rails]
       @project.load_helper
       Guards.install(@project)
-      reply(@settings[:sources] ? explore : {})
+      announce(@settings[:sources] ? explore : {})
       $stdin = Guards::Input.new
       GC.start
     rescue Exception => e
       give_up(e)
+    end
+
+    def announce(facts)
+      reply(facts)
     end
 
     def give_up(error)
@@ -99,13 +101,14 @@ module WhenwithAgent
       @settings[:warm_up].each { |owner, name| Runner.attempt { Object.const_get(owner).__send__(name) } }
     end
 
-    def session
+    def session(at)
+      @channel = @channels[at]
       Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
       @runner&.limit_growth
       reply(pid: Process.pid)
-      while (count = @requests.gets.to_i).positive?
+      while (count = @channel.gets.to_i).positive?
         @runner&.tidy
-        Array.new(count) { @requests.gets.chomp.force_encoding(Encoding::UTF_8) }.each { |line| reply(answer(line)) }
+        Array.new(count) { @channel.gets.chomp.force_encoding(Encoding::UTF_8) }.each { |line| reply(answer(line)) }
       end
     ensure
       exit!(0)

@@ -14,8 +14,9 @@ module WhenwithAgent
       end
     end
 
-    # Each spec is a path and its text, which need not be on disk yet.
-    def initialize(specs, order:, mutant:, only:)
+    # Each spec is a path and its text, which need not be on disk yet. So is each support file.
+    def initialize(specs, order:, mutant:, only:, support:)
+      @support = support
       @specs = specs
       @order = order
       @mutant = mutant

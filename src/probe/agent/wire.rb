@@ -8,12 +8,20 @@ module WhenwithAgent
     def dump(data)
       case data
       when String then string(data)
-      when Array then data.empty? ? '[]' : "[#{data.map { |item| dump(item) }.join(',')}]"
+      when Array then array(data)
       when nil then 'null'
       when Symbol then string(data.to_s)
       when Hash then "{#{data.filter_map { |key, value| "\"#{key}\":#{dump(value)}" if value }.join(',')}}"
       else data.to_s
       end
+    end
+
+    # The lists of methods are most of what a boot sends.
+    def array(items)
+      return '[]' if items.empty?
+      return "[\"#{items.join('","')}\"]" if items.all?(Symbol) && items.none?(/[^!#-\[\]-~]/)
+
+      "[#{items.map { |item| dump(item) }.join(',')}]"
     end
 
     def string(text)

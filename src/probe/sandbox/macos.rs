@@ -1,12 +1,11 @@
 //! The boundary on macOS: `sandbox-exec`. It reports no attempts, and counts neither disk use nor processes.
 
-use super::{Database, Policy};
+use super::{Database, Policy, Standing};
 use std::ffi::OsString;
 use std::io::{self, PipeWriter};
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
 const PROFILE: &str = r#"(version 1) (allow default)
@@ -41,6 +40,6 @@ pub fn command(program: &Path, scratch: &Path, policy: &Policy) -> Command {
     command
 }
 
-pub fn spawn(mut command: Command, _: &Path, _: &Policy, _: &Arc<AtomicBool>, _: PipeWriter) -> io::Result<Child> {
+pub fn spawn(mut command: Command, _: &Path, _: &Policy, _: &Arc<Standing>, _: Vec<PipeWriter>) -> io::Result<Child> {
     command.spawn()
 }

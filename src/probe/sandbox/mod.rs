@@ -1,5 +1,6 @@
 //! The kernel's boundary around a process and all that it starts. docs/safety.md says what it holds back.
 
+mod channels;
 mod lifeline;
 mod limits;
 #[cfg(target_os = "linux")]
@@ -16,6 +17,8 @@ use linux as platform;
 use macos as platform;
 
 use crate::interrupt::{self, Leftover};
+pub use channels::Channel;
+use channels::Standing;
 use lifeline::Lifeline;
 use limits::Limits;
 pub use limits::cpu_time;
@@ -26,7 +29,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 /// Opens a line that the supervisor puts into the process's own output, so that it falls between the right replies.
 const DENIED: &str = "\0denied ";
@@ -67,14 +70,19 @@ impl Policy {
 /// A process that leads a group of its own, which ends when this is dropped or whenwith dies.
 pub struct Confined {
     pub child: Child,
-    booted: Arc<AtomicBool>,
+    standing: Arc<Standing>,
     ending: Option<(Lifeline, interrupt::Watched)>,
 }
 
 impl Confined {
     /// From now on the process may fork and no more: its forks start nothing, and their attempts are reported.
     pub fn booted(&self) {
-        self.booted.store(true, Ordering::SeqCst);
+        self.standing.booted.store(true, Ordering::SeqCst);
+    }
+
+    /// Reports of this fork go to this channel.
+    pub fn answers_on(&self, channel: usize, fork: i32) {
+        self.standing.forks[channel].store(fork, Ordering::SeqCst);
     }
 }
 
@@ -95,6 +103,17 @@ pub fn spawn(
     policy: &Policy,
     prepare: impl FnOnce(&mut Command),
 ) -> io::Result<Confined> {
+    spawn_with_channels(program, scratch, policy, 0, prepare).map(|(confined, _)| confined)
+}
+
+/// The same, with so many further channels.
+pub fn spawn_with_channels(
+    program: &Path,
+    scratch: &Path,
+    policy: &Policy,
+    count: usize,
+    prepare: impl FnOnce(&mut Command),
+) -> io::Result<(Confined, Vec<Channel>)> {
     let is_bounded = match policy.boundary() {
         Err(reason) if !policy.unsafe_no_sandbox => return Err(io::Error::other(reason)),
         boundary => boundary.is_ok(),
@@ -105,13 +124,16 @@ pub fn spawn(
     prepare(&mut command);
     command.stdout(writer.try_clone()?).process_group(0);
     policy.limits.impose(&mut command);
-    let (mut lifeline, booted) = (Lifeline::new()?, Arc::new(AtomicBool::new(false)));
+    let (channels, their_ends) = channels::open(&mut command, count)?;
+    let (_inputs, mut outputs): (Vec<_>, Vec<_>) = their_ends.into_iter().unzip();
+    outputs.insert(0, writer);
+    let (mut lifeline, standing) = (Lifeline::new()?, Arc::new(Standing::new(outputs.len())));
     let mut child =
-        if is_bounded { platform::spawn(command, &scratch, policy, &booted, writer)? } else { command.spawn()? };
+        if is_bounded { platform::spawn(command, &scratch, policy, &standing, outputs)? } else { command.spawn()? };
     child.stdout = Some(OwnedFd::from(output).into());
     let (tied, watched) = (lifeline.tie(child.id()), interrupt::watch(Leftover::Group(child.id() as i32)));
-    let confined = Confined { child, booted, ending: Some((lifeline, watched)) };
-    tied.map(|()| confined)
+    let confined = Confined { child, standing, ending: Some((lifeline, watched)) };
+    tied.map(|()| (confined, channels))
 }
 
 /// The process and the system call, if this line of output reports an attempt that was denied.

@@ -8,7 +8,7 @@ mod quota;
 mod supervisor;
 mod verdict;
 
-use super::{Database, Policy};
+use super::{Database, Policy, Standing};
 use landlock::{
     ABI, Access, AccessFs, AccessNet, NetPort, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
     RulesetStatus, Scope,
@@ -17,7 +17,6 @@ use std::io::{self, PipeWriter};
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::thread;
 use supervisor::Supervisor;
 
@@ -42,11 +41,11 @@ pub fn spawn(
     mut command: Command,
     scratch: &Path,
     policy: &Policy,
-    booted: &Arc<AtomicBool>,
-    output: PipeWriter,
+    standing: &Arc<Standing>,
+    outputs: Vec<PipeWriter>,
 ) -> io::Result<Child> {
     let (sender, listener) = std::sync::mpsc::channel();
-    let supervisor = Supervisor::new(scratch, policy, booted.clone(), output);
+    let supervisor = Supervisor::new(scratch, policy, standing.clone(), outputs);
     thread::Builder::new().spawn(move || listener.recv().map(|listener| supervisor.serve(listener)))?;
     let start = move || {
         restrict(scratch, policy).map_err(io::Error::other)?;

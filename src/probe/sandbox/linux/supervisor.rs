@@ -5,12 +5,12 @@ use super::calls::{self, Kind};
 use super::group::Group;
 use super::quota;
 use super::verdict::{Judge, Verdict};
-use crate::probe::sandbox::{DENIED, Policy};
+use crate::probe::sandbox::{DENIED, Policy, Standing};
 use std::io::{PipeWriter, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 const ROUND: Duration = Duration::from_millis(50);
@@ -18,16 +18,16 @@ const ROUND: Duration = Duration::from_millis(50);
 pub struct Supervisor {
     scratch: PathBuf,
     policy: Policy,
-    booted: Arc<AtomicBool>,
-    output: PipeWriter,
+    standing: Arc<Standing>,
+    outputs: Vec<PipeWriter>,
     group: Option<Group>,
     /// What the scratch folder held when the project had loaded.
     from_boot: Option<Vec<PathBuf>>,
 }
 
 impl Supervisor {
-    pub fn new(scratch: &Path, policy: &Policy, booted: Arc<AtomicBool>, output: PipeWriter) -> Self {
-        Self { scratch: scratch.to_owned(), policy: policy.clone(), booted, output, group: None, from_boot: None }
+    pub fn new(scratch: &Path, policy: &Policy, standing: Arc<Standing>, outputs: Vec<PipeWriter>) -> Self {
+        Self { scratch: scratch.to_owned(), policy: policy.clone(), standing, outputs, group: None, from_boot: None }
     }
 
     /// Returns when the sandbox's first process has ended. With no listener, each call that would notify fails.
@@ -37,7 +37,7 @@ impl Supervisor {
             let mut waiting = libc::pollfd { fd: listener.as_raw_fd(), events: libc::POLLIN, revents: 0 };
             // SAFETY: the pointer is to one live `pollfd`.
             unsafe { libc::poll(&mut waiting, 1, ROUND.as_millis() as i32) };
-            if self.from_boot.is_none() && self.booted.load(Ordering::SeqCst) {
+            if self.from_boot.is_none() && self.standing.booted.load(Ordering::SeqCst) {
                 self.from_boot = Some(quota::contents(&self.scratch));
             }
             if waiting.revents & libc::POLLIN != 0 {
@@ -88,7 +88,8 @@ impl Supervisor {
     /// The caller is still waiting, so this line comes before whatever it writes next.
     fn report(&mut self, name: &str, caller: &Caller) {
         if let Some(process) = caller.process() {
-            let _ = self.output.write_all(format!("{DENIED}{process} {name}\n").as_bytes());
+            let output = &mut self.outputs[self.standing.channel_of(process)];
+            let _ = output.write_all(format!("{DENIED}{process} {name}\n").as_bytes());
         }
     }
 
