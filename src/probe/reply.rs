@@ -63,6 +63,8 @@ pub struct Reply {
     pub class: Option<String>,
     /// The project's objects that the result is or holds.
     pub parts: Vec<Part>,
+    /// The traits of the receiver's state, if the call changed them.
+    pub state: Vec<String>,
     /// The result, if it is a text that could be an input.
     pub text: Value,
     /// The result is nil, false or empty.

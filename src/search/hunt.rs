@@ -3,6 +3,7 @@
 use super::carved::rebuilt;
 use super::cost;
 use super::dice::Dice;
+use super::history::History;
 use super::host::Host;
 use super::invent::{Inventor, is_writer, with_effects_contained};
 use super::knowledge::{Knowledge, Seed};
@@ -220,7 +221,9 @@ impl Hunt {
         }
         let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
         let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
-        for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
+        let in_states = bases.clone().next().or(known.first()).map(|base| lending::in_other_states(pool, base));
+        let with_objects = lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases);
+        for others in in_states.into_iter().flatten().chain(with_objects) {
             known.extend(
                 others.into_iter().filter(|program| !self.tried.contains(&fingerprint(program))).take(budget / 5),
             );
@@ -410,6 +413,9 @@ impl Hunt {
                     is_ordinary: false,
                 });
             }
+        }
+        if !reply.state.is_empty() && knowledge.facts.rails.is_none() {
+            harvest.histories.extend(History::after(program, method).map(|history| (history, reply.state.clone())));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
         harvest.served.extend(

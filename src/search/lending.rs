@@ -30,3 +30,13 @@ pub fn with_other_objects<'p>(pool: &Pool, owner: &str, sound: impl Iterator<Ite
     }
     lists
 }
+
+/// The same for objects that other methods have changed.
+pub fn in_other_states(pool: &Pool, base: &Program) -> Vec<Vec<Program>> {
+    let arguments = base.args.iter().enumerate().map(|(at, arg)| (Some(at), &arg.value));
+    let lend = |(place, object)| {
+        let histories = pool.histories.get(&pool.class_of(object)?)?;
+        Some(histories.iter().rev().map(|history| history.lent(base, place)).collect())
+    };
+    base.receiver.iter().map(|receiver| (None, receiver)).chain(arguments).filter_map(lend).collect()
+}

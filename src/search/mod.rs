@@ -6,6 +6,7 @@ mod cost;
 mod defaults;
 mod dice;
 mod flags;
+mod history;
 mod host;
 mod hunt;
 mod invent;

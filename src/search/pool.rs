@@ -1,6 +1,7 @@
 //! What the search has learned so far, frozen for the length of a round so that the order of work cannot matter.
 
 use super::cost;
+use super::history::History;
 use super::host::Host;
 use super::knowledge::{Knowledge, Seed};
 use crate::code::Expr;
@@ -9,12 +10,15 @@ use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_RECIPES: usize = 150;
+const MAX_HISTORIES: usize = 80;
 const MAX_SEEDS: usize = 30;
 
 #[derive(Default)]
 pub struct Pool {
     /// For each class, the ways to build one. The most ordinary is first.
     pub recipes: BTreeMap<String, Vec<Expr>>,
+    /// For each class, ways to bring one into a state that no earlier way did.
+    pub histories: BTreeMap<String, Vec<History>>,
     /// The class that each method has been seen to return, by the method's name and its receiver's class.
     returns: BTreeMap<(String, String), String>,
     /// The arguments of inner calls.
@@ -34,6 +38,8 @@ pub struct Pool {
 #[derive(Default)]
 pub struct Harvest {
     pub recipes: Vec<Recipe>,
+    /// Each with the traits of the state that it leaves.
+    pub histories: Vec<(History, Vec<String>)>,
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
     pub written: Vec<(MethodId, Expr)>,
@@ -96,10 +102,24 @@ impl Pool {
                 }
             }
         }
+        harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest.seeds.into_iter().for_each(|(method, seed)| keep(self.seeds.entry(method).or_default(), seed));
         harvest.served.into_iter().for_each(|(name, value)| keep(self.served.entry(name).or_default(), value));
         harvest.written.into_iter().for_each(|(method, text)| keep(self.written.entry(method).or_default(), text));
         harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
+    }
+
+    fn remember(&mut self, history: History, traits: Vec<String>) {
+        let Some(class) = self.class_of(&history.receiver) else { return };
+        let last = history.steps.last().and_then(Expr::call).map(|call| call.name.clone());
+        let traits = traits.into_iter().chain(last).map(|it| (format!("changed {class}"), it));
+        if traits.filter(|it| self.traits.insert(it.clone())).count() > 0 {
+            let histories = self.histories.entry(class).or_default();
+            histories.push(history);
+            if histories.len() > MAX_HISTORIES {
+                histories.remove(MAX_HISTORIES / 4);
+            }
+        }
     }
 
     /// The class of a value, or else the calls that lead to it.

@@ -1,7 +1,7 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::tokens;
+use super::invent::{bytes, tokens};
 use super::program::Program;
 use crate::code::{Arg, Expr, Pass};
 use std::collections::BTreeSet;
@@ -123,6 +123,9 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                         .map(|item| Expr::Hash([&pairs[..at], &[(key.clone(), item)], &pairs[at + 1..]].concat())),
                 );
             }
+        }
+        Expr::Call(_) if bytes::of(value).is_some() => {
+            found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
         Expr::Call(call) if super::invent::is_stand_in(value) => {

@@ -29,7 +29,22 @@ module WhenwithAgent
       end
     end
 
+    # The traits of an object of the project's, with how full each of its variables is.
+    def state(object)
+      return [] unless own?(object)
+
+      traits(object) + variables(object).map { |name, value| "#{name} holds #{fullness(value)}" }
+    end
+
     private
+
+    def fullness(value)
+      case value
+      when String then [String.instance_method(:bytesize).bind_call(value), 1].min
+      when Array, Hash then [value.count, 3].min
+      when Integer then value.clamp(-1, 2)
+      end
+    end
 
     def class_of(object)
       Reflect.object(object, :class)

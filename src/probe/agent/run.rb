@@ -65,6 +65,7 @@ module WhenwithAgent
       return @tools.before = watch if @mode == 'before'
 
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
+      @state = receiver_state
       STAGE.begin_call
       $__w.restart
       @reply[:called] = true
@@ -77,6 +78,11 @@ module WhenwithAgent
     def note_parts
       @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
       @reply[:text] = Parts.text(@result) if @mode == 'learn'
+      @reply[:state] = receiver_state.then { |state| state unless state == @state }
+    end
+
+    def receiver_state
+      @tools.parts.state(@watched['receiver']) if @mode == 'learn'
     end
 
     def blank?(result)

@@ -1,6 +1,6 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::{Inventor, values};
+use super::{Inventor, bytes, values};
 use crate::code::{Call, Expr};
 use crate::probe::{Raised, Reply, Value};
 use crate::search::knowledge::Sort;
@@ -184,7 +184,7 @@ fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program> {
         .enumerate()
         .filter(|(_, part)| **part == old && !matches!(part, Expr::Const(_)))
         .map(|(at, _)| program.with_part(at, new.clone()));
-    let mut found: Vec<Program> = whole.take(3).collect();
+    let mut found: Vec<Program> = whole.take(3).chain(bytes::retuned(program, old, new)).collect();
     let (Some(old_text), Some(new_text), true) = (spelled(old), spelled(new), found.is_empty()) else { return found };
     for (at, part) in parts.iter().enumerate().filter(|_| !old_text.is_empty()) {
         let Some(text) = part.text() else { continue };

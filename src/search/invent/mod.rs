@@ -1,5 +1,6 @@
 //! Proposes programs: from nothing, by changing one at random, and by answering what a trace showed.
 
+pub mod bytes;
 mod effects;
 mod feedback;
 mod hosts;

@@ -1,14 +1,15 @@
 //! One random change to a program.
 
-use super::{Inventor, takes_block, values};
+use super::{Inventor, bytes, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodId, ParamKind};
+use crate::search::history::{self, History};
 use crate::search::knowledge::{self, Shape};
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_STEPS: usize = 3;
 
-impl Inventor<'_> {
+impl<'a> Inventor<'a> {
     /// `donor` is another program for the same method, to take parts from.
     pub fn mutated(&mut self, program: &Program, donor: &Program) -> Program {
         if let Some(changed) = self.with_records_changed(program) {
@@ -30,6 +31,7 @@ impl Inventor<'_> {
             when(donor != program, 3.0),
             when(!program.stubs.is_empty(), 1.0),
             when(self.takes_declarations(program), 2.5),
+            when(!self.histories(program).is_empty(), 3.0),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -50,8 +52,26 @@ impl Inventor<'_> {
                 changed.receiver =
                     program.receiver.as_ref().and_then(|receiver| self.with_declaration(receiver)).or(changed.receiver)
             }
+            Some(10) => return self.with_history(program),
             _ => self.change_stub(&mut changed),
         }
+        changed
+    }
+
+    fn histories(&self, program: &Program) -> &'a [History] {
+        let class = program.receiver.as_ref().and_then(|receiver| self.pool.class_of(receiver));
+        class.and_then(|class| self.pool.histories.get(&class)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Calls that have worked elsewhere, after the program's own steps or in their place.
+    fn with_history(&mut self, program: &Program) -> Program {
+        let Some(history) = self.dice.pick(self.histories(program)) else { return program.clone() };
+        if program.steps.len() >= history::MAX_STEPS || self.dice.percent(30) {
+            return history.lent(program, None);
+        }
+        let room = (history::MAX_STEPS - program.steps.len()).min(1 + self.dice.below(history.steps.len()));
+        let mut changed = program.clone();
+        changed.steps.extend_from_slice(&history.steps[history.steps.len() - room..]);
         changed
     }
 
@@ -133,7 +153,10 @@ impl Inventor<'_> {
     fn change_inside(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
         let depth = depth + 1;
         match value {
-            Expr::Str(text) => *text = self.edited(text, shape, None),
+            Expr::Str(text) => *value = self.binary(text).unwrap_or_else(|| Expr::Str(self.edited(text, shape, None))),
+            Expr::Call(_) if bytes::of(value).is_some() => {
+                *value = self.with_bytes_changed(bytes::of(value).unwrap_or_default().to_vec())
+            }
             Expr::Int(number) if self.dice.percent(50) => {
                 *number = [number.saturating_add(1), number.saturating_sub(1), number.saturating_neg(), 0, *number / 2]
                     [self.dice.below(5)]

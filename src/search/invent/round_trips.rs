@@ -42,9 +42,10 @@ pub fn is_writer(method: &MethodDef) -> bool {
 }
 
 impl Inventor<'_> {
-    /// Now and then, for a method that reads: a writer's result, most often one from the same file.
+    /// A writer's result, most often one from the same file: now and then for a method that reads, seldom for any other.
     pub(super) fn written(&mut self) -> Option<Expr> {
-        if self.pool.written.is_empty() || !is_named(self.target(), &READING) || !self.dice.percent(self.heat / 2) {
+        let rarity = if is_named(self.target(), &READING) { 2 } else { 12 };
+        if self.pool.written.is_empty() || !self.dice.percent(self.heat / rarity) {
             return None;
         }
         let file = self.target().file;

@@ -79,6 +79,7 @@ impl Inventor<'_> {
         Some(match class {
             "String" => self
                 .written()
+                .or_else(|| self.binary(""))
                 .or_else(|| self.offered(shape, |value| matches!(value, Expr::Str(_))))
                 .unwrap_or_else(|| Expr::Str(self.string(shape))),
             "Symbol" => self
@@ -112,7 +113,11 @@ impl Inventor<'_> {
             "Date" => make("new", [[2024, 5, 15], [2024, 1, 1], [2024, 12, 28]][self.choice(3)].map(Expr::Int).into()),
             "StringIO" => make(
                 "new",
-                Vec::from_iter(self.written().or_else(|| self.is_wild().then(|| Expr::Str(self.string(shape))))),
+                Vec::from_iter(
+                    self.written()
+                        .or_else(|| self.binary(""))
+                        .or_else(|| self.is_wild().then(|| Expr::Str(self.string(shape)))),
+                ),
             ),
             "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),

@@ -12,6 +12,7 @@ pub struct Touches {
 }
 
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
+const BYTE_READERS: [&str; 6] = ["getbyte", "readbyte", "bytes", "each_byte", "unpack", "unpack1"];
 
 pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
     let mut found = Touches::default();
@@ -47,6 +48,10 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
 impl<'a> Knowledge<'a> {
     fn is_read(&self, name: &str, readers: &[MethodId]) -> bool {
         readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
+    }
+
+    pub fn reads_bytes(&self, method: MethodId) -> bool {
+        BYTE_READERS.iter().any(|name| self.touches[method].reads.contains(*name))
     }
 
     /// The public methods of a class that change its instances, weighted by whether `readers` would notice.
