@@ -61,6 +61,8 @@ pub struct Scope<'a> {
     pub method: &'a MethodDef,
     /// `None` for a variable that holds something derived, which has no name that a reader would know.
     pub variables: HashMap<String, Option<Term>>,
+    /// The attributes that hold a state.
+    states: Vec<&'a str>,
 }
 
 const CONVERSIONS: [&str; 14] = [
@@ -76,7 +78,8 @@ impl<'a> Scope<'a> {
             ..Term::named(spelled_out(name))
         };
         let variables = method.def.params.iter().map(|param| (param.name.clone(), Some(term(&param.name)))).collect();
-        Self { index, stubs, method, variables }
+        let states = super::states::declared(index, &method.owner).into_iter().map(|(name, _)| name).collect();
+        Self { index, stubs, method, variables, states }
     }
 
     /// The object that the method belongs to.
@@ -120,7 +123,7 @@ impl<'a> Scope<'a> {
 
     fn reader(&self, name: &str) -> Term {
         Term {
-            is_state: super::states::declared(self.index, &self.method.owner).iter().any(|(own, _)| *own == name),
+            is_state: self.states.contains(&name),
             setup: models::reader_setup(self.index, self.method, name.trim_start_matches('@')),
             ..Term::named(spelled_out(name))
         }

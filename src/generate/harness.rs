@@ -67,9 +67,11 @@ impl<'a> Harness<'a> {
         Ok(pool)
     }
 
-    /// What loading the files shows, at less cost than a searcher.
-    pub(super) fn loaded(&self) -> Result<Facts, Diagnostic> {
-        Ok(Pool::start(&self.launcher, &Boot { load: self.load.clone(), ..self.instrumented() }, 1)?.facts)
+    /// What loading these files shows, after the entry points and with no others.
+    pub(super) fn loaded(&self, files: &[FileId]) -> Result<Facts, Diagnostic> {
+        let is_loaded = |file: &FileId| files.contains(file) || self.layout.entry_points.contains(file);
+        let load = self.load.iter().copied().filter(is_loaded).collect();
+        Ok(Pool::start(&self.launcher, &Boot { load, ..self.instrumented() }, 1)?.facts)
     }
 
     /// Runs specs against instrumented code. Each spec loads what it needs, as it would under `rspec`.

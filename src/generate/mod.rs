@@ -98,7 +98,9 @@ fn searched(
     let (project, options, goals) = (output.project, output.options, Goals::of(index));
     let harness = Harness::new(project, index, &goals, records, options.sandboxing)?;
     progress.step("loading the project", 0, 1);
-    if unloadable::is_all_that_is_due(&work) && unloadable::still(&work, &harness.loaded()?, output) {
+    if unloadable::is_all_that_is_due(&work)
+        && unloadable::still(&work, &harness.loaded(&unloadable::files(&work))?, output)
+    {
         return Ok(());
     }
     let mut earliest_checker = harness.earliest_checker();

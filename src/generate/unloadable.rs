@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::output::Output;
 use crate::diagnostic::Diagnostic;
 use crate::probe::Facts;
+use crate::ruby::FileId;
 
 const FAULT: &str = "the file does not load";
 
@@ -12,9 +13,16 @@ pub fn is_all_that_is_due(work: &[Vec<Draft>]) -> bool {
     due(work).all(|draft| draft.record.metadata.automation.errors.iter().any(|error| error.contains(FAULT)))
 }
 
-/// Reports them and says so, if none of them loads now either.
+pub fn files(work: &[Vec<Draft>]) -> Vec<FileId> {
+    due(work).map(|draft| draft.record.file.id).collect()
+}
+
+/// Reports them and says so, if each of them fails as it did then.
 pub fn still(work: &[Vec<Draft>], facts: &Facts, output: &mut Output) -> bool {
-    let is_same = due(work).all(|draft| failure(draft, facts).is_some());
+    let is_same = due(work).all(|draft| {
+        let now = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id);
+        now.is_some_and(|(.., now)| draft.record.metadata.automation.errors.iter().any(|then| then.contains(now)))
+    });
     due(work).filter(|_| is_same).for_each(|draft| output.refuse(draft, failure(draft, facts)));
     is_same
 }

@@ -2,6 +2,7 @@
 
 mod database;
 mod folder;
+mod lanes;
 mod launch;
 mod reply;
 mod sandbox;
@@ -19,19 +20,15 @@ pub use toolchain::Toolchain;
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
 use crate::diagnostic::Diagnostic;
+use lanes::{Lanes, MOST_RAILS_FORKS};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-const JOBS_PER_FORK: usize = 12;
-const FEWEST_FORKS: usize = 6;
-const JOBS_PER_RAILS_FORK: usize = 60;
-const FEWEST_RAILS_FORKS: usize = 2;
-const MOST_RAILS_FORKS: usize = 8;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Workers that have each loaded the project once.
 pub struct Pool {
     workers: Vec<Mutex<Worker>>,
     runs_programs: bool,
+    keeps_forks: AtomicBool,
     pub facts: Facts,
 }
 
@@ -62,13 +59,19 @@ impl Booting {
             worker.is_rails = facts.rails.is_some();
             workers.push(Mutex::new(worker));
         }
-        Ok(Pool { workers, runs_programs: self.runs_programs, facts })
+        Ok(Pool { workers, runs_programs: self.runs_programs, keeps_forks: AtomicBool::new(false), facts })
     }
 }
 
 impl Pool {
     pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
         Booting::start(launcher, boot, size)?.ready()
+    }
+
+    /// Ends the forks that were kept, and says whether the jobs to come keep theirs. That suits a few small jobs.
+    pub fn keep_forks(&self, keeps: bool) {
+        self.workers.iter().for_each(|worker| worker.lock().expect("no job panics").end_lasting_sessions());
+        self.keeps_forks.store(keeps, Ordering::Relaxed);
     }
 
     /// Does each job in a fork of some worker. Results come in the order of the jobs.
@@ -80,33 +83,26 @@ impl Pool {
         let slots: Vec<Mutex<(Option<J>, Option<R>)>> =
             jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
         let next = AtomicUsize::new(0);
-        // A fork costs as much as dozens of programs, so their jobs share one, in a way that `--jobs` does not change.
         let lanes = match (self.runs_programs, &self.facts.rails) {
-            (_, Some(_)) => slots
-                .len()
-                .div_ceil(JOBS_PER_RAILS_FORK)
-                .next_multiple_of(2)
-                .clamp(FEWEST_RAILS_FORKS, MOST_RAILS_FORKS),
-            (true, None) => slots.len().div_ceil(JOBS_PER_FORK).max(FEWEST_FORKS),
-            (false, None) => slots.len(),
+            _ if self.keeps_forks.load(Ordering::Relaxed) => Lanes::Lasting,
+            (_, Some(_)) => Lanes::for_rails(slots.len()),
+            (true, None) => Lanes::for_programs(slots.len()),
+            (false, None) => Lanes::Fresh(slots.len()),
         };
-        // A short search in Rails would spend a third of its time on making the same records in each new fork.
-        let is_lasting = self.runs_programs && self.facts.rails.is_some() && lanes == FEWEST_RAILS_FORKS;
         let run_lane = |lane: usize, mut session: Session| {
-            // The longest jobs are first, so a short search deals them there and back.
-            let is_own = |at: usize| lane == if is_lasting { at.div_ceil(2) % 2 } else { at % lanes };
-            for (_, slot) in slots.iter().enumerate().filter(|(at, _)| is_own(*at)) {
+            for (_, slot) in slots.iter().enumerate().filter(|(job, _)| lanes.of(*job) == lane) {
                 let mut slot = slot.lock().expect("no job panics");
                 slot.1 = slot.0.take().map(|job| work(job, &mut session));
             }
         };
         let drain = |at: usize| {
             let mut worker = self.workers[at].lock().expect("no job panics");
-            if is_lasting {
-                (at..lanes).step_by(self.workers.len()).for_each(|lane| run_lane(lane, worker.lasting_session(lane)));
+            if lanes == Lanes::Lasting {
+                let own = (at..lanes.count()).step_by(self.workers.len());
+                own.for_each(|lane| run_lane(lane, worker.lasting_session(lane)));
             } else {
                 let free = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                free.take_while(|lane| *lane < lanes).for_each(|lane| run_lane(lane, worker.session()));
+                free.take_while(|lane| *lane < lanes.count()).for_each(|lane| run_lane(lane, worker.session()));
             }
         };
         std::thread::scope(|scope| (0..self.workers.len()).for_each(|at| drop(scope.spawn(move || drain(at)))));

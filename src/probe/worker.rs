@@ -148,6 +148,12 @@ impl Worker {
         Session { worker: self, fork: None, parked, lane: Some(lane) }
     }
 
+    pub(super) fn end_lasting_sessions(&mut self) {
+        while let Some(&lane) = self.parked.keys().next() {
+            self.lasting_session(lane).end();
+        }
+    }
+
     /// The agent's next line. The sandbox's reports, which come between those, are put aside.
     fn line(&mut self, patience: Duration) -> Option<String> {
         let deadline = Instant::now() + patience;

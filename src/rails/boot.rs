@@ -32,7 +32,7 @@ impl Setup {
             (Expr::sym("locate"), Expr::Bool(self.locate)),
             (Expr::sym("support"), Expr::Array(self.support.iter().map(file).collect())),
             (Expr::sym("methods"), Expr::str(&self.methods)),
-            (Expr::sym("maker"), Expr::str(MAKER.1)),
+            (Expr::sym("maker"), Expr::Array(vec![Expr::str(MAKER.0), Expr::str(MAKER.1)])),
         ])
     }
 }

@@ -148,6 +148,7 @@ pub fn findings(
         Hunt::new(*id, wanted, dice::Dice::new(settings.seed, &method.full_label()))
     };
     let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
+    probe.keep_forks(rounds::is_short(knowledge, hunts.len()));
     let pool = rounds::run(&mut hunts, knowledge, probe, settings.effort, settings.progress);
     let mut cases: Vec<Case> = hunts.iter().map(|hunt| Case::over(scope(knowledge, hunt))).collect();
     let examine =

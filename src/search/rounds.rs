@@ -17,6 +17,19 @@ const CHEAP_PER_BRANCH: usize = 16;
 const LEAST_FOR_ALL: usize = 400;
 const MOST_FOR_ALL: usize = 12_000;
 const MOST_PER_ROUND: usize = 4000;
+/// In methods.
+const SHORT: usize = 40;
+const SHORT_IN_RAILS: usize = 120;
+/// Of a thousand goals, in two rounds.
+const STEEP_GAIN: usize = 22;
+/// Of a thousand goals.
+const MUCH_LEFT: usize = 150;
+const STEEP_PER_ROUND: usize = 22_000;
+
+/// Whether the search is of about one file.
+pub fn is_short(knowledge: &Knowledge, methods: usize) -> bool {
+    methods <= if knowledge.facts.rails.is_some() { SHORT_IN_RAILS } else { SHORT }
+}
 
 pub fn run(
     hunts: &mut [Hunt],
@@ -34,12 +47,19 @@ pub fn run(
     let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(LEAST_FOR_ALL, MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
-    let (mut spent, mut last_gain) = (0, 0);
+    let goals = pool.foreign.iter().filter(|is_foreign| !**is_foreign).count();
+    let (mut spent, mut gained) = (0, Vec::new());
     for round in 0..rounds * 3 {
         // A small search costs little, so it goes on for as long as it gains.
-        let is_cheap = knowledge.facts.rails.is_none()
-            && spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
-        if round >= rounds && (!is_cheap || round > last_gain + 2) {
+        // A larger one must gain steeply, and have much left to reach.
+        let lately: usize = gained.iter().rev().take(2).sum();
+        let is_cheap = spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
+        let left = pool.covered.iter().filter(|is_covered| !**is_covered).count();
+        let is_steep = lately * 1000 >= goals * STEEP_GAIN
+            && left * 1000 >= goals * MUCH_LEFT
+            && spent < STEEP_PER_ROUND * effort.rounds();
+        let goes_on = lately > 0 && (is_cheap || is_steep && !is_short(knowledge, hunts.len()));
+        if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
             break;
         }
         progress.step("searching", round, rounds.max(round + 1));
@@ -64,11 +84,13 @@ pub fn run(
             probe.each(jobs, |(at, hunt), session| (at, hunt.run(knowledge, &pool, &open, session, budgets[at])));
         harvests.sort_by_key(|(at, _)| *at);
         gains.iter_mut().for_each(|gain| *gain /= 2);
+        let mut all_gains = 0;
         for (at, harvest) in harvests {
             let gain = pool.merge(harvest);
             gains[at] += gain;
-            last_gain = if gain > 0 { round } else { last_gain };
+            all_gains += gain;
         }
+        gained.push(all_gains);
         spent += budgets.iter().sum::<usize>();
     }
     pool

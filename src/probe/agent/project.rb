@@ -69,9 +69,9 @@ module WhenwithAgent
 
     # The classes that these files speak of, which would otherwise load in each fork, and be unknown to the search.
     def autoload_named
-      words = @settings[:load].flat_map { |id| File.binread(@ids.key(id)).downcase.delete('_').scan(/\w+/) }.uniq
+      words = @settings[:load].flat_map { |id| File.binread(@ids.key(id)).downcase.delete('_').scan(/\w+/) }.tally
       @settings[:files].flat_map(&:last).uniq.each do |name|
-        guarded { Object.const_get(name) } if words.include?(name[/\w+\z/].to_s.downcase)
+        guarded { Object.const_get(name) } if words.key?(name[/\w+\z/].to_s.downcase)
       rescue Exception
         next
       end

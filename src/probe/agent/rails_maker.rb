@@ -3,8 +3,6 @@
 module WhenwithAgent
   # What runs factories: FactoryBot, or our own `SpecRecords` where a project has neither that nor fixtures.
   module RailsMaker
-    PATH = 'spec/support/records.rb'
-
     class << self
       # Nil where records are fixtures, or there is no database.
       attr_reader :library
@@ -29,7 +27,7 @@ module WhenwithAgent
 
       # The model of each factory, by its name.
       def models
-        return library.factories.to_h { |name, factory| [name.to_s, factory.model] } if own?
+        return library.factories.to_h { |name, factory| [name.to_s, class_of(factory)] } if own?
 
         library ? library.factories.to_h { |factory| [factory.name.to_s, class_of(factory)] } : {}
       end
@@ -50,12 +48,13 @@ module WhenwithAgent
       private
 
       def load_own
-        path = File.expand_path(PATH)
-        File.exist?(path) ? require(path) : TOPLEVEL_BINDING.eval(RailsApp.settings[:maker], path)
+        name, text = RailsApp.settings[:maker]
+        path = File.expand_path(name)
+        File.exist?(path) ? require(path) : TOPLEVEL_BINDING.eval(text, path)
       end
 
       def class_of(factory)
-        factory.build_class
+        own? ? factory.model : factory.build_class
       rescue NameError
         nil
       end

@@ -218,6 +218,10 @@ fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
                 (Expr::Str(text), Some(length)) if text.chars().count() == from as usize => {
                     Expr::Str(text.chars().chain("abcdefghij".chars().cycle()).take(length).collect())
                 }
+                (Expr::Str(text), Some(count @ ..=12)) if target == to && from >= 1.0 => {
+                    let Some(text) = with_fields(text, from as usize, count) else { continue };
+                    Expr::Str(text)
+                }
                 (Expr::Array(items), Some(length @ ..=8)) if items.len() == from as usize => Expr::Array(
                     items
                         .iter()
@@ -236,4 +240,11 @@ fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
         }
     }
     [direct, found].concat()
+}
+
+/// A text that some mark splits into about `seen` fields, with as many more as make that `wanted`.
+fn with_fields(text: &str, seen: usize, wanted: usize) -> Option<String> {
+    let splits = |mark: &char| text.contains(*mark) && (seen..=seen + 1).contains(&text.split(*mark).count());
+    let mark = ['\t', ',', ':', ';', '|', '.', '/', '-', ' '].into_iter().find(splits).filter(|_| wanted > seen)?;
+    Some((seen..wanted).fold(text.to_owned(), |text, field| format!("{text}{mark}{}", field + 1)))
 }
