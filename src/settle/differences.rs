@@ -8,6 +8,7 @@ use crate::ruby::MethodDef;
 use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, answers_of, untapped};
 
 const MAX_QUOTED: usize = 70;
+const MAX_BYTES: usize = 8;
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -92,6 +93,10 @@ fn key_words(key: &Expr) -> String {
     }
 }
 
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+}
+
 /// A value in a few words.
 pub fn noun(value: &Expr) -> String {
     if let Some(noun) = super::rails::noun(value) {
@@ -122,7 +127,9 @@ pub fn noun(value: &Expr) -> String {
             "a hash with {}",
             english::list(&pairs.iter().take(3).map(|(key, _)| key_words(key)).collect::<Vec<_>>(), "and")
         ),
-        Expr::Bytes(bytes) => format!("binary data of {}", count(bytes.len(), "byte", "bytes")),
+        Expr::Bytes(bytes) if bytes.len() == 1 => format!("the byte {}", hex(bytes)),
+        Expr::Bytes(bytes) if bytes.len() <= MAX_BYTES => format!("binary {}", hex(bytes)),
+        Expr::Bytes(bytes) => format!("binary {}… of {} bytes", hex(&bytes[..MAX_BYTES]), bytes.len()),
         Expr::Regex(_) => "a pattern".into(),
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),

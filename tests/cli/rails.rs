@@ -250,6 +250,57 @@ end
 }
 
 #[test]
+fn no_two_drafted_sequences_give_the_same_text() {
+    let shop = shop();
+    let tables = "  create_table(:contacts) { |t| t.string :email }
+  create_table(:invitations) { |t| t.string :email }
+  create_table(:labels) { |t| [t.string(:type), t.string(:title)] }
+  create_table :payments";
+    shop.write("db/schema.rb", &shop.read("db/schema.rb").replace("  create_table :payments", tables));
+    let unique = |name: &str| format!("ApplicationRecord\n  validates :{name}, presence: true, uniqueness: true");
+    let models = [
+        ("contact", "Contact", unique("email")),
+        ("invitation", "Invitation", unique("email")),
+        ("label", "Label", unique("title")),
+        ("gift_label", "GiftLabel", "Label".into()),
+    ];
+    for (name, class, body) in &models {
+        let source = format!("class {class} < {body}\n  def stored_as_{name}? = self.class.exists?(id)\nend\n");
+        shop.write(&format!("app/models/extra/{name}.rb"), &source);
+    }
+    let initializer = "Rails.autoloaders.main.collapse(Rails.root.join('app/models/extra'))\n";
+    shop.write("config/initializers/extra.rb", initializer);
+    let shop = migrated(shop);
+    shop.done("generate app/models/extra");
+    let factories: String = shop.files("spec/factories").into_values().collect();
+    let texts = ["contact#{n}@example.com", "invitation#{n}@example.com", "\"Title #{n}", "Gift label title #{n}"];
+    assert_holds(&factories, &texts);
+    shop.green();
+}
+
+#[test]
+fn every_worker_hears_what_the_kernel_denied_and_their_number_changes_no_byte() {
+    let shop = migrated(shop());
+    let method = |name: &str| {
+        format!(
+            "  def self.{name}\n    Zlib::GzipWriter.open('{name}.gz', &:close)\n  rescue SystemCallError\n    :refused\n  end\n"
+        )
+    };
+    let methods = ["daily", "weekly", "monthly", "yearly"].map(method).concat();
+    shop.write("app/services/archive.rb", &format!("require 'zlib'\nclass Archive\n{methods}end\n"));
+    let specs = ["1", "2"].map(|jobs| {
+        let report = shop.json(&format!("generate app/models/order.rb app/services/archive.rb --jobs {jobs}"));
+        assert_eq!(report.to_string().matches("it calls kernel.openat").count(), 4, "{report}");
+        let spec = shop.read("spec/models/order_spec.rb");
+        fs::remove_dir_all(shop.path("spec/models")).unwrap();
+        fs::remove_file(shop.path(".whenwith.lock")).unwrap();
+        fs::remove_dir_all(shop.path("spec/support")).unwrap();
+        spec
+    });
+    assert_eq!(specs[0], specs[1]);
+}
+
+#[test]
 fn the_test_level_says_how_records_are_made() {
     let shop = migrated(shop());
     for (level, used, unused) in [("unit", "build_stubbed(", "create("), ("integration", "create(", "build_stubbed(")] {

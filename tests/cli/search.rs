@@ -318,3 +318,66 @@ end
     let spec = project.read("spec/runner_spec.rb");
     assert!(spec.contains("eq('quiet')") && !spec.contains("eq('loud')"), "{spec}");
 }
+
+#[test]
+fn a_method_starts_from_the_state_that_other_methods_have_built() {
+    let source = "class Booking
+  def hold(code)
+    raise ArgumentError, 'bad code' unless code.match?(/\\AR-\\d{3}\\z/)
+
+    @stage = :held
+  end
+
+  def pay(card)
+    raise ArgumentError, 'not held' unless @stage == :held
+    raise ArgumentError, 'bad card' unless card.match?(/\\A4\\d{5}\\z/)
+
+    @stage = :paid
+  end
+
+  def seat(place)
+    raise ArgumentError, 'not paid' unless @stage == :paid
+    raise ArgumentError, 'bad seat' unless place.match?(/\\A\\d{2}[A-F]\\z/)
+
+    @stage = :seated
+  end
+
+  def board(gate)
+    raise ArgumentError, 'no seat' unless @stage == :seated
+    raise ArgumentError, 'bad gate' unless gate.match?(/\\AG\\d\\z/)
+
+    @stage = :boarded
+  end
+
+  def miles
+    @stage == :boarded ? 500 : 0
+  end
+end
+";
+    assert_holds(&specified("booking", source).1, &["booking.seat('", "booking.board('G", "eq(500)"]);
+}
+
+#[test]
+fn code_that_reads_bytes_is_given_binary_strings() {
+    let source = "module Packet
+  def self.kind(data)
+    head = data.getbyte(0).to_i
+    return :text if head & 0x80 == 0
+
+    case head & 0x0F
+    when 9 then data.getbyte(1) == 0xFE ? :long_ping : :ping
+    when 10 then :pong
+    else :binary
+    end
+  end
+end
+";
+    assert_holds(&specified("packet", source).1, &["\\xFE", "\".b", "eq(:long_ping)", "eq(:pong)"]);
+}
+
+#[test]
+fn a_line_is_given_as_many_fields_as_the_code_counts() {
+    let source = "module Row\n  def self.last(line)\n    fields = line.split(';')\n    fields.size == 9 ? fields.last : :short\n  end\nend\n";
+    let (_, spec) = specified("row", source);
+    assert!(spec.lines().any(|line| line.matches(';').count() == 8), "{spec}");
+}

@@ -64,15 +64,19 @@ module WhenwithAgent
       @watched, target, @may_change = program.call
       return @tools.before = watch if @mode == 'before'
 
+      begin_call
+      attempt(target)
+      @mode == 'observe' ? observe : note_parts
+    rescue Exception => e
+      @reply[:error] = @tools.errors.describe(e)
+    end
+
+    def begin_call
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
       @state = receiver_state
       STAGE.begin_call
       $__w.restart
       @reply[:called] = true
-      attempt(target)
-      @mode == 'observe' ? observe : note_parts
-    rescue Exception => e
-      @reply[:error] = @tools.errors.describe(e)
     end
 
     def note_parts

@@ -119,6 +119,9 @@ pub fn spawn_with_channels(
         boundary => boundary.is_ok(),
     };
     let scratch = scratch.canonicalize()?;
+    // Each channel has the room that a process of its own would have.
+    let limits = Limits { disk_bytes: policy.limits.disk_bytes * (1 + count as u64), ..policy.limits };
+    let policy = &Policy { limits, ..policy.clone() };
     let mut command = if is_bounded { platform::command(program, &scratch, policy) } else { Command::new(program) };
     let (output, writer) = io::pipe()?;
     prepare(&mut command);

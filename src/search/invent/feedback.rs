@@ -5,7 +5,9 @@ use crate::code::{Call, Expr};
 use crate::probe::{Raised, Reply, Value};
 use crate::search::knowledge::Sort;
 use crate::search::program::Program;
+use std::collections::BTreeSet;
 
+const MAX_FIELDS: i64 = 12;
 const MAX_FLIPS: usize = 4;
 const MAX_MEMBERS: usize = 30;
 
@@ -39,7 +41,7 @@ impl Inventor<'_> {
                 [low, high].into_iter().flat_map(|end| ordered(program, value, end)).collect()
             }
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
-                [ordered(program, &a, &b), ordered(program, &b, &a)].concat()
+                [ordered(program, &a, &b), ordered(program, &b, &a), self.with_fields(program, &a, &b)].concat()
             }
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) if a == b => {
                 replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
@@ -67,6 +69,25 @@ impl Inventor<'_> {
             found.extend(replaced(program, subject, &Expr::Str(text)));
         }
         found
+    }
+
+    /// Programs with a text of `wanted` fields, where a mark in the code splits it into `seen`.
+    fn with_fields(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
+        let (&Expr::Int(seen @ 1..), &Expr::Int(wanted @ ..=MAX_FIELDS)) = (seen, wanted) else { return Vec::new() };
+        let splitting = self.focus.iter().filter(|method| seen < wanted && self.knowledge.splits_text(**method));
+        let literals = splitting.flat_map(|method| &self.knowledge.literals[*method]).filter_map(Expr::text);
+        let marks: BTreeSet<&str> =
+            literals.filter(|it| it.len() == 1 && !it.contains(char::is_alphanumeric)).collect();
+        let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
+        let mut found = Vec::new();
+        for (at, text) in texts.filter_map(|(at, part)| Some((at, part.text()?))) {
+            // The code may have taken the first field off before it counts.
+            for mark in marks.iter().filter(|mark| (seen..=seen + 1).contains(&(text.split(*mark).count() as i64))) {
+                let longer = (seen + 1..=wanted).fold(text.to_owned(), |text, field| format!("{text}{mark}{field}"));
+                found.push(program.with_part(at, Expr::Str(longer)));
+            }
+        }
+        found.into_iter().take(3).collect()
     }
 
     /// Programs that name each class of a module, where the code looks one up.
@@ -218,10 +239,6 @@ fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
                 (Expr::Str(text), Some(length)) if text.chars().count() == from as usize => {
                     Expr::Str(text.chars().chain("abcdefghij".chars().cycle()).take(length).collect())
                 }
-                (Expr::Str(text), Some(count @ ..=12)) if target == to && from >= 1.0 => {
-                    let Some(text) = with_fields(text, from as usize, count) else { continue };
-                    Expr::Str(text)
-                }
                 (Expr::Array(items), Some(length @ ..=8)) if items.len() == from as usize => Expr::Array(
                     items
                         .iter()
@@ -240,11 +257,4 @@ fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
         }
     }
     [direct, found].concat()
-}
-
-/// A text that some mark splits into about `seen` fields, with as many more as make that `wanted`.
-fn with_fields(text: &str, seen: usize, wanted: usize) -> Option<String> {
-    let splits = |mark: &char| text.contains(*mark) && (seen..=seen + 1).contains(&text.split(*mark).count());
-    let mark = ['\t', ',', ':', ';', '|', '.', '/', '-', ' '].into_iter().find(splits).filter(|_| wanted > seen)?;
-    Some((seen..wanted).fold(text.to_owned(), |text, field| format!("{text}{mark}{}", field + 1)))
 }

@@ -50,6 +50,10 @@ impl<'a> Knowledge<'a> {
         readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
     }
 
+    pub fn splits_text(&self, method: MethodId) -> bool {
+        self.touches[method].reads.contains("split")
+    }
+
     pub fn reads_bytes(&self, method: MethodId) -> bool {
         BYTE_READERS.iter().any(|name| self.touches[method].reads.contains(*name))
     }
