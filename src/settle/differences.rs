@@ -1,14 +1,12 @@
 //! Words for a context that no characteristic names, from what sets its witness apart.
 
+use super::excerpts::{self, MAX_BYTES, MAX_QUOTED, hex};
 use super::stubs;
 use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, answers_of, untapped};
-
-const MAX_QUOTED: usize = 70;
-const MAX_BYTES: usize = 8;
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +36,7 @@ pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detai
     }
     if detail == Detail::Everything {
         clauses.extend(unsaid(program, others.first().copied(), &clauses));
+        clauses.extend(excerpts::parting(program, others));
     }
     clauses.dedup();
     clauses.iter().map(|clause| clause.replace("there is no the ", "there is no ")).collect()
@@ -91,10 +90,6 @@ fn key_words(key: &Expr) -> String {
         Expr::Str(text) if !text.contains('.') || english::words(text).is_empty() => english::quoted(text),
         _ => key.text().map(english::words).filter(|words| !words.is_empty()).unwrap_or_else(|| noun(key)),
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
 }
 
 /// A value in a few words.

@@ -4,6 +4,7 @@ mod bindings;
 mod contexts;
 mod differences;
 mod examples;
+mod excerpts;
 mod files;
 mod flat;
 mod matchers;

@@ -15,8 +15,10 @@ pub struct Channel {
     pub replies: PipeReader,
 }
 
-/// Gives our ends, and the process's, which must stay open until it has started.
-pub(super) fn open(command: &mut Command, count: usize) -> io::Result<(Vec<Channel>, Vec<(PipeReader, PipeWriter)>)> {
+/// The process's ends, which must stay open until it has started.
+type FarEnds = (PipeReader, PipeWriter);
+
+pub(super) fn open(command: &mut Command, count: usize) -> io::Result<(Vec<Channel>, Vec<FarEnds>)> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..count {
         let ((input, requests), (replies, output)) = (io::pipe()?, io::pipe()?);
