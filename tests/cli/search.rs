@@ -381,3 +381,19 @@ fn a_line_is_given_as_many_fields_as_the_code_counts() {
     let (_, spec) = specified("row", source);
     assert!(spec.lines().any(|line| line.matches(';').count() == 8), "{spec}");
 }
+
+#[test]
+fn neither_the_name_of_the_program_nor_the_length_of_an_id_is_pinned() {
+    let source = "class Log
+  PROGRAM = $0.dup
+  def program = PROGRAM
+  def name = \"log #{object_id}\"
+  def level = :info
+end
+";
+    let project = Scratch::with(&[("lib/log.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/log_spec.rb");
+    assert!(spec.contains("eq(:info)") && !spec.contains("'rspec'") && !spec.contains("size"), "{spec}");
+    project.green();
+}

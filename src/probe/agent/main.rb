@@ -10,5 +10,6 @@ $__m = -1
 $__a = nil
 settings = RubyVM::InstructionSequence.compile_file(ARGV.shift).eval
 %w[rails_server rails_database rails].each { |name| require_relative name } if settings[:rails]
-$PROGRAM_NAME = 'rspec'
+# A name that the project keeps while it loads then fails the check.
+$PROGRAM_NAME = settings[:search] ? 'rspec' : '/opt/ruby/bin/rspec'
 WhenwithAgent::Server.new(settings).serve

@@ -89,7 +89,7 @@ module WhenwithAgent
       return Facts.new(@project).to_h unless @settings[:search]
 
       Guards.forbid(@settings[:stubbed])
-      World.install
+      World.install(@project)
       warm_up
       @runner = Runner.new(@project, @settings)
       Facts.new(@project).to_h

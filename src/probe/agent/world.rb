@@ -24,8 +24,17 @@ module WhenwithAgent
       end
     end
 
+    # An object's id grows with all that the process has done, so not even its length is to be pinned.
+    module Identities
+      %i[object_id __id__].each do |name|
+        define_method(name) { super() + (World.other_ids? ? 10**12 : 0) }
+      end
+    end
+
     class << self
-      def install
+      def install(project)
+        @project = project
+        Object.include(Identities)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
         Time.singleton_class.prepend(clock(:now) { |time| time })
@@ -64,6 +73,10 @@ module WhenwithAgent
       def address(object)
         position = (@addresses ||= {}.compare_by_identity)[object] ||= @addresses.size + 1
         (1 << 46) + (@variant.zero? ? position : -position)
+      end
+
+      def other_ids?
+        @variant == 1 && Guards.armed? && @project.own?(caller_locations(2, 1).first&.path)
       end
 
       def bytes(count)
