@@ -37,9 +37,7 @@ module WhenwithAgent
         Object.include(Identities)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
-        Time.singleton_class.prepend(clock(:now) { |time| time })
-        Date.singleton_class.prepend(clock(:today, &:to_date)) if defined?(Date.today)
-        DateTime.singleton_class.prepend(clock(:now, &:to_datetime)) if defined?(DateTime.now)
+        stop_clocks
         Random.singleton_class.prepend(entropy(:urandom))
         SecureRandom.singleton_class.prepend(entropy(:gen_random)) if defined?(SecureRandom)
       end
@@ -101,6 +99,12 @@ module WhenwithAgent
         Module.prepend(Module.new do
           define_method(:const_missing) { |name| name == :ARGV ? [].tap { Guards.note('argv') } : super(name) }
         end)
+      end
+
+      def stop_clocks
+        Time.singleton_class.prepend(clock(:now) { |time| time })
+        Date.singleton_class.prepend(clock(:today, &:to_date)) if defined?(Date.today)
+        DateTime.singleton_class.prepend(clock(:now, &:to_datetime)) if defined?(DateTime.now)
       end
 
       def clock(name, &convert)
