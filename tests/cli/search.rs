@@ -397,3 +397,18 @@ end
     assert!(spec.contains("eq(:info)") && !spec.contains("'rspec'") && !spec.contains("size"), "{spec}");
     project.green();
 }
+
+#[test]
+fn neither_a_passing_folder_nor_the_methods_of_every_object_are_pinned() {
+    let source = "module Setup
+  def self.fresh? = !test('d', 'tmp')
+  def self.logging? = File.directory?('log')
+  def self.common = Object.instance_methods.size
+  def self.stage = :ready
+end
+";
+    let project = Scratch::with(&[("lib/setup.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/setup_spec.rb");
+    assert!(spec.contains("eq(:ready)") && spec.matches("expect(").count() == 1, "{spec}");
+}

@@ -44,6 +44,7 @@ module WhenwithAgent
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
       CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }
       guard_files
+      guard_questions
     end
 
     def forbid(owner, name, on_class)
@@ -63,8 +64,12 @@ module WhenwithAgent
       guard_all(WRITES_ALL) { |*call| @files.write(*call) }
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
+    end
+
+    def guard_questions
       guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
       guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
+      guard_all('Kernel' => %i[test]) { |owner, name, arguments| @files.ask(owner, name, arguments[1]) }
     end
 
     def guard_all(table, &check)

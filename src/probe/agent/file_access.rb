@@ -5,6 +5,8 @@ module WhenwithAgent
   class FileAccess
     SECRET_FILE = %r{(\A|/)\.env|credentials|secrets?\b|\.(pem|key|p12)\z|database\.yml}.freeze
     WRITING = File::WRONLY | File::RDWR | File::CREAT
+    # A project's folders that one checkout has and the next has not.
+    PASSING = %r{\A(tmp|log|coverage)(/|\z)}.freeze
 
     def initialize(project)
       @project = project
@@ -35,12 +37,8 @@ module WhenwithAgent
     # Whether the path exists. One that does not may be worth making.
     def ask(owner, name, argument)
       path = path_of(argument) or return
-      return true if FileTest.exist?(path)
-
-      inside = STAGE.folder && path.delete_prefix!("#{STAGE.folder.path}/")
-      kind = owner == 'Dir' || name == :directory? ? :missing_folder : :missing_file
-      inside ? Guards.note_path(kind, inside) : note(:sought, argument)
-      false
+      Guards.note('host') if PASSING.match?(path.delete_prefix("#{@project.root}/").b)
+      FileTest.exist?(path) || missing(owner, name, argument, path)
     end
 
     def list(argument)
@@ -49,6 +47,13 @@ module WhenwithAgent
     end
 
     private
+
+    def missing(owner, name, argument, path)
+      inside = STAGE.folder && path.delete_prefix!("#{STAGE.folder.path}/")
+      kind = owner == 'Dir' || name == :directory? ? :missing_folder : :missing_file
+      inside ? Guards.note_path(kind, inside) : note(:sought, argument)
+      false
+    end
 
     # As it was given, and as it may have been before the code expanded it.
     def note(use, argument)

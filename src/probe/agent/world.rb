@@ -43,7 +43,9 @@ module WhenwithAgent
       end
 
       # Ruby lists methods in an order that depends on what else is loaded, so the check sees another one.
+      # Which methods every object has depends on that too.
       def reorder_methods(project)
+        Kernel.define_method(:whenwith_addition) { nil }
         Module.prepend(Module.new do
           %i[instance_methods public_instance_methods].each do |name|
             define_method(name) do |*arguments|
