@@ -44,7 +44,6 @@ module WhenwithAgent
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
       CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }
       guard_files
-      guard_questions
     end
 
     def forbid(owner, name, on_class)
@@ -64,6 +63,7 @@ module WhenwithAgent
       guard_all(WRITES_ALL) { |*call| @files.write(*call) }
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
+      guard_questions
     end
 
     def guard_questions
