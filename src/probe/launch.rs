@@ -19,11 +19,11 @@ const AGENT: [(&str, &str); 27] = agent!("main" "wire" "channel" "reflect" "reco
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "observing" "parts");
 
-const RAILS_AGENT: [(&str, &str); 27] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
+const RAILS_AGENT: [(&str, &str); 28] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
     "rails_blueprint" "rails_references" "rails_routes" "rails_hooks"
     "rails_scope" "rails_sample" "rails_breaches" "rails_results" "rails_ids" "rails_journal"
-    "rails_fixtures" "rails_maker" "rails_matchers" "rails_hazards" "rails_server");
+    "rails_fixtures" "rails_maker" "rails_matchers" "rails_hazards" "rails_server" "rails_sequence");
 
 pub struct Launcher<'a> {
     root: &'a Path,

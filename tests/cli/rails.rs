@@ -250,7 +250,7 @@ end
 }
 
 #[test]
-fn no_two_drafted_sequences_give_the_same_text() {
+fn drafted_sequences_never_collide_and_their_order_is_not_pinned() {
     let shop = shop();
     let tables = "  create_table(:contacts) { |t| t.string :email }
   create_table(:invitations) { |t| t.string :email }
@@ -262,7 +262,7 @@ fn no_two_drafted_sequences_give_the_same_text() {
         ("contact", "Contact", unique("email")),
         ("invitation", "Invitation", unique("email")),
         ("label", "Label", unique("title")),
-        ("gift_label", "GiftLabel", "Label".into()),
+        ("gift_label", "GiftLabel", "Label\n  def precedes?(other_gift_label) = title < other_gift_label.title".into()),
     ];
     for (name, class, body) in &models {
         let source = format!("class {class} < {body}\n  def stored_as_{name}? = self.class.exists?(id)\nend\n");
@@ -275,6 +275,10 @@ fn no_two_drafted_sequences_give_the_same_text() {
     let factories: String = shop.files("spec/factories").into_values().collect();
     let texts = ["contact#{n}@example.com", "invitation#{n}@example.com", "\"Title #{n}", "Gift label title #{n}"];
     assert_holds(&factories, &texts);
+    // The ninth and tenth of a sequence sort the other way.
+    let eight =
+        "RSpec.configure { |it| it.before { FactoryBot.rewind_sequences; FactoryBot.build_list(:gift_label, 8) } }\n";
+    shop.write(HELPER, &(shop.read(HELPER) + eight));
     shop.green();
 }
 

@@ -112,19 +112,13 @@ module WhenwithAgent
       return @links.candidates(association) if association
 
       values = RailsValues.new(@model, name)
-      sequences = values.unique? ? values.valid.filter_map { |value| sequence(name, values.own(value)) }.uniq : []
+      sequence = RailsSequence.new(@model, name)
+      sequences = values.unique? ? values.valid.filter_map { |value| sequence.line(value) }.uniq : []
       sequences + values.valid.map { |value| line(name, value) }
     end
 
     def line(name, value)
       "#{RESERVED.include?(name) ? "add_attribute(:#{name})" : name} { #{RailsValues.source(value)} }"
-    end
-
-    def sequence(name, value)
-      return "sequence(:#{name})" if Integer === value
-      return unless String === value && value.match?(%r{\A[\w @.:/-]+\z})
-
-      "sequence(:#{name}) { |n| \"#{value.sub(/(?=@)|\z/) { value.match?(/\A[A-Z][a-z]/) ? " \#{n}" : "\#{n}" }}\" }"
     end
   end
 end

@@ -23,7 +23,7 @@ module WhenwithAgent
       def next(scope = nil)
         return super unless Integer === (first = @value.peek)
 
-        number = first + RailsJournal.count(self)
+        number = first + RailsJournal.count(self, !@proc.nil?)
         return number unless @proc
 
         RailsJournal.issue(scope ? scope.instance_exec(number, &@proc) : @proc.call(number))
@@ -33,7 +33,7 @@ module WhenwithAgent
     # The same for `SpecRecords`.
     module OwnCounting
       def next
-        RailsJournal.issue(@format.call(1 + RailsJournal.count(self)))
+        RailsJournal.issue(@format.call(1 + RailsJournal.count(self, true)))
       end
     end
 
@@ -63,9 +63,11 @@ module WhenwithAgent
         FactoryBot::Strategy::Stub.next_id = 1000 + (variant * 500_000) if defined?(FactoryBot)
       end
 
-      def count(sequence)
+      # "Name 10" sorts before "Name 9", so in the second world a sequence of texts counts down.
+      def count(sequence, is_text)
         @used << (position = @positions[sequence] ||= @positions.size)
-        (@versions[position] += 1) + 100 + (position * 4) + (@variant * 50_000)
+        step = is_text && @variant == 1 ? -1 : 1
+        ((@versions[position] += 1) * step) + 100 + (position * 4) + (@variant * 50_000)
       end
 
       def issue(value)

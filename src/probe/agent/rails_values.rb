@@ -9,8 +9,6 @@ module WhenwithAgent
     BY_TYPE = { integer: [1, 0, 2, 50, 100], float: [2.5, 0.0], decimal: [10, 0], boolean: [true, false] }.freeze
     DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15]].freeze
     LONGEST_NOUN = 16
-    # Room for a sequence's number.
-    DIGITS = 6
 
     def self.source(value)
       case value
@@ -42,16 +40,6 @@ module WhenwithAgent
         indexes.any? { |index| index.unique && Array(index.columns).include?(@name) }
     end
 
-    # A text for a sequence that no other model's sequence gives. Subclasses share a column, and one model often
-    # saves an address in another's table.
-    def own(text)
-      return text unless String === text
-      return text.sub(/\A[^@]*/, mailbox) if text.include?('@')
-      return text if @model == @model.base_class || text == @model.model_name.element.humanize
-
-      prefixes.map { |prefix| prefixed(prefix, text) }.find { |it| it.size + DIGITS <= longest } || text
-    end
-
     def within?(number)
       checks = { greater_than: :>, greater_than_or_equal_to: :>=, less_than: :<, less_than_or_equal_to: :<= }
       options(:numericality).all? do |found|
@@ -63,26 +51,6 @@ module WhenwithAgent
 
     def options(kind)
       @model.validators_on(@name).select { |validator| validator.kind == kind }.map(&:options)
-    end
-
-    def mailbox
-      [@model.model_name.param_key, *(@name.split('_') - %w[email mail address])].join('.')
-    end
-
-    def prefixes
-      words = @model.model_name.param_key.split('_')
-      [words.join(' '), words.map(&:chr).join]
-    end
-
-    def prefixed(prefix, text)
-      return prefix.humanize if text == 'Name'
-
-      text.match?(/\A[A-Z][a-z]/) ? "#{prefix} #{text}".humanize : text + prefix.delete(' ')
-    end
-
-    def longest
-      limits = options(:length).map { |found| found[:maximum] } << @model.columns_hash[@name]&.limit
-      limits.grep(Integer).min || Float::INFINITY
     end
 
     def listed
