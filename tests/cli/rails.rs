@@ -235,6 +235,10 @@ fn pins_nothing_that_holds_only_where_whenwith_runs_it() {
     shop.write("app/models/stray.rb", "class Stray; end\nclass StrayError < StandardError; end\n");
     let source = "class Probe
   def self.steady = 'steady'
+  KINDS = []
+  def self.clear_cache = nil
+  def self.enlist = (KINDS << :kind) && 'enlisted'
+  def self.equip = Payment.define_singleton_method(:equipped?) { true } && 'equipped'
   def self.chatty? = Rails.logger.debug?
   def self.models = ApplicationRecord.descendants.map(&:name)
   def self.report(error) = error.is_a?(StandardError) ? error.message : 'none'
@@ -245,7 +249,12 @@ end
     shop.done("generate app/services/probe.rb");
     let spec = shop.read("spec/services/probe_spec.rb");
     assert_holds(&spec, &["eq('steady')"]);
-    assert!(["be(false)", "LineItem", "StrayError", "rerouted"].iter().all(|text| !spec.contains(text)), "{spec}");
+    assert!(
+        ["be(false)", "LineItem", "StrayError", "rerouted", "equipped", "enlisted"]
+            .iter()
+            .all(|text| !spec.contains(text)),
+        "{spec}"
+    );
     shop.green();
 }
 

@@ -47,10 +47,16 @@ module WhenwithAgent
       end
     end
 
-    # What a module's own reset writes is no leak.
+    # What a module's own reset writes to its variables is no leak. A change inside a table that it holds is one.
     module Restoring
       def restore(*)
-        RailsRun.watching? ? super.reject { |owner, _| RailsRun.state.owners.include?(owner) } : []
+        RailsRun.watching? ? super : []
+      end
+
+      private
+
+      def undo(slot)
+        super.reject { |owner, _| Module === slot.holder && RailsRun.state.owners.include?(owner) }
       end
     end
 
@@ -170,6 +176,16 @@ module WhenwithAgent
       end
     end
 
+    # Active Record's own hook does not call `super`, and so would hide a model's new class methods from the guards.
+    module Defining
+      private
+
+      def singleton_method_added(name)
+        Guards.note('defines') if Guards.armed? && self.name && !Stage.stubbing && !Guards::Definitions.loading?
+        super
+      end
+    end
+
     # One moment in every time zone, as `travel_to` gives. What a spec would not freeze differs in the second world.
     module Clock
       def enter(variant)
@@ -197,6 +213,7 @@ module WhenwithAgent
       { Runner => Scheduling, Globals => Restoring, Run => Running, Values => Describing, Readers => Reading,
         Errors => Judging, Guards.singleton_class => Noting, World.singleton_class => Clock }
         .each { |target, change| target.prepend(change) }
+      ActiveRecord::Base.singleton_class.prepend(Defining) if RailsDatabase.used?
     end
   end
 end
