@@ -124,11 +124,11 @@ fn expression(json: &Json) -> Option<Expr> {
             exclusive: json[3].as_bool()?,
         },
         "bytes" => {
-            let bytes = Expr::Bytes(json[1].as_array()?.iter().filter_map(|byte| Some(byte.as_u64()? as u8)).collect());
+            let bytes = json[1].as_array()?.iter().filter_map(|byte| Some(byte.as_u64()? as u8)).collect();
             match json[2].as_str()? {
-                "UTF-8" => bytes,
-                "ASCII-8BIT" | "BINARY" => bytes.send("b", []),
-                encoding => bytes.send("b", []).send("force_encoding", [Expr::str(encoding)]),
+                "UTF-8" => Expr::Bytes(bytes),
+                "ASCII-8BIT" | "BINARY" => Expr::binary(bytes),
+                encoding => Expr::binary(bytes).send("force_encoding", [Expr::str(encoding)]),
             }
         }
         "call" => {

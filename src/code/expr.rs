@@ -100,6 +100,10 @@ impl Expr {
         Expr::Str(text.to_owned())
     }
 
+    pub fn binary(bytes: Vec<u8>) -> Self {
+        Self::Bytes(bytes).send("b", [])
+    }
+
     pub fn sym(text: &str) -> Self {
         Expr::Sym(text.to_owned())
     }

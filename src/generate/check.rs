@@ -48,6 +48,8 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {
                 continue;
+            } else if attempt + 2 >= ATTEMPTS {
+                failures.iter().for_each(|(method, ..)| draft.findings[*method].witnesses.clear());
             } else {
                 draft.retract(failures);
             }

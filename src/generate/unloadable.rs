@@ -20,8 +20,8 @@ pub fn files(work: &[Vec<Draft>]) -> Vec<FileId> {
 /// Reports them and says so, if each of them fails as it did then.
 pub fn still(work: &[Vec<Draft>], facts: &Facts, output: &mut Output) -> bool {
     let is_same = due(work).all(|draft| {
-        let now = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id);
-        now.is_some_and(|(.., now)| draft.record.metadata.automation.errors.iter().any(|then| then.contains(now)))
+        fault(draft, facts)
+            .is_some_and(|(.., now)| draft.record.metadata.automation.errors.iter().any(|then| then.contains(now)))
     });
     due(work).filter(|_| is_same).for_each(|draft| output.refuse(draft, failure(draft, facts)));
     is_same
@@ -39,8 +39,12 @@ fn due<'w, 'a>(work: &'w [Vec<Draft<'a>>]) -> impl Iterator<Item = &'w Draft<'a>
     work.iter().flatten().filter(|draft| draft.is_due)
 }
 
+fn fault<'f>(draft: &Draft, facts: &'f Facts) -> Option<&'f (FileId, u32, String)> {
+    facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id)
+}
+
 pub fn failure(draft: &Draft, facts: &Facts) -> Option<Diagnostic> {
-    let (_, line, error) = facts.failures.iter().find(|(file, ..)| *file == draft.record.file.id)?;
+    let (_, line, error) = fault(draft, facts)?;
     let error = Diagnostic::error(format!("{FAULT}: {error}")).in_file(&draft.record.file.source_file).on_line(*line);
     Some(error.help("fix that or require what it needs in the spec helper; the other files were done"))
 }

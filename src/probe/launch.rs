@@ -12,14 +12,14 @@ use std::process::{Command, Stdio};
 use std::{fs, io};
 
 macro_rules! agent {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: [(&str, &str); 27] = agent!("main" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+const AGENT: &[(&str, &str)] = agent!("main" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder"
-    "snapshot" "observing" "parts");
+    "snapshot" "route" "observing" "parts");
 
-const RAILS_AGENT: [(&str, &str); 28] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
+const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
     "rails_blueprint" "rails_references" "rails_routes" "rails_hooks"
     "rails_scope" "rails_sample" "rails_breaches" "rails_results" "rails_ids" "rails_journal"
@@ -61,7 +61,7 @@ impl<'a> Launcher<'a> {
             ["agent", "sources"].iter().try_for_each(|name| fs::create_dir(folder.path().join(name)))?;
             AGENT
                 .iter()
-                .chain(&RAILS_AGENT)
+                .chain(RAILS_AGENT)
                 .try_for_each(|(name, text)| fs::write(folder.path().join(format!("agent/{name}.rb")), text))?;
             goals
                 .sources
@@ -152,6 +152,7 @@ impl<'a> Launcher<'a> {
             ("search", Expr::Bool(boot.search)),
             ("rails", boot.rails.as_ref().map_or(Expr::Nil, crate::rails::Setup::to_expr)),
             ("stubbed", settings::stubbed(&boot.stubbed)),
+            ("replacements", settings::replacements(self.index)),
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| settings::state(self.index))),
             ("warm_up", only_search(&|| settings::warm_up(self.index))),

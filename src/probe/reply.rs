@@ -125,6 +125,8 @@ pub struct Raised {
     /// The object that lacked a method, or was frozen.
     pub receiver: Option<[Value; 1]>,
     pub missing: Option<String>,
+    /// The class of that object, if it has no literal.
+    pub lacking: Option<String>,
 }
 
 impl Reply {

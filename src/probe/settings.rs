@@ -2,7 +2,7 @@
 
 use crate::code::Expr;
 use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const MUTATORS: &str = "<< push pop shift unshift delete delete_at delete_if clear concat replace insert store update write read close \
@@ -109,9 +109,21 @@ pub fn warm_up(index: &Index) -> Expr {
             && takes_nothing(method)
             && method.body().is_some_and(|body| body.statements().last().is_some_and(fills))
     };
-    Expr::Array(
-        index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name])).collect(),
-    )
+    let lazy = index.methods.iter().filter(|method| method.on_class && is_lazy_reader(method)).flat_map(|method| {
+        let heirs = index.classes.keys().filter(|class| index.ancestors(class).contains(&method.owner.as_str()));
+        heirs.map(|class| strings([class.as_str(), &method.name]))
+    });
+    let memos = index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name]));
+    Expr::Array(memos.chain(lazy).collect())
+}
+
+/// It tests the variable of its own name before it sets that, as in `@table = load unless @table`.
+fn is_lazy_reader(method: &MethodDef) -> bool {
+    let own = format!("@{}", method.name);
+    let is_own = |node: &Node| node.variable() == Some(&own);
+    let tests = |node: &Node| matches!(&node.kind, Kind::If { test, .. } if test.any(&is_own));
+    let sets = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator.is_empty() && is_own(target));
+    takes_nothing(method) && method.body().is_some_and(|body| body.any(&tests) && body.any(&sets))
 }
 
 /// The variables that the source writes, those that it fills on first use, and the tables that it fills so.
@@ -150,6 +162,8 @@ pub fn state(index: &Index) -> Expr {
             }
         });
     }
+    let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
+    memos.extend(lazy.map(|method| format!("@{}", method.name)));
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
     record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&caches))])
 }
@@ -180,4 +194,23 @@ pub fn environment_names(index: &Index) -> BTreeSet<String> {
         });
     }
     names
+}
+
+/// For each file that gives a method of another file a new body: the file, the other file and the method.
+pub fn replacements(index: &Index) -> Expr {
+    let mut found = BTreeMap::new();
+    let text = |method: &MethodDef| index.files[method.file].slice(method.start, method.end);
+    for method in &index.methods {
+        let is_twin = |other: &&MethodDef| {
+            other.file != method.file
+                && (&other.owner, other.on_class) == (&method.owner, method.on_class)
+                && text(other) != text(method)
+        };
+        for twin in index.methods_named(&method.name).iter().map(|id| &index.methods[*id]).filter(is_twin) {
+            found.entry((method.file, twin.file)).or_insert_with(|| method.full_label());
+        }
+    }
+    let row =
+        |((file, other), label)| Expr::Array(vec![Expr::Int(file as i64), Expr::Int(other as i64), Expr::Str(label)]);
+    Expr::Array(found.into_iter().map(row).collect())
 }

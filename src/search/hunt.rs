@@ -4,7 +4,6 @@ use super::carved::rebuilt;
 use super::cost;
 use super::dice::Dice;
 use super::history::History;
-use super::host::Host;
 use super::invent::{Inventor, is_writer, with_effects_contained};
 use super::knowledge::{Knowledge, Seed};
 use super::leaves::Wanted;
@@ -40,6 +39,8 @@ pub enum Feature {
     Repeat(GoalId),
     /// Met on the way to an accident or an effect: a stepping stone, and no witness.
     Unsound(GoalId),
+    /// The file and line of an accident. Code with no branches shows progress only by failing further on.
+    Crash(usize, u32),
 }
 
 pub struct Entry {
@@ -111,7 +112,8 @@ impl Hunt {
     /// No receiver could be built for it, and no other search has found a way to build one.
     pub fn is_stranded(&self, knowledge: &Knowledge, pool: &Pool) -> bool {
         let kinds = || knowledge.kinds_of(&knowledge.index.methods[self.method].owner);
-        self.entries.is_empty()
+        self.anchor.is_none()
+            && self.goals().next().is_none()
             && self.barren > knowledge.paced(PATIENCE)
             && self.trouble.as_ref().is_none_or(|(_, reply)| !reply.called)
             && kinds().iter().all(|kind| !pool.recipes.contains_key(&kind.name))
@@ -221,12 +223,13 @@ impl Hunt {
         }
         let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
         let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
-        let in_states = bases.clone().next().or(known.first()).map(|base| lending::in_other_states(pool, base));
-        let with_objects = lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases);
-        for others in in_states.into_iter().flatten().chain(with_objects) {
-            known.extend(
-                others.into_iter().filter(|program| !self.tried.contains(&fingerprint(program))).take(budget / 5),
-            );
+        let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
+        let base = bases.clone().next().or(known.first()).cloned();
+        for others in base.iter().flat_map(|base| lending::in_other_states(pool, base)) {
+            known.extend(others.filter(is_new).take(budget / 5));
+        }
+        for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
+            known.extend(others.into_iter().filter(is_new).take(budget / 5));
         }
         known.into_iter().rev().for_each(|program| self.pending.push_front(program));
     }
@@ -242,6 +245,7 @@ impl Hunt {
                     if pool.covered[*goal as usize] { 0.5 } else { 8.0 }
                 }
                 Feature::Context(_) | Feature::Ran => 1.0,
+                Feature::Crash(..) if self.anchor.is_none() => 2.0,
                 _ => 0.0,
             };
         }
@@ -300,7 +304,12 @@ impl Hunt {
     fn features(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Feature> {
         let goals = reply.hits.goals();
         if !is_sound(knowledge, self.method, program, reply) {
-            return goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound).collect();
+            let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
+            let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
+            let error = reply.error.as_ref().filter(|_| is_stuck && knowledge.facts.rails.is_none());
+            return unmet
+                .chain(error.and_then(|error| error.place).map(|(file, line)| Feature::Crash(file, line)))
+                .collect();
         }
         let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
         let contexts =
@@ -353,6 +362,11 @@ impl Hunt {
             match feature {
                 Feature::Goal(goal) if !pool.covered[*goal as usize] => harvest.covered.push(*goal),
                 Feature::Context(_) | Feature::Ran => {}
+                Feature::Crash(..) => {
+                    harvest.advances += 1;
+                    self.barren /= 2;
+                    continue;
+                }
                 _ => continue,
             }
             self.barren = 0;
@@ -374,7 +388,8 @@ impl Hunt {
             let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);
             self.pending.extend(repairs);
         }
-        self.pending.extend(on_fresh_subclass(knowledge, program, &reply));
+        let on_fresh_classes = self.inventor(knowledge, pool, 0, Vec::new()).on_fresh_classes(program, &reply);
+        self.pending.extend(on_fresh_classes);
         let place = reply
             .error
             .as_ref()
@@ -394,10 +409,10 @@ impl Hunt {
     }
 
     fn share(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply, harvest: &mut Harvest) {
-        if reply.error.is_some() || !reply.leaks.is_empty() {
+        let method = &knowledge.index.methods[self.method];
+        if reply.error.is_some() || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
-        let method = &knowledge.index.methods[self.method];
         let call = program.as_recipe(method).filter(|call| cost::size(call) < MAX_COST / 2 && !method.is_fallback());
         for (call, Part(readers, class, traits)) in
             call.iter().flat_map(|call| reply.parts.iter().map(move |part| (call, part)))
@@ -483,15 +498,6 @@ impl Hunt {
             );
         }
     }
-}
-
-/// A class method that changes its class for good can be called on a subclass that no other example sees.
-fn on_fresh_subclass(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Program> {
-    let Some(Expr::Const(class)) = &program.receiver else { return None };
-    let is_changed = reply.noted("defines")
-        || reply.leaks.iter().any(|(owner, accessor)| owner.as_ref() == Some(class) && accessor.is_none());
-    let is_class = knowledge.classes.get(class.as_str()).is_some_and(|class| class.own && !class.module);
-    (is_changed && is_class).then(|| Program { receiver: Some(Host::below(class).definition()), ..program.clone() })
 }
 
 fn work_of(replies: &[Reply]) -> usize {

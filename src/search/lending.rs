@@ -32,11 +32,11 @@ pub fn with_other_objects<'p>(pool: &Pool, owner: &str, sound: impl Iterator<Ite
 }
 
 /// The same for objects that other methods have changed.
-pub fn in_other_states(pool: &Pool, base: &Program) -> Vec<Vec<Program>> {
+pub fn in_other_states<'p>(pool: &'p Pool, base: &'p Program) -> Vec<impl Iterator<Item = Program> + 'p> {
     let arguments = base.args.iter().enumerate().map(|(at, arg)| (Some(at), &arg.value));
     let lend = |(place, object)| {
         let histories = pool.histories.get(&pool.class_of(object)?)?;
-        Some(histories.iter().rev().map(|history| history.lent(base, place)).collect())
+        Some(histories.iter().rev().map(move |history| history.lent(base, place)))
     };
     base.receiver.iter().map(|receiver| (None, receiver)).chain(arguments).filter_map(lend).collect()
 }

@@ -252,9 +252,7 @@ fn drop_redundant(knowledge: &Knowledge, pool: &Pool, cases: &mut [Case]) {
     cases.iter().flat_map(|case| &case.witnesses).flat_map(goals).for_each(|goal| counts[goal as usize] += 1);
     for case in cases {
         case.witnesses.retain(|witness| {
-            let is_weak = witness.facts.iter().all(|fact| {
-                matches!(fact, Fact::Keeps { .. }) || matches!(fact, Fact::Returns(value) if !is_telling(value))
-            });
+            let is_weak = !witness.facts.iter().any(witnesses::is_strong);
             let alone: Vec<GoalId> = goals(witness).into_iter().filter(|goal| counts[*goal as usize] == 1).collect();
             let is_needed = match is_weak {
                 true => alone.iter().any(|goal| knowledge.goals.is_branch(*goal)),

@@ -44,6 +44,8 @@ pub struct Harvest {
     pub served: Vec<(String, Expr)>,
     pub written: Vec<(MethodId, Expr)>,
     pub covered: Vec<GoalId>,
+    /// How often a search with no sound program yet got further before it failed.
+    pub advances: usize,
 }
 
 pub struct Recipe {
@@ -103,9 +105,18 @@ impl Pool {
             }
         }
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
-        harvest.seeds.into_iter().for_each(|(method, seed)| keep(self.seeds.entry(method).or_default(), seed));
-        harvest.served.into_iter().for_each(|(name, value)| keep(self.served.entry(name).or_default(), value));
-        harvest.written.into_iter().for_each(|(method, text)| keep(self.written.entry(method).or_default(), text));
+        harvest
+            .seeds
+            .into_iter()
+            .for_each(|(method, seed)| keep(self.seeds.entry(method).or_default(), seed, MAX_SEEDS));
+        harvest
+            .served
+            .into_iter()
+            .for_each(|(name, value)| keep(self.served.entry(name).or_default(), value, MAX_SEEDS));
+        harvest
+            .written
+            .into_iter()
+            .for_each(|(method, text)| keep(self.written.entry(method).or_default(), text, MAX_SEEDS));
         harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
     }
 
@@ -114,11 +125,7 @@ impl Pool {
         let last = history.steps.last().and_then(Expr::call).map(|call| call.name.clone());
         let traits = traits.into_iter().chain(last).map(|it| (format!("changed {class}"), it));
         if traits.filter(|it| self.traits.insert(it.clone())).count() > 0 {
-            let histories = self.histories.entry(class).or_default();
-            histories.push(history);
-            if histories.len() > MAX_HISTORIES {
-                histories.remove(MAX_HISTORIES / 4);
-            }
+            keep(self.histories.entry(class).or_default(), history, MAX_HISTORIES);
         }
     }
 
@@ -156,10 +163,10 @@ impl Pool {
 }
 
 /// When the list is full, the first third stays and the rest turns over.
-fn keep<T: PartialEq>(list: &mut Vec<T>, item: T) {
+fn keep<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) {
     if !list.contains(&item) {
-        if list.len() >= MAX_SEEDS {
-            list.remove(MAX_SEEDS / 3);
+        if list.len() >= most {
+            list.remove(most / 3);
         }
         list.push(item);
     }

@@ -25,6 +25,9 @@ const STEEP_GAIN: usize = 22;
 /// Of a thousand goals.
 const MUCH_LEFT: usize = 150;
 const STEEP_PER_ROUND: usize = 22_000;
+/// Of a thousand goals. With so many left, any gain is worth another round.
+const MOST_LEFT: usize = 200;
+const FAR_PER_ROUND: usize = 16_000;
 
 /// Whether the search is of about one file.
 pub fn is_short(knowledge: &Knowledge, methods: usize) -> bool {
@@ -51,14 +54,15 @@ pub fn run(
     let (mut spent, mut gained) = (0, Vec::new());
     for round in 0..rounds * 3 {
         // A small search costs little, so it goes on for as long as it gains.
-        // A larger one must gain steeply, and have much left to reach.
+        // A larger one must have much left to reach.
         let lately: usize = gained.iter().rev().take(2).sum();
         let is_cheap = spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
         let left = pool.covered.iter().filter(|is_covered| !**is_covered).count();
         let is_steep = lately * 1000 >= goals * STEEP_GAIN
             && left * 1000 >= goals * MUCH_LEFT
             && spent < STEEP_PER_ROUND * effort.rounds();
-        let goes_on = lately > 0 && (is_cheap || is_steep && !is_short(knowledge, hunts.len()));
+        let is_far = left * 1000 >= goals * MOST_LEFT && spent < FAR_PER_ROUND * effort.rounds();
+        let goes_on = lately > 0 && (is_cheap || (is_steep || is_far) && !is_short(knowledge, hunts.len()));
         if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
             break;
         }
@@ -86,6 +90,7 @@ pub fn run(
         gains.iter_mut().for_each(|gain| *gain /= 2);
         let mut all_gains = 0;
         for (at, harvest) in harvests {
+            gains[at] += harvest.advances.min(3) * usize::from(hunts[at].anchor.is_none());
             let gain = pool.merge(harvest);
             gains[at] += gain;
             all_gains += gain;
@@ -97,6 +102,7 @@ pub fn run(
 }
 
 /// A method's open goals are charged to its own search and to the two that have got furthest into it.
+/// Those of a private method that nothing has entered are charged to the public one that leads there.
 fn shares(
     hunts: &[Hunt],
     knowledge: &Knowledge,
@@ -117,6 +123,10 @@ fn shares(
             .filter(|(method, _)| open[*method] > 0 && *method != hunt.method)
             .for_each(|(method, goals)| reach.entry(method).or_default().push((goals, breadth, at)));
     }
+    let mut behind = vec![0; open.len()];
+    for (private, owner) in knowledge.owners.iter().filter(|_| knowledge.facts.rails.is_none()) {
+        behind[*owner] += open[*private] * usize::from(open[*private] == knowledge.goals_of[*private].len());
+    }
     let mut claims: Vec<f32> = hunts
         .iter()
         .zip(gains)
@@ -124,7 +134,7 @@ fn shares(
             let own = if hunt.is_stranded(knowledge, pool) {
                 0
             } else {
-                open[hunt.method] + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
+                open[hunt.method] + behind[hunt.method] / 2 + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
             };
             (own + gain.min(&60)) as f32
         })

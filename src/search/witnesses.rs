@@ -4,7 +4,7 @@ use super::hunt::{Feature, Hunt};
 use super::knowledge::Knowledge;
 use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
-use super::program::Program;
+use super::program::{Program, RECEIVER};
 use super::shrink::Shrinker;
 use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
@@ -14,6 +14,7 @@ use crate::ruby::MethodId;
 use std::collections::BTreeSet;
 
 const MUTANTS_PER_WITNESS: usize = 40;
+const SPARE_WAYS: usize = 3;
 
 /// What has been settled for one method so far.
 #[derive(Default)]
@@ -43,6 +44,11 @@ pub struct Examiner<'a, 's> {
 
 pub(super) fn observing(mutant: Option<usize>, other_world: bool) -> Mode {
     Mode::Observe { mutant, other_world }
+}
+
+/// Whether it says more than a class, or than that nothing happened.
+pub(super) fn is_strong(fact: &Fact) -> bool {
+    !matches!(fact, Fact::Keeps { .. }) && !matches!(fact, Fact::Returns(value) if !is_telling(value))
 }
 
 impl<'s> Examiner<'_, 's> {
@@ -117,7 +123,7 @@ impl<'s> Examiner<'_, 's> {
 
     /// A witness for each of these goals that no other of this method meets.
     pub fn goals(&mut self, goals: &[GoalId]) {
-        let mut goals = goals.to_vec();
+        let (mut goals, spare) = (goals.to_vec(), if self.knowledge.facts.rails.is_some() { 0 } else { SPARE_WAYS });
         // The longest way goes first, as it may meet the others on its way.
         goals.sort_by_key(|goal| {
             std::cmp::Reverse(self.hunt.entry(Feature::Goal(*goal)).map(|entry| {
@@ -137,8 +143,19 @@ impl<'s> Examiner<'_, 's> {
                 self.case
                     .scope
                     .extend(self.knowledge.goals.site(goal).method.filter(|method| !self.case.scope.contains(method)));
-                let found = self.shrinker().shrink(&program, Some(&anchor), &|_, reply| reply.hits.has(goal));
-                found.into_iter().for_each(|found| _ = self.add(Purpose::Goal, found));
+                // The cheapest way there may show nothing that can be pinned.
+                let others =
+                    self.hunt.entries.iter().filter(|it| it.is_sound && it.trace.has(goal) && it.program != program);
+                let others: Vec<Program> = others.map(|it| it.program.clone()).take(spare).collect();
+                for (at, program) in [program].iter().chain(&others).enumerate() {
+                    if at > 0 && !self.facts(program).0.iter().any(is_strong) {
+                        continue;
+                    }
+                    let found = self.shrinker().shrink(program, Some(&anchor), &|_, reply| reply.hits.has(goal));
+                    if found.is_some_and(|found| self.add(Purpose::Goal, found)) {
+                        break;
+                    }
+                }
             }
         }
     }
@@ -166,9 +183,12 @@ impl<'s> Examiner<'_, 's> {
             program.args.clone(),
         )
         .is_assignment();
+        let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
             Fact::Yields(_) => program.block == Some(Expr::Nil),
+            // Whichever spec builds the first instance would make that change.
+            Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
             _ => true,
         });
         (facts, replies)
@@ -184,9 +204,6 @@ impl<'s> Examiner<'_, 's> {
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.paced(MUTANTS_PER_WITNESS) });
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
         let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref());
-        let is_strong = |fact: &Fact| {
-            !matches!(fact, Fact::Keeps { .. }) && !matches!(fact, Fact::Returns(value) if !is_telling(value))
-        };
         let is_classed =
             |fact: &Fact| matches!(fact, Fact::Returns(crate::probe::Value::Object { class: Some(_), .. }));
         let has_strong = facts.iter().any(is_strong);

@@ -132,9 +132,11 @@ pub fn noun(value: &Expr) -> String {
         Expr::Name(name) if name == FOLDER => "a folder".into(),
         Expr::Name(_) => "what it is given".into(),
         Expr::Call(call) if call.name == "join" && value.mentions(FOLDER) => "a file in a folder".into(),
-        Expr::Call(_) if Host::behind(value).is_some() => Host::behind(value)
-            .and_then(|host| host.base)
-            .map_or("a plain object".into(), |base| english::with_article(english::base_name(&base))),
+        Expr::Call(_) if Host::behind(value).is_some() => match Host::behind(value).and_then(|host| host.base) {
+            Some(base) if Host::of(value).is_some() => format!("a subclass of {}", english::base_name(&base)),
+            Some(base) => english::with_article(english::base_name(&base)),
+            None => "a plain object".into(),
+        },
         Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
             (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
@@ -147,6 +149,13 @@ pub fn noun(value: &Expr) -> String {
                 )
             }
             (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
+            (Some(start), "ljust") if call.args.len() == 2 => {
+                let zeros = if call.args[1].value == Expr::Bytes(vec![0]) { "zeros" } else { "zeros and ones" };
+                format!("{} padded with {zeros}", noun(start))
+            }
+            (Some(Expr::Str(_)), "method") if call.args.len() == 1 => {
+                format!("the method {}", noun(&call.args[0].value))
+            }
             (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
             (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
             (_, "extend" | "new") => "a plain object".into(),

@@ -1,5 +1,6 @@
 //! From findings to a spec tree: drops what was not reached, and only then chooses words and places set-up.
 
+mod arounds;
 mod bindings;
 mod contexts;
 mod differences;

@@ -1,10 +1,10 @@
 //! Places each `let` and hook at the highest group where it is right, and overrides it below only where it differs.
 
+use super::arounds;
 use super::bindings::{self, Bindings};
 use super::contexts::Node;
 use super::examples;
 use crate::code::{Block, Expr};
-use crate::english;
 use crate::metadata::Method;
 use crate::ruby::MethodDef;
 use crate::search::{FOLDER, Fact, Finding, Host};
@@ -155,7 +155,7 @@ impl Builder<'_> {
             })
             .collect();
         if !restores.is_empty() {
-            hooks.push(Setup::Hook { name: "around", block: restoring(&restores) });
+            hooks.push(Setup::Hook { name: "around", block: arounds::restoring(&restores) });
         }
         let expects_warning = |at: &usize| {
             let witness = &self.finding.witnesses[*at];
@@ -163,7 +163,7 @@ impl Builder<'_> {
         };
         let warning = node.witnesses().iter().filter(|at| expects_warning(at)).count();
         if (warning > 1 || warning == all.len()) && !std::mem::replace(&mut inherited.warnings, true) {
-            hooks.push(Setup::Hook { name: "around", block: with_warnings() });
+            hooks.push(Setup::Hook { name: "around", block: arounds::with_warnings() });
         }
         let shared = (inherited.steps..first.before.len())
             .take_while(|at| all.iter().all(|other| other.before.get(*at) == first.before.get(*at)))
@@ -183,35 +183,6 @@ impl Builder<'_> {
         }
         hooks
     }
-}
-
-/// `example.run` does not raise, so the settings are always put back.
-fn restoring(settings: &[&(String, String)]) -> Block {
-    let saved = |accessor: &str| {
-        if settings.len() == 1 { "original".to_owned() } else { format!("original_{}", english::snake_case(accessor)) }
-    };
-    let saves = settings
-        .iter()
-        .map(|(class, accessor)| Expr::Assign(saved(accessor), Box::new(Expr::constant(class).send(accessor, []))));
-    let puts_back = settings
-        .iter()
-        .map(|(class, accessor)| Expr::constant(class).send(&format!("{accessor}="), [Expr::Name(saved(accessor))]));
-    Block {
-        params: vec!["example".into()],
-        body: saves.chain([Expr::name("example").send("run", [])]).chain(puts_back).collect(),
-    }
-}
-
-/// Under `-W0`, which many teams set, `warn` prints nothing.
-fn with_warnings() -> Block {
-    let set = |name: &str, value: Expr| Expr::Assign(name.into(), Box::new(value));
-    let body = vec![
-        set("verbosity", Expr::Raw("$VERBOSE".into())),
-        set("$VERBOSE", Expr::Bool(false)),
-        Expr::name("example").send("run", []),
-        set("$VERBOSE", Expr::name("verbosity")),
-    ];
-    Block { params: vec!["example".into()], body }
 }
 
 /// In the body of a class, `described_class` means nothing.

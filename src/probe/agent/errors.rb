@@ -36,7 +36,9 @@ module WhenwithAgent
     def culprit(error)
       return {} unless NoMethodError === error || FrozenError === error
 
-      { receiver: [Values.new(8).describe(error.receiver)], missing: (error.name if NoMethodError === error) }
+      described = Values.new(8).describe(error.receiver)
+      { receiver: [described], missing: (error.name if NoMethodError === error),
+        lacking: (Reflect.public_name(Reflect.object(error.receiver, :class)) if described == Values::UNKNOWN) }
     rescue ArgumentError
       {}
     end
@@ -46,7 +48,8 @@ module WhenwithAgent
       return false if Guards::Blocked === error || SignalException === error || NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 
-      @project.module?(klass) || raising_line(error).match?(/\b(raise|fail)\b/)
+      # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
+      @project.module?(klass) || error.backtrace_locations.nil? || raising_line(error).match?(/\b(raise|fail)\b/)
     end
 
     def raised_by_name?(error)

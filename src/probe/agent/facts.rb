@@ -3,7 +3,7 @@
 module WhenwithAgent
   # What only a running Ruby knows of the classes: their real ancestors, methods and ready-made instances.
   class Facts
-    STANDARD = %w[String Symbol Integer Float Array Hash Range Regexp Time Proc StringIO Class Object].freeze
+    STANDARD = %w[String Symbol Integer Float Array Hash Range Regexp Time Proc Method StringIO Class Object].freeze
 
     def initialize(project)
       @project = project

@@ -22,7 +22,8 @@ module WhenwithAgent
       snapshot
     end
 
-    # Each change is a module's name and its accessor, or nil where a spec has no way to undo it.
+    # Each change is the source that names what changed, and its accessor, or 'replace' for a collection.
+    # Where a spec has no way to undo it, it is a module's name and nil.
     # What the program's `source` assigns was set, not filled on first use.
     def restore(source = '')
       @source = source
@@ -37,8 +38,8 @@ module WhenwithAgent
     def restorable?(owner, accessor)
       @restorable.fetch([owner, accessor]) do |key|
         @restorable[key] = true
-        mod = Object.const_get(owner)
-        mod.public_send("#{accessor}=", mod.public_send(accessor))
+        holder = SCOPE.eval(owner)
+        holder.public_send("#{accessor}=", holder.public_send(accessor)) unless accessor == 'replace'
         @restorable[key] = restore.empty?
       rescue StandardError
         @restorable[key] = false
@@ -59,7 +60,16 @@ module WhenwithAgent
       return undo_members(slot) unless Hash === holder || State.list?(holder)
 
       refill(holder, slot.saved)
-      [[Reflect.public_name(slot.root), nil]]
+      [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
+    end
+
+    def leak(slot, accessor)
+      source = accessor && source_of(slot)
+      source ? [source, accessor] : [Reflect.public_name(slot.root), nil]
+    end
+
+    def source_of(slot)
+      Route.source(slot)
     end
 
     # Of a large hash only the size was saved, so it is taken as it now is.
@@ -85,7 +95,7 @@ module WhenwithAgent
         next if is_filled || old[name].equal?(value)
 
         State.assign(slot.holder, name, old[name])
-        [Reflect.public_name(slot.root), slot.name ? nil : accessor(slot.holder, name)]
+        leak(slot, accessor(slot.holder, name))
       end
     end
 
@@ -95,9 +105,9 @@ module WhenwithAgent
       old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
     end
 
-    def accessor(mod, variable)
+    def accessor(holder, variable)
       name = variable.to_s.delete('@')
-      name if mod.respond_to?(name) && mod.respond_to?("#{name}=")
+      name if holder.respond_to?(name) && holder.respond_to?("#{name}=")
     end
 
     def undo_thread

@@ -122,12 +122,15 @@ module WhenwithAgent
     module Definitions
       %i[method_added singleton_method_added const_set remove_const append_features prepend_features].each do |name|
         define_method(name) do |*arguments|
-          target = name.end_with?('features') ? arguments.first : self
-          named = Guards.armed? && Module === target && Reflect.of_module(target, :name)
-          Guards.note('defines') if named && !Stage.stubbing && !Definitions.loading?
+          Definitions.note(name.end_with?('features') ? arguments.first : self)
           super(*arguments)
         end
         __send__(:private, name) unless name == :const_set
+      end
+
+      def self.note(target)
+        named = Guards.armed? && Module === target && Reflect.of_module(target, :name)
+        Guards.note('defines') if named && !Stage.stubbing && !loading?
       end
 
       def self.loading?

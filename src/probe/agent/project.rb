@@ -78,13 +78,20 @@ module WhenwithAgent
     end
 
     def load_file(id)
-      return if (before = loaded).include?(id)
+      return @failures.delete(id) if (before = loaded).include?(id)
 
+      refuse_patch(id, before)
       guarded { require @ids.key(id) }
       @failures.delete(id)
       note_step(id, loaded - before)
     rescue Exception => e
       @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
+    end
+
+    # RSpec loads every spec, so a patch that one of them required would change the code under all the others.
+    def refuse_patch(id, before)
+      _, other, label = @settings[:replacements].find { |file, known| file == id && before.include?(known) }
+      raise "it would replace #{label} of #{@settings[:files][other].first} for every spec" if other
     end
 
     # An entry point stands for all that it loads. Any other file is required by its own name.

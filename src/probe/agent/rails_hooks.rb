@@ -55,6 +55,11 @@ module WhenwithAgent
 
       private
 
+      # An application's state is put back by its support file, or through a module's own accessors.
+      def source_of(slot)
+        super if slot.route&.empty?
+      end
+
       def undo(slot)
         super.reject { |owner, _| Module === slot.holder && RailsRun.state.owners.include?(owner) }
       end
@@ -181,7 +186,7 @@ module WhenwithAgent
       private
 
       def singleton_method_added(name)
-        Guards.note('defines') if Guards.armed? && self.name && !Stage.stubbing && !Guards::Definitions.loading?
+        Guards::Definitions.note(self)
         super
       end
     end

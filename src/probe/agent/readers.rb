@@ -9,6 +9,7 @@ module WhenwithAgent
     CONVERSIONS = %i[to_s to_a to_h].freeze
     LOOKUPS = %i[[] get key? include?].freeze
     MAX_READERS = 40
+    CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
     # `pure` holds "path:line" for each method that takes no argument and changes nothing.
@@ -102,9 +103,8 @@ module WhenwithAgent
     def standard(object)
       record = Struct === object || (defined?(Data.define) && Data === object)
       return object.members.map { |name| [name, STATE] } if record
-      return [[:message, STATE]] if Exception === object
 
-      StringIO === object ? [[:string, STATE]] : []
+      CONTENTS.filter_map { |kind, reader| [reader, STATE] if Object.const_get(kind) === object }
     end
 
     # An attribute reader has a place but no body, which is how it is told from a method that may change something.

@@ -23,6 +23,11 @@ module WhenwithAgent
         @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
       end
 
+      # Whether its class has Ruby source for the method.
+      def rewritten?(value, name)
+        !of_module(object(value, :class), :instance_method, name).source_location.nil?
+      end
+
       def forget_names
         @names = nil
       end

@@ -6,7 +6,8 @@ module WhenwithAgent
     MAX_DEPTH = 3
     MAX_WALKED = 32
     CACHE = /cache|memo|instances/i.freeze
-    Slot = Struct.new(:holder, :saved, :root, :name)
+    # `route` has the constant and the variables that lead to it from `root`. It is nil inside a collection.
+    Slot = Struct.new(:holder, :saved, :root, :route)
 
     def initialize(project, state, caches)
       @project = project
@@ -14,7 +15,7 @@ module WhenwithAgent
       @caches = caches
       @slots = []
       @seen = {}.compare_by_identity
-      project.modules.each { |mod| watch(mod, mod, nil, 0) if stateful?(mod) }
+      project.modules.each { |mod| watch(mod, mod, nil, 0, []) if stateful?(mod) }
       watch_constants
     end
 
@@ -25,7 +26,7 @@ module WhenwithAgent
     private
 
     def watch_constants
-      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1) } }
+      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1, [name]) } }
     end
 
     # Most classes hold nothing, and have no method that could give them something to hold.
@@ -38,19 +39,20 @@ module WhenwithAgent
       names.map { |name| [name, Reflect.of_module(mod, :const_get, name, false)] }
     end
 
-    def watch(holder, root, name, depth)
+    def watch(holder, root, name, depth, route = nil)
       return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name))
 
       @seen[holder] = true
-      saved = @state.of(holder)
-      @slots << Slot.new(holder, saved, root, depth.zero? ? nil : name) unless Reflect.object(holder, :frozen?)
-      watch_members(holder, saved, root, name, depth + 1) if saved.size <= MAX_WALKED * 2
+      slot = Slot.new(holder, @state.of(holder), root, route)
+      @slots << slot unless Reflect.object(holder, :frozen?)
+      watch_members(slot, name, depth + 1) if slot.saved.size <= MAX_WALKED * 2
     end
 
-    def watch_members(holder, saved, root, name, depth)
+    def watch_members(slot, name, depth)
+      holder, saved, root, route = *slot
       return saved.each { |value| watch(value, root, name, depth) } if Hash === holder || State.list?(holder)
 
-      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth) }
+      saved.each_slice(2) { |variable, value| watch(value, root, variable, depth, route && [*route, variable]) }
     end
 
     def watchable?(holder, name)

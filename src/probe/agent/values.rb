@@ -25,6 +25,15 @@ module WhenwithAgent
       defined?(StringScanner) && StringScanner === value ? value.peek(80).scrub('')[/.*/] : value
     end
 
+    # A kind of array or hash that does not equal a plain one with the same contents.
+    def self.distinct?(value)
+      return false unless (Array === value || Hash === value) && Reflect.rewritten?(value, :==)
+
+      value != (Array === value ? Array.new(value) : {}.replace(value))
+    rescue StandardError
+      true
+    end
+
     def self.scalar?(value)
       String === value || Symbol === value || Numeric === value
     end
@@ -74,9 +83,13 @@ module WhenwithAgent
       return UNKNOWN if (@open ||= {}.compare_by_identity).key?(value)
 
       @open[value] = true
-      described = collection(value) || Literals.built(value, self) || @objects&.call(value, self) || UNKNOWN
+      described = literal(value) || @objects&.call(value, self) || UNKNOWN
       @open.delete(value)
       described
+    end
+
+    def literal(value)
+      collection(value) || Literals.built(value, self) unless @objects && Values.distinct?(value)
     end
 
     def collection(value)

@@ -7,6 +7,9 @@ use crate::search::program::Program;
 const MAX_LENGTH: usize = 40;
 /// Formats keep their flags and lengths at the start.
 const HEADER: usize = 4;
+/// What follows the start of a long input, so that each count and offset in it is 0 or 1.
+const FILLERS: [&[u8]; 2] = [&[0], &[0, 1]];
+const PADDED_LENGTH: i64 = 256;
 const EDGES: [u8; 10] = [0, 1, 2, 3, 4, 8, 0x7F, 0x80, 0x81, 0xFF];
 
 /// The bytes of a binary string.
@@ -17,8 +20,23 @@ pub fn of(value: &Expr) -> Option<&[u8]> {
     }
 }
 
-fn written(bytes: Vec<u8>) -> Expr {
-    Expr::Bytes(bytes).send("b", [])
+/// Programs in which one string goes on for long enough to hold a file's fixed fields.
+pub fn padded(program: &Program) -> Vec<Program> {
+    let parts = program.parts();
+    let is_padded = |part: &Expr| {
+        let padding = parts.iter().filter_map(|it| it.call()).filter(|call| call.name == "ljust");
+        padding.filter_map(|call| call.receiver.as_ref()).any(|start| std::ptr::eq(start, part))
+    };
+    let longer = |(at, part): (usize, &&Expr)| {
+        let is_stream = **part == Expr::constant("StringIO").send("new", []);
+        let start = of(part).or((is_stream || matches!(part, Expr::Str(_))).then_some(&[0][..]));
+        let start = start.filter(|_| !is_padded(part)).map(|start| Expr::binary(start.to_vec()))?;
+        Some(FILLERS.map(|filler| {
+            let text = start.clone().send("ljust", [Expr::Int(PADDED_LENGTH), Expr::Bytes(filler.to_vec())]);
+            program.with_part(at, if is_stream { Expr::constant("StringIO").send("new", [text]) } else { text })
+        }))
+    };
+    parts.iter().enumerate().filter_map(longer).take(3).flatten().collect()
 }
 
 /// The same string with less at its end, or with a byte less.
@@ -26,7 +44,7 @@ pub fn shorter(bytes: &[u8]) -> Vec<Expr> {
     let starts = [1, 2, bytes.len() / 2].into_iter().filter(|end| (1..bytes.len()).contains(end));
     let gaps = (0..bytes.len()).rev().take(6).filter(|_| bytes.len() > 1);
     let cut = starts.map(|end| bytes[..end].to_vec());
-    cut.chain(gaps.map(|at| [&bytes[..at], &bytes[at + 1..]].concat())).map(written).collect()
+    cut.chain(gaps.map(|at| [&bytes[..at], &bytes[at + 1..]].concat())).map(Expr::binary).collect()
 }
 
 /// Programs in which a byte gives `new` where it gave `old`, whatever mask it was read through.
@@ -39,7 +57,7 @@ pub fn retuned(program: &Program, old: &Expr, new: &Expr) -> Vec<Program> {
         for at in places.take(3) {
             let mut changed = bytes.to_vec();
             changed[at] ^= flips;
-            found.push(program.with_part(part, written(changed)));
+            found.push(program.with_part(part, Expr::binary(changed)));
         }
     }
     found
@@ -71,7 +89,7 @@ impl Inventor<'_> {
             _ => bytes[at] = self.byte(),
         }
         bytes.truncate(MAX_LENGTH);
-        written(bytes)
+        Expr::binary(bytes)
     }
 
     fn byte(&mut self) -> u8 {

@@ -1,8 +1,8 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
 use super::{Inventor, bytes, values};
-use crate::code::{Call, Expr};
-use crate::probe::{Raised, Reply, Value};
+use crate::code::Expr;
+use crate::probe::Value;
 use crate::search::knowledge::Sort;
 use crate::search::program::Program;
 use std::collections::BTreeSet;
@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 const MAX_FIELDS: i64 = 12;
 const MAX_FLIPS: usize = 4;
 const MAX_MEMBERS: usize = 30;
+/// In characters.
+const LONGEST: f64 = 70_000.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
@@ -101,26 +103,6 @@ impl Inventor<'_> {
         spellings.flat_map(|other| replaced(program, name, &Expr::Str(other)).into_iter().take(1)).collect()
     }
 
-    fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
-        if !self.is_answered(name) {
-            let role = program.args.iter().find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
-            let double =
-                self.double_for(role.or(value.text()).unwrap_or_default(), name).filter(|_| *value != Expr::Nil);
-            return double.map(|double| replaced(program, value, &double)).unwrap_or_default();
-        }
-        let classes: Vec<_> =
-            self.knowledge.facts.classes.iter().filter(|class| !class.module && class.responds_to(name)).collect();
-        let mut found = Vec::new();
-        for _ in 0..classes.len().min(3) {
-            let made = self
-                .dice
-                .pick_early(&classes)
-                .and_then(|class| self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1));
-            found.extend(made.into_iter().flat_map(|made| replaced(program, value, &made)));
-        }
-        found
-    }
-
     fn looked_up(&mut self, program: &Program, mut members: Vec<Expr>, is_hash: bool, key: &Expr) -> Vec<Program> {
         if !key.is_scalar()
             || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
@@ -164,30 +146,6 @@ impl Inventor<'_> {
         });
         flags.take(MAX_FLIPS).collect()
     }
-
-    /// Whether an object that can be built has such a method.
-    fn is_answered(&self, name: &str) -> bool {
-        let is_built = |class: &&crate::probe::ClassFacts| {
-            !class.own
-                || self.pool.recipes.contains_key(&class.name)
-                || class.class_methods.iter().any(|name| name == "new")
-        };
-        self.knowledge.facts.rails.is_some()
-            || self.knowledge.facts.classes.iter().filter(is_built).any(|class| class.responds_to(name))
-    }
-
-    /// Programs that would not have met this accident.
-    pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
-        let Some(Raised { receiver: Some([culprit]), missing, .. }) = &reply.error else { return Vec::new() };
-        match (culprit.literal(), missing) {
-            (Some(value), Some(name)) => self.responding(program, &value, name),
-            (None, Some(name)) => super::stand_ins::with_answer(program, name),
-            (Some(text @ Expr::Str(_)), None) => {
-                replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
-            }
-            _ => Vec::new(),
-        }
-    }
 }
 
 fn spelled(value: &Expr) -> Option<String> {
@@ -198,7 +156,7 @@ fn spelled(value: &Expr) -> Option<String> {
 }
 
 /// The program with `new` wherever `old` seems to have come from: a whole input, or a stretch of a string.
-fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program> {
+pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program> {
     let parts = program.parts();
     let whole = parts
         .iter()
@@ -238,6 +196,11 @@ fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
             let changed = match (part, length) {
                 (Expr::Str(text), Some(length)) if text.chars().count() == from as usize => {
                     Expr::Str(text.chars().chain("abcdefghij".chars().cycle()).take(length).collect())
+                }
+                (Expr::Str(text), None)
+                    if text.chars().count() == from as usize && (0.0..=LONGEST).contains(&target) =>
+                {
+                    Expr::str("a").send("*", [Expr::Int(target as i64)])
                 }
                 (Expr::Array(items), Some(length @ ..=8)) if items.len() == from as usize => Expr::Array(
                     items

@@ -18,7 +18,7 @@ fn mixing(verb: &str, module: &str) -> Expr {
 
 impl<'a> Inventor<'a> {
     /// An object that has the module, and as much as possible of what the module asks of it.
-    pub(super) fn host(&mut self, module: &str) -> Expr {
+    pub(super) fn host(&mut self, module: &str, depth: usize) -> Expr {
         let needs = self.needs(module);
         let is_met_by =
             |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
@@ -41,13 +41,13 @@ impl<'a> Inventor<'a> {
         match base {
             _ if for_classes => host.definition(),
             _ if is_all_readers && (base.is_none_or(|base| base.own) != self.dice.percent(self.heat / 3)) => {
-                self.structure(module, needs.into_keys().collect(), line)
+                self.structure(module, needs.into_keys().collect(), line, depth + 1)
             }
             None if !has_hook && parent.is_none() => {
                 Expr::constant("Object").send("new", []).send("extend", [Expr::constant(module)])
             }
             None => host.definition().send("new", []),
-            Some(base) => self.instance_of_host(&host, base),
+            Some(base) => self.instance_of_host(&host, base, depth + 1),
         }
     }
 
@@ -105,7 +105,7 @@ impl<'a> Inventor<'a> {
         if self.is_wild() { self.dice.pick_early(&classes) } else { classes.first() }.copied()
     }
 
-    fn structure(&mut self, module: &str, members: Vec<String>, line: Expr) -> Expr {
+    fn structure(&mut self, module: &str, members: Vec<String>, line: Expr, depth: usize) -> Expr {
         let class = Expr::constant("Struct")
             .send("new", members.iter().map(|name| Expr::sym(name)))
             .with_block(Block::of(line));
@@ -116,21 +116,22 @@ impl<'a> Inventor<'a> {
             } else {
                 plausible(name).into_iter().next()
             };
-            let value = guess.filter(|_| shape.name.is_empty()).unwrap_or_else(|| self.named_value(name, &shape, 1));
+            let value =
+                guess.filter(|_| shape.name.is_empty()).unwrap_or_else(|| self.named_value(name, &shape, depth));
             Arg { name: english::snake_case(name), ..Arg::positional(value) }
         };
         Call::new(Some(class), "new", members.iter().map(member).collect()).into()
     }
 
-    fn instance_of_host(&mut self, host: &Host, base: &ClassFacts) -> Expr {
+    fn instance_of_host(&mut self, host: &Host, base: &ClassFacts, depth: usize) -> Expr {
         let shape = self.knowledge.shape(&[]);
         let made = |args| Expr::from(Call::new(Some(host.definition()), "new", args));
         match (self.knowledge.lookup(&base.name, true, "new"), base.name.as_str()) {
-            (Some(constructor), _) => made(self.arguments(constructor, &[], 1)),
-            (None, "Hash") => made(Vec::new()).send("replace", [self.hash(&shape, 1)]),
-            (None, class) => {
-                made(self.standard(class, &shape, 1).filter(|_| !base.own).map(Arg::positional).into_iter().collect())
-            }
+            (Some(constructor), _) => made(self.arguments(constructor, &[], depth)),
+            (None, "Hash") => made(Vec::new()).send("replace", [self.hash(&shape, depth)]),
+            (None, class) => made(
+                self.standard(class, &shape, depth).filter(|_| !base.own).map(Arg::positional).into_iter().collect(),
+            ),
         }
     }
 

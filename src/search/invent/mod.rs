@@ -7,6 +7,7 @@ mod hosts;
 mod mutate;
 mod patterns;
 mod polish;
+mod repairs;
 mod round_trips;
 mod stand_ins;
 mod strings;
@@ -122,7 +123,7 @@ impl<'a> Inventor<'a> {
             let real =
                 self.dice.pick(&inheriting).and_then(|kind| self.instance(kind, 0)).or(extending.into_iter().next());
             return Some(
-                real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or_else(|| self.host(&target.owner)),
+                real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or_else(|| self.host(&target.owner, 0)),
             );
         }
         let kind = if self.is_wild() { self.dice.pick_early(&inheriting) } else { inheriting.first() };

@@ -52,6 +52,10 @@ impl Inventor<'_> {
             Sort::Duck => self.stand_in(shape, depth),
             Sort::Of(class) if self.knowledge.classes.get(class.as_str()).is_some_and(|facts| facts.own) => {
                 let kinds = self.knowledge.kinds_of(class);
+                let is_mixin = self.knowledge.classes[class.as_str()].module && self.knowledge.facts.rails.is_none();
+                if is_mixin && depth < 3 && (kinds.is_empty() || self.dice.percent(self.heat / 2)) {
+                    return Some(self.host(class, depth));
+                }
                 let kind = if self.dice.percent(self.heat / 2) { self.dice.pick(&kinds) } else { kinds.first() };
                 self.instance(&kind?.name, depth)
             }
@@ -123,6 +127,7 @@ impl Inventor<'_> {
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
             "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
+            "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),
             "Object" => make("new", Vec::new()),
             "Class" => self
                 .offered(shape, |value| matches!(value, Expr::Const(_)))

@@ -90,6 +90,12 @@ impl<'a> Knowledge<'a> {
         shape
     }
 
+    /// What is known of a value from the parameters of this name, wherever they are.
+    pub fn named(&self, name: &str) -> Arc<Shape> {
+        let all = self.flow.parameters.iter().flatten().copied();
+        self.shape(&all.filter(|slot| self.flow.slots[*slot].name == name).take(3).collect::<Vec<_>>())
+    }
+
     pub fn parameter(&self, method: MethodId, position: usize) -> Arc<Shape> {
         self.shape(&[self.flow.parameters[method][position]])
     }

@@ -102,6 +102,9 @@ pub fn plausible(name: &str) -> Vec<Expr> {
     if ["method", "request method", "http method"].contains(&words.as_str()) {
         return by_word("verb");
     }
+    if ["method name", "meth", "method sym", "method id", "selector"].iter().any(|name| words.ends_with(name)) {
+        return ["to_s", "upcase", "size"].map(Expr::sym).into();
+    }
     if words.ends_with("content type") || words.ends_with("media type") {
         return by_word("mime");
     }

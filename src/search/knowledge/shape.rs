@@ -4,6 +4,7 @@ use super::flow::{Part, SlotId};
 use super::{Knowledge, names};
 use crate::code::{Expr, Regex};
 use crate::english;
+use crate::probe::ClassFacts;
 use std::collections::{BTreeMap, VecDeque};
 
 const MAX_SLOTS: usize = 60;
@@ -76,7 +77,7 @@ impl Sort {
     }
 }
 
-const PRIORS: [(&str, f32); 11] = [
+const PRIORS: [(&str, f32); 12] = [
     ("String", 1.0),
     ("Integer", 0.9),
     ("Array", 0.8),
@@ -88,6 +89,7 @@ const PRIORS: [(&str, f32); 11] = [
     ("Proc", 0.5),
     ("StringIO", 0.4),
     ("Regexp", 0.1),
+    ("Method", 0.1),
 ];
 
 impl Shape {
@@ -216,7 +218,13 @@ impl Shape {
         add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
         add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });
         let mut own: Vec<(Sort, f32)> = Vec::new();
-        for class in knowledge.facts.classes.iter().filter(|class| class.own && !class.module) {
+        let is_role = |class: &ClassFacts| knowledge.facts.rails.is_none() && english::class_noun(&class.name) == name;
+        for class in knowledge
+            .facts
+            .classes
+            .iter()
+            .filter(|class| class.own && (!class.module || is_role(class) && !self.methods.is_empty()))
+        {
             let (sort, noun) = (Sort::named(&class.name), english::class_noun(&class.name));
             let by_name = if noun == name {
                 2.2

@@ -1,0 +1,203 @@
+//! Learns from accidents: an error says which input was of the wrong sort, and what would have done.
+
+use super::feedback::replaced;
+use super::{Inventor, bytes, stand_ins};
+use crate::code::{Call, Expr, Pass};
+use crate::probe::{ClassFacts, Raised, Reply};
+use crate::search::host::Host;
+use crate::search::knowledge::Sort;
+use crate::search::program::Program;
+use regex::Regex;
+use std::sync::LazyLock;
+
+const MAX_PLACES: usize = 3;
+/// What code calls on the bytes that it has read, and so on nil where the input has run out.
+const DECODERS: [&str; 6] = ["unpack", "unpack1", "ord", "bytes", "getbyte", "force_encoding"];
+/// Part of what one of Ruby's own parsers says of a text that it cannot read, and a text that it can.
+const READABLE: [(&str, &str); 9] = [
+    ("for Integer()", "12"),
+    ("for Float", "2.5"),
+    ("for BigDecimal()", "12.5"),
+    ("for convert()", "3/2"),
+    ("JSON::ParserError", r#"{"name":"widget"}"#),
+    ("invalid date", "2024-05-15"),
+    ("no time information", "2024-05-15 12:00"),
+    ("unknown encoding name", "UTF-8"),
+    ("URI::InvalidURIError", "https://example.com/docs"),
+];
+
+/// Ruby's ways to say that it was given one sort and wanted another.
+static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:conversion (?:of|from)|argument type|comparison of|^) ?([\w:]+) (?:into|to|\(expected|with|can't be coerced into) ([\w:]+)")
+        .expect("a valid pattern")
+});
+static QUOTED_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
+
+impl Inventor<'_> {
+    /// Programs that would not have met this accident.
+    pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let Some(error) = &reply.error else { return Vec::new() };
+        let culprit = error.receiver.as_ref().map(|[culprit]| culprit.literal());
+        let mut found = match (culprit, &error.missing) {
+            (Some(Some(value)), Some(name)) => self.responding(program, &value, name),
+            (Some(None), Some(name)) => stand_ins::with_answer(program, name),
+            (Some(Some(text @ Expr::Str(_))), None) => {
+                replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
+            }
+            _ => Vec::new(),
+        };
+        if self.knowledge.facts.rails.is_none() {
+            found.extend(self.with_other_object(program, error));
+            found.extend(self.with_other_sort(program, error));
+            found.extend(self.with_named_key(program, error));
+            found.extend(with_readable_text(program, error));
+            found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
+        }
+        found
+    }
+
+    /// Programs in which something that has the method stands for `value`.
+    pub(super) fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
+        let role = program.args.iter().find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
+        let others = self.responders(name, role.or(value.text()).unwrap_or_default());
+        let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
+        others.flat_map(|other| replaced(program, value, other)).collect()
+    }
+
+    /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
+    fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
+        let (modules, classes): (Vec<&ClassFacts>, Vec<_>) =
+            self.knowledge.facts.classes.iter().filter(|class| class.responds_to(name)).partition(|class| class.module);
+        if self.knowledge.facts.rails.is_none() && !classes.iter().any(|class| self.can_build(class)) {
+            let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
+            return hosts.into_iter().chain(self.double_for(role, name)).collect();
+        }
+        let one = |_| {
+            let class = self.dice.pick_early(&classes)?;
+            self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1)
+        };
+        (0..classes.len().min(3)).filter_map(one).collect()
+    }
+
+    fn can_build(&self, class: &ClassFacts) -> bool {
+        !class.own
+            || self.pool.recipes.contains_key(&class.name)
+            || class.class_methods.iter().any(|name| name == "new")
+    }
+
+    /// Where an object that the program built lacked a method.
+    fn with_other_object(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let (Some(class), Some(name)) = (&error.lacking, &error.missing) else { return Vec::new() };
+        let mut found = Vec::new();
+        for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named(class)) {
+            found.extend(self.responders(name, &role).into_iter().map(|other| program.with_part(at, other)));
+        }
+        found
+    }
+
+    fn with_other_sort(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let Some(Expr::Str(message)) = error.message.literal().filter(|_| !error.deliberate) else { return Vec::new() };
+        let (given, wanted) = match MISMATCH.captures(&message) {
+            Some(said) => (Some(sort_called(&said[1])), sort_called(&said[2])),
+            None if message == "class or module required" => (None, Sort::named("Class")),
+            None if message.ends_with("is not a symbol nor a string") => (None, Sort::named("Symbol")),
+            None => return Vec::new(),
+        };
+        let mut found = Vec::new();
+        for (at, role) in self.arguments_where(program, |sort| given.as_ref().map_or(*sort != wanted, |it| it == sort))
+        {
+            let shape = self.knowledge.named(&role);
+            found.extend(self.of_sort(&wanted, &shape, 1).map(|other| program.with_part(at, other)));
+        }
+        found
+    }
+
+    /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.
+    fn with_named_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let Some(Expr::Str(message)) = error.message.literal().filter(|_| error.deliberate) else { return Vec::new() };
+        let parts = program.parts();
+        let names = QUOTED_NAME.captures_iter(&message).map(|said| Expr::sym(&said[1]));
+        let mut found = Vec::new();
+        for key in names.filter(|key| parts.iter().all(|part| part.text() != key.text())).take(2) {
+            for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named("Hash")) {
+                let Expr::Hash(pairs) = parts[at] else { continue };
+                let value = self.under_key(&self.knowledge.named(&role), &key, 1);
+                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat())));
+            }
+        }
+        found
+    }
+
+    /// The position and the parameter of some arguments whose sort fits, in any call of the program.
+    fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
+        let parts = program.parts();
+        let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
+        let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
+        let mut found: Vec<(usize, String)> = (program.args.iter().chain(inner))
+            .filter(|arg| {
+                matches!(arg.pass, Pass::Positional | Pass::Keyword)
+                    && !arg.name.is_empty()
+                    && sort_of(&arg.value).is_some_and(|sort| fits(&sort))
+            })
+            .filter_map(|arg| Some((parts.iter().position(|part| std::ptr::eq(*part, &arg.value))?, arg.name.clone())))
+            .collect();
+        self.dice.shuffle(&mut found);
+        found.truncate(MAX_PLACES);
+        found
+    }
+
+    /// Code that changes a class for good can be given a subclass that no other example sees.
+    pub fn on_fresh_classes(&self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let is_changed = |name: &str| {
+            reply.noted("defines") || reply.leaks.iter().any(|leak| matches!(leak, (Some(it), None) if it == name))
+        };
+        let parts = program.parts();
+        let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
+        let instantiated = program.receiver.as_ref().and_then(Expr::call).filter(|call| call.name == "new");
+        let calls = parts.iter().filter(|part| Host::of(part).is_none());
+        let inner = calls.filter_map(|part| part.call()).filter(|call| call.receiver.is_some());
+        let given = program.args.iter().chain(inner.flat_map(|call| &call.args)).map(|arg| &arg.value);
+        let others = instantiated.and_then(|call| call.receiver.as_ref()).into_iter().chain(given);
+        let fresh = |value: &Expr| {
+            let Expr::Const(name) = value else { return None };
+            let class = self.knowledge.classes.get(name.as_str()).filter(|_| is_changed(name))?;
+            let is_receiver = program.receiver.as_ref().is_some_and(|receiver| std::ptr::eq(receiver, value));
+            let other = match class.module {
+                _ if is_receiver && (class.module || !class.own) => return None,
+                true => Expr::constant("Module").send("new", []),
+                false => Host::below(name).definition(),
+            };
+            Some(program.with_part(position(value)?, other))
+        };
+        let places = program.receiver.iter().chain(others.filter(|_| self.knowledge.facts.rails.is_none()));
+        places.filter_map(fresh).take(MAX_PLACES).collect()
+    }
+}
+
+/// The texts that the error quotes are tried first.
+fn with_readable_text(program: &Program, error: &Raised) -> Vec<Program> {
+    let Some(Expr::Str(message)) = error.message.literal() else { return Vec::new() };
+    let readable = READABLE.iter().find(|(said, _)| error.class == *said || message.contains(said));
+    let Some((_, readable)) = readable else { return Vec::new() };
+    let mut texts: Vec<_> =
+        program.parts().into_iter().enumerate().filter(|(_, it)| matches!(it, Expr::Str(_))).collect();
+    texts.sort_by_key(|(_, part)| !part.text().is_some_and(|text| message.contains(text)));
+    texts.into_iter().take(MAX_PLACES).map(|(at, _)| program.with_part(at, Expr::str(readable))).collect()
+}
+
+fn sort_called(word: &str) -> Sort {
+    match word {
+        "nil" => Sort::Nil,
+        "true" | "false" => Sort::Bool,
+        _ if word.parse::<i64>().is_ok() => Sort::named("Integer"),
+        "integer" => Sort::named("Integer"),
+        "string" => Sort::named("String"),
+        _ => Sort::named(word),
+    }
+}
+
+fn has_run_out(error: &Raised) -> bool {
+    let is_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
+    error.class == "EOFError" || is_nil && error.missing.as_deref().is_some_and(|name| DECODERS.contains(&name))
+}

@@ -1,0 +1,48 @@
+//! The `around` hooks that put back what an example changes. `example.run` does not raise, so they always do.
+
+use crate::code::{Block, Expr};
+use crate::english;
+
+/// In place of an accessor, for a collection whose contents change.
+const CONTENTS: &str = "replace";
+
+/// Each setting is the source that names its holder, such as `Shop.config`, and its accessor.
+pub fn restoring(settings: &[&(String, String)]) -> Block {
+    let (mut saves, mut puts_back, mut names) = (Vec::new(), Vec::new(), Vec::new());
+    for (source, accessor) in settings {
+        let mut path = source.split('.');
+        let class = Expr::constant(path.next().unwrap_or_default());
+        let holder = path.fold(class, |holder, reader| holder.send(reader, []));
+        let (what, reader, writer) = match accessor.as_str() {
+            CONTENTS => (source.rsplit(['.', ':']).next().unwrap_or_default(), "dup", CONTENTS.to_owned()),
+            name => (name, name, format!("{name}=")),
+        };
+        let mut name = "original".to_owned();
+        if settings.len() > 1 {
+            name = format!("original_{}", english::snake_case(what));
+        }
+        while names.contains(&name) {
+            name.insert_str(0, "other_");
+        }
+        saves.push(Expr::Assign(name.clone(), Box::new(holder.clone().send(reader, []))));
+        puts_back.push(holder.send(&writer, [Expr::name(&name)]));
+        names.push(name);
+    }
+    // A setter may change other state, so collections come last.
+    puts_back.sort_by_key(|line| line.call().is_some_and(|call| call.name == CONTENTS));
+    around(saves, puts_back)
+}
+
+/// Under `-W0`, which many teams set, `warn` prints nothing.
+pub fn with_warnings() -> Block {
+    let set = |name: &str, value: Expr| Expr::Assign(name.into(), Box::new(value));
+    around(
+        vec![set("verbosity", Expr::Raw("$VERBOSE".into())), set("$VERBOSE", Expr::Bool(false))],
+        vec![set("$VERBOSE", Expr::name("verbosity"))],
+    )
+}
+
+fn around(before: Vec<Expr>, after: Vec<Expr>) -> Block {
+    let run = Expr::name("example").send("run", []);
+    Block { params: vec!["example".into()], body: [before, vec![run], after].concat() }
+}
