@@ -26,8 +26,11 @@ impl Lanes {
         if let Self::Fresh(count) = self { count } else { 2 }
     }
 
-    /// The longest jobs are first, so two lanes take them there and back.
-    pub fn of(self, job: usize) -> usize {
-        if let Self::Fresh(count) = self { job % count } else { job.div_ceil(2) % 2 }
+    /// Which of so many jobs a lane does. The longest are first, so two lanes take them there and back.
+    pub fn jobs(self, lane: usize, all: usize) -> Vec<usize> {
+        match self {
+            Self::Fresh(count) => (lane..all).step_by(count).collect(),
+            Self::Lasting => (0..all).filter(|job| job.div_ceil(2) % 2 == lane).collect(),
+        }
     }
 }

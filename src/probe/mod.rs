@@ -90,8 +90,8 @@ impl Pool {
             (false, None) => Lanes::Fresh(slots.len()),
         };
         let run_lane = |lane: usize, mut session: Session| {
-            for (_, slot) in slots.iter().enumerate().filter(|(job, _)| lanes.of(*job) == lane) {
-                let mut slot = slot.lock().expect("no job panics");
+            for job in lanes.jobs(lane, slots.len()) {
+                let mut slot = slots[job].lock().expect("no job panics");
                 slot.1 = slot.0.take().map(|job| work(job, &mut session));
             }
         };

@@ -16,7 +16,11 @@ pub fn spell_out(
     // Where a context must leave an argument out, a lone sibling that passes it is the one to have its own `subject`.
     let fewest = 1 + usize::from(witnesses.iter().any(is_about_default));
     let mut open: Vec<&mut Witness> = witnesses.iter_mut().filter(|witness| !is_about_default(witness)).collect();
-    align(knowledge, method, open.iter_mut().map(|witness| &mut witness.spelled.args).collect(), fewest);
+    let definition = &knowledge.index.methods[method];
+    if !definition.is_constructor() || knowledge.lookup(&definition.owner, true, "new").is_none_or(|new| new == method)
+    {
+        align(knowledge, method, open.iter_mut().map(|witness| &mut witness.spelled.args).collect(), fewest);
+    }
     let head =
         |receiver: &Option<Expr>| receiver.as_ref()?.call().map(|call| (call.receiver.clone(), call.name.clone()));
     let Some(usual) = open.first().and_then(|first| head(&first.spelled.receiver)) else { return };

@@ -429,7 +429,7 @@ impl Hunt {
                 });
             }
         }
-        if !reply.state.is_empty() && knowledge.facts.rails.is_none() {
+        if !reply.state.is_empty() {
             harvest.histories.extend(History::after(program, method).map(|history| (history, reply.state.clone())));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));

@@ -1,7 +1,7 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::{bytes, tokens};
+use super::invent::{bytes, is_sample, tokens};
 use super::program::Program;
 use crate::code::{Arg, Expr, Pass};
 use std::collections::BTreeSet;
@@ -87,6 +87,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
     let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
     found.extend(crate::rails::simpler(value));
     match value {
+        Expr::Str(text) if is_sample(text) => found.push(Expr::str("other")),
         Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),
         Expr::Sym(_) => found.push(Expr::sym("other")),
         Expr::Int(number) if !(1..=1000).contains(number) => found.extend([5, -1].map(Expr::Int)),
@@ -124,6 +125,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 );
             }
         }
+        Expr::Call(call) if call.name == "*" && call.receiver == Some(Expr::str("a")) => found.push(Expr::str("a")),
         Expr::Call(_) if bytes::of(value).is_some() => {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }

@@ -1,5 +1,6 @@
 //! End-to-end tests: the binary, run on tiny projects.
 
+mod accidents;
 mod analyze;
 mod discover;
 mod docs;
@@ -21,6 +22,7 @@ mod rules_run;
 mod safety;
 mod scratch;
 mod search;
+mod shared_state;
 mod skeleton;
 mod validate;
 mod values;

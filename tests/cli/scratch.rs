@@ -157,3 +157,11 @@ pub fn column(list: &Value, field: &str) -> Vec<String> {
     let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(|item| show(&item[field])).collect()
 }
+
+/// A project of one file, with a green spec that reaches every branch.
+pub fn specified(name: &str, source: &str) -> (Scratch, String) {
+    let project = Scratch::with(&[(&format!("lib/{name}.rb"), source)]);
+    project.covered();
+    let spec = project.read(&format!("spec/{name}_spec.rb"));
+    (project, spec)
+}

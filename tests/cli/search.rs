@@ -1,14 +1,6 @@
 //! Code that the search must prepare for: mixins, class macros, stores, and what differs between runs of RSpec.
 
-use crate::scratch::{Scratch, assert_holds};
-
-/// A project of one file, with a green spec that reaches every branch.
-fn specified(name: &str, source: &str) -> (Scratch, String) {
-    let project = Scratch::with(&[(&format!("lib/{name}.rb"), source)]);
-    project.covered();
-    let spec = project.read(&format!("spec/{name}_spec.rb"));
-    (project, spec)
-}
+use crate::scratch::{Scratch, assert_holds, specified};
 
 #[test]
 fn a_mixin_gets_a_host_that_answers_its_messages() {
@@ -411,4 +403,48 @@ end
     project.done("generate");
     let spec = project.read("spec/setup_spec.rb");
     assert!(spec.contains("eq(:ready)") && spec.matches("expect(").count() == 1, "{spec}");
+}
+
+#[test]
+fn a_kind_of_array_that_equals_no_plain_one_is_read_as_an_object() {
+    let source = "class Tree < Array
+  def ==(other)
+    other.is_a?(Tree) && super
+  end
+
+  def self.leaf(name)
+    new([name])
+  end
+end
+";
+    assert_holds(&specified("tree", source).1, &["have_attributes(to_a: ['widget'])"]);
+}
+
+#[test]
+fn what_stands_for_standard_input_is_not_pinned() {
+    let source = "class Prompt
+  attr_reader :input, :width
+
+  def initialize
+    @input = $stdin
+    @width = 80
+  end
+end
+";
+    let spec = specified("prompt", source).1;
+    assert!(spec.contains("width: 80") && !spec.contains("input:"), "{spec}");
+}
+
+#[test]
+fn a_part_of_a_class_is_required_after_the_file_that_gives_its_superclass() {
+    let project = Scratch::with(&[
+        ("lib/ink.rb", "module Ink\n  class Base; end\nend\n"),
+        ("lib/ink/page.rb", "module Ink\n  class Page < Base\n    def size = 4\n  end\nend\nrequire 'ink/page/edge'\n"),
+        (
+            "lib/ink/page/edge.rb",
+            "module Ink\n  class Page\n    class Edge\n      def width = 2\n    end\n  end\nend\n",
+        ),
+    ]);
+    project.covered();
+    assert_holds(&project.read("spec/ink/page/edge_spec.rb"), &["require 'ink/page'\nrequire 'ink/page/edge'\n"]);
 }

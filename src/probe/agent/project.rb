@@ -3,14 +3,14 @@
 module WhenwithAgent
   # The user's project: its files, loaded as RSpec would load them, and the modules that they define.
   class Project
-    attr_reader :root, :modules, :failures, :steps
+    attr_reader :root, :modules, :failures, :order
 
     def initialize(settings)
       @settings = settings
       @root = settings[:root]
       @ids = settings[:files].each_with_index.to_h { |(path), id| [File.join(@root, path), id] }
       @failures = {}
-      @steps = []
+      @order = LoadOrder.new(settings)
       @modules = []
       @known = {}.compare_by_identity
     end
@@ -47,7 +47,7 @@ module WhenwithAgent
     # Loads what the helper left out: entry points first, then what autoloads, then the rest, twice over
     # in case one file needs a later one.
     def load_files
-      entries, others = @settings[:load].partition { |id| entry?(id) }
+      entries, others = @settings[:load].partition { |id| @order.entry?(id) }
       entries.each { |id| load_file(id) }
       others.each { |id| autoload_file(id) } if defined?(Zeitwerk) || defined?(Rails)
       [*others, *entries, *others].each { |id| load_file(id) }
@@ -80,27 +80,12 @@ module WhenwithAgent
     def load_file(id)
       return @failures.delete(id) if (before = loaded).include?(id)
 
-      refuse_patch(id, before)
+      @order.refuse_patch(id, before)
       guarded { require @ids.key(id) }
       @failures.delete(id)
-      note_step(id, loaded - before)
+      @order.note(id, loaded - before)
     rescue Exception => e
       @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
-    end
-
-    # RSpec loads every spec, so a patch that one of them required would change the code under all the others.
-    def refuse_patch(id, before)
-      _, other, label = @settings[:replacements].find { |file, known| file == id && before.include?(known) }
-      raise "it would replace #{label} of #{@settings[:files][other].first} for every spec" if other
-    end
-
-    # An entry point stands for all that it loads. Any other file is required by its own name.
-    def note_step(id, files)
-      entry?(id) ? @steps << [id, files] : @steps.concat(files.map { |file| [file, [file]] })
-    end
-
-    def entry?(id)
-      @settings[:entry_points].include?(id)
     end
 
     # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.

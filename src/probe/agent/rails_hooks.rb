@@ -57,7 +57,7 @@ module WhenwithAgent
 
       # An application's state is put back by its support file, or through a module's own accessors.
       def source_of(slot)
-        super if slot.route&.empty?
+        super if slot.route == []
       end
 
       def undo(slot)
@@ -76,6 +76,9 @@ module WhenwithAgent
       end
 
       private
+
+      # Records are built by factories, so no call that changed one is kept for other methods.
+      def receiver_state; end
 
       # A mutant is off during the set-up, so that its records can be shared.
       def prepared(program)

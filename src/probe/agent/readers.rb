@@ -68,7 +68,7 @@ module WhenwithAgent
 
     def describe(object, depth)
       klass = Reflect.object(object, :class)
-      return if object.equal?($stdout) || object.equal?($stderr)
+      return if [$stdin, $stdout, $stderr].any? { |stream| stream.equal?(object) }
       return sequence(object) if Enumerator === object && depth.zero?
       return ['object', nil, []] unless Kernel === object
 

@@ -14,6 +14,7 @@ mod strings;
 mod values;
 
 pub use effects::with_effects_contained;
+pub use repairs::is_sample;
 pub use round_trips::is_writer;
 pub use stand_ins::{answers_of, is_stand_in};
 pub use strings::tokens;
@@ -40,6 +41,11 @@ pub struct Inventor<'a> {
 impl<'a> Inventor<'a> {
     fn target(&self) -> &'a MethodDef {
         &self.knowledge.index.methods[self.method]
+    }
+
+    /// A class may define a method twice, and only running it shows which one stands.
+    fn is_target(&self, found: Option<MethodId>) -> bool {
+        found.is_some_and(|found| self.knowledge.index.methods[found].owner == self.target().owner)
     }
 
     fn is_wild(&mut self) -> bool {
@@ -96,7 +102,7 @@ impl<'a> Inventor<'a> {
         if target.on_class || target.is_constructor() {
             let inheriting: Vec<_> = kinds
                 .iter()
-                .filter(|kind| self.knowledge.lookup(&kind.name, true, program::message(target)) == Some(self.method))
+                .filter(|kind| self.is_target(self.knowledge.lookup(&kind.name, true, program::message(target))))
                 .collect();
             self.knowledge.classes.get(target.owner.as_str())?;
             let is_hidden = target.is_constructor() && kinds[0].name != target.owner;
@@ -106,7 +112,7 @@ impl<'a> Inventor<'a> {
         let inheriting: Vec<&str> = kinds
             .iter()
             .map(|kind| kind.name.as_str())
-            .filter(|kind| self.knowledge.lookup(kind, false, &target.name) == Some(self.method))
+            .filter(|kind| self.is_target(self.knowledge.lookup(kind, false, &target.name)))
             .collect();
         let owner = self.knowledge.classes.get(target.owner.as_str());
         if owner.is_some_and(|owner| owner.module) {

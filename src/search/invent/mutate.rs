@@ -197,7 +197,7 @@ impl<'a> Inventor<'a> {
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
-            Expr::Call(call) if call.name == "method" => *value = self.value(shape, depth),
+            Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
             Expr::Call(call) if call.name == "instance_double" => {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
                 let at = self.dice.below(answers.len());

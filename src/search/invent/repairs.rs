@@ -147,7 +147,7 @@ impl Inventor<'_> {
         found
     }
 
-    /// Code that changes a class for good can be given a subclass that no other example sees.
+    /// Code that changes a class for good can be given a class that no other example sees.
     pub fn on_fresh_classes(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let is_changed = |name: &str| {
             reply.noted("defines") || reply.leaks.iter().any(|leak| matches!(leak, (Some(it), None) if it == name))
@@ -166,13 +166,19 @@ impl Inventor<'_> {
             let other = match class.module {
                 _ if is_receiver && (class.module || !class.own) => return None,
                 true => Expr::constant("Module").send("new", []),
-                false => Host::below(name).definition(),
+                false if class.own => Host::below(name).definition(),
+                false => Host::default().definition(),
             };
             Some(program.with_part(position(value)?, other))
         };
         let places = program.receiver.iter().chain(others.filter(|_| self.knowledge.facts.rails.is_none()));
         places.filter_map(fresh).take(MAX_PLACES).collect()
     }
+}
+
+/// Whether it is a sample of some format, which reads better whole than cut down.
+pub fn is_sample(text: &str) -> bool {
+    READABLE.iter().any(|(_, sample)| *sample == text)
 }
 
 /// The texts that the error quotes are tried first.

@@ -16,7 +16,7 @@ pub use shape::{Shape, Sort};
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals};
 use crate::probe::{ClassFacts, Facts};
-use crate::ruby::{Index, MethodId};
+use crate::ruby::{Index, MethodId, ParamKind};
 use crate::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, RwLock};
@@ -140,12 +140,19 @@ impl<'a> Knowledge<'a> {
         kinds
     }
 
+    /// A `new` that names its parameters may take other arguments than `initialize` does.
+    fn own_new(&self, class: &str) -> Option<MethodId> {
+        let names_one =
+            |id: &MethodId| self.index.methods[*id].def.params.iter().any(|it| it.kind == ParamKind::Positional);
+        self.index.lookup(class, true, "new").filter(|id| self.index.methods[*id].on_class && names_one(id))
+    }
+
     /// The method that a class or an instance really answers a name with.
     pub fn lookup(&self, class: &str, on_class: bool, name: &str) -> Option<MethodId> {
         let by_ancestors =
             |name| self.classes.get(class)?.ancestors.iter().find_map(|owner| self.index.lookup(owner, false, name));
         match on_class {
-            true if name == "new" => by_ancestors("initialize"),
+            true if name == "new" => self.own_new(class).or_else(|| by_ancestors("initialize")),
             true => self.index.lookup(class, true, name),
             false => by_ancestors(name),
         }

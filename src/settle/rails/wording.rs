@@ -29,7 +29,8 @@ pub fn noun(value: &Expr) -> Option<String> {
     }
     match value.call() {
         Some(call) if call.name == "*" && matches!(call.receiver, Some(Expr::Str(_))) => {
-            Some(format!("{} characters long", call.args.first()?.value))
+            let each = call.receiver.as_ref()?.text()?.chars().count() as f64;
+            Some(format!("{} characters long", each * call.args.first()?.value.number()?))
         }
         Some(call) if call.name == "id" && name_of(value).is_none() => {
             Some(format!("the id of {}", noun(call.receiver.as_ref()?)?))

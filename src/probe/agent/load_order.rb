@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # What a spec must require, and in what order, to have each file that the helper leaves out.
+  class LoadOrder
+    # Each is a file to require, and the files that need it.
+    attr_reader :steps
+
+    def initialize(settings)
+      @settings = settings
+      @steps = []
+    end
+
+    def entry?(id)
+      @settings[:entry_points].include?(id)
+    end
+
+    # An entry point stands for all that it loads. Any other file is required by its own name, after the one that
+    # its folder is named for, which may give their class its superclass.
+    def note(id, files)
+      return @steps << [id, files] if entry?(id)
+
+      parts = files.select { |file| path(file).start_with?(path(id).sub(/\.rb\z/, '/')) }
+      (files - parts + parts).each { |file| @steps << [file, file == id ? [id, *parts] : [file]] }
+    end
+
+    # RSpec loads every spec, so a patch that one of them required would change the code under all the others.
+    def refuse_patch(id, loaded)
+      _, other, label = @settings[:replacements].find { |file, known| file == id && loaded.include?(known) }
+      raise "it would replace #{label} of #{path(other)} for every spec" if other
+    end
+
+    private
+
+    def path(id)
+      @settings[:files][id].first
+    end
+  end
+end

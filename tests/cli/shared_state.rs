@@ -1,0 +1,111 @@
+//! State that outlives an example: a spec puts it back, keeps it to a class of its own, or leaves the code alone.
+
+use crate::scratch::{Scratch, assert_holds, specified};
+
+#[test]
+fn a_table_that_a_reader_gives_is_put_back() {
+    let source = "module Plugins
+  @all = {}
+
+  class << self
+    attr_reader :all
+
+    def register(name)
+      raise ArgumentError, 'taken' if @all.key?(name) || name.empty?
+
+      @all[name] = true
+      @all.size
+    end
+  end
+end
+";
+    let saved = ["original = described_class.all.dup", "described_class.all.replace(original)", "eq(1)"];
+    assert_holds(&specified("plugins", source).1, &saved);
+}
+
+#[test]
+fn a_setting_inside_a_shared_object_is_put_back() {
+    let source = "module Shop
+  class Config
+    attr_accessor :currency
+  end
+
+  def self.config
+    @config ||= Config.new
+  end
+
+  def self.use(currency)
+    config.currency = currency.upcase
+  end
+end
+";
+    let saved = ["original = described_class.config.currency", "described_class.config.currency = original"];
+    assert_holds(&specified("shop", source).1, &saved);
+}
+
+#[test]
+fn a_table_with_no_reader_is_left_alone() {
+    let source = "module Log
+  @lines = []
+
+  def self.note(text)
+    (@lines << text).size
+  end
+
+  def self.title
+    'log'
+  end
+end
+";
+    let project = Scratch::with(&[("lib/log.rb", source)]);
+    project.done("generate");
+    project.green();
+    assert!(!project.read("spec/log_spec.rb").contains(".note"));
+}
+
+#[test]
+fn a_class_that_is_given_new_methods_has_no_name() {
+    let source = "module Tagger
+  def self.tag(klass)
+    klass.define_method(:tagged?) { true }
+  end
+end
+";
+    assert_holds(&specified("tagger", source).1, &["let(:klass) { Class.new }"]);
+}
+
+#[test]
+fn what_a_reader_works_out_on_first_use_is_no_change() {
+    let source = "class Unit
+  @scale = :metric
+
+  def self.scale
+    @scale = @scale.to_s if @scale.is_a?(Symbol)
+    @scale
+  end
+
+  def label
+    \"1 #{self.class.scale}\"
+  end
+end
+";
+    let project = Scratch::with(&[("lib/unit.rb", source)]);
+    project.done("generate");
+    project.green();
+    assert_holds(&project.read("spec/unit_spec.rb"), &["eq('1 metric')"]);
+}
+
+#[test]
+fn a_patch_that_nothing_loads_is_not_loaded_for_a_spec() {
+    let project = Scratch::with(&[
+        ("lib/clock.rb", "class Clock\n  def hour\n    9\n  end\nend\n"),
+        ("lib/clock/frozen.rb", "class Clock\n  def hour\n    0\n  end\nend\n"),
+    ]);
+    let outcome = project.run("generate");
+    assert_eq!(outcome.code, 1, "{outcome:?}");
+    assert_holds(
+        &outcome.stderr,
+        &["it would replace Clock#hour of lib/clock.rb for every spec", "lib/clock/frozen.rb"],
+    );
+    assert_holds(&project.read("spec/clock_spec.rb"), &["eq(9)"]);
+}
