@@ -29,6 +29,8 @@ const MAX_COST: usize = 320;
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
 const FOLDER_WORK: usize = 2;
+/// The new process that follows a program which changed a class.
+const FORK_WORK: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -142,7 +144,12 @@ impl Hunt {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
             let in_folders = programs.iter().filter(|program| program.uses_folder()).count();
-            let mut work = work_of(&replies) + in_folders * FOLDER_WORK + (knowledge.paced(BATCH) - programs.len()) / 2;
+            let forks =
+                replies.iter().filter(|reply| reply.noted("defines") && knowledge.facts.rails.is_none()).count();
+            let mut work = work_of(&replies)
+                + in_folders * FOLDER_WORK
+                + forks * FORK_WORK
+                + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);

@@ -109,3 +109,21 @@ fn a_patch_that_nothing_loads_is_not_loaded_for_a_spec() {
     );
     assert_holds(&project.read("spec/clock_spec.rb"), &["eq(9)"]);
 }
+
+#[test]
+fn a_method_that_replaces_itself_on_first_use_is_no_change() {
+    let source = "class Scale
+  def weigh(grams)
+    grams * factor
+  end
+
+  private
+
+  def factor
+    Scale.define_method(:factor) { 2 }
+    2
+  end
+end
+";
+    assert_holds(&specified("scale", source).1, &["describe '#weigh'", "expect(weigh).to eq("]);
+}

@@ -122,7 +122,8 @@ module WhenwithAgent
     module Definitions
       %i[method_added singleton_method_added const_set remove_const append_features prepend_features].each do |name|
         define_method(name) do |*arguments|
-          Definitions.note(name.end_with?('features') ? arguments.first : self)
+          is_memo = name == :method_added && Definitions.running?(arguments.first)
+          Definitions.note(name.end_with?('features') ? arguments.first : self) unless is_memo
           super(*arguments)
         end
         __send__(:private, name) unless name == :const_set
@@ -131,6 +132,11 @@ module WhenwithAgent
       def self.note(target)
         named = Guards.armed? && Module === target && Reflect.of_module(target, :name)
         Guards.note('defines') if named && !Stage.stubbing && !loading?
+      end
+
+      # A method that replaces itself on its first call does so for whichever example comes first.
+      def self.running?(name)
+        Guards.armed? && !defined?(::Rails) && caller_locations.any? { |at| at.base_label == name.to_s }
       end
 
       def self.loading?
