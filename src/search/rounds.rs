@@ -26,8 +26,10 @@ const STEEP_GAIN: usize = 22;
 const MUCH_LEFT: usize = 150;
 const STEEP_PER_ROUND: usize = 22_000;
 /// Of a thousand goals. With so many left, any gain is worth another round.
-const MOST_LEFT: usize = 200;
-const FAR_PER_ROUND: usize = 16_000;
+const FAR_LEFT: usize = 120;
+const FAR_PER_ROUND: usize = 20_000;
+/// The rounds with no gain that end a search of more than one file.
+const PATIENCE: usize = 4;
 
 /// Whether the search is of about one file.
 pub fn is_short(knowledge: &Knowledge, methods: usize) -> bool {
@@ -61,8 +63,11 @@ pub fn run(
         let is_steep = lately * 1000 >= goals * STEEP_GAIN
             && left * 1000 >= goals * MUCH_LEFT
             && spent < STEEP_PER_ROUND * effort.rounds();
-        let is_far = left * 1000 >= goals * MOST_LEFT && spent < FAR_PER_ROUND * effort.rounds();
-        let goes_on = lately > 0 && (is_cheap || (is_steep || is_far) && !is_short(knowledge, hunts.len()));
+        let is_far = left * 1000 >= goals * FAR_LEFT && spent < FAR_PER_ROUND * effort.rounds();
+        let goes_on = match is_short(knowledge, hunts.len()) {
+            true => lately > 0 && is_cheap,
+            false => gained.iter().rev().take(PATIENCE).any(|gain| *gain > 0) && (is_cheap || is_steep || is_far),
+        };
         if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
             break;
         }
