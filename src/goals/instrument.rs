@@ -357,7 +357,5 @@ fn is_wrappable(node: &Node) -> bool {
 
 /// A keyword parameter may have a reserved word for its name, and no file's encoding garbles ASCII.
 fn is_readable(name: &str) -> bool {
-    const RESERVED: &str = "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil \
-        not or redo rescue retry return self super then true undef unless until when while yield";
-    !name.is_empty() && name.is_ascii() && !RESERVED.split_whitespace().any(|word| word == name)
+    !name.is_empty() && name.is_ascii() && !crate::ruby::is_reserved(name)
 }

@@ -65,6 +65,9 @@ pub struct Reply {
     pub parts: Vec<Part>,
     /// The traits of the receiver's state, if the call changed them.
     pub state: Vec<String>,
+    /// The project's objects that the receiver then is or holds.
+    pub held: Vec<Part>,
+    pub audience: Option<Audience>,
     /// The result, if it is a text that could be an input.
     pub text: Value,
     /// The result is nil, false or empty.
@@ -98,6 +101,14 @@ pub struct Reply {
 /// The readers that lead to an object, its class, and the traits of its make-up.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Part(pub Vec<String>, pub String, pub Vec<String>);
+
+/// The object of the project's that a block is run for.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Audience {
+    pub class: String,
+    /// It is `self` in the block.
+    pub is_self: bool,
+}
 
 /// What a program wanted of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

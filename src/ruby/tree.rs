@@ -314,3 +314,10 @@ impl Call {
         }
     }
 }
+
+/// Whether Ruby keeps the word for itself, so that no variable can have it for a name.
+pub fn is_reserved(name: &str) -> bool {
+    const RESERVED: &str = "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil \
+        not or redo rescue retry return self super then true undef unless until when while yield";
+    RESERVED.split_whitespace().any(|word| word == name)
+}

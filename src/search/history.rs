@@ -1,6 +1,7 @@
 //! A receiver with the calls that brought it into some state, for other methods to start from.
 
 use super::cost;
+use super::prepared::Prepared;
 use super::program::{Program, RECEIVER, message};
 use crate::code::{Call, Expr};
 use crate::ruby::MethodDef;
@@ -18,14 +19,25 @@ pub struct History {
 impl History {
     /// The program with its own call as the last step, if it needs nothing but its receiver.
     pub fn after(program: &Program, method: &MethodDef) -> Option<Self> {
-        let receiver = program.receiver.clone().filter(|receiver| !matches!(receiver, Expr::Const(_)))?;
+        let is_short = program.steps.len() < MAX_STEPS && cost::of(program) <= MAX_COST;
+        let mut history = Self::before(program).filter(|_| is_short && !method.is_fallback())?;
         let call = Call::new(Some(Expr::name(RECEIVER)), message(method), program.args.clone());
+        history.steps.push(Call { block: program.literal_block(), ..call }.into());
+        Some(history)
+    }
+
+    /// The receiver of a program, if its steps are all that it needs.
+    pub fn before(program: &Program) -> Option<Self> {
+        let receiver = program.receiver.clone().filter(|receiver| !matches!(receiver, Expr::Const(_)))?;
         let is_own = |step: &Expr| step.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)));
         let is_plain = program.stubs.is_empty() && program.env.is_none() && !program.uses_folder();
-        let is_short = program.steps.len() < MAX_STEPS && cost::of(program) <= MAX_COST;
-        let last = Call { block: program.literal_block(), ..call }.into();
-        (is_plain && is_short && !method.is_fallback() && program.steps.iter().all(is_own))
-            .then(|| Self { receiver, steps: program.steps.iter().cloned().chain([last]).collect() })
+        (is_plain && program.steps.iter().all(is_own)).then(|| Self { receiver, steps: program.steps.clone() })
+    }
+
+    pub fn as_prepared(&self) -> Prepared {
+        let mut prepared = Prepared::around(&self.receiver);
+        prepared.calls.extend(self.steps.iter().filter_map(Expr::call).cloned());
+        prepared
     }
 
     /// The steps, as calls on the object of this name.

@@ -2,6 +2,8 @@
 
 use crate::code::{Block, Expr};
 
+const DEFINING: &str = "define_method";
+
 /// `Class.new(base) { body }`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Host {
@@ -34,13 +36,13 @@ impl Host {
         Self::of(value).or_else(|| Self::of(value.call().filter(|call| call.name == "new")?.receiver.as_ref()?))
     }
 
-    /// The first module that it includes or extends.
+    /// The first module that it takes in.
     pub fn mixin(&self) -> Option<&str> {
         match &self
             .body
             .first()?
             .call()
-            .filter(|call| matches!(call.name.as_str(), "include" | "extend"))?
+            .filter(|call| matches!(call.name.as_str(), "include" | "extend" | "prepend"))?
             .args
             .first()?
             .value
@@ -48,6 +50,19 @@ impl Host {
             Expr::Const(module) => Some(module),
             _ => None,
         }
+    }
+
+    /// The same with a method that its declarations may speak of, and so before them.
+    pub fn with_method(&self, name: &str, answer: Expr) -> Self {
+        let (mut host, method) = (self.clone(), Expr::function(DEFINING, [Expr::sym(name)]));
+        host.body.insert(usize::from(self.mixin().is_some()), method.with_block(Block::of(answer)));
+        host
+    }
+
+    /// The name and the answer of the method that a line of a host defines.
+    pub fn method_in(line: &Expr) -> Option<(&str, &Expr)> {
+        let call = line.call().filter(|call| call.name == DEFINING)?;
+        call.args.first()?.value.text().zip(call.block.as_ref()?.body.first())
     }
 
     pub fn definition(&self) -> Expr {

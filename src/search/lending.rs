@@ -1,8 +1,9 @@
 //! Calls that are known to work, with the objects that other methods' searches have built.
 
+use super::history::History;
 use super::pool::Pool;
 use super::program::Program;
-use crate::code::Expr;
+use crate::code::{Arg, Expr};
 use std::collections::BTreeSet;
 
 const MOST_CLASSES: usize = 6;
@@ -39,4 +40,19 @@ pub fn in_other_states<'p>(pool: &'p Pool, base: &'p Program) -> Vec<impl Iterat
         Some(histories.iter().rev().map(move |history| history.lent(base, place)))
     };
     base.receiver.iter().map(|receiver| (None, receiver)).chain(arguments).filter_map(lend).collect()
+}
+
+/// The same for the objects that the receiver is built from.
+pub fn with_collaborators_prepared(pool: &Pool, base: &Program) -> Vec<Vec<Program>> {
+    let Some(built) = base.receiver.as_ref().and_then(Expr::call) else { return Vec::new() };
+    let lend = |(at, arg): (usize, &Arg)| {
+        let class = pool.class_of(&arg.value)?;
+        let with = |history: &History| {
+            let mut built = built.clone();
+            built.args[at].value = history.as_prepared().expr(&class);
+            Program { receiver: Some(built.into()), ..base.clone() }
+        };
+        Some(pool.histories.get(&class)?.iter().rev().map(with).collect())
+    };
+    built.args.iter().enumerate().filter_map(lend).collect()
 }

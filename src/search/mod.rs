@@ -16,6 +16,7 @@ mod lending;
 mod observation;
 mod pinning;
 mod pool;
+mod prepared;
 mod program;
 mod rails;
 mod rounds;
@@ -32,7 +33,8 @@ pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
-pub use program::{FOLDER, Program, RECEIVER, Stub, is_on_constant, message, variable};
+pub use prepared::Prepared;
+pub use program::{FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, variable};
 pub use stubs::{Answer, as_named, untapped};
 
 use crate::goals::{GoalId, Role};

@@ -6,6 +6,7 @@ use super::host::Host;
 use super::knowledge::{Knowledge, Seed};
 use crate::code::Expr;
 use crate::goals::GoalId;
+use crate::probe::Audience;
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +22,7 @@ pub struct Pool {
     pub histories: BTreeMap<String, Vec<History>>,
     /// The class that each method has been seen to return, by the method's name and its receiver's class.
     returns: BTreeMap<(String, String), String>,
+    pub audiences: BTreeMap<MethodId, Audience>,
     /// The arguments of inner calls.
     pub seeds: BTreeMap<MethodId, Vec<Seed>>,
     /// Values that have served, by the name of their parameter.
@@ -40,6 +42,7 @@ pub struct Harvest {
     pub recipes: Vec<Recipe>,
     /// Each with the traits of the state that it leaves.
     pub histories: Vec<(History, Vec<String>)>,
+    pub audience: Option<(MethodId, Audience)>,
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
     pub written: Vec<(MethodId, Expr)>,
@@ -104,6 +107,7 @@ impl Pool {
                 }
             }
         }
+        self.audiences.extend(harvest.audience);
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest
             .seeds

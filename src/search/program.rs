@@ -45,6 +45,28 @@ pub fn temporary_file() -> Expr {
     Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str("notes.txt")])
 }
 
+pub fn block_of(body: Vec<Expr>) -> Block {
+    fn is_given(expr: &Expr) -> bool {
+        let is_own_item = |block: &Block| block.params.iter().any(|param| param == ITEM);
+        match expr {
+            Expr::Name(name) => name == ITEM,
+            Expr::Call(call) if call.block.as_ref().is_some_and(is_own_item) => {
+                call.receiver.iter().chain(call.args.iter().map(|arg| &arg.value)).any(is_given)
+            }
+            _ => expr.children().into_iter().any(is_given),
+        }
+    }
+    Block { params: Vec::from_iter(body.iter().any(is_given).then(|| ITEM.to_owned())), body }
+}
+
+/// Whether a line of a block tells the object that it is run for to do something.
+pub fn is_command(call: &Call) -> bool {
+    match &call.receiver {
+        None => call.name.starts_with(char::is_lowercase) && call.name != "instance_double",
+        Some(receiver) => *receiver == Expr::name(ITEM),
+    }
+}
+
 /// The name that is sent to call a method.
 pub fn message(method: &MethodDef) -> &str {
     match method.name.as_str() {
@@ -107,8 +129,7 @@ impl Program {
     }
 
     pub fn literal_block(&self) -> Option<Block> {
-        let params = |value: &Expr| if value.mentions(ITEM) { vec![ITEM.to_owned()] } else { Vec::new() };
-        self.block.as_ref().map(|value| Block { params: params(value), body: vec![value.clone()] })
+        self.block.as_ref().map(|value| block_of(vec![value.clone()]))
     }
 
     /// The whole program as one expression, where it has no set-up.
@@ -165,9 +186,15 @@ impl Program {
             .map(|arg| Arg { value: bind(variable(arg), &arg.value, &mut lines), ..arg.clone() })
             .collect();
         lines.extend(late.into_iter().map(stub).chain(steps.into_iter().map(Expr::to_string)));
-        let block = self.block.as_ref().map(|value| Block {
-            params: vec!["*given".into()],
-            body: vec![Expr::Raw(format!("{ITEM} = given.first; ::WhenwithAgent::STAGE.yielded(given); {value}"))],
+        // Code may ask how many parameters its block has. One that does nothing stands for RSpec's own, which takes any.
+        let block = self.literal_block().map(|Block { params, body }| {
+            let (params, given) = if body == [Expr::Nil] {
+                (vec!["*given".into()], "given".into())
+            } else {
+                (params.clone(), format!("[{}]", params.concat()))
+            };
+            let noting = Expr::Raw(format!("::WhenwithAgent::STAGE.yielded({given}, self)"));
+            Block { params, body: [noting].into_iter().chain(body).collect() }
         });
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
         let call = self.request.as_ref().unwrap_or(&call);

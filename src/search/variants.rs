@@ -2,8 +2,9 @@
 
 use super::host::Host;
 use super::invent::{bytes, is_sample, tokens};
-use super::program::Program;
-use crate::code::{Arg, Expr, Pass};
+use super::prepared::Prepared;
+use super::program::{Program, block_of, is_command};
+use crate::code::{Arg, Block, Call, Expr, Pass};
 use std::collections::BTreeSet;
 
 pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
@@ -21,6 +22,9 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
         return found.into_iter().chain(super::rails::simpler_requests(program, anchor)).collect();
     }
     vary(&|changed| changed.block = anchor.block.clone());
+    for line in program.block.iter().filter_map(Expr::call).filter(|call| is_command(call)).flat_map(line_variants) {
+        vary(&|changed| changed.block = Some(line.clone()));
+    }
     vary(&|changed| changed.steps = anchor.steps.clone());
     if !is_alone {
         vary(&|changed| changed.args = anchor.args.clone());
@@ -148,7 +152,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                     .body
                     .iter()
                     .flat_map(|result| variants(result, twin))
-                    .map(|result| Expr::Lambda(crate::code::Block { body: vec![result], ..block.clone() })),
+                    .map(|result| Expr::Lambda(Block { body: vec![result], ..block.clone() })),
             );
         }
         Expr::Call(call)
@@ -156,13 +160,14 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 && call.receiver.is_some() =>
         {
             let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);
-            let with = |receiver, args| Expr::from(crate::code::Call { receiver, args, ..(**call).clone() });
+            let with = |receiver, args| Expr::from(Call { receiver, args, ..(**call).clone() });
             found.extend(
                 argument_variants(&call.args, twin.map(|twin| &twin.args[..]))
                     .into_iter()
                     .map(|args| with(call.receiver.clone(), args)),
             );
-            found.extend(call.block.as_ref().map(|_| crate::code::Call { block: None, ..(**call).clone() }.into()));
+            found.extend(call.block.as_ref().map(|_| Call { block: None, ..(**call).clone() }.into()));
+            found.extend(block_variants(call));
             // An object that only wraps one of its own kind can go.
             let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
             found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());
@@ -180,6 +185,35 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
     found
 }
 
+/// A line of a block, with simpler arguments or a simpler block of its own.
+fn line_variants(call: &Call) -> Vec<Expr> {
+    let simpler = argument_variants(&call.args, None).into_iter().map(|args| Call { args, ..call.clone() });
+    let bare = call.block.as_ref().map(|_| Call { block: None, ..call.clone() });
+    let is_whole = |other: &Call| other.is_assignment() == call.is_assignment();
+    simpler.chain(bare).filter(is_whole).map(Expr::from).chain(block_variants(call)).collect()
+}
+
+/// The call with a line less in its block, or with a simpler one. Stubs stay as they are.
+fn block_variants(call: &Call) -> Vec<Expr> {
+    let is_prepared = Prepared::of(&call.clone().into()).is_some();
+    let Some(block) = call.block.as_ref().filter(|_| call.name != "tap" || is_prepared) else { return Vec::new() };
+    let mut found = Vec::new();
+    for (at, line) in block.body.iter().enumerate() {
+        let with = |line: &[Expr]| {
+            let body = [&block.body[..at], line, &block.body[at + 1..]].concat();
+            let block = if is_prepared { Block { body, ..block.clone() } } else { block_of(body) };
+            Expr::from(Call { block: Some(block), ..call.clone() })
+        };
+        found.extend((block.body.len() > 1).then(|| with(&[])));
+        let simpler = match line.call().filter(|line| is_prepared || is_command(line)) {
+            Some(line) => line_variants(line),
+            None => variants(line, None),
+        };
+        found.extend(simpler.into_iter().map(|line| with(&[line])));
+    }
+    found
+}
+
 /// The same class with a declaration less, or with simpler arguments to one.
 fn host_variants(host: &Host) -> Vec<Expr> {
     let mut found = Vec::new();
@@ -190,10 +224,7 @@ fn host_variants(host: &Host) -> Vec<Expr> {
             (Some(base), 1) => Expr::constant(base),
             _ => with(&[]).definition(),
         });
-        let Some(call) = line.call() else { continue };
-        let simpler =
-            argument_variants(&call.args, None).into_iter().map(|args| crate::code::Call { args, ..call.clone() });
-        found.extend(simpler.map(|call| with(&[call.into()]).definition()));
+        found.extend(line.call().into_iter().flat_map(line_variants).map(|line| with(&[line]).definition()));
     }
     found
 }

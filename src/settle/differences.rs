@@ -6,7 +6,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Host, Program, RECEIVER, Stub, answers_of, untapped};
+use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, untapped};
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +96,13 @@ fn key_words(key: &Expr) -> String {
 pub fn noun(value: &Expr) -> String {
     if let Some(noun) = super::rails::noun(value) {
         return noun;
+    }
+    if let Some(Prepared { object, calls }) = Prepared::of(value) {
+        return format!(
+            "{} after {}",
+            noun(&object),
+            english::list(&calls.iter().map(label).collect::<Vec<_>>(), "and")
+        );
     }
     let count =
         |count: usize, one: &str, many: &str| if count == 1 { format!("one {one}") } else { format!("{count} {many}") };
@@ -192,6 +199,9 @@ impl Wording<'_> {
             self.absences.push(lacking.into());
         }
         match (&program.block, &usual.block) {
+            (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
+                self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
+            }
             (Some(_), None) => self.clauses.push("a block is given".into()),
             (Some(own), Some(theirs)) if own != theirs => self.clauses.push(format!("the block returns {}", noun(own))),
             (None, Some(_)) => self.absences.push("no block is given".into()),
@@ -210,10 +220,30 @@ impl Wording<'_> {
             Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
             _ => String::new(),
         };
+        self.preparation(&on, call);
+    }
+
+    /// " with 1 and 2", where a clause goes into that much.
+    fn given(&self, call: &Call) -> String {
+        let lines = call.block.iter().flat_map(|block| &block.body).map(|line| match line.call() {
+            Some(line) if is_command(line) => format!("a block that calls {}{}", label(line), self.given(line)),
+            _ => format!("a block that returns {}", noun(line)),
+        });
+        let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).chain(lines).collect();
+        if values.is_empty() || self.by_property {
+            String::new()
+        } else {
+            format!(" with {}", english::list(&values, "and"))
+        }
+    }
+
+    /// `on` names the object, unless it is the receiver.
+    fn preparation(&mut self, on: &str, call: &Call) {
         let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
+        let is_in_folder = call.args.iter().any(|arg| arg.value.mentions(FOLDER));
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
-            ("write", _) if step.mentions(FOLDER) && self.by_property => "the file exists".into(),
-            ("write", _) if step.mentions(FOLDER) => format!("the file holds {}", values[values.len() - 1]),
+            ("write", _) if is_in_folder && self.by_property => "the file exists".into(),
+            ("write", _) if is_in_folder => format!("the file holds {}", values[values.len() - 1]),
             ("mkdir_p", _) => "the folder exists".into(),
             ("srand", _) => format!("the random seed is {}", values.concat()),
             ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),
@@ -221,8 +251,7 @@ impl Wording<'_> {
                 format!("{on}{} set to {}", is(&words), values.concat())
             }
             (_, words) if words.is_empty() => format!("{on}{} has been added", english::list(&values, "and")),
-            _ if values.is_empty() || self.by_property => format!("{on}{} has been called", label(call)),
-            _ => format!("{on}{} has been called with {}", label(call), english::list(&values, "and")),
+            _ => format!("{on}{} has been called{}", label(call), self.given(call)),
         });
     }
 
@@ -244,7 +273,8 @@ impl Wording<'_> {
         }
         let declared =
             host.body.iter().skip(usize::from(host.mixin().is_some())).filter(|line| !other.body.contains(line));
-        for call in declared.filter_map(Expr::call) {
+        let (methods, declared): (Vec<&Expr>, Vec<_>) = declared.partition(|line| Host::method_in(line).is_some());
+        for call in declared.into_iter().filter_map(Expr::call) {
             let values: Vec<String> =
                 call.args.iter().map(|arg| noun(&arg.value)).take(if self.by_property { 1 } else { 3 }).collect();
             self.clauses.push(
@@ -253,6 +283,8 @@ impl Wording<'_> {
                     .to_owned(),
             );
         }
+        let answers = methods.into_iter().filter_map(Host::method_in);
+        self.clauses.extend(answers.map(|(name, it)| format!("its {} {}", is(&english::words(name)), noun(it))));
         if host.body.len() < other.body.len() {
             self.absences.push("the class declares nothing more".into());
         }
@@ -274,6 +306,15 @@ impl Wording<'_> {
                 let theirs = usual.map(Stub::all_on).unwrap_or_default();
                 self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
                 self.value(subject, untapped(own), usual.map(untapped), is_receiver)
+            }
+            _ if Prepared::of(own).or_else(|| Prepared::of(usual?)).is_some() => {
+                let (own, twin) = (Prepared::around(own), usual.map(Prepared::around));
+                let theirs = twin.as_ref().map_or(&[][..], |twin| &twin.calls);
+                own.calls.iter().filter(|call| !theirs.contains(call)).for_each(|call| self.preparation(&inner, call));
+                if own.calls.len() < theirs.len() {
+                    self.absences.push(format!("less has been done to the {subject}"));
+                }
+                self.value(subject, &own.object, twin.as_ref().map(|twin| &twin.object), is_receiver)
             }
             _ if Host::of(own).is_some() => self.host(own, usual),
             (_, Some(twin)) if !answers_of(own).is_empty() && !answers_of(twin).is_empty() => {
@@ -360,6 +401,14 @@ impl Wording<'_> {
                 });
                 let is_own_class =
                     is_receiver && noun(own).to_lowercase().replace(' ', "").ends_with(&subject.replace(' ', ""));
+                let lines = |call: &Call| call.block.iter().flat_map(|it| it.body.clone()).collect::<Vec<_>>();
+                let theirs = twin.map(lines).unwrap_or_default();
+                for line in lines(call).iter().filter(|line| !theirs.contains(line)) {
+                    self.clauses.push(match line.call().filter(|line| is_command(line)) {
+                        Some(line) => format!("the {subject} block calls {}{}", label(line), self.given(line)),
+                        None => format!("the {subject} block returns {}", noun(line)),
+                    });
+                }
                 if twin.is_none() && call.args.is_empty() && is_own_class {
                     return self.absences.push("it is new".into());
                 }

@@ -36,6 +36,12 @@ module WhenwithAgent
       traits(object) + variables(object).map { |name, value| "#{name} holds #{fullness(value)}" }
     end
 
+    # The object of the project's that a block was run as, or was given.
+    def audience(block_self, given)
+      object = [block_self, given&.first].find { |candidate| own?(candidate) }
+      { class: Reflect.public_name(class_of(object)), is_self: block_self.equal?(object) } unless nil.equal?(object)
+    end
+
     private
 
     def fullness(value)
@@ -67,6 +73,10 @@ module WhenwithAgent
       names.map { |name| [name[1..], Reflect.object(object, :instance_variable_get, name)] }
     end
 
+    def variables_of_own(object)
+      own?(object) ? variables(object) : []
+    end
+
     # What code is apt to branch on, at any depth: classes, symbols, flags and keys, but no texts or numbers.
     def traits(object)
       pending = [['', object]]
@@ -90,7 +100,7 @@ module WhenwithAgent
       case value
       when Array then value.first(MAX_ITEMS).map { |item| [name, item] }
       when Hash then value.first(MAX_ITEMS).map { |key, item| [Symbol === key ? key.to_s.scrub : name, item] }
-      else own?(value) ? variables(value) : []
+      else State.list?(value) ? members(name, value.to_a) : variables_of_own(value)
       end
     end
   end

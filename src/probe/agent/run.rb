@@ -81,8 +81,13 @@ module WhenwithAgent
 
     def note_parts
       @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
-      @reply[:text] = Parts.text(@result) if @mode == 'learn'
-      @reply[:state] = receiver_state.then { |state| state unless state == @state }
+      note_lessons if @mode == 'learn'
+    end
+
+    def note_lessons
+      @reply.update(text: Parts.text(@result), audience: @tools.parts.audience(STAGE.block_self, STAGE.yields.first))
+      state = receiver_state
+      @reply.update(state: state, held: @tools.parts.of(@watched['receiver'], true)) unless state == @state
     end
 
     def receiver_state

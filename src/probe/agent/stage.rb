@@ -43,7 +43,7 @@ module WhenwithAgent
       attr_accessor :stubbing
     end
 
-    attr_reader :yields, :folder, :names
+    attr_reader :yields, :folder, :names, :block_self
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
@@ -52,7 +52,7 @@ module WhenwithAgent
       @yields = []
       @names = {}
       @stubs = {}.compare_by_identity
-      @folder = nil
+      @folder = @block_self = nil
     end
 
     def begin_call
@@ -106,9 +106,10 @@ module WhenwithAgent
       @undo << -> { swap.call(original) }
     end
 
-    def yielded(arguments)
+    def yielded(arguments, block_self)
       throw :whenwith_stop, 'steps' if @yields.size > 10_000
       @yields << arguments
+      @block_self = block_self
       nil
     end
 

@@ -27,24 +27,25 @@ impl Hunt {
         if reply.error.is_some() || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
-        let call = program.as_recipe(method).filter(|call| cost::size(call) < MAX_COST / 2 && !method.is_fallback());
-        for (call, Part(readers, class, traits)) in
-            call.iter().flat_map(|call| reply.parts.iter().map(move |part| (call, part)))
-        {
-            let source = readers.iter().fold(call.clone(), |object, reader| object.send(reader, []));
-            // An object that only holds what it was given is no way to build that.
-            let is_given = program.parts().into_iter().any(|part| pool.class_of(part).as_ref() == Some(class));
-            if !is_given || readers.is_empty() && !method.is_constructor() {
-                harvest.recipes.push(Recipe {
-                    class: class.clone(),
-                    source,
-                    traits: traits.clone(),
-                    is_ordinary: false,
-                });
-            }
-        }
-        if !reply.state.is_empty() {
-            harvest.histories.extend(History::after(program, method).map(|history| (history, reply.state.clone())));
+        let as_one = |history: &History| {
+            let class = pool.class_of(&history.receiver).filter(|_| knowledge.facts.rails.is_none())?;
+            Some(history.as_prepared().expr(&class))
+        };
+        let folded = || {
+            let receiver = Some(as_one(&History::before(program)?)?);
+            Program { receiver, steps: Vec::new(), ..program.clone() }.as_recipe(method)
+        };
+        let call = program.as_recipe(method).or_else(folded).filter(|_| !method.is_fallback());
+        // An object that only holds what it was given is no way to build that.
+        let is_made = |Part(readers, class, _): &&Part| {
+            readers.is_empty() && !method.is_constructor()
+                || program.parts().into_iter().all(|part| pool.class_of(part).as_ref() != Some(class))
+        };
+        harvest.recipes.extend(recipes(call, reply.parts.iter().filter(is_made)));
+        if let Some(history) = History::after(program, method).filter(|_| !reply.state.is_empty()) {
+            let held = reply.held.iter().filter(|part| !part.0.is_empty()).filter(is_made);
+            harvest.recipes.extend(recipes(as_one(&history), held));
+            harvest.histories.push((history, reply.state.clone()));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
         harvest.served.extend(
@@ -63,6 +64,9 @@ impl Hunt {
     ) {
         if reply.hits.goals().next().is_none() && reply.error.is_none() {
             return;
+        }
+        if let Some(audience) = reply.audience.clone().filter(|_| knowledge.facts.rails.is_none()) {
+            harvest.audience = Some((self.method, audience));
         }
         let mut taps: Vec<_> = reply.operands.iter().collect();
         self.dice.shuffle(&mut taps);
@@ -112,4 +116,16 @@ impl Hunt {
             );
         }
     }
+}
+
+/// A way to each of the parts of what `whole` builds, unless that is too long to stand in other programs.
+fn recipes<'a>(whole: Option<Expr>, parts: impl Iterator<Item = &'a Part>) -> Vec<Recipe> {
+    let Some(whole) = whole.filter(|whole| cost::size(whole) < MAX_COST / 2) else { return Vec::new() };
+    let recipe = |Part(readers, class, traits): &Part| Recipe {
+        class: class.clone(),
+        source: readers.iter().fold(whole.clone(), |object, reader| object.send(reader, [])),
+        traits: traits.clone(),
+        is_ordinary: false,
+    };
+    parts.map(recipe).collect()
 }

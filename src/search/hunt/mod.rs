@@ -219,6 +219,9 @@ impl Hunt {
         let mut known: Vec<Program> = inventor.program().into_iter().collect();
         known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
         let on_subclasses = inventor.on_each_subclass();
+        let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
+        let inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
         if self.anchor.is_none() || knowledge.index.methods[method].on_class {
             known.extend(on_subclasses);
         }
@@ -229,6 +232,14 @@ impl Hunt {
         let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
         let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
         let base = bases.clone().next().or(known.first()).cloned();
+        known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
+        for others in base
+            .iter()
+            .filter(|_| knowledge.facts.rails.is_none())
+            .flat_map(|base| lending::with_collaborators_prepared(pool, base))
+        {
+            known.extend(others.into_iter().filter(is_new).take(budget / 5));
+        }
         for others in base.iter().flat_map(|base| lending::in_other_states(pool, base)) {
             known.extend(others.filter(is_new).take(budget / 5));
         }

@@ -4,9 +4,10 @@ use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::english;
 use crate::probe::ClassFacts;
-use crate::ruby::Kind;
+use crate::ruby::{Kind, MethodId};
 use crate::search::host::Host;
 use crate::search::knowledge::plausible;
+use crate::search::program::Program;
 use std::collections::BTreeMap;
 
 const MOST_MEMBERS: usize = 6;
@@ -29,10 +30,16 @@ impl<'a> Inventor<'a> {
         let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
             module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
         });
-        let has_hook = self.knowledge.index.lookup(module, true, "included").is_some();
+        let hook = |name: &str| self.knowledge.index.lookup(module, true, name).is_some();
+        let verb = match () {
+            _ if for_classes => "extend",
+            _ if hook("prepended") && !hook("included") => "prepend",
+            _ => "include",
+        };
+        let has_hook = hook("included") || verb == "prepend";
         let line = match parent.filter(|_| !self.dice.percent(self.heat / 3)) {
             Some(parent) => mixing("include", parent),
-            None => mixing(if for_classes { "extend" } else { "include" }, module),
+            None => mixing(verb, module),
         };
         let base = self.base(&needs, for_classes);
         let is_all_readers =
@@ -151,18 +158,54 @@ impl<'a> Inventor<'a> {
             .chain(host.mixin())
             .flat_map(|class| self.knowledge.macros(class))
             .collect();
+        if self.change_declaration(&mut host, &macros).is_some() {
+            *class = host.definition();
+            return Some(changed);
+        }
         let method = *self.dice.pick(&macros)?;
         let seed =
             self.pool.seeds.get(&method).and_then(|seeds| self.dice.pick(seeds)).filter(|_| self.dice.percent(60));
-        let args = self.arguments(method, seed.map_or(&[], |seed| &seed.args), 1);
-        if host.body.len() >= MOST_DECLARATIONS
-            || host.body.len() > usize::from(host.mixin().is_some()) && self.dice.percent(50)
-        {
+        let name = &self.knowledge.index.methods[method].name;
+        let line = self.call_of(method, name, seed.map_or(&[], |seed| &seed.args), 1);
+        let declared = host.body.iter().skip(usize::from(host.mixin().is_some()));
+        let declared = declared.filter(|line| Host::method_in(line).is_none()).count();
+        if declared >= MOST_DECLARATIONS || declared > 0 && self.dice.percent(50) {
             host.body.pop();
         }
-        host.body.push(Call::new(None, &self.knowledge.index.methods[method].name, args).into());
+        host.body.push(line.into());
         *class = host.definition();
         Some(changed)
+    }
+
+    /// Half the time, changes a line that the host already has.
+    fn change_declaration(&mut self, host: &mut Host, macros: &[MethodId]) -> Option<()> {
+        let first = usize::from(host.mixin().is_some());
+        let at = first + self.dice.below(host.body.len() - first);
+        let line = host.body.get_mut(at).filter(|_| self.dice.percent(50))?;
+        let shape = Host::method_in(line).map(|(name, _)| self.knowledge.named(name));
+        let Expr::Call(call) = line else { return None };
+        match shape {
+            Some(shape) => self.change(call.block.as_mut()?.body.first_mut()?, &shape, 1),
+            None => {
+                let method = macros.iter().find(|id| self.knowledge.index.methods[**id].name == call.name)?;
+                self.change_call_of(*method, call, 1)
+            }
+        }
+        Some(())
+    }
+
+    /// Programs in which a host has the method that was missed, where the program itself brought the name up.
+    pub(super) fn with_host_method(&self, program: &Program, name: &str) -> Vec<Program> {
+        let parts = program.parts();
+        let is_meant = crate::code::is_identifier(name) && parts.iter().any(|part| part.text() == Some(name));
+        let is_class = |part: &Expr| part.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class")));
+        let hosts = parts.iter().enumerate().filter(|(_, part)| is_meant && is_class(part));
+        let hosts = hosts.filter_map(|(at, part)| Some((at, Host::of(part)?)));
+        let lacks = |host: &Host| host.body.iter().filter_map(Host::method_in).all(|(own, _)| own != name);
+        let answer = plausible(name).into_iter().next().unwrap_or_else(|| Expr::str("sample"));
+        let given =
+            |(at, host): (usize, Host)| program.with_part(at, host.with_method(name, answer.clone()).definition());
+        hosts.filter(|(_, host)| lacks(host)).map(given).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Proposes programs: from nothing, by changing one at random, and by answering what a trace showed.
 
 pub mod bytes;
+mod calls;
 mod effects;
 mod feedback;
 mod hosts;
@@ -25,7 +26,8 @@ use super::pool::Pool;
 use super::program::{self, Program};
 use crate::code::{Arg, Call, Expr};
 use crate::probe::ClassFacts;
-use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
+use crate::ruby::{MethodDef, MethodId, ParamKind};
+use calls::{needs_block, takes_block};
 
 pub struct Inventor<'a> {
     pub knowledge: &'a Knowledge<'a>,
@@ -74,19 +76,10 @@ impl<'a> Inventor<'a> {
         };
         let mut program = Program::new(receiver, self.arguments(self.method, &seed.args, 0));
         if takes_block(target) && self.is_wild() != needs_block(target) {
-            program.block = Some(self.block_value());
+            program.block = Some(self.block_value(self.method, 0));
         }
         self.change_surroundings(&mut program);
         Some(program)
-    }
-
-    fn block_value(&mut self) -> Expr {
-        let shape = self.knowledge.block_result(self.method);
-        match self.dice.below(if self.heat == 0 { 1 } else { 4 }) {
-            0 if shape.methods.is_empty() && shape.items.is_empty() => Expr::Nil,
-            1 => Expr::name(program::ITEM),
-            _ => self.value(&shape, 1),
-        }
     }
 
     fn receiver(&mut self) -> Option<Expr> {
@@ -153,6 +146,10 @@ impl<'a> Inventor<'a> {
         if let Some(ruled) = self.ruled(class).or_else(|| self.record(class, depth)) {
             return Some(ruled);
         }
+        // The receiver and the arguments are prepared by steps, which read better.
+        if let Some(prepared) = (depth > 0).then(|| self.prepared(class)).flatten() {
+            return Some(prepared);
+        }
         let recipes = self.pool.recipes.get(class).map_or(&[][..], Vec::as_slice);
         let is_wild = self.is_wild();
         let is_built_anew =
@@ -161,6 +158,7 @@ impl<'a> Inventor<'a> {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
+        let on_class = |call: Call| Some(Call { receiver: Some(Expr::constant(class)), ..call }.into());
         let args = match (self.knowledge.lookup(class, true, "new"), &facts.members) {
             _ if facts.class_methods.iter().any(|name| name == "instance")
                 && facts.ancestors.iter().any(|name| name == "Singleton") =>
@@ -169,15 +167,12 @@ impl<'a> Inventor<'a> {
             }
             _ if !facts.class_methods.iter().any(|name| name == "new") => {
                 let maker = *self.dice.pick(&self.knowledge.makers(facts))?;
-                let args = self.arguments(maker, &[], depth + 1);
-                return Some(
-                    Call::new(Some(Expr::constant(class)), &self.knowledge.index.methods[maker].name, args).into(),
-                );
+                return on_class(self.call_of(maker, &self.knowledge.index.methods[maker].name, &[], depth + 1));
             }
             (Some(constructor), _) => {
                 let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
-                self.arguments(constructor, seed.map_or(&[], |seed| &seed.args), depth + 1)
+                return on_class(self.call_of(constructor, "new", seed.map_or(&[], |seed| &seed.args), depth + 1));
             }
             (None, Some((members, by_keyword))) => {
                 let member = |name: &String| {
@@ -192,7 +187,7 @@ impl<'a> Inventor<'a> {
             }
             (None, None) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
-        Some(Call::new(Some(Expr::constant(class)), "new", args).into())
+        on_class(Call::new(None, "new", args))
     }
 
     /// What a subclass of `Array` or `String` starts with, if anything.
@@ -280,27 +275,4 @@ impl<'a> Inventor<'a> {
             _ => self.named_value(&param.name, &shape, depth),
         }
     }
-}
-
-pub fn takes_block(method: &MethodDef) -> bool {
-    method.def.params.iter().any(|param| param.kind == ParamKind::Block)
-        || method.body().is_some_and(|body| {
-            body.any(&|node| {
-                matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| call.name == "block_given?")
-            })
-        })
-}
-
-/// A block that is only passed on, or tested for, is not part of the usual call.
-fn needs_block(method: &MethodDef) -> bool {
-    let own = method.def.params.iter().find(|param| param.kind == ParamKind::Block).map(|param| param.name.as_str());
-    let runs = |node: &crate::ruby::Node| {
-        let on = node.call().and_then(|call| call.receiver.as_ref()?.variable());
-        matches!(node.kind, Kind::Yield(_)) || on.is_some() && on == own
-    };
-    let is_main_input = method.name.starts_with("each") || method.def.params.len() == 1 && !method.is_constructor();
-    method.body().is_some_and(|body| {
-        (is_main_input || body.any(&runs))
-            && !body.any(&|node| node.call().is_some_and(|call| call.name == "block_given?"))
-    })
 }

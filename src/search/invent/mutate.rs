@@ -2,7 +2,7 @@
 
 use super::{Inventor, bytes, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
-use crate::ruby::{MethodId, ParamKind};
+use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
 use crate::search::knowledge::{self, Shape};
 use crate::search::program::{self, Program, RECEIVER};
@@ -19,6 +19,7 @@ impl<'a> Inventor<'a> {
         let has_params = self.target().def.params.iter().any(|param| param.kind != ParamKind::Block);
         let is_built = matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_)))
             || !self.target().on_class && !self.target().is_constructor();
+        let has_audience = self.pool.audiences.contains_key(&self.method);
         let when = |condition: bool, weight: f32| if condition { weight } else { 0.0 };
         let weights = [
             when(has_params, 10.0),
@@ -26,7 +27,7 @@ impl<'a> Inventor<'a> {
             when(program.receiver.is_some(), if is_built { 1.5 } else { 0.2 }),
             when(program.steps.len() < MAX_STEPS, if is_built { 2.0 } else { 0.7 }),
             when(!program.steps.is_empty(), 3.0),
-            when(takes_block(self.target()), 1.5),
+            when(takes_block(self.target()), if has_audience { 6.0 } else { 1.5 }),
             when(program.env.is_some(), 2.0),
             when(donor != program, 3.0),
             when(!program.stubs.is_empty(), 1.0),
@@ -42,10 +43,10 @@ impl<'a> Inventor<'a> {
             Some(2) => changed.receiver = self.receiver().or(changed.receiver),
             Some(3) => changed.steps.extend(self.step(program)),
             Some(4) => self.change_step(&mut changed),
-            Some(5) => {
-                changed.block =
-                    if program.block.is_some() && self.dice.percent(40) { None } else { Some(self.block_value()) }
+            Some(5) if program.block.is_some() && self.dice.percent(if has_audience { 10 } else { 40 }) => {
+                changed.block = None
             }
+            Some(5) => self.change_block(self.method, changed.block.get_or_insert(Expr::Nil), 0),
             Some(6) => changed.env.iter_mut().for_each(|env| self.change_inside(env, &self.knowledge.shape(&[]), 3)),
             Some(7) => return self.crossed(program, donor),
             Some(9) => {
@@ -112,7 +113,7 @@ impl<'a> Inventor<'a> {
         child
     }
 
-    fn change_arguments(&mut self, method: MethodId, args: &mut Vec<Arg>, depth: usize) {
+    pub(super) fn change_arguments(&mut self, method: MethodId, args: &mut Vec<Arg>, depth: usize) {
         let definition = &self.knowledge.index.methods[method];
         let params = &definition.def.params;
         let given = |at: usize| {
@@ -136,7 +137,7 @@ impl<'a> Inventor<'a> {
         *args = knowledge::arguments(definition, values);
     }
 
-    fn change(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
+    pub(super) fn change(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
         if self.dice.percent(35) { *value = self.value(shape, depth) } else { self.change_inside(value, shape, depth) }
     }
 
@@ -150,7 +151,10 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    fn change_inside(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
+    pub(super) fn change_inside(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {
+        if let Some(prepared) = (depth > 0).then(|| self.prepared_otherwise(value, depth)).flatten() {
+            return *value = prepared;
+        }
         let depth = depth + 1;
         match value {
             Expr::Str(text) => *value = self.binary(text).unwrap_or_else(|| Expr::Str(self.edited(text, shape, None))),
@@ -220,7 +224,10 @@ impl<'a> Inventor<'a> {
 
     fn change_call(&mut self, call: &mut Call, depth: usize) {
         let unknown = self.knowledge.shape(&[]);
-        let callee = self.callee(call).filter(|callee| !self.knowledge.index.methods[*callee].def.params.is_empty());
+        let takes_input = |method: &MethodDef| {
+            !method.def.params.is_empty() || self.knowledge.facts.rails.is_none() && takes_block(method)
+        };
+        let callee = self.callee(call).filter(|callee| takes_input(&self.knowledge.index.methods[*callee]));
         match (callee, &mut call.receiver) {
             (_, Some(inner @ (Expr::Call(_) | Expr::Str(_))))
                 if callee.is_none() && !matches!(call.name.as_str(), "new" | "replace")
@@ -228,7 +235,7 @@ impl<'a> Inventor<'a> {
             {
                 self.change_inside(inner, &unknown, depth)
             }
-            (Some(callee), _) => self.change_arguments(callee, &mut call.args, depth),
+            (Some(callee), _) => self.change_call_of(callee, call, depth),
             _ => {
                 let at = self.dice.below(call.args.len());
                 if let Some(arg) =
@@ -270,27 +277,13 @@ impl<'a> Inventor<'a> {
         };
         let changers = self.knowledge.changers(class, &self.focus);
         let (message, _) = &changers[self.dice.weighted(changers.iter().map(|(_, weight)| *weight))?];
-        self.message(Expr::name(name), class, false, message)
+        Some(Call { receiver: Some(Expr::name(name)), ..self.message(class, false, message, 1)? }.into())
     }
 
     fn setting(&mut self) -> Option<Expr> {
         self.knowledge.facts.rails.is_none().then_some(())?;
         let (class, setter) = *self.dice.pick(&self.knowledge.settings(&self.focus))?;
-        self.message(Expr::constant(class), class, true, setter)
-    }
-
-    fn message(&mut self, receiver: Expr, class: &str, on_class: bool, name: &str) -> Option<Expr> {
-        let args = match self.knowledge.lookup(class, on_class, name) {
-            Some(method) => self.arguments(method, &[], 1),
-            None => {
-                let attribute = name.strip_suffix('=')?;
-                vec![Arg {
-                    name: attribute.to_owned(),
-                    ..Arg::positional(self.named_value(attribute, &self.knowledge.attribute(class, attribute), 1))
-                }]
-            }
-        };
-        Some(Call::new(Some(receiver), name, args).into())
+        Some(Call { receiver: Some(Expr::constant(class)), ..self.message(class, true, setter, 1)? }.into())
     }
 
     fn change_step(&mut self, program: &mut Program) {
@@ -301,14 +294,10 @@ impl<'a> Inventor<'a> {
             _ => None,
         });
         match (&mut program.steps[at], class) {
-            (Expr::Call(call), Some((class, on_class))) if !call.args.is_empty() && self.dice.percent(80) => {
-                match self.knowledge.lookup(&class, on_class, &call.name) {
-                    Some(method) => self.change_arguments(method, &mut call.args, 1),
-                    None => {
-                        let shape = self.knowledge.attribute(&class, call.name.trim_end_matches('='));
-                        call.args.last_mut().into_iter().for_each(|arg| self.change(&mut arg.value, &shape, 1));
-                    }
-                }
+            (Expr::Call(call), Some((class, on_class)))
+                if (!call.args.is_empty() || call.block.is_some()) && self.dice.percent(80) =>
+            {
+                self.change_message(call, &class, on_class, 1)
             }
             _ => drop(program.steps.remove(at)),
         }

@@ -1,9 +1,10 @@
 //! The plainest value for each place in a program, to stand in for whatever the dice left there.
 
 use super::Inventor;
-use crate::code::{Arg, Expr, Pass};
+use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodId;
 use crate::search::knowledge::{Shape, Sort, parameter_name};
+use crate::search::prepared::Prepared;
 use crate::search::program::{Program, RECEIVER};
 
 /// A part of a program, by address, and what a person might have put there instead, plainest first.
@@ -25,21 +26,28 @@ impl Inventor<'_> {
                 Some(Expr::Name(name)) => (self.class_behind(program, name), false),
                 _ => (self.class_behind(program, RECEIVER), false),
             };
-            let class = class.unwrap_or_default();
-            match self.knowledge.lookup(&class, on_class, &call.name) {
-                Some(method) => self.guess_arguments(method, &call.args, &mut guesses),
-                None => {
-                    call.args.iter().filter(|arg| !arg.name.is_empty()).for_each(|arg| {
-                        self.guess(&arg.value, &self.knowledge.attribute(&class, &arg.name), &mut guesses)
-                    })
-                }
-            }
+            self.guess_message(&class.unwrap_or_default(), on_class, call, &mut guesses);
+        }
+        if let Some(audience) = self.pool.audiences.get(&self.method) {
+            self.guess_commands(&audience.class, program.block.iter(), &mut guesses);
         }
         let parts = program.parts();
         guesses
             .into_iter()
             .filter_map(|(address, values)| Some((parts.iter().position(|part| std::ptr::eq(*part, address))?, values)))
             .collect()
+    }
+
+    fn guess_commands<'e>(&mut self, class: &str, lines: impl Iterator<Item = &'e Expr>, guesses: &mut Guesses) {
+        lines.filter_map(Expr::call).for_each(|call| self.guess_message(class, false, call, guesses));
+    }
+
+    fn guess_message(&mut self, class: &str, on_class: bool, call: &Call, guesses: &mut Guesses) {
+        match self.knowledge.lookup(class, on_class, &call.name) {
+            Some(method) => self.guess_arguments(method, &call.args, guesses),
+            None => (call.args.iter().filter(|arg| !arg.name.is_empty()))
+                .for_each(|arg| self.guess(&arg.value, &self.knowledge.attribute(class, &arg.name), guesses)),
+        }
     }
 
     fn guess_arguments(&mut self, method: MethodId, args: &[Arg], guesses: &mut Guesses) {
@@ -89,6 +97,11 @@ impl Inventor<'_> {
                     class.filter(|_| call.name != "new").and_then(|class| self.of_sort(&Sort::Of(class), shape, 1));
                 guesses
                     .extend(usual.filter(|usual| usual != value).map(|usual| (std::ptr::from_ref(value), vec![usual])));
+                let prepared = self.pool.class_of(value).filter(|_| Prepared::of(value).is_some());
+                let audience = || Some(self.pool.audiences.get(&self.callee(call)?)?.class.clone());
+                if let Some(class) = prepared.or_else(audience) {
+                    self.guess_commands(&class, call.block.iter().flat_map(|block| &block.body), guesses);
+                }
                 self.callee(call).into_iter().for_each(|callee| self.guess_arguments(callee, &call.args, guesses));
                 return call
                     .receiver

@@ -49,6 +49,7 @@ impl Inventor<'_> {
         };
         if self.knowledge.facts.rails.is_none() {
             found.extend(self.with_other_object(program, error));
+            found.extend(missed_name(error).map(|name| self.with_host_method(program, &name)).unwrap_or_default());
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_named_key(program, error));
             found.extend(with_readable_text(program, error));
@@ -190,6 +191,11 @@ fn with_readable_text(program: &Program, error: &Raised) -> Vec<Program> {
         program.parts().into_iter().enumerate().filter(|(_, it)| matches!(it, Expr::Str(_))).collect();
     texts.sort_by_key(|(_, part)| !part.text().is_some_and(|text| message.contains(text)));
     texts.into_iter().take(MAX_PLACES).map(|(at, _)| program.with_part(at, Expr::str(readable))).collect()
+}
+
+/// The agent words each `NameError` of Ruby's own in one way.
+fn missed_name(error: &Raised) -> Option<String> {
+    Some(error.message.literal()?.text()?.strip_prefix("undefined method ")?.to_owned())
 }
 
 fn sort_called(word: &str) -> Sort {

@@ -3,6 +3,7 @@
 mod examples;
 mod flow;
 mod literals;
+mod macros;
 mod names;
 mod shape;
 mod state;

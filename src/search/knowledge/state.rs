@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 /// The variables, readers and own methods that a method names, and those of them that it may change.
 #[derive(Default)]
 pub struct Touches {
-    reads: BTreeSet<String>,
-    writes: BTreeSet<String>,
+    pub(super) reads: BTreeSet<String>,
+    pub(super) writes: BTreeSet<String>,
 }
 
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
@@ -78,6 +78,20 @@ impl<'a> Knowledge<'a> {
         facts.methods.iter().filter_map(weigh).collect()
     }
 
+    /// The changers, and the methods that may pass a change on to another object.
+    pub fn commands(&self, class: &str, readers: &[MethodId]) -> Vec<(&'a str, f32)> {
+        let mut commands = self.changers(class, readers);
+        let may_pass_on = |name: &&String| {
+            let method = self.lookup(class, false, name).map(|method| &self.index.methods[method]);
+            let is_command = crate::code::is_identifier(name) && commands.iter().all(|(known, _)| known != name);
+            is_command && method.is_some_and(|method| !method.def.params.is_empty())
+        };
+        let own = self.classes.get(class).into_iter().flat_map(|facts| &facts.methods);
+        let others: Vec<_> = own.filter(may_pass_on).map(|name| (name.as_str(), 0.3)).collect();
+        commands.extend(others);
+        commands
+    }
+
     /// The public class methods that end by giving back what `new` made.
     pub fn makers(&self, class: &crate::probe::ClassFacts) -> Vec<MethodId> {
         let is_new = |node: &Node| node.call().is_some_and(|call| call.name == "new" && call.is_on_self());
@@ -89,29 +103,6 @@ impl<'a> Knowledge<'a> {
             })
         };
         class.class_methods.iter().filter_map(|name| self.index.lookup(&class.name, true, name)).filter(makes).collect()
-    }
-
-    /// The class methods that a subclass calls in its body to declare something.
-    pub fn macros(&self, class: &str) -> Vec<MethodId> {
-        let family = class.strip_suffix("::InstanceMethods").unwrap_or(class);
-        let extension = format!("{family}::ClassMethods");
-        let owners = self.index.ancestors(class).into_iter().flat_map(|owner| {
-            let extends = self.index.classes.get(owner).into_iter().flat_map(|class| &class.extends);
-            extends.map(|module| (module.as_str(), false)).chain([(owner, true)])
-        });
-        let methods = owners.chain([(extension.as_str(), false)]).flat_map(|(owner, on_class)| {
-            let methods = self.index.classes.get(owner).into_iter().flat_map(|class| &class.methods);
-            methods.filter(move |id| self.index.methods[**id].on_class == on_class)
-        });
-        let declares = |id: &&MethodId| {
-            let (method, touches) = (&self.index.methods[**id], &self.touches[**id]);
-            let is_hook = ["inherited", "included", "extended", "new"].contains(&method.name.as_str());
-            let is_named = crate::code::is_identifier(&method.name) && method.is_described() && !is_hook;
-            is_named
-                && !method.def.params.is_empty()
-                && (!touches.writes.is_empty() || touches.reads.contains("define_method"))
-        };
-        methods.filter(declares).copied().collect()
     }
 
     /// The class-level setters whose values `readers` read, each with its class.
