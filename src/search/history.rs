@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::prepared::Prepared;
-use super::program::{Program, RECEIVER, message};
+use super::program::{Program, RECEIVER, message, parameter_behind};
 use crate::code::{Call, Expr};
 use crate::ruby::MethodDef;
 
@@ -29,7 +29,10 @@ impl History {
     /// The receiver of a program, if its steps are all that it needs.
     pub fn before(program: &Program) -> Option<Self> {
         let receiver = program.receiver.clone().filter(|receiver| !matches!(receiver, Expr::Const(_)))?;
-        let is_own = |step: &Expr| step.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)));
+        let is_own = |step: &Expr| {
+            step.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)))
+                && !step.any(&|part| parameter_behind(part).is_some())
+        };
         let is_plain = program.stubs.is_empty() && program.env.is_none() && !program.uses_folder();
         (is_plain && program.steps.iter().all(is_own)).then(|| Self { receiver, steps: program.steps.clone() })
     }

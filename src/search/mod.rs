@@ -34,7 +34,7 @@ pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
-pub use program::{FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, variable};
+pub use program::{FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, parameter_behind, variable};
 pub use stubs::{Answer, as_named, untapped};
 
 use crate::goals::{GoalId, Role};

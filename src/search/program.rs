@@ -10,6 +10,7 @@ pub const RECEIVER: &str = "receiver";
 pub const FOLDER: &str = "tmpdir";
 /// How a block names what it is given.
 pub const ITEM: &str = "item";
+const ARGUMENT: &str = "arg_";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Program {
@@ -38,7 +39,12 @@ pub struct Stub {
 
 /// The name by which a program refers to an argument.
 pub fn variable(arg: &Arg) -> String {
-    format!("arg_{}", arg.name)
+    format!("{ARGUMENT}{}", arg.name)
+}
+
+/// The parameter whose argument the expression names.
+pub fn parameter_behind(expr: &Expr) -> Option<&str> {
+    if let Expr::Name(name) = expr { name.strip_prefix(ARGUMENT) } else { None }
 }
 
 pub fn temporary_file() -> Expr {

@@ -6,7 +6,9 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, untapped};
+use crate::search::{
+    FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, parameter_behind, untapped,
+};
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -137,7 +139,9 @@ pub fn noun(value: &Expr) -> String {
         Expr::Lambda(_) => "a lambda".into(),
         Expr::Const(path) => english::base_name(path).to_owned(),
         Expr::Name(name) if name == FOLDER => "a folder".into(),
-        Expr::Name(_) => "what it is given".into(),
+        Expr::Name(_) => {
+            parameter_behind(value).map_or("what it is given".into(), |name| format!("the same {}", spelled_out(name)))
+        }
         Expr::Call(call) if call.name == "join" && value.mentions(FOLDER) => "a file in a folder".into(),
         Expr::Call(_) if Host::behind(value).is_some() => match Host::behind(value).and_then(|host| host.base) {
             Some(base) if Host::of(value).is_some() => format!("a subclass of {}", english::base_name(&base)),

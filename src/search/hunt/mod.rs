@@ -363,6 +363,8 @@ impl Hunt {
         let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
         if is_sound && self.is_more_ordinary(program, reply) {
             self.anchor = Some((program.clone(), poorness(program, reply)));
+            let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
+            self.pending.extend(edges);
             self.entries.iter_mut().for_each(|entry| {
                 entry.cost = cost::beside(&entry.program, program) + usize::from(entry.raised) * RAISING_COST
             });

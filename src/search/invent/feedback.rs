@@ -127,6 +127,9 @@ impl Inventor<'_> {
                 _ => {}
             }
         }
+        if is_missing && is_hash && key.text().is_some() {
+            found.extend(self.with_option(program, key));
+        }
         self.dice.shuffle(&mut members);
         found.extend(
             members

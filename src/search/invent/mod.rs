@@ -2,6 +2,7 @@
 
 pub mod bytes;
 mod calls;
+mod edges;
 mod effects;
 mod feedback;
 mod hosts;

@@ -4,7 +4,7 @@ use super::{Inventor, bytes, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
-use crate::search::knowledge::{self, Shape};
+use crate::search::knowledge::{self, Shape, Sort};
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_STEPS: usize = 3;
@@ -41,6 +41,9 @@ impl<'a> Inventor<'a> {
                 .iter_mut()
                 .for_each(|receiver| self.change_inside(receiver, &self.knowledge.shape(&[]), 0)),
             Some(2) => changed.receiver = self.receiver().or(changed.receiver),
+            Some(3) if self.knowledge.facts.rails.is_none() && self.dice.percent(8) => {
+                return self.repeated(program).unwrap_or(changed);
+            }
             Some(3) => changed.steps.extend(self.step(program)),
             Some(4) => self.change_step(&mut changed),
             Some(5) if program.block.is_some() && self.dice.percent(if has_audience { 10 } else { 40 }) => {
@@ -277,7 +280,25 @@ impl<'a> Inventor<'a> {
         };
         let changers = self.knowledge.changers(class, &self.focus);
         let (message, _) = &changers[self.dice.weighted(changers.iter().map(|(_, weight)| *weight))?];
-        Some(Call { receiver: Some(Expr::name(name)), ..self.message(class, false, message, 1)? }.into())
+        let mut call = Call { receiver: Some(Expr::name(name)), ..self.message(class, false, message, 1)? };
+        self.share_an_argument(&mut call, program);
+        Some(call.into())
+    }
+
+    /// What was added beforehand is often what the call then looks for.
+    fn share_an_argument(&mut self, step: &mut Call, program: &Program) {
+        let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
+        let is_single = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword);
+        let is_other = |arg: &&Arg| step.receiver != Some(Expr::Name(program::variable(arg)));
+        let given = program.args.iter().filter(is_single).filter(is_other);
+        let pairs = given.flat_map(|arg| step.args.iter().enumerate().map(move |(at, own)| (at, own, arg)));
+        let alike = pairs.filter(|(_, own, arg)| is_single(own) && sort_of(&own.value) == sort_of(&arg.value));
+        let alike: Vec<_> = alike.map(|(at, _, arg)| (at, program::variable(arg))).collect();
+        if self.knowledge.facts.rails.is_none()
+            && let Some((at, name)) = self.dice.pick_early(&alike).filter(|_| self.dice.percent(40))
+        {
+            step.args[*at].value = Expr::name(name);
+        }
     }
 
     fn setting(&mut self) -> Option<Expr> {

@@ -1,0 +1,85 @@
+//! What a tester tries as a matter of course, once the ordinary call works. Chance alone would miss some of it.
+
+use super::Inventor;
+use crate::code::{Arg, Call, Expr, Pass};
+use crate::ruby::ParamKind;
+use crate::search::knowledge::{self, Sort};
+use crate::search::program::{self, Program, RECEIVER};
+
+const MAX_EMPTIED: usize = 5;
+
+impl Inventor<'_> {
+    /// The call with each input missing or empty, with each optional one given, and made for the second time.
+    pub fn edges(&mut self, usual: &Program) -> Vec<Program> {
+        if self.knowledge.facts.rails.is_some() {
+            return Vec::new();
+        }
+        let mut found = emptied(usual);
+        for at in self.left_out(usual) {
+            let value = self.argument(self.method, at, 0);
+            found.push(self.with_argument(usual, at, value));
+        }
+        found.extend(self.repeated(usual));
+        found
+    }
+
+    /// Programs that give a hash with this pair for a parameter which the call leaves out.
+    pub(super) fn with_option(&mut self, program: &Program, key: &Expr) -> Vec<Program> {
+        let mut found = Vec::new();
+        for at in self.left_out(program).into_iter().filter(|_| self.knowledge.facts.rails.is_none()) {
+            let shape = self.knowledge.parameter(self.method, at);
+            if shape.sorts.first().is_some_and(|(sort, _)| *sort == Sort::named("Hash")) {
+                let options = Expr::Hash(vec![(key.clone(), self.under_key(&shape, key, 1))]);
+                found.push(self.with_argument(program, at, options));
+            }
+        }
+        found
+    }
+
+    fn left_out(&self, program: &Program) -> Vec<usize> {
+        let params = &self.target().def.params;
+        let is_left_out = |at: &usize| program.arg(&knowledge::parameter_name(self.target(), *at)).is_none();
+        (0..params.len()).filter(|at| params[*at].kind != ParamKind::Block).filter(is_left_out).collect()
+    }
+
+    fn with_argument(&mut self, program: &Program, at: usize, value: Expr) -> Program {
+        let given = |at: usize| program.arg(&knowledge::parameter_name(self.target(), at)).cloned();
+        let mut values: Vec<Option<Expr>> = (0..self.target().def.params.len()).map(given).collect();
+        values[at] = Some(value);
+        self.fill_gaps(self.method, &mut values, 0);
+        Program { args: knowledge::arguments(self.target(), values), ..program.clone() }
+    }
+
+    /// The program with its own call as a step, where there is an object to remember it.
+    pub(super) fn repeated(&self, program: &Program) -> Option<Program> {
+        program.receiver.as_ref().filter(|it| !matches!(it, Expr::Const(_)) && !self.target().is_constructor())?;
+        let again = |arg: &Arg| match arg.pass {
+            Pass::Positional | Pass::Keyword => Arg { value: Expr::Name(program::variable(arg)), ..arg.clone() },
+            _ => arg.clone(),
+        };
+        let args = program.args.iter().map(again).collect();
+        let call = Call::new(Some(Expr::name(RECEIVER)), program::message(self.target()), args);
+        let step = Call { block: program.literal_block(), ..call }.into();
+        Some(Program { steps: [&program.steps[..], &[step]].concat(), ..program.clone() })
+    }
+}
+
+/// The inputs are the arguments of the call, then those that the receiver is built with.
+fn emptied(program: &Program) -> Vec<Program> {
+    let parts = program.parts();
+    let built = program.receiver.iter().filter_map(Expr::call).filter(|call| call.receiver.is_some());
+    let inputs = program.args.iter().chain(built.flat_map(|call| &call.args));
+    let inputs = inputs.filter(|arg| !arg.name.is_empty() && matches!(arg.pass, Pass::Positional | Pass::Keyword));
+    let mut found = Vec::new();
+    for input in inputs.map(|arg| &arg.value).take(MAX_EMPTIED) {
+        let empty = match input {
+            Expr::Str(_) => Some(Expr::str("")),
+            Expr::Array(_) => Some(Expr::Array(Vec::new())),
+            Expr::Hash(_) => Some(Expr::Hash(Vec::new())),
+            _ => None,
+        };
+        let at = parts.iter().position(|part| std::ptr::eq(*part, input));
+        found.extend(empty.into_iter().chain([Expr::Nil]).filter_map(|value| Some(program.with_part(at?, value))));
+    }
+    found
+}
