@@ -18,6 +18,8 @@ pub enum Value {
     Keys(Vec<Value>),
     /// A string, array or hash too large to write: its size and its start.
     Long(i64, Box<Value>),
+    /// The start of a text whose rest holds an address or a temporary path.
+    Opening(String),
     /// An enumerator's first items, and whether they are all.
     Sequence(Vec<Value>, bool),
     Object {

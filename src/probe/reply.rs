@@ -70,6 +70,8 @@ pub struct Reply {
     pub audience: Option<Audience>,
     /// The result, if it is a text that could be an input.
     pub text: Value,
+    /// The same for what it left in a stream or a file.
+    pub stored: Value,
     /// The result is nil, false or empty.
     pub blank: bool,
     pub hits: Trace,

@@ -131,7 +131,7 @@ pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for file in &index.files {
         file.root.walk(&mut |node| match &node.kind {
-            Kind::Assign { target, operator, .. } => {
+            Kind::Assign { target, operator, value } => {
                 let variable = target.variable().filter(|name| {
                     name.starts_with(['@', '$']) && crate::code::is_identifier(name.trim_start_matches(['@', '$']))
                 });
@@ -139,7 +139,9 @@ pub fn state(index: &Index) -> Expr {
                 if operator == "||" {
                     memos.extend(variable.map(str::to_owned));
                     let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
-                    caches.extend(table.into_iter().flat_map(table_names));
+                    // An empty list is put there to be added to.
+                    let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
+                    caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
                 }
             }
             Kind::Call(call) if call.name.contains("attr") => {
@@ -149,7 +151,7 @@ pub fn state(index: &Index) -> Expr {
                 if call.name == "[]="
                     && call.receiver.as_ref().and_then(Node::call).is_some_and(|inner| inner.name == "current") =>
             {
-                names.extend(call.args.first().and_then(Node::text).map(str::to_owned));
+                names.extend(call.args.first().into_iter().flat_map(|key| texts_of(index, key)));
             }
             _ => {}
         });
@@ -166,6 +168,14 @@ pub fn state(index: &Index) -> Expr {
     memos.extend(lazy.map(|method| format!("@{}", method.name)));
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
     record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&caches))])
+}
+
+/// The text of a literal, or of each constant that has the node's name.
+fn texts_of(index: &Index, node: &Node) -> Vec<String> {
+    let name = node.constant().map(crate::english::base_name);
+    let constants = index.constants.keys().filter(|path| Some(crate::english::base_name(path)) == name);
+    let values = constants.filter_map(|path| Some(index.constant_value(path, &[])?.0));
+    values.chain([node]).filter_map(Node::text).map(str::to_owned).collect()
 }
 
 fn table_names(table: &Node) -> Vec<String> {

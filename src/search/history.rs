@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::prepared::Prepared;
-use super::program::{Program, RECEIVER, message, parameter_behind};
+use super::program::{FOLDER, Program, RECEIVER, is_on_constant, message, parameter_behind};
 use crate::code::{Call, Expr};
 use crate::ruby::MethodDef;
 
@@ -11,6 +11,8 @@ const MAX_COST: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct History {
+    /// The steps that make the files which the receiver is built from.
+    pub files: Vec<Expr>,
     pub receiver: Expr,
     /// Each is a call on `RECEIVER`, and names nothing else.
     pub steps: Vec<Expr>,
@@ -33,14 +35,22 @@ impl History {
             step.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)))
                 && !step.any(&|part| parameter_behind(part).is_some())
         };
-        let is_plain = program.stubs.is_empty() && program.env.is_none() && !program.uses_folder();
-        (is_plain && program.steps.iter().all(is_own)).then(|| Self { receiver, steps: program.steps.clone() })
+        let (files, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(makes_file);
+        let is_plain = program.stubs.is_empty() && program.env.is_none();
+        (is_plain && steps.iter().all(is_own)).then_some(Self { files, receiver, steps })
     }
 
-    pub fn as_prepared(&self) -> Prepared {
+    /// What the call builds, if files are all that it needs.
+    pub fn opened(program: &Program, method: &MethodDef) -> Option<Self> {
+        let receiver = Program { steps: Vec::new(), ..program.clone() }.as_recipe(method)?;
+        let has_files = !program.steps.is_empty() && program.steps.iter().all(makes_file);
+        has_files.then(|| Self { files: program.steps.clone(), receiver, steps: Vec::new() })
+    }
+
+    pub fn as_prepared(&self) -> Option<Prepared> {
         let mut prepared = Prepared::around(&self.receiver);
         prepared.calls.extend(self.steps.iter().filter_map(Expr::call).cloned());
-        prepared
+        self.files.is_empty().then_some(prepared)
     }
 
     /// The steps, as calls on the object of this name.
@@ -57,8 +67,12 @@ impl History {
             Some(at) => program.args[at].value = self.receiver.clone(),
             None => program.receiver = Some(self.receiver.clone()),
         }
-        program.steps.retain(|step| !step.mentions(&name));
-        program.steps.extend(self.steps_on(&name));
+        program.steps.retain(|step| !step.mentions(&name) && (self.files.is_empty() || !makes_file(step)));
+        program.steps.extend(self.files.iter().cloned().chain(self.steps_on(&name)));
         program
     }
+}
+
+fn makes_file(step: &Expr) -> bool {
+    is_on_constant(step) && step.mentions(FOLDER)
 }

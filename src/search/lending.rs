@@ -3,7 +3,7 @@
 use super::history::History;
 use super::pool::Pool;
 use super::program::Program;
-use crate::code::{Arg, Expr};
+use crate::code::{Arg, Call, Expr};
 use std::collections::BTreeSet;
 
 const MOST_CLASSES: usize = 6;
@@ -49,10 +49,32 @@ pub fn with_collaborators_prepared(pool: &Pool, base: &Program) -> Vec<Vec<Progr
         let class = pool.class_of(&arg.value)?;
         let with = |history: &History| {
             let mut built = built.clone();
-            built.args[at].value = history.as_prepared().expr(&class);
-            Program { receiver: Some(built.into()), ..base.clone() }
+            built.args[at].value = history.as_prepared()?.expr(&class);
+            Some(Program { receiver: Some(built.into()), ..base.clone() })
         };
-        Some(pool.histories.get(&class)?.iter().rev().map(with).collect())
+        Some(pool.histories.get(&class)?.iter().rev().filter_map(with).collect())
     };
     built.args.iter().enumerate().filter_map(lend).collect()
+}
+
+/// The last of the programs that reads a file or a stream, with each content that other methods have left in one.
+pub fn with_other_contents<'p>(pool: &Pool, programs: impl Iterator<Item = &'p Program>) -> Vec<Program> {
+    let place = |program: &'p Program| {
+        let parts = program.parts();
+        let is_on = |part: &Expr, class: &str, name: &str| {
+            part.call().is_some_and(|call| call.name == name && call.receiver == Some(Expr::constant(class)))
+        };
+        let at = parts.iter().position(|part| is_on(part, "File", "write"));
+        let at = at.or_else(|| parts.iter().position(|part| is_on(part, "StringIO", "new")))?;
+        Some((program, at, parts[at].call()?))
+    };
+    let Some((program, at, call)) = programs.filter(|_| !pool.stored.is_empty()).filter_map(place).last() else {
+        return Vec::new();
+    };
+    let with = |content: &Expr| {
+        let path = call.args.iter().take(usize::from(call.name == "write")).cloned();
+        let args = path.chain([Arg::positional(content.clone())]).collect();
+        program.with_part(at, Call { args, ..call.clone() }.into())
+    };
+    pool.stored.iter().rev().map(with).collect()
 }

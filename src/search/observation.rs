@@ -5,6 +5,10 @@ use crate::probe::{Reading, Reply, Value};
 use regex::Regex;
 use std::sync::LazyLock;
 
+/// In letters, and in characters.
+const MIN_OPENING: usize = 4;
+const MAX_OPENING: usize = 60;
+
 /// Text that holds an address, a temporary path or the wording of an accident, or that reads as a placeholder.
 static UNSTABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"0x[0-9a-f]{8}|:0x[0-9a-f]|whenwith|Whenwith|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
@@ -124,6 +128,7 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
 pub fn is_telling(value: &Value) -> bool {
     match value {
         Value::Literal(_) | Value::Long(..) | Value::Array(_) | Value::Hash(_) | Value::Sequence(..) => true,
+        Value::Opening(_) => true,
         Value::Object { readings, .. } => readings.iter().any(|reading| is_telling(&reading.value)),
         _ => false,
     }
@@ -137,6 +142,9 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
     };
     match (a, b) {
+        (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y))) if is_unstable(x) && !is_secret(x) => {
+            opening(x).filter(|start| y.starts_with(start)).map_or(Value::Unknown, |start| Value::Opening(start.into()))
+        }
         (Value::Literal(x), Value::Literal(y)) if x.any(&is_unsafe) || y.any(&is_unsafe) => Value::Unknown,
         (Value::Literal(x), Value::Literal(y)) if x == y => a.clone(),
         (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y)))
@@ -166,6 +174,16 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
     }
 }
 
+/// The first line, up to an address or to the word that holds a temporary path.
+fn opening(text: &str) -> Option<&str> {
+    let found = UNSTABLE.find(text).filter(|found| found.as_str().contains("0x") || found.as_str() == "whenwith")?;
+    let start = text[..found.start()].rfind([' ', '\n', '\t']).map_or(0, |at| at + 1);
+    let end = text[start..found.start()].find('/').map_or(found.start(), |slash| start + slash);
+    let line = text[..end].lines().next()?;
+    let line = line.char_indices().nth(MAX_OPENING).map_or(line, |(at, _)| &line[..at]);
+    Some(line).filter(|line| line.chars().filter(|c| c.is_alphabetic()).count() >= MIN_OPENING)
+}
+
 /// Whether a value that was seen would pass the matcher for what was pinned.
 pub fn matches(pinned: &Value, seen: &Value) -> bool {
     let all = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| matches(a, b));
@@ -176,6 +194,7 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
             a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| matches(&a.0, &b.0) && matches(&a.1, &b.1)))
         }
         (Value::Long(size, a), Value::Long(other, b)) => size == other && matches(a, b),
+        (Value::Opening(start), Value::Literal(Expr::Str(text))) => text.starts_with(start),
         (Value::Long(size, _), Value::Literal(Expr::Str(text))) => *size == text.len() as i64,
         (Value::Object { class, readings }, Value::Object { class: other, readings: others }) => {
             class == other

@@ -29,6 +29,8 @@ pub struct Pool {
     pub served: BTreeMap<String, Vec<Expr>>,
     /// What the project's writers gave, for its readers to read back.
     pub written: BTreeMap<MethodId, Vec<Expr>>,
+    /// The same for what they left in streams and files.
+    pub stored: Vec<Expr>,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
@@ -46,6 +48,7 @@ pub struct Harvest {
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
     pub written: Vec<(MethodId, Expr)>,
+    pub stored: Vec<Expr>,
     pub covered: Vec<GoalId>,
     /// How often a search with no sound program yet got further before it failed.
     pub advances: usize,
@@ -121,6 +124,7 @@ impl Pool {
             .written
             .into_iter()
             .for_each(|(method, text)| keep(self.written.entry(method).or_default(), text, MAX_SEEDS));
+        harvest.stored.into_iter().for_each(|text| keep(&mut self.stored, text, MAX_SEEDS));
         harvest.covered.into_iter().filter(|goal| !std::mem::replace(&mut self.covered[*goal as usize], true)).count()
     }
 

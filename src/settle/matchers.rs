@@ -65,6 +65,7 @@ pub fn nested(value: &Value) -> Expr {
                 _ => sized,
             }
         }
+        Value::Opening(start) => Expr::function("start_with", [Expr::str(start)]),
         Value::Object { readings, .. } if !readings.is_empty() => having(readings),
         Value::Object { class: Some(class), .. } => Expr::function("an_instance_of", [Expr::constant(class)]),
         _ => Expr::function("anything", []),
@@ -117,6 +118,10 @@ pub fn words(value: &Value) -> String {
                 _ => format!("a hash of {}", counted(pairs.len(), "key")),
             }
         }
+        Value::Opening(start) => match shown(&Value::Literal(Expr::str(start))) {
+            Some(start) => format!("a string that starts with {start}"),
+            None => "a string with a fixed start".into(),
+        },
         Value::Long(size, _) => format!("a value of size {size}"),
         Value::Sequence(items, true) => format!("an enumerator of {}", counted(items.len(), "item")),
         Value::Sequence(items, false) => {

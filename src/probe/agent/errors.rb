@@ -8,6 +8,13 @@ module WhenwithAgent
                 comparison of .* failed|no implicit conversion|can't be coerced/x.source.gsub(/\n\s*/, '')
     NONSENSE_PATTERN = Regexp.new(NONSENSE)
 
+    # For `rescue`: whatever the project's code may raise, as some projects derive their errors from `Exception`.
+    module Failure
+      def self.===(error)
+        !(Guards::Blocked === error)
+      end
+    end
+
     def initialize(project)
       @project = project
       @lines = Hash.new { |cache, path| cache[path] = File.binread(path).lines }
@@ -34,6 +41,7 @@ module WhenwithAgent
     end
 
     def culprit(error)
+      return { receiver: [Values::UNKNOWN], missing: error.name } if Stage::Double::Unexpected === error
       return {} unless NoMethodError === error || FrozenError === error
 
       described = Values.new(8).describe(error.receiver)

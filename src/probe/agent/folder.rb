@@ -25,6 +25,10 @@ module WhenwithAgent
       end
     end
 
+    def written
+      entries.reject { |name, content| @before[name] == content }.values
+    end
+
     private
 
     def entries

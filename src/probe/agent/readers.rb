@@ -34,7 +34,7 @@ module WhenwithAgent
         klass.public_method_defined?(name) && @project.own?(klass.instance_method(name).source_location&.first)
       end
       reader ? [[reader, values(1, object).describe(object.__send__(reader, key))]] : []
-    rescue StandardError, NotImplementedError
+    rescue Errors::Failure
       []
     end
 
@@ -48,7 +48,7 @@ module WhenwithAgent
     def reading(object, name, tables, depth)
       value = object.__send__(name)
       [values(depth + 1, object).describe(value)] unless refilled?(tables)
-    rescue StandardError, NotImplementedError
+    rescue Errors::Failure
       nil
     ensure
       refilled?(tables)
@@ -84,7 +84,7 @@ module WhenwithAgent
     def sequence(enumerator)
       items = enumerator.first(6)
       ['sequence', values(1).list(items.first(5)), items.size <= 5]
-    rescue StandardError
+    rescue Errors::Failure
       nil
     end
 

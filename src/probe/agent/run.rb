@@ -4,6 +4,7 @@ module WhenwithAgent
   # One execution of one program. A program is a proc that does its set-up, then gives back the objects
   # to watch, by name, and a proc that makes the call.
   class Run
+    include Learning
     include Observing
 
     STEPS = 200_000
@@ -66,32 +67,24 @@ module WhenwithAgent
 
       begin_call
       attempt(target)
-      @mode == 'observe' ? observe : note_parts
+      look_afterwards
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
     end
 
+    # What goes wrong here is no error of the call's.
+    def look_afterwards
+      @mode == 'observe' ? observe : note_parts
+    rescue Errors::Failure
+      throw :whenwith_stop, 'unreadable' if @mode == 'observe'
+    end
+
     def begin_call
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
-      @state = receiver_state
+      note_before if @mode == 'learn'
       STAGE.begin_call
       $__w.restart
       @reply[:called] = true
-    end
-
-    def note_parts
-      @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
-      note_lessons if @mode == 'learn'
-    end
-
-    def note_lessons
-      @reply.update(text: Parts.text(@result), audience: @tools.parts.audience(STAGE.block_self, STAGE.yields.first))
-      state = receiver_state
-      @reply.update(state: state, held: @tools.parts.of(@watched['receiver'], true)) unless state == @state
-    end
-
-    def receiver_state
-      @tools.parts.state(@watched['receiver']) if @mode == 'learn'
     end
 
     def blank?(result)

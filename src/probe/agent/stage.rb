@@ -5,12 +5,25 @@ module WhenwithAgent
   class Stage
     # Answers the listed methods of a class, and no other.
     class Double
+      # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
+      class Unexpected < Exception
+        attr_accessor :name
+      end
+
       def initialize(klass, answers, messages)
         answers.each do |name, answer|
           raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
 
           define_singleton_method(name) { |*arguments| answer.tap { messages << [self, name, arguments] } }
         end
+      end
+
+      def method_missing(name, *)
+        raise(Unexpected.new("undefined method #{name}").tap { |error| error.name = name })
+      end
+
+      def respond_to_missing?(*)
+        false
       end
     end
 

@@ -30,7 +30,7 @@ module WhenwithAgent
       return false unless (Array === value || Hash === value) && Reflect.rewritten?(value, :==)
 
       value != (Array === value ? Array.new(value) : {}.replace(value))
-    rescue StandardError
+    rescue Errors::Failure
       true
     end
 

@@ -31,10 +31,18 @@ module WhenwithAgent
       end
     end
 
+    # Nor is that of the process. The other one is too high to be any process's, should the code send it a signal.
+    module ProcessId
+      def pid
+        super + (World.other_ids? ? 10**9 : 0)
+      end
+    end
+
     class << self
       def install(project)
         @project = project
         Object.include(Identities)
+        Process.singleton_class.prepend(ProcessId)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
         stop_clocks

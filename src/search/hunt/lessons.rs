@@ -29,7 +29,7 @@ impl Hunt {
         }
         let as_one = |history: &History| {
             let class = pool.class_of(&history.receiver).filter(|_| knowledge.facts.rails.is_none())?;
-            Some(history.as_prepared().expr(&class))
+            Some(history.as_prepared()?.expr(&class))
         };
         let folded = || {
             let receiver = Some(as_one(&History::before(program)?)?);
@@ -46,6 +46,11 @@ impl Hunt {
             let held = reply.held.iter().filter(|part| !part.0.is_empty()).filter(is_made);
             harvest.recipes.extend(recipes(as_one(&history), held));
             harvest.histories.push((history, reply.state.clone()));
+        }
+        if knowledge.facts.rails.is_none() {
+            harvest.stored.extend(reply.stored.literal());
+            let made = History::opened(program, method).zip(reply.parts.first().filter(|part| part.0.is_empty()));
+            harvest.histories.extend(made.map(|(history, Part(_, _, traits))| (history, traits.clone())));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
         harvest.served.extend(

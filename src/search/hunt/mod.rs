@@ -115,7 +115,9 @@ impl Hunt {
             && self.goals().next().is_none()
             && self.barren > knowledge.paced(PATIENCE)
             && self.trouble.as_ref().is_none_or(|(_, reply)| !reply.called)
-            && kinds().iter().all(|kind| !pool.recipes.contains_key(&kind.name))
+            && kinds()
+                .iter()
+                .all(|kind| !pool.recipes.contains_key(&kind.name) && !pool.histories.contains_key(&kind.name))
     }
 
     /// The goals that it has met, soundly or not.
@@ -232,6 +234,8 @@ impl Hunt {
         let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
         let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
         let base = bases.clone().next().or(known.first()).cloned();
+        let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
+        known.extend(reading.into_iter().filter(is_new).take(budget / 5));
         known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
         for others in base
             .iter()

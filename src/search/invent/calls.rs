@@ -105,7 +105,7 @@ impl Inventor<'_> {
     pub(super) fn prepared(&mut self, class: &str) -> Option<Expr> {
         let histories = self.pool.histories.get(class).filter(|_| self.knowledge.facts.rails.is_none())?;
         let history = self.dice.pick(histories).filter(|_| self.dice.percent(self.heat / 3))?;
-        Some(history.as_prepared().expr(class))
+        Some(history.as_prepared()?.expr(class))
     }
 
     /// Now and then, the object with one more call to prepare it, or with one of its calls changed.

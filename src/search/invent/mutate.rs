@@ -70,7 +70,7 @@ impl<'a> Inventor<'a> {
     /// Calls that have worked elsewhere, after the program's own steps or in their place.
     fn with_history(&mut self, program: &Program) -> Program {
         let Some(history) = self.dice.pick(self.histories(program)) else { return program.clone() };
-        if program.steps.len() >= history::MAX_STEPS || self.dice.percent(30) {
+        if program.steps.len() >= history::MAX_STEPS || !history.files.is_empty() || self.dice.percent(30) {
             return history.lent(program, None);
         }
         let room = (history::MAX_STEPS - program.steps.len()).min(1 + self.dice.below(history.steps.len()));

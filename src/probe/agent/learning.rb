@@ -1,0 +1,36 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The part of a run that tells the search what it could use again: objects, states and texts.
+  module Learning
+    private
+
+    def note_before
+      @state = receiver_state
+      @streams = {}.compare_by_identity
+      @watched.values.grep(StringIO) { |stream| @streams[stream] = stream.string.dup }
+    end
+
+    def note_parts
+      @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
+      note_lessons if @mode == 'learn'
+    end
+
+    def note_lessons
+      @reply.update(text: Parts.text(@result), audience: @tools.parts.audience(STAGE.block_self, STAGE.yields.first))
+      @reply[:stored] = stored
+      state = receiver_state
+      @reply.update(state: state, held: @tools.parts.of(@watched['receiver'], true)) unless state == @state
+    end
+
+    # What the call left in a stream or in a file.
+    def stored
+      streams = @watched.values.grep(StringIO).reject { |stream| @streams[stream] == stream.string }
+      (streams.map(&:string) + (STAGE.folder&.written || [])).filter_map { |text| Parts.text(text) }.first
+    end
+
+    def receiver_state
+      @tools.parts.state(@watched['receiver'])
+    end
+  end
+end
