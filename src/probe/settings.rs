@@ -148,7 +148,7 @@ pub fn state(index: &Index) -> Expr {
                 names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
             }
             Kind::Call(call)
-                if call.name == "[]="
+                if matches!(call.name.as_str(), "[]=" | "[]")
                     && call.receiver.as_ref().and_then(Node::call).is_some_and(|inner| inner.name == "current") =>
             {
                 names.extend(call.args.first().into_iter().flat_map(|key| texts_of(index, key)));

@@ -18,6 +18,8 @@ const PROGRAM_TIME: Duration = Duration::from_secs(5);
 /// Outside Rails, a program that has computed for this long is not going to end.
 const PROGRAM_CPU: Duration = Duration::from_millis(600);
 const GLANCE: Duration = Duration::from_millis(100);
+/// Nor is one that has slept through this many, as it waits for what no one will do.
+const IDLE_GLANCES: usize = 3;
 const BOOT_TIME: Duration = Duration::from_secs(300);
 const SUITE_TIME: Duration = Duration::from_secs(600);
 const ENDED: &str = "{\"ended\":true}\n";
@@ -260,11 +262,13 @@ impl Session<'_> {
 
     /// `None` if the program is too long about it.
     fn await_program(&mut self) -> Option<()> {
-        let (deadline, mut first) = (Instant::now() + PROGRAM_TIME, None);
+        let (deadline, mut first, mut last, mut idle) = (Instant::now() + PROGRAM_TIME, None, None, 0);
         while !self.worker.has_output(GLANCE) {
-            let used = self.fork.filter(|_| !self.worker.is_rails).and_then(sandbox::cpu_time).unwrap_or_default();
-            (used.saturating_sub(*first.get_or_insert(used)) < PROGRAM_CPU && Instant::now() < deadline)
-                .then_some(())?;
+            let activity = self.fork.filter(|_| !self.worker.is_rails).and_then(sandbox::activity);
+            let (used, is_asleep) = activity.unwrap_or_default();
+            idle = if last.replace(used) == Some(used) && is_asleep { idle + 1 } else { 0 };
+            let is_hopeless = used.saturating_sub(*first.get_or_insert(used)) >= PROGRAM_CPU || idle >= IDLE_GLANCES;
+            (!is_hopeless && Instant::now() < deadline).then_some(())?;
         }
         Some(())
     }

@@ -53,9 +53,11 @@ impl Host {
     }
 
     /// The same with a method that its declarations may speak of, and so before them.
-    pub fn with_method(&self, name: &str, answer: Expr) -> Self {
+    pub fn with_method(&self, name: &str, takes_arguments: bool, answer: Expr) -> Self {
         let (mut host, method) = (self.clone(), Expr::function(DEFINING, [Expr::sym(name)]));
-        host.body.insert(usize::from(self.mixin().is_some()), method.with_block(Block::of(answer)));
+        let block = Block { params: Vec::from_iter(takes_arguments.then(|| "*".to_owned())), body: vec![answer] };
+        host.body.retain(|line| Self::method_in(line).is_none_or(|(own, _)| own != name));
+        host.body.insert(usize::from(self.mixin().is_some()), method.with_block(block));
         host
     }
 

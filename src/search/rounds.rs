@@ -139,7 +139,9 @@ fn shares(
             let own = if hunt.is_stranded(knowledge, pool) {
                 0
             } else {
-                open[hunt.method] + behind[hunt.method] / 2 + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
+                let below: usize = hunt.unentered_hooks(knowledge, open).iter().map(|hook| open[*hook]).sum();
+                let further = (behind[hunt.method] + below) / 2;
+                open[hunt.method] + further + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
             };
             (own + gain.min(&60)) as f32
         })

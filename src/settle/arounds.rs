@@ -5,6 +5,8 @@ use crate::english;
 
 /// In place of an accessor, for a collection whose contents change.
 const CONTENTS: &str = "replace";
+/// The holder whose accessors are keys.
+const THREAD: &str = "Thread.current";
 
 /// Each setting is the source that names its holder, such as `Shop.config`, and its accessor.
 pub fn restoring(settings: &[&(String, String)]) -> Block {
@@ -13,7 +15,9 @@ pub fn restoring(settings: &[&(String, String)]) -> Block {
         let mut path = source.split('.');
         let class = Expr::constant(path.next().unwrap_or_default());
         let holder = path.fold(class, |holder, reader| holder.send(reader, []));
+        let key = Vec::from_iter((source == THREAD).then(|| Expr::sym(accessor)));
         let (what, reader, writer) = match accessor.as_str() {
+            name if source == THREAD => (name, "[]", "[]=".to_owned()),
             CONTENTS => (source.rsplit(['.', ':']).next().unwrap_or_default(), "dup", CONTENTS.to_owned()),
             name => (name, name, format!("{name}=")),
         };
@@ -24,8 +28,8 @@ pub fn restoring(settings: &[&(String, String)]) -> Block {
         while names.contains(&name) {
             name.insert_str(0, "other_");
         }
-        saves.push(Expr::Assign(name.clone(), Box::new(holder.clone().send(reader, []))));
-        puts_back.push(holder.send(&writer, [Expr::name(&name)]));
+        saves.push(Expr::Assign(name.clone(), Box::new(holder.clone().send(reader, key.clone()))));
+        puts_back.push(holder.send(&writer, key.into_iter().chain([Expr::name(&name)])));
         names.push(name);
     }
     // A setter may change other state, so collections come last.

@@ -8,6 +8,7 @@ module WhenwithAgent
     WARNING = /warn|deprecat/i.freeze
     # Ruby's own, which code may set under other names.
     SWITCHES = %w[$VERBOSE $DEBUG].freeze
+    THREAD = 'Thread.current'
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
     # and `caches` the tables that it does.
@@ -22,7 +23,7 @@ module WhenwithAgent
       snapshot
     end
 
-    # Each change is the source that names what changed, and its accessor, or 'replace' for a collection.
+    # Each change is the source that names what changed, and its accessor or key, or 'replace' for a collection.
     # Where a spec has no way to undo it, it is a module's name and nil.
     # What the program's `source` assigns was set, not filled on first use.
     def restore(source = '')
@@ -36,7 +37,7 @@ module WhenwithAgent
 
     # Some setters do not take what their getter gives.
     def restorable?(owner, accessor)
-      @restorable.fetch([owner, accessor]) do |key|
+      owner == THREAD || @restorable.fetch([owner, accessor]) do |key|
         @restorable[key] = true
         holder = SCOPE.eval(owner)
         holder.public_send("#{accessor}=", holder.public_send(accessor)) unless accessor == 'replace'
@@ -113,7 +114,7 @@ module WhenwithAgent
     def undo_thread
       changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
       ours = changed.select { |key| @names[key] }
-      ours.each { |key| Thread.current[key] = @thread[key] }.map { ['Thread', nil] }
+      ours.each { |key| Thread.current[key] = @thread[key] }.map { |key| [THREAD, key] }
     end
 
     # RubyGems may add to the path, as it would under any spec.

@@ -17,12 +17,14 @@ pub struct Limits {
     pub processes: usize,
 }
 
-/// How long a process has computed, where the system tells.
-pub fn cpu_time(process: i32) -> Option<Duration> {
+/// How long a process has computed, and whether it now sleeps, where the system tells.
+pub fn activity(process: i32) -> Option<(Duration, bool)> {
     let counts = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
-    // After the name come eleven other fields, then the user's and the kernel's hundredths of a second.
-    let ticks = counts.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
-    Some(Duration::from_millis(ticks.filter_map(|ticks| ticks.parse::<u64>().ok()).sum::<u64>() * 10))
+    // After the name come the state and ten other fields, then the user's and the kernel's hundredths of a second.
+    let mut fields = counts.rsplit_once(')')?.1.split_whitespace();
+    let is_asleep = fields.next()? == "S";
+    let ticks = fields.skip(10).take(2).filter_map(|ticks| ticks.parse::<u64>().ok());
+    Some((Duration::from_millis(ticks.sum::<u64>() * 10), is_asleep))
 }
 
 impl Default for Limits {

@@ -21,7 +21,7 @@ pub use channels::Channel;
 use channels::Standing;
 use lifeline::Lifeline;
 use limits::Limits;
-pub use limits::cpu_time;
+pub use limits::activity;
 use std::io;
 use std::net::SocketAddr;
 use std::os::fd::OwnedFd;

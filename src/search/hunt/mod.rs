@@ -1,5 +1,6 @@
 //! The search for one method: it keeps the best program for each goal, and breeds from those.
 
+mod aims;
 mod lessons;
 
 use super::cost;
@@ -70,6 +71,8 @@ pub struct Hunt {
     tried: HashSet<u64>,
     seen_operands: HashSet<u64>,
     guesses: usize,
+    /// How many programs have been aimed at each goal.
+    aims: BTreeMap<GoalId, usize>,
 }
 
 fn fingerprint(value: &impl Hash) -> u64 {
@@ -95,6 +98,7 @@ impl Hunt {
             tried: HashSet::new(),
             seen_operands: HashSet::new(),
             guesses: 0,
+            aims: BTreeMap::new(),
         }
     }
 
@@ -138,7 +142,7 @@ impl Hunt {
     ) -> Harvest {
         let mut harvest = Harvest::default();
         let mut spent = 0;
-        self.queue_known(knowledge, pool, budget);
+        self.queue_known(knowledge, pool, open, budget);
         while spent < budget && !self.is_exhausted(knowledge, pool, open) {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
@@ -197,6 +201,7 @@ impl Hunt {
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && entered.all(is_done)
+            && self.unentered_hooks(knowledge, open).is_empty()
     }
 
     fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
@@ -215,7 +220,7 @@ impl Hunt {
     }
 
     /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
-    fn queue_known(&mut self, knowledge: &Knowledge, pool: &Pool, budget: usize) {
+    fn queue_known(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], budget: usize) {
         let method = self.method;
         let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
         let mut known: Vec<Program> = inventor.program().into_iter().collect();
@@ -250,6 +255,7 @@ impl Hunt {
         for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
             known.extend(others.into_iter().filter(is_new).take(budget / 5));
         }
+        known.extend(self.on_other_subclasses(knowledge, pool, open).into_iter().take(budget / 2));
         known.into_iter().rev().for_each(|program| self.pending.push_front(program));
     }
 
@@ -272,11 +278,12 @@ impl Hunt {
             .iter_mut()
             .zip(&self.entries)
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
-        let mut programs = Vec::new();
+        let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
             let queued = if is_queued { self.pending.pop_front() } else { None };
-            let program = queued.or_else(|| self.invent(knowledge, pool, open, &weights));
+            let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
+            let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
             programs.extend(
                 program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
             );

@@ -2,8 +2,7 @@
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
-use crate::ruby::ParamKind;
-use crate::search::knowledge::{self, Sort};
+use crate::search::knowledge::Sort;
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_EMPTIED: usize = 5;
@@ -15,18 +14,19 @@ impl Inventor<'_> {
             return Vec::new();
         }
         let mut found = emptied(usual);
-        for at in self.left_out(usual) {
+        for at in self.left_out(self.method, &usual.args) {
             let value = self.argument(self.method, at, 0);
             found.push(self.with_argument(usual, at, value));
         }
         found.extend(self.repeated(usual));
+        found.extend(self.with_duties(usual, |_| true));
         found
     }
 
     /// Programs that give a hash with this pair for a parameter which the call leaves out.
     pub(super) fn with_option(&mut self, program: &Program, key: &Expr) -> Vec<Program> {
         let mut found = Vec::new();
-        for at in self.left_out(program).into_iter().filter(|_| self.knowledge.facts.rails.is_none()) {
+        for at in self.left_out(self.method, &program.args).into_iter().filter(|_| self.knowledge.facts.rails.is_none()) {
             let shape = self.knowledge.parameter(self.method, at);
             if shape.sorts.first().is_some_and(|(sort, _)| *sort == Sort::named("Hash")) {
                 let options = Expr::Hash(vec![(key.clone(), self.under_key(&shape, key, 1))]);
@@ -36,18 +36,8 @@ impl Inventor<'_> {
         found
     }
 
-    fn left_out(&self, program: &Program) -> Vec<usize> {
-        let params = &self.target().def.params;
-        let is_left_out = |at: &usize| program.arg(&knowledge::parameter_name(self.target(), *at)).is_none();
-        (0..params.len()).filter(|at| params[*at].kind != ParamKind::Block).filter(is_left_out).collect()
-    }
-
     fn with_argument(&mut self, program: &Program, at: usize, value: Expr) -> Program {
-        let given = |at: usize| program.arg(&knowledge::parameter_name(self.target(), at)).cloned();
-        let mut values: Vec<Option<Expr>> = (0..self.target().def.params.len()).map(given).collect();
-        values[at] = Some(value);
-        self.fill_gaps(self.method, &mut values, 0);
-        Program { args: knowledge::arguments(self.target(), values), ..program.clone() }
+        Program { args: self.with_given(self.method, &program.args, at, value), ..program.clone() }
     }
 
     /// The program with its own call as a step, where there is an object to remember it.

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 const MOST_MEMBERS: usize = 6;
 const MOST_DECLARATIONS: usize = 3;
 
-fn mixing(verb: &str, module: &str) -> Expr {
+pub(super) fn mixing(verb: &str, module: &str) -> Expr {
     Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::constant(module))]) }.into()
 }
 
@@ -61,13 +61,7 @@ impl<'a> Inventor<'a> {
     /// The messages that a module sends to itself and does not answer, each with whether it could be an attribute.
     fn needs(&self, module: &str) -> BTreeMap<String, bool> {
         let (index, mut needs) = (self.knowledge.index, BTreeMap::new());
-        let is_answered = |name: &str| {
-            let answers = |class: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
-            answers(module)
-                || answers("Object")
-                || index.lookup(module, false, name).is_some()
-                || KERNEL.split(' ').any(|known| known == name)
-        };
+        let is_answered = |name: &str| self.knowledge.answers(module, name);
         for method in
             index.classes.get(module).into_iter().flat_map(|class| &class.methods).map(|id| &index.methods[*id])
         {
@@ -204,16 +198,13 @@ impl<'a> Inventor<'a> {
         let lacks = |host: &Host| host.body.iter().filter_map(Host::method_in).all(|(own, _)| own != name);
         let answer = plausible(name).into_iter().next().unwrap_or_else(|| Expr::str("sample"));
         let given =
-            |(at, host): (usize, Host)| program.with_part(at, host.with_method(name, answer.clone()).definition());
+            |(at, host): (usize, Host)| program.with_part(at, host.with_method(name, false, answer.clone()).definition());
         hosts.filter(|(_, host)| lacks(host)).map(given).collect()
     }
 }
 
 /// The class that a chain of calls starts by making an instance of.
-fn class_in(value: &mut Expr) -> Option<&mut Expr> {
+pub(super) fn class_in(value: &mut Expr) -> Option<&mut Expr> {
     let Expr::Call(call) = value else { return None };
     if call.name == "new" { call.receiver.as_mut() } else { class_in(call.receiver.as_mut()?) }
 }
-
-/// What every object has in private.
-const KERNEL: &str = "raise fail puts print warn format sprintf require lambda proc loop block_given? catch throw Array String Integer Float Hash rand sleep caller binding __method__";

@@ -3,6 +3,7 @@
 pub mod bytes;
 mod calls;
 mod edges;
+mod duties;
 mod effects;
 mod feedback;
 mod hosts;
@@ -12,6 +13,7 @@ mod polish;
 mod repairs;
 mod round_trips;
 mod stand_ins;
+mod steering;
 mod strings;
 mod values;
 
@@ -22,7 +24,7 @@ pub use stand_ins::{answers_of, is_stand_in};
 pub use strings::tokens;
 
 use super::dice::Dice;
-use super::knowledge::{self, Knowledge, Seed};
+use super::knowledge::{self, Knowledge, Seed, Sort};
 use super::pool::Pool;
 use super::program::{self, Program};
 use crate::code::{Arg, Call, Expr};
@@ -128,7 +130,12 @@ impl<'a> Inventor<'a> {
         }
         let kind = if self.is_wild() { self.dice.pick_early(&inheriting) } else { inheriting.first() };
         let shape = self.knowledge.shape(&[]);
-        kind.and_then(|kind| self.instance(kind, 0)).or_else(|| self.standard(&target.owner, &shape, 0))
+        kind.and_then(|kind| self.instance(kind, 0)).or_else(|| match target.owner.as_str() {
+            _ if owner.is_some_and(|owner| owner.own) => self.standard(&target.owner, &shape, 0),
+            "Object" | "Kernel" | "BasicObject" => Some(self.value(&shape, 0)),
+            "FalseClass" => Some(Expr::Bool(false)),
+            reopened => self.of_sort(&Sort::named(reopened), &shape, 0),
+        })
     }
 
     /// The best guess on each subclass, for a method whose own class may be abstract.

@@ -33,6 +33,7 @@ impl<'a> Inventor<'a> {
             when(!program.stubs.is_empty(), 1.0),
             when(self.takes_declarations(program), 2.5),
             when(!self.histories(program).is_empty(), 3.0),
+            when(!self.duties(program).is_empty(), 2.0),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -57,6 +58,7 @@ impl<'a> Inventor<'a> {
                     program.receiver.as_ref().and_then(|receiver| self.with_declaration(receiver)).or(changed.receiver)
             }
             Some(10) => return self.with_history(program),
+            Some(11) => return self.with_any_duty(program).unwrap_or(changed),
             _ => self.change_stub(&mut changed),
         }
         changed

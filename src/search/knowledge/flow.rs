@@ -375,6 +375,9 @@ impl Reader<'_> {
             None => self.sent_elsewhere(call, key.as_ref()),
         };
         let named = self.index.methods_named(name);
+        // What a subclass would answer is known by what is done with it.
+        let is_left_to_others = call.receiver.is_none() && named.is_empty() && name.contains('_');
+        let result = result.or_else(|| is_left_to_others.then(|| self.variable(&format!("@{name}")))?);
         let callees = match self.index.callee(self.method, call) {
             Some(callee) => vec![callee],
             None if named.len() <= 3

@@ -1,5 +1,7 @@
 //! What is known before any program runs: how each value is used, and the literals and examples in the project.
 
+mod deciders;
+mod duties;
 mod examples;
 mod flow;
 mod literals;
@@ -8,6 +10,7 @@ mod names;
 mod shape;
 mod state;
 
+pub use deciders::Deciders;
 pub use examples::Text;
 pub use flow::SlotId;
 pub use literals::{arguments, default_of, parameter_name};
@@ -97,6 +100,19 @@ impl<'a> Knowledge<'a> {
         self.shape(&all.filter(|slot| self.flow.slots[*slot].name == name).take(3).collect::<Vec<_>>())
     }
 
+    /// The same from the variables and the hash key that have the name, too.
+    pub fn called(&self, name: &str, key: &Expr) -> Arc<Shape> {
+        let variables = self.flow.variables.iter().filter(|((_, own), _)| own == name).map(|(_, slot)| slot).take(3);
+        match self.flow.keys.get(key).into_iter().chain(variables).copied().collect::<Vec<_>>() {
+            slots if slots.is_empty() => self.named(name),
+            slots => self.shape(&slots),
+        }
+    }
+
+    pub fn is_key(&self, key: &Expr) -> bool {
+        self.flow.keys.contains_key(key)
+    }
+
     pub fn parameter(&self, method: MethodId, position: usize) -> Arc<Shape> {
         self.shape(&[self.flow.parameters[method][position]])
     }
@@ -139,6 +155,12 @@ impl<'a> Knowledge<'a> {
             .collect();
         kinds.sort_by_key(|kind| kind.name != class);
         kinds
+    }
+
+    /// The last method that starts at or before a line of a file.
+    pub fn method_at(&self, place: Option<(crate::ruby::FileId, u32)>) -> Option<MethodId> {
+        let (file, line) = place?;
+        self.index.methods_in(file).iter().copied().rfind(|id| self.index.methods[*id].line <= line)
     }
 
     /// A `new` that names its parameters may take other arguments than `initialize` does.

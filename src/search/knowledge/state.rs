@@ -46,7 +46,7 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
 }
 
 impl<'a> Knowledge<'a> {
-    fn is_read(&self, name: &str, readers: &[MethodId]) -> bool {
+    pub(super) fn is_read(&self, name: &str, readers: &[MethodId]) -> bool {
         readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
     }
 
@@ -76,6 +76,27 @@ impl<'a> Knowledge<'a> {
             Some((name.as_str(), if is_noticed { 4.0 } else { 0.4 }))
         };
         facts.methods.iter().filter_map(weigh).collect()
+    }
+
+    /// The public methods of a class that change what has this name.
+    pub fn writers(&self, class: &str, name: &str) -> Vec<&'a str> {
+        let writes = |message: &&String| {
+            message.strip_suffix('=') == Some(name)
+                || !self.index.methods_named(message).is_empty()
+                    && self.lookup(class, false, message).is_some_and(|id| self.touches[id].writes.contains(name))
+        };
+        let own = self.classes.get(class).filter(|class| class.own);
+        own.into_iter().flat_map(|class| &class.methods).filter(writes).map(String::as_str).collect()
+    }
+
+    /// The class-level setters of this name, each with its class.
+    pub fn class_writers(&self, name: &str) -> Vec<(&'a str, &'a str)> {
+        let own = self.facts.classes.iter().filter(|class| class.own && class.class_methods.iter().any(|it| it == name));
+        let setter = |class: &'a crate::probe::ClassFacts| {
+            let setter = class.class_methods.iter().find(|it| it.strip_suffix('=') == Some(name))?;
+            Some((class.name.as_str(), setter.as_str()))
+        };
+        own.filter_map(setter).take(3).collect()
     }
 
     /// The changers, and the methods that may pass a change on to another object.

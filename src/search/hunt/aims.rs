@@ -1,0 +1,65 @@
+//! Programs that are made for one goal: the other side of a condition that was met, or a subclass's own method.
+
+use super::{Feature, Hunt, fingerprint};
+use crate::goals::{GoalId, Role};
+use crate::ruby::MethodId;
+use crate::search::knowledge::Knowledge;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+
+/// In percent, of the programs that are invented.
+const AIMED: usize = 45;
+/// The programs for one goal that halve its turn.
+const HALF_LIFE: f32 = 6.0;
+const MAX_AIMS: usize = 80;
+
+impl Hunt {
+    /// The goals that no one has met, of the conditions that this search has reached, each with an entry that does.
+    pub(super) fn frontier(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<(GoalId, usize)> {
+        let mut found = Vec::new();
+        for (feature, entry) in self.best.iter().filter(|_| knowledge.facts.rails.is_none()) {
+            let Feature::Goal(met) = feature else { continue };
+            let site = knowledge.goals.site(*met);
+            let is_open = |goal: &GoalId| {
+                (!pool.covered[*goal as usize] || site.method == Some(self.method))
+                    && !self.best.contains_key(&Feature::Goal(*goal))
+                    && self.aims.get(goal).is_none_or(|count| *count < MAX_AIMS)
+            };
+            found.extend(site.goals().filter(|_| site.role != Role::Rescue).filter(is_open).map(|it| (it, *entry)));
+        }
+        found
+    }
+
+    pub(super) fn aimed(&mut self, knowledge: &Knowledge, pool: &Pool, frontier: &[(GoalId, usize)]) -> Option<Program> {
+        (!frontier.is_empty() && self.dice.percent(AIMED)).then_some(())?;
+        let turn = |(goal, _): &(GoalId, usize)| 1.0 / (HALF_LIFE + *self.aims.get(goal).unwrap_or(&0) as f32).powi(2);
+        let (goal, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];
+        *self.aims.entry(goal).or_default() += 1;
+        let (site, program) = (knowledge.goals.site(goal), self.entries[entry].program.clone());
+        let focus = [self.method].into_iter().chain(site.method).chain(site.method).collect();
+        let mut inventor = self.inventor(knowledge, pool, 75, focus);
+        let steered = inventor.dice.percent(80).then(|| inventor.steered(&program, &knowledge.deciders(site)));
+        Some(steered.flatten().unwrap_or_else(|| inventor.mutated(&program, &program)))
+    }
+
+    /// What the method leaves to subclasses, where no one has run that.
+    pub fn unentered_hooks(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
+        let method = &knowledge.index.methods[self.method];
+        let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
+        let mut hooks = knowledge.hooks_below(&method.owner, &entered);
+        hooks.retain(|hook| knowledge.facts.rails.is_none() && !entered.contains(hook) && open[*hook] > 0);
+        hooks
+    }
+
+    /// The ordinary call and the one that gets furthest, on each subclass that has such a method.
+    pub(super) fn on_other_subclasses(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        let hooks = self.unentered_hooks(knowledge, open);
+        let furthest = self.entries.iter().max_by_key(|entry| (entry.is_sound, entry.trace.goals().count()));
+        let bases: Vec<Program> =
+            self.anchor.iter().map(|(anchor, _)| anchor).chain(furthest.map(|entry| &entry.program)).cloned().collect();
+        let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let mut found: Vec<Program> = bases.iter().flat_map(|base| inventor.on_owners_of(base, &hooks)).collect();
+        found.retain(|program| !self.tried.contains(&fingerprint(program)));
+        found
+    }
+}

@@ -1,0 +1,70 @@
+//! Receivers that do what a mixin or a base class leaves to them: the project's own subclasses, or a class of ours.
+
+use super::Inventor;
+use super::hosts::{class_in, mixing};
+use crate::code::{Call, Expr};
+use crate::ruby::MethodId;
+use crate::search::host::Host;
+use crate::search::program::Program;
+
+const MOST_DUTIES: usize = 5;
+
+impl<'a> Inventor<'a> {
+    /// Each method that the receiver's class would have to write, and whether it takes arguments.
+    pub(super) fn duties(&self, program: &Program) -> Vec<(&'a str, bool)> {
+        let class = program.receiver.as_ref().filter(|_| self.knowledge.facts.rails.is_none());
+        let class = class.and_then(|receiver| self.pool.class_of(receiver));
+        let is_own = |class: &String| self.knowledge.classes.get(class.as_str()).is_some_and(|class| class.own);
+        class.filter(is_own).map(|class| Vec::from_iter(self.knowledge.duties(&class))).unwrap_or_default()
+    }
+
+    /// The program with a receiver whose class has those of the methods that `is_wanted`.
+    pub(super) fn with_duties(&mut self, program: &Program, is_wanted: impl Fn(&str) -> bool) -> Option<Program> {
+        let duties: Vec<_> = self.duties(program).into_iter().filter(|(name, _)| is_wanted(name)).collect();
+        let mut receiver = program.receiver.clone().filter(|_| (1..=MOST_DUTIES).contains(&duties.len()))?;
+        let owner = self.pool.class_of(&receiver)?;
+        if receiver.call()?.name == "extend" {
+            receiver = Host { base: None, body: vec![mixing("include", &owner)] }.definition().send("new", []);
+        }
+        let class = class_in(&mut receiver)?;
+        let mut host = match &*class {
+            Expr::Const(name) => Host::below(name),
+            defined if defined.call()?.receiver == Some(Expr::constant("Class")) => Host::of(defined)?,
+            _ => return None,
+        };
+        for (name, takes_arguments) in duties.into_iter().rev() {
+            let answer = match name.ends_with('?') {
+                true => Expr::Bool(!self.dice.percent(self.heat / 2)),
+                false => self.value(&self.knowledge.attribute(&owner, name), 1),
+            };
+            host = host.with_method(name, takes_arguments, answer);
+        }
+        *class = host.definition();
+        Some(Program { receiver: Some(receiver), ..program.clone() })
+    }
+
+    /// The same for one of them, which may be one that it has, with another answer.
+    pub(super) fn with_any_duty(&mut self, program: &Program) -> Option<Program> {
+        let (chosen, _) = *self.dice.pick(&self.duties(program))?;
+        self.with_duties(program, |name| name == chosen)
+    }
+
+    /// The program on each class that has one of the methods: built as its own receiver is, then in the usual way.
+    pub fn on_owners_of(&mut self, program: &Program, methods: &[MethodId]) -> Vec<Program> {
+        let mut owners: Vec<&str> = methods.iter().map(|id| self.knowledge.index.methods[*id].owner.as_str()).collect();
+        owners.dedup();
+        let on = |receiver: Expr| Program { receiver: Some(receiver), ..program.clone() };
+        let mut found = Vec::new();
+        for owner in owners {
+            found.extend(match &program.receiver {
+                Some(Expr::Const(_)) if self.target().on_class => Some(on(Expr::constant(owner))),
+                Some(Expr::Call(call)) if matches!(call.receiver, Some(Expr::Const(_))) => {
+                    Some(on(Call { receiver: Some(Expr::constant(owner)), ..(**call).clone() }.into()))
+                }
+                _ => None,
+            });
+            found.extend((!self.target().on_class).then(|| self.instance(owner, 0)).flatten().map(on));
+        }
+        found
+    }
+}

@@ -1,0 +1,196 @@
+//! A change that is aimed at one condition: it sets something that has the name of what the condition reads.
+
+use super::{Inventor, values};
+use crate::code::{Arg, Call, Expr, Pass};
+use crate::ruby::{MethodId, ParamKind};
+use crate::search::history::MAX_STEPS;
+use crate::search::knowledge::{self, Deciders, Shape, Sort};
+use crate::search::prepared::Prepared;
+use crate::search::program::{self, Program, RECEIVER};
+
+/// A way to set something. Each position is one in `Program::parts`.
+enum Lever<'a> {
+    /// A value that already goes by the name.
+    Value(usize),
+    /// A hash that lacks the key.
+    Key(usize),
+    /// A parameter that a call leaves out: the one of that name, or else one for options. `None` is the call itself.
+    Parameter(Option<usize>, MethodId, usize),
+    /// A message to the receiver or an argument, by its variable and class.
+    Step(String, String, &'a str),
+    /// A message to an object inside another.
+    Preparation(usize, String, &'a str),
+    Setting(&'a str, &'a str),
+}
+
+impl<'a> Inventor<'a> {
+    pub fn steered(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
+        let mut levers: Vec<(Lever, &Expr, f32)> = Vec::new();
+        for (key, depth) in &deciders.names {
+            let nearness = 1.0 / (1 + depth * depth) as f32;
+            levers.extend(self.levers(program, key).into_iter().map(|(it, weight)| (it, key, weight * nearness)));
+        }
+        let (lever, key, _) = &levers[self.dice.weighted(levers.iter().map(|(.., weight)| *weight))?];
+        let (name, parts, mut changed) = (key.text()?, program.parts(), program.clone());
+        let shape = self.knowledge.called(name, key);
+        match lever {
+            Lever::Value(at) if self.dice.percent(50) => {
+                let mut value = parts[*at].clone();
+                self.change_inside(&mut value, &shape, 1);
+                changed = program.with_part(*at, value);
+            }
+            Lever::Value(at) => changed = program.with_part(*at, self.deciding(deciders, &shape)),
+            Lever::Key(at) => {
+                let Expr::Hash(mut pairs) = parts[*at].clone() else { return None };
+                values::set(&mut pairs, (*key).clone(), self.deciding(deciders, &shape));
+                changed = program.with_part(*at, Expr::Hash(pairs));
+            }
+            Lever::Parameter(at, method, position) => {
+                let mut value = self.deciding(deciders, &shape);
+                if self.knowledge.index.methods[*method].def.params[*position].name != name {
+                    value = Expr::Hash(vec![((*key).clone(), value)]);
+                }
+                match at.and_then(|at| Some((at, parts[at].call()?))) {
+                    Some((at, call)) => {
+                        let args = self.with_given(*method, &call.args, *position, value);
+                        changed = program.with_part(at, Call { args, ..call.clone() }.into());
+                    }
+                    None => changed.args = self.with_given(*method, &program.args, *position, value),
+                }
+            }
+            Lever::Step(variable, class, message) => {
+                let call = self.deciding_message(class, false, message, deciders, &shape)?;
+                changed.steps.push(Call { receiver: Some(Expr::name(variable)), ..call }.into());
+            }
+            Lever::Preparation(at, class, message) => {
+                let mut prepared = Prepared::around(parts[*at]);
+                prepared.calls.push(self.deciding_message(class, false, message, deciders, &shape)?);
+                changed = program.with_part(*at, prepared.expr(class));
+            }
+            Lever::Setting(class, setter) => {
+                let call = self.deciding_message(class, true, setter, deciders, &shape)?;
+                changed.steps.push(Call { receiver: Some(Expr::constant(class)), ..call }.into());
+            }
+        }
+        Some(changed)
+    }
+
+    /// Each with its weight.
+    fn levers(&self, program: &Program, key: &Expr) -> Vec<(Lever<'a>, f32)> {
+        let (name, parts) = (key.text().unwrap_or_default(), program.parts());
+        let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
+        let calls = || parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.call()?)));
+        let is_setter = |message: &str| message.strip_suffix('=') == Some(name);
+        let given = program.args.iter().chain(calls().flat_map(|(_, call)| &call.args));
+        let mut named: Vec<&Expr> = given.filter(|arg| arg.name == name).map(|arg| &arg.value).collect();
+        named.extend(calls().filter(|(_, call)| is_setter(&call.name)).filter_map(|(_, it)| Some(&it.args.last()?.value)));
+        let mut hashes = Vec::new();
+        for (at, part) in parts.iter().enumerate() {
+            let pairs = match part {
+                Expr::Hash(pairs) => pairs.iter().map(|(key, value)| (key, value)).collect(),
+                _ => super::answers_of(part),
+            };
+            let is_named = |own: &Expr| own.text().is_some_and(|text| text.trim_end_matches('?') == name);
+            named.extend(pairs.into_iter().filter(|(own, _)| is_named(own)).map(|(_, value)| value));
+            hashes.extend(matches!(part, Expr::Hash(_)).then_some(at));
+        }
+        let mut found: Vec<_> = named.into_iter().filter_map(position).map(|at| (Lever::Value(at), 2.0)).collect();
+        let is_set = !found.is_empty();
+        let mut writers = Vec::new();
+        if program.steps.len() < MAX_STEPS {
+            for variable in program.args.iter().map(program::variable).chain([RECEIVER.to_owned()]) {
+                let Some(class) = self.class_behind(program, &variable) else { continue };
+                let messages = self.knowledge.writers(&class, name).into_iter();
+                writers.extend(messages.map(|it| (Lever::Step(variable.clone(), class.clone(), it), it)));
+            }
+            let settings = self.knowledge.class_writers(name).into_iter();
+            writers.extend(settings.map(|(class, setter)| (Lever::Setting(class, setter), setter)));
+        }
+        for (at, part) in calls().flat_map(|(_, call)| &call.args).filter_map(|arg| position(&arg.value).zip(Some(&arg.value))) {
+            let Some(class) = self.pool.class_of(part) else { continue };
+            let messages = self.knowledge.writers(&class, name).into_iter();
+            writers.extend(messages.map(|it| (Lever::Preparation(at, class.clone(), it), it)));
+        }
+        let (count, has_setter) = (writers.len() as f32, writers.iter().any(|(_, it)| is_setter(it)));
+        writers.retain(|(_, message)| !is_set || !is_setter(message));
+        found.extend(writers.into_iter().map(|(lever, it)| (lever, if is_setter(it) { 2.0 } else { 1.5 / count })));
+        if is_set {
+            return found;
+        }
+        // Code often hands each of its options to the setter of that name.
+        let as_option = if self.knowledge.is_key(key) { 1.0 } else { f32::from(has_setter) * 0.2 };
+        found.extend(hashes.iter().map(|at| (Lever::Key(*at), as_option / hashes.len() as f32)));
+        let inner = calls().filter_map(|(at, call)| Some((Some(at), self.callee_in(program, call)?, &call.args)));
+        for (at, method, args) in inner.chain([(None, self.method, &program.args)]) {
+            for position in self.left_out(method, args) {
+                let param = &self.knowledge.index.methods[method].def.params[position];
+                let sort = self.knowledge.parameter(method, position).sorts.first().map(|(sort, _)| sort.clone());
+                let weight = match param.kind {
+                    ParamKind::Positional | ParamKind::Keyword if param.name == name => 2.0,
+                    ParamKind::KeywordRest => as_option,
+                    ParamKind::Positional if sort == Some(Sort::named("Hash")) => as_option,
+                    _ => continue,
+                };
+                found.push((Lever::Parameter(at, method, position), weight));
+            }
+        }
+        found
+    }
+
+    fn callee_in(&self, program: &Program, call: &Call) -> Option<MethodId> {
+        match call.receiver.as_ref()? {
+            Expr::Name(name) => self.knowledge.lookup(&self.class_behind(program, name)?, false, &call.name),
+            _ => self.callee(call),
+        }
+    }
+
+    /// The positions of the parameters that the arguments do not fill.
+    pub(super) fn left_out(&self, method: MethodId, args: &[Arg]) -> Vec<usize> {
+        let definition = &self.knowledge.index.methods[method];
+        let is_left_out = |at: &usize| args.iter().all(|arg| arg.name != knowledge::parameter_name(definition, *at));
+        let params = &definition.def.params;
+        (0..params.len()).filter(|at| params[*at].kind != ParamKind::Block).filter(is_left_out).collect()
+    }
+
+    pub(super) fn with_given(&mut self, method: MethodId, args: &[Arg], position: usize, value: Expr) -> Vec<Arg> {
+        let definition = &self.knowledge.index.methods[method];
+        let given = |at: usize| args.iter().find(|arg| arg.name == knowledge::parameter_name(definition, at));
+        let mut values: Vec<_> = (0..definition.def.params.len()).map(|at| Some(given(at)?.value.clone())).collect();
+        values[position] = Some(value);
+        self.fill_gaps(method, &mut values, 0);
+        knowledge::arguments(definition, values)
+    }
+
+    fn deciding_message(
+        &mut self,
+        class: &str,
+        on_class: bool,
+        message: &str,
+        deciders: &Deciders,
+        shape: &Shape,
+    ) -> Option<Call> {
+        let mut call = self.message(class, on_class, message, 1)?;
+        if let [Arg { value, pass: Pass::Positional, .. }] = &mut call.args[..]
+            && self.dice.percent(if message.ends_with('=') { 75 } else { 25 })
+        {
+            *value = self.deciding(deciders, shape);
+        }
+        Some(call)
+    }
+
+    /// A value that the condition speaks of, or any that suits.
+    fn deciding(&mut self, deciders: &Deciders, shape: &Shape) -> Expr {
+        let spoken_of = match self.dice.pick(&deciders.values).filter(|_| self.dice.percent(55)) {
+            Some(pattern @ Expr::Regex(_)) => self.as_text(pattern).map(Expr::Str),
+            Some(Expr::Const(class)) if self.dice.percent(75) => self.of_sort(&Sort::named(class), shape, 1),
+            Some(Expr::Int(number)) => Some(Expr::Int(number.saturating_add(self.dice.below(3) as i64 - 1))),
+            other => other.cloned(),
+        };
+        spoken_of.unwrap_or_else(|| match self.dice.below(if shape.is_flag { 2 } else { 8 }) {
+            0 if shape.is_flag || shape.methods.is_empty() => Expr::Bool(true),
+            1 if shape.is_flag => Expr::Bool(false),
+            1 => Expr::Nil,
+            _ => self.named_value(&shape.name, shape, 1),
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! What a condition depends on, by name: the variables, readers and keys that it reads, and those that they come from.
+
+use super::{Knowledge, literals};
+use crate::code::Expr;
+use crate::goals::{Place, Site};
+use crate::ruby::{Kind, MethodDef, Node};
+
+const MAX_DEPTH: usize = 3;
+const MAX_NAMES: usize = 24;
+/// A name that more methods have says nothing of which one is meant.
+const MAX_NAMESAKES: usize = 3;
+
+#[derive(Default)]
+pub struct Deciders {
+    /// Each as a symbol, or as the key that it is, with how many steps lie between it and the condition.
+    pub names: Vec<(Expr, usize)>,
+    /// The literals, patterns and classes that the condition holds.
+    pub values: Vec<Expr>,
+}
+
+impl Knowledge<'_> {
+    pub fn deciders(&self, site: &Site) -> Deciders {
+        let (mut found, mut tests) = (Deciders::default(), Vec::new());
+        let Some(method) = site.method.map(|method| &self.index.methods[method]) else { return found };
+        method.body().into_iter().for_each(|body| {
+            body.walk(&mut |node| match &node.kind {
+                Kind::Case(case) if Place::case(node) == site.place => {
+                    tests.extend(case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)))
+                }
+                _ if [Place::test(node), Place::safe_call(node)].contains(&site.place) => tests.push(node),
+                _ => {}
+            })
+        });
+        let mut nodes: Vec<(&MethodDef, &Node)> = tests.into_iter().map(|test| (method, test)).collect();
+        for depth in 0..MAX_DEPTH {
+            for (method, whole) in std::mem::take(&mut nodes) {
+                whole.walk(&mut |node| {
+                    let value = literals::closed(self.index, node, &method.nesting).filter(|_| depth < 2);
+                    found.values.extend(value.iter().flat_map(members));
+                    let is_new = |name: &Expr| found.names.iter().all(|(known, _)| known != name);
+                    if let Some(name) = name_of(node).filter(|name| is_new(name) && found.names.len() < MAX_NAMES) {
+                        found.names.push((name, depth));
+                        nodes.extend(self.sources(method, node));
+                    }
+                });
+            }
+        }
+        found.values.retain(|value| found.names.iter().all(|(name, _)| name != value));
+        found
+    }
+
+    /// What is assigned to a variable, and what a reader does.
+    fn sources<'s>(&'s self, method: &'s MethodDef, node: &Node) -> Vec<(&'s MethodDef, &'s Node)> {
+        let index = self.index;
+        let family = || {
+            let classes = index.ancestors(&method.owner).into_iter().filter_map(|owner| index.classes.get(owner));
+            classes.flat_map(|class| &class.methods).map(|id| &index.methods[*id]).collect()
+        };
+        let (variable, writers): (String, Vec<&MethodDef>) = match &node.kind {
+            Kind::Var(name) => (name.clone(), if name.starts_with('@') { family() } else { vec![method] }),
+            Kind::Call(call) if call.is_on_self() && index.methods_named(&call.name).is_empty() => {
+                (format!("@{}", call.name), family())
+            }
+            Kind::Call(call) => {
+                let named = Some(index.methods_named(&call.name)).filter(|named| named.len() <= MAX_NAMESAKES);
+                let callees = index.callee(method, call).map_or(named.unwrap_or_default().to_vec(), |id| vec![id]);
+                let callees = callees.into_iter().map(|id| &index.methods[id]);
+                return callees.filter_map(|callee| Some((callee, callee.body()?))).collect();
+            }
+            _ => return Vec::new(),
+        };
+        let mut found = Vec::new();
+        for (writer, body) in writers.into_iter().filter_map(|writer| Some((writer, writer.body()?))) {
+            body.walk(&mut |node| match &node.kind {
+                Kind::Assign { target, value, .. } if target.variable() == Some(&variable) => {
+                    found.push((writer, &**value))
+                }
+                _ => {}
+            });
+        }
+        found
+    }
+}
+
+fn name_of(node: &Node) -> Option<Expr> {
+    let name = match &node.kind {
+        Kind::Var(name) => name.trim_start_matches('@'),
+        Kind::Call(call) if matches!(call.name.as_str(), "[]" | "fetch" | "delete" | "key?" | "has_key?") => {
+            return match &call.args.first()?.kind {
+                Kind::Sym(key) => Some(Expr::sym(key)),
+                Kind::Str(key) => Some(Expr::str(key)),
+                _ => None,
+            };
+        }
+        Kind::Call(call) => call.name.trim_end_matches('?'),
+        _ => return None,
+    };
+    crate::code::is_identifier(name).then(|| Expr::sym(name))
+}
+
+/// What a value offers to be compared with: itself, or its ends, items or keys.
+fn members(value: &Expr) -> Vec<Expr> {
+    match value {
+        Expr::Array(items) => items.iter().take(MAX_NAMES).cloned().collect(),
+        Expr::Hash(pairs) => pairs.iter().take(MAX_NAMES).map(|(key, _)| key.clone()).collect(),
+        Expr::Range { low, high, .. } => vec![(**low).clone(), (**high).clone()],
+        other => vec![other.clone()],
+    }
+}

@@ -1,0 +1,65 @@
+//! What a mixin or a base class leaves to the class that takes it on.
+
+use super::Knowledge;
+use crate::ruby::{Kind, MethodDef, MethodId, Node};
+use std::collections::BTreeMap;
+
+/// What every object has in private.
+const KERNEL: &str = "raise fail puts print warn format sprintf require lambda proc loop block_given? catch throw Array \
+    String Integer Float Hash rand sleep caller binding __method__";
+const ABSTRACT: [&str; 4] = ["implement", "override", "subclass", "abstract"];
+
+impl Knowledge<'_> {
+    /// Whether the instances of a class, or those that have a module, answer a message to themselves.
+    pub fn answers(&self, class: &str, name: &str) -> bool {
+        let answers = |class: &str| self.classes.get(class).is_some_and(|class| class.responds_to(name));
+        answers(class)
+            || answers("Object")
+            || self.index.lookup(class, false, name).is_some()
+            || KERNEL.split(' ').any(|known| known == name)
+    }
+
+    /// The methods that it calls or asks for and has only a placeholder of, each with whether it takes arguments.
+    pub fn duties(&self, class: &str) -> BTreeMap<&str, bool> {
+        let (index, mut duties) = (self.index, BTreeMap::new());
+        let owners = index.ancestors(class).into_iter().filter_map(|owner| index.classes.get(owner));
+        let methods = owners.flat_map(|owner| &owner.methods).map(|id| &index.methods[*id]);
+        for body in methods.filter(|method| !method.on_class).filter_map(MethodDef::body) {
+            body.walk(&mut |node| {
+                let Some(call) = node.call().filter(|call| call.is_on_self()) else { return };
+                let asked = call.args.first().and_then(Node::text).filter(|_| call.name == "respond_to?");
+                let name = asked.unwrap_or(&call.name);
+                let is_left = match index.lookup(class, false, name) {
+                    Some(method) => is_placeholder(&index.methods[method]),
+                    None => !self.answers(class, name) && index.methods_named("method_missing").is_empty()
+                        || asked.is_some() && !self.answers(class, name),
+                };
+                if is_left && crate::code::is_identifier(name.trim_end_matches(['?', '!'])) {
+                    *duties.entry(name).or_default() |= asked.is_none() && !call.args.is_empty();
+                }
+            });
+        }
+        duties
+    }
+
+    /// The methods of subclasses that have no `describe` and that one of `callers` calls by name.
+    pub fn hooks_below(&self, class: &str, callers: &[MethodId]) -> Vec<MethodId> {
+        let below = self.kinds_of(class).into_iter().filter(|kind| kind.name != class);
+        let methods = below.filter_map(|kind| self.index.classes.get(&kind.name)).flat_map(|kind| &kind.methods);
+        let is_hook = |id: &MethodId| {
+            let method = &self.index.methods[*id];
+            !method.is_described() && self.is_read(method.name.trim_end_matches('?'), callers)
+        };
+        methods.copied().filter(is_hook).collect()
+    }
+}
+
+/// All that it does is to raise an error which says that it is to be written elsewhere.
+fn is_placeholder(method: &MethodDef) -> bool {
+    let says_so = |node: &Node| {
+        let words = if let Kind::Const(path) = &node.kind { Some(path.as_str()) } else { node.text() };
+        words.is_some_and(|words| ABSTRACT.iter().any(|word| words.to_lowercase().contains(word)))
+    };
+    matches!(method.body().map(Node::statements), Some([only])
+        if only.call().is_some_and(|call| matches!(call.name.as_str(), "raise" | "fail")) && only.any(&says_so))
+}
