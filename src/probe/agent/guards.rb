@@ -66,6 +66,16 @@ module WhenwithAgent
         @tolerated = nil
       end
 
+      # Gives nil if the block tries an effect, and keeps no record of that.
+      def aside
+        before = [@effects, @paths]
+        yield.then { |result| result if @effects == before.first }
+      rescue Blocked
+        nil
+      ensure
+        @effects, @paths = before
+      end
+
       def block(owner, name)
         return if @tolerated&.include?(name)
 

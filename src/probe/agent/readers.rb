@@ -9,6 +9,7 @@ module WhenwithAgent
     CONVERSIONS = %i[to_s to_a to_h].freeze
     LOOKUPS = %i[[] get key? include?].freeze
     MAX_READERS = 40
+    STEPS = 10_000
     CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
@@ -33,9 +34,7 @@ module WhenwithAgent
       reader = LOOKUPS.find do |name|
         klass.public_method_defined?(name) && @project.own?(klass.instance_method(name).source_location&.first)
       end
-      reader ? [[reader, values(1, object).describe(object.__send__(reader, key))]] : []
-    rescue Errors::Failure
-      []
+      (reader && aside { [[reader, values(1, object).describe(object.__send__(reader, key))]] }) || []
     end
 
     def values(depth, parent = nil)
@@ -46,12 +45,19 @@ module WhenwithAgent
 
     # The description in a list of one, or nil if the reader cannot be used.
     def reading(object, name, tables, depth)
-      value = object.__send__(name)
-      [values(depth + 1, object).describe(value)] unless refilled?(tables)
-    rescue Errors::Failure
-      nil
+      aside do
+        value = object.__send__(name)
+        [values(depth + 1, object).describe(value)] unless refilled?(tables)
+      end
     ensure
       refilled?(tables)
+    end
+
+    # A reader that fails, does not end or has an effect gives nil. The call is not to blame for it.
+    def aside(&reader)
+      Guards.aside { $__w.within(STEPS, &reader) }
+    rescue Errors::Failure
+      nil
     end
 
     def tables_of(object)
@@ -82,10 +88,7 @@ module WhenwithAgent
     end
 
     def sequence(enumerator)
-      items = enumerator.first(6)
-      ['sequence', values(1).list(items.first(5)), items.size <= 5]
-    rescue Errors::Failure
-      nil
+      aside { enumerator.first(6).then { |items| ['sequence', values(1).list(items.first(5)), items.size <= 5] } }
     end
 
     def names(object)

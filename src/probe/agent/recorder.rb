@@ -36,6 +36,17 @@ module WhenwithAgent
       @hits = Hash.new(0)
     end
 
+    # Gives the block steps of its own, and nil if they run out. One that ends is charged for what it took.
+    def within(steps)
+      before = @steps
+      @steps = given = [steps, before].min
+      catch(:whenwith_stop) { return yield.tap { before -= given - @steps } }
+      before -= given / 4
+      nil
+    ensure
+      @steps = before
+    end
+
     # A condition.
     def c(key, value)
       @hits[value ? key : key + 2] += 1
