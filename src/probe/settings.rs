@@ -1,7 +1,7 @@
 //! What the agent is told of a project before it loads it, all read from the source.
 
 use crate::code::Expr;
-use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
+use crate::ruby::{Call, Index, Kind, MethodDef, Node, ParamKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -129,6 +129,9 @@ fn is_lazy_reader(method: &MethodDef) -> bool {
 /// The variables that the source writes, those that it fills on first use, and the tables that it fills so.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    // A table that is also written outright holds more than could be worked out again.
+    let mut registries = BTreeSet::new();
+    let is_thread = |call: &Call| call.receiver.as_ref().and_then(Node::call).is_some_and(|it| it.name == "current");
     for file in &index.files {
         file.root.walk(&mut |node| match &node.kind {
             Kind::Assign { target, operator, value } => {
@@ -147,10 +150,10 @@ pub fn state(index: &Index) -> Expr {
             Kind::Call(call) if call.name.contains("attr") => {
                 names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
             }
-            Kind::Call(call)
-                if matches!(call.name.as_str(), "[]=" | "[]")
-                    && call.receiver.as_ref().and_then(Node::call).is_some_and(|inner| inner.name == "current") =>
-            {
+            Kind::Call(call) if call.name == "[]=" && !is_thread(call) => {
+                registries.extend(call.receiver.iter().flat_map(table_names))
+            }
+            Kind::Call(call) if matches!(call.name.as_str(), "[]=" | "[]") && is_thread(call) => {
                 names.extend(call.args.first().into_iter().flat_map(|key| texts_of(index, key)));
             }
             _ => {}
@@ -167,7 +170,7 @@ pub fn state(index: &Index) -> Expr {
     let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
     memos.extend(lazy.map(|method| format!("@{}", method.name)));
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
-    record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&caches))])
+    record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&(&caches - &registries)))])
 }
 
 /// The text of a literal, or of each constant that has the node's name.

@@ -28,10 +28,12 @@ module WhenwithAgent
     end
 
     # Makes Ruby compile the instrumented text whenever it loads one of the project's files.
+    # A call that loads a file which was refused would change the code under every later example.
     def instrument(folder)
       ids = @ids
+      failures = @failures
       RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |path|
-        id = ids[path]
+        Guards.note('defines') if failures.key?(id = ids[path])
         id && compile(File.binread("#{folder}/#{id}.rb").force_encoding(Encoding::UTF_8), path, path)
       rescue SyntaxError
         nil
@@ -85,6 +87,7 @@ module WhenwithAgent
       @failures.delete(id)
       @order.note(id, loaded - before)
     rescue Exception => e
+      (loaded - before - [id]).each { |file| @order.note(file, [file]) }
       @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
     end
 
