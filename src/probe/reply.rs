@@ -143,6 +143,12 @@ pub struct Raised {
 }
 
 impl Reply {
+    /// How many runs like this one a budget of short ones buys: never less than a tenth of it.
+    pub fn share_of(&self, budget: usize) -> usize {
+        const SHORT: u64 = 20_000;
+        budget.div_ceil((self.steps / SHORT).clamp(1, 10) as usize)
+    }
+
     pub(super) fn lost() -> Self {
         Self { stopped: Some("lost".into()), ..Self::default() }
     }

@@ -26,6 +26,8 @@ pub struct Program {
     pub block: Option<Expr>,
     /// For a controller's action, the request that stands in place of the call. It names the arguments.
     pub request: Option<Expr>,
+    /// It may take far more steps than a program usually gets. A spec shows nothing of this.
+    pub is_long: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -85,7 +87,7 @@ pub fn message(method: &MethodDef) -> &str {
 
 impl Program {
     pub fn new(receiver: Option<Expr>, args: Vec<Arg>) -> Self {
-        Self { env: None, stubs: Vec::new(), receiver, steps: Vec::new(), args, block: None, request: None }
+        Self { env: None, stubs: Vec::new(), receiver, steps: Vec::new(), args, block: None, request: None, is_long: false }
     }
 
     /// The expressions that hold its inputs.
@@ -165,6 +167,7 @@ impl Program {
     /// As the agent takes it.
     pub fn source(&self, method: &MethodDef, may_change: bool) -> String {
         let mut lines: Vec<String> = self.env.iter().map(|env| format!("stub_const('ENV', {env})")).collect();
+        lines.extend(self.is_long.then(|| "take_long".to_owned()));
         if self.uses_folder() {
             lines.push(format!("{FOLDER} = temporary_folder"));
         }

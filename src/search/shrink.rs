@@ -86,7 +86,7 @@ impl<'a> Shrinker<'a, '_> {
         let raised = best.1.error.is_some();
         let keeps = |program: &Program, reply: &Reply| (raised || reply.error.is_none()) && keeps(program, reply);
         let mut tried = BTreeSet::new();
-        let most = self.knowledge.paced(MAX_TRIALS);
+        let most = self.knowledge.afforded(MAX_TRIALS, &best.1);
         while tried.len() < most {
             let cost_of =
                 |program: &Program| anchor.map_or_else(|| cost::of(program), |anchor| cost::beside(program, anchor));
@@ -125,7 +125,7 @@ impl<'a> Shrinker<'a, '_> {
         let shared = anchor.map(Program::parts).unwrap_or_default();
         // From the end, so that a change leaves the earlier positions as they are.
         places.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-        for (at, values) in places.into_iter().take(MAX_POLISHED) {
+        for (at, values) in places.into_iter().take(best.1.share_of(MAX_POLISHED)) {
             if !shared.contains(&best.0.parts()[at])
                 || !matches!(best.0.parts()[at], Expr::Str(_) | Expr::Sym(_) | Expr::Int(_))
             {

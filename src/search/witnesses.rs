@@ -201,7 +201,7 @@ impl<'s> Examiner<'_, 's> {
         }
         let (facts, observed) = self.facts(&program);
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
-        mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.paced(MUTANTS_PER_WITNESS) });
+        mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.afforded(MUTANTS_PER_WITNESS, &reply) });
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
         let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref());
         let is_classed =

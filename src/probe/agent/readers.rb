@@ -115,12 +115,18 @@ module WhenwithAgent
       found = (Reflect.of_module(klass, :public_instance_methods) - IGNORED).filter_map do |name|
         method = Reflect.of_module(klass, :instance_method, name)
         path, line = method.source_location
-        next unless @project.own?(path) && method.original_name == name && name.match?(/\A[a-z]\w*\??\z/)
+        next unless @project.own?(path) && reader?(method, name, klass)
 
         pure = @pure["#{path}:#{line}"] || (method.arity.zero? && RubyVM::InstructionSequence.of(method).nil?)
         [[path, line, name], [name, :"@#{name.to_s.delete_suffix('?')}", true]] if pure
       end
       found.sort_by(&:first).map(&:last)
+    end
+
+    # What the project gives to every object says nothing of this one.
+    def reader?(method, name, klass)
+      is_universal = Object <= method.owner && !klass.equal?(Object)
+      method.original_name == name && name.match?(/\A[a-z]\w*\??\z/) && !is_universal
     end
   end
 end

@@ -16,7 +16,7 @@ module WhenwithAgent
       %i[== != < <= > >= + - * /].each { |name| define_method(name) { |other| @operand.__send__(@operator, other) } }
     end
 
-    attr_reader :hits, :operands, :steps
+    attr_reader :hits, :operands
     attr_accessor :carver
 
     def initialize
@@ -25,10 +25,19 @@ module WhenwithAgent
     end
 
     def start(steps, operands: false)
-      @steps = steps
+      @steps = @given = steps
       @operands = operands ? [] : nil
       @taken = {} if operands
       restart
+    end
+
+    def grant(steps)
+      @steps += steps
+      @given += steps
+    end
+
+    def spent
+      @given - @steps
     end
 
     # Forgets the outcomes so far, so that set-up does not count.

@@ -8,6 +8,7 @@ module WhenwithAgent
     include Observing
 
     STEPS = 200_000
+    LONG_STEPS = 1_500_000
     Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :carved, :before, :source, :usual_steps)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
@@ -34,7 +35,8 @@ module WhenwithAgent
 
     # A mutant follows a run of the same program, and one that takes far longer than that is taken not to end.
     def allowance
-      @allowance ||= @mutant.negative? ? STEPS : [(@tools.usual_steps.to_i * 20) + 5000, STEPS].min
+      usual = @tools.usual_steps.to_i
+      @mutant.negative? ? STEPS : ((usual * 20) + 5000).clamp(0, [STEPS, usual * 2].max)
     end
 
     def begin_run
@@ -51,7 +53,7 @@ module WhenwithAgent
     def end_run
       World.leave
       @reply.update(**Guards.records, operands: $__w.operands, calls: $__a&.calls)
-      @reply[:steps] = allowance - $__w.steps
+      @reply[:steps] = $__w.spent
       @tools.usual_steps = @reply[:steps] if @mutant.negative?
       Guards.disarm
       $__m = -1

@@ -90,6 +90,11 @@ module WhenwithAgent
       @names["stub_#{name}"] ||= object
     end
 
+    # Under a mutant, a run has its steps from those that the code itself took.
+    def take_long
+      $__w.grant(Run::LONG_STEPS) if $__m.negative?
+    end
+
     def temporary_folder
       (@folder = Folder.new).path
     end

@@ -23,6 +23,9 @@ const FIRST_GUESSES: usize = 12;
 const PATIENCE: usize = 24;
 const RAISING_COST: usize = 60;
 const MAX_COST: usize = 320;
+const MAX_EXTENSIONS: usize = 1;
+/// In units of work. Programs that take more each are run a few at a time.
+const HEAVY: usize = 150;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
@@ -73,6 +76,10 @@ pub struct Hunt {
     guesses: usize,
     /// How many programs have been aimed at each goal.
     aims: BTreeMap<GoalId, usize>,
+    /// How many programs have been given more steps.
+    extensions: usize,
+    /// The work of one program of the last batch.
+    heaviness: usize,
 }
 
 fn fingerprint(value: &impl Hash) -> u64 {
@@ -99,6 +106,8 @@ impl Hunt {
             seen_operands: HashSet::new(),
             guesses: 0,
             aims: BTreeMap::new(),
+            extensions: 0,
+            heaviness: 0,
         }
     }
 
@@ -146,6 +155,7 @@ impl Hunt {
         while spent < budget && !self.is_exhausted(knowledge, pool, open) {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
+            self.heaviness = work_of(&replies) / replies.len().max(1);
             let in_folders = programs.iter().filter(|program| program.uses_folder()).count();
             let forks =
                 replies.iter().filter(|reply| reply.noted("defines") && knowledge.facts.rails.is_none()).count();
@@ -279,6 +289,7 @@ impl Hunt {
             .zip(&self.entries)
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
         let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
+        let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
             let queued = if is_queued { self.pending.pop_front() } else { None };
@@ -287,7 +298,7 @@ impl Hunt {
             programs.extend(
                 program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
             );
-            if programs.len() == knowledge.paced(BATCH) {
+            if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
                 break;
             }
         }
@@ -408,8 +419,19 @@ impl Hunt {
         }
     }
 
+    /// Where even the first guesses run out of steps, the code may only have much to do.
+    fn allow_longer(&mut self, knowledge: &Knowledge, program: &Program, reply: &Reply) {
+        let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
+        let has_run_out = reply.stopped.as_deref() == Some("steps") && reply.effects.is_empty() && !program.is_long;
+        if has_run_out && is_stuck && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
+            self.extensions += 1;
+            self.pending.push_front(Program { is_long: true, ..program.clone() });
+        }
+    }
+
     fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
         self.blocked.extend(reply.effects.iter().cloned());
+        self.allow_longer(knowledge, program, &reply);
         if self.anchor.is_none() && self.pending.len() < 20
             || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
         {

@@ -4,7 +4,8 @@
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass, is_identifier};
 use crate::english;
-use crate::search::knowledge::{Shape, plausible};
+use crate::probe::ClassFacts;
+use crate::search::knowledge::{Shape, Sort, plausible};
 use crate::search::program::Program;
 
 const MOST_ANSWERS: usize = 8;
@@ -97,6 +98,22 @@ impl Inventor<'_> {
         }
         let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
         Some(Expr::constant("Struct").send("new", names).send("new", values))
+    }
+
+    /// Something that responds to the messages: a real object where a class has them all, or a `Struct`.
+    pub(super) fn responder(&mut self, shape: &Shape, messages: &[String]) -> Option<Expr> {
+        let has_all = |class: &&ClassFacts| !class.module && messages.iter().all(|name| class.responds_to(name));
+        let classes: Vec<&ClassFacts> = self.knowledge.facts.classes.iter().filter(has_all).collect();
+        if let Some(class) = self.dice.pick(&classes).filter(|_| self.dice.percent(75)) {
+            return self.of_sort(&Sort::named(&class.name), shape, 1);
+        }
+        messages.iter().all(|name| is_identifier(name.trim_end_matches('?'))).then_some(())?;
+        let answer = |name: &String| match shape.results.get(name) {
+            Some(slots) => self.value(&self.knowledge.shape(slots), 2),
+            None => usual_answer(name),
+        };
+        let answers: Vec<Expr> = messages.iter().map(answer).collect();
+        Some(Expr::constant("Struct").send("new", messages.iter().map(|name| Expr::sym(name))).send("new", answers))
     }
 
     /// A double for a value that lacked a method which no class is known to have.

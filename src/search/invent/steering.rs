@@ -32,7 +32,11 @@ impl<'a> Inventor<'a> {
         }
         let (lever, key, _) = &levers[self.dice.weighted(levers.iter().map(|(.., weight)| *weight))?];
         let (name, parts, mut changed) = (key.text()?, program.parts(), program.clone());
-        let shape = self.knowledge.called(name, key);
+        let as_parameter = deciders.method.and_then(|method| {
+            let position = self.knowledge.index.methods[method].def.params.iter().position(|it| it.name == name)?;
+            Some(self.knowledge.parameter(method, position))
+        });
+        let shape = as_parameter.unwrap_or_else(|| self.knowledge.called(name, key));
         match lever {
             Lever::Value(at) if self.dice.percent(50) => {
                 let mut value = parts[*at].clone();
@@ -183,6 +187,10 @@ impl<'a> Inventor<'a> {
         let spoken_of = match self.dice.pick(&deciders.values).filter(|_| self.dice.percent(55)) {
             Some(pattern @ Expr::Regex(_)) => self.as_text(pattern).map(Expr::Str),
             Some(Expr::Const(class)) if self.dice.percent(75) => self.of_sort(&Sort::named(class), shape, 1),
+            Some(Expr::Const(class)) if self.dice.percent(60) => {
+                Some(if class == "String" { Expr::Int(5) } else { Expr::str("other") })
+            }
+            None if !deciders.asked.is_empty() && self.dice.percent(60) => self.responder(shape, &deciders.asked),
             Some(Expr::Int(number)) => Some(Expr::Int(number.saturating_add(self.dice.below(3) as i64 - 1))),
             other => other.cloned(),
         };

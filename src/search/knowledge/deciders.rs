@@ -3,7 +3,7 @@
 use super::{Knowledge, literals};
 use crate::code::Expr;
 use crate::goals::{Place, Site};
-use crate::ruby::{Kind, MethodDef, Node};
+use crate::ruby::{Kind, MethodDef, MethodId, Node};
 
 const MAX_DEPTH: usize = 3;
 const MAX_NAMES: usize = 24;
@@ -16,11 +16,14 @@ pub struct Deciders {
     pub names: Vec<(Expr, usize)>,
     /// The literals, patterns and classes that the condition holds.
     pub values: Vec<Expr>,
+    /// The messages that it asks whether something responds to.
+    pub asked: Vec<String>,
+    pub method: Option<MethodId>,
 }
 
 impl Knowledge<'_> {
     pub fn deciders(&self, site: &Site) -> Deciders {
-        let (mut found, mut tests) = (Deciders::default(), Vec::new());
+        let (mut found, mut tests) = (Deciders { method: site.method, ..Deciders::default() }, Vec::new());
         let Some(method) = site.method.map(|method| &self.index.methods[method]) else { return found };
         method.body().into_iter().for_each(|body| {
             body.walk(&mut |node| match &node.kind {
@@ -37,6 +40,8 @@ impl Knowledge<'_> {
                 whole.walk(&mut |node| {
                     let value = literals::closed(self.index, node, &method.nesting).filter(|_| depth < 2);
                     found.values.extend(value.iter().flat_map(members));
+                    let asking = node.call().filter(|call| call.name == "respond_to?" && depth == 0);
+                    found.asked.extend(asking.and_then(|call| Some(call.args.first()?.text()?.to_owned())));
                     let is_new = |name: &Expr| found.names.iter().all(|(known, _)| known != name);
                     if let Some(name) = name_of(node).filter(|name| is_new(name) && found.names.len() < MAX_NAMES) {
                         found.names.push((name, depth));
@@ -45,7 +50,10 @@ impl Knowledge<'_> {
                 });
             }
         }
-        found.values.retain(|value| found.names.iter().all(|(name, _)| name != value));
+        found.asked.sort();
+        found.asked.dedup();
+        let is_asked = |value: &Expr| found.asked.iter().any(|name| value.text() == Some(name));
+        found.values.retain(|value| found.names.iter().all(|(name, _)| name != value) && !is_asked(value));
         found
     }
 

@@ -19,7 +19,7 @@ pub use shape::{Shape, Sort};
 
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals};
-use crate::probe::{ClassFacts, Facts};
+use crate::probe::{ClassFacts, Facts, Reply};
 use crate::ruby::{Index, MethodId, ParamKind};
 use crate::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
@@ -82,6 +82,11 @@ impl<'a> Knowledge<'a> {
     /// A budget of executions, made smaller where each one is slow.
     pub fn paced(&self, budget: usize) -> usize {
         if self.facts.rails.is_some() { budget.div_ceil(RAILS_SLOWNESS) } else { budget }
+    }
+
+    /// The same for executions that are each about as long as this one.
+    pub fn afforded(&self, budget: usize, like: &Reply) -> usize {
+        self.paced(like.share_of(budget))
     }
 
     /// All that is known of a value which flows through these slots.
