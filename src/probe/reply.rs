@@ -40,6 +40,8 @@ pub struct ClassFacts {
     pub class_methods: Vec<String>,
     /// Of a `Struct` or `Data`, and whether they are passed as keywords.
     pub members: Option<(Vec<String>, bool)>,
+    /// Those of its `initialize`, as Ruby lists them: each a kind, then a name if it has one.
+    pub parameters: Vec<Vec<String>>,
     /// Its constants that hold objects of the project, each with the object's class.
     pub instances: Vec<(String, String)>,
 }

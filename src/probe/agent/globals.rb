@@ -96,7 +96,7 @@ module WhenwithAgent
         next if is_filled || old[name].equal?(value)
 
         State.assign(slot.holder, name, old[name])
-        leak(slot, accessor(slot.holder, name))
+        leak(slot, accessor(slot.holder, name)) if accessor(slot.holder, name) || !Snapshot::CACHE.match?(name)
       end
     end
 

@@ -8,7 +8,7 @@ module WhenwithAgent
     def observe
       @reply.update(stdout: boxed($stdout.string), stderr: boxed($stderr.string))
       @reply.update(messages: messages, yields: boxed(STAGE.yields))
-      @reply[:same] = name_of(@result) if Kernel === @result && !(Module === @result) && !plain?(@result)
+      @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !(Module === @result) && !plain?(@result)
       @reply[:result] = boxed(@result) unless @reply[:error]
       @reply[:readings] = readings
     end

@@ -27,6 +27,11 @@ module WhenwithAgent
       @known.key?(mod)
     end
 
+    # The name of a constant of the project that holds this very object.
+    def constant_for(object)
+      (@constants ||= Reflect.objects_in_constants(@modules))[object]
+    end
+
     # Makes Ruby compile the instrumented text whenever it loads one of the project's files.
     # A call that loads a file which was refused would change the code under every later example.
     def instrument(folder)

@@ -76,15 +76,20 @@ module WhenwithAgent
       klass = Reflect.object(object, :class)
       return if [$stdin, $stdout, $stderr].any? { |stream| stream.equal?(object) }
       return sequence(object) if Enumerator === object && depth.zero?
-      return ['object', nil, []] unless Kernel === object
+      return ['object', nil, []] unless Reflect.ordinary?(object)
 
-      readings = depth > 1 ? [] : read(object, [STATE, CONVERSION], depth)
-      readings = read(object, [QUERY], depth) if depth.zero? && readings.all? { |reading| opaque?(reading.last) }
-      ['object', Reflect.public_name(klass), readings]
+      readings = depth > 1 ? [] : readings(object, depth)
+      constant = @project.constant_for(object) if opaque?(readings)
+      constant ? ['constant', constant] : ['object', Reflect.public_name(klass), readings]
     end
 
-    def opaque?(value)
-      Array === value && %w[? object].include?(value.first)
+    def readings(object, depth)
+      found = read(object, [STATE, CONVERSION], depth)
+      depth.zero? && opaque?(found) ? read(object, [QUERY], depth) : found
+    end
+
+    def opaque?(readings)
+      readings.all? { |*, value| Array === value && %w[? object].include?(value.first) }
     end
 
     def sequence(enumerator)
@@ -100,7 +105,15 @@ module WhenwithAgent
 
         [name, CONVERSIONS.include?(name) ? CONVERSION : QUERY] if pure
       end
-      (fixed + own).uniq(&:first)
+      (fixed + own).uniq(&:first).then { |found| found.empty? && text?(object) ? [[:to_s, CONVERSION]] : found }
+    end
+
+    # Whether some other library, or an object that it stands for, gives it a text.
+    def text?(object)
+      return Reflect.ordinary?(object) unless Kernel === object
+
+      path, = Reflect.of_module(Reflect.object(object, :class), :instance_method, :to_s).source_location
+      !(Module === object) && path && !path.start_with?(__dir__) && !@project.own?(path)
     end
 
     def standard(object)

@@ -23,9 +23,23 @@ module WhenwithAgent
         @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
       end
 
+      # Whether it has the methods that RSpec's matchers ask of an object.
+      def ordinary?(object)
+        Kernel === object || (defined?(Delegator) && Delegator === object)
+      end
+
       # Whether its class has Ruby source for the method.
       def rewritten?(value, name)
         !of_module(object(value, :class), :instance_method, name).source_location.nil?
+      end
+
+      # The full name of a public constant of the modules, by the object that it holds.
+      def objects_in_constants(modules)
+        modules.select { |mod| public_name(mod) }.each_with_object({}.compare_by_identity) do |mod, names|
+          of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }.each do |name|
+            names[of_module(mod, :const_get, name, false)] ||= "#{public_name(mod)}::#{name}"
+          end
+        end
       end
 
       def forget_names

@@ -27,7 +27,7 @@ use super::dice::Dice;
 use super::knowledge::{self, Knowledge, Seed, Sort};
 use super::pool::Pool;
 use super::program::{self, Program};
-use crate::code::{Arg, Call, Expr};
+use crate::code::{Arg, Call, Expr, Pass};
 use crate::probe::ClassFacts;
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use calls::{needs_block, takes_block};
@@ -167,7 +167,7 @@ impl<'a> Inventor<'a> {
         }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
         let on_class = |call: Call| Some(Call { receiver: Some(Expr::constant(class)), ..call }.into());
-        let args = match (self.knowledge.lookup(class, true, "new"), &facts.members) {
+        let args = match (self.knowledge.lookup(class, true, "new"), self.knowledge.members(facts)) {
             _ if facts.class_methods.iter().any(|name| name == "instance")
                 && facts.ancestors.iter().any(|name| name == "Singleton") =>
             {
@@ -182,18 +182,14 @@ impl<'a> Inventor<'a> {
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
                 return on_class(self.call_of(constructor, "new", seed.map_or(&[], |seed| &seed.args), depth + 1));
             }
-            (None, Some((members, by_keyword))) => {
-                let member = |name: &String| {
+            (None, members) if !members.is_empty() => {
+                let member = |(name, by_keyword): (&str, bool)| {
                     let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);
-                    if *by_keyword {
-                        Arg::keyword(name, value)
-                    } else {
-                        Arg { name: name.clone(), ..Arg::positional(value) }
-                    }
+                    Arg { pass: if by_keyword { Pass::Keyword } else { Pass::Positional }, name: name.into(), value }
                 };
-                members.iter().map(member).collect()
+                members.into_iter().map(member).collect()
             }
-            (None, None) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
+            (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
         on_class(Call::new(None, "new", args))
     }

@@ -6,6 +6,7 @@ mod examples;
 mod flow;
 mod literals;
 mod macros;
+mod members;
 mod names;
 mod shape;
 mod state;

@@ -1,0 +1,48 @@
+//! What `new` takes where the project's source has no `initialize`: a record, a macro or another library gave it one.
+
+use super::Knowledge;
+use crate::probe::ClassFacts;
+use crate::ruby::{Kind, Node};
+
+/// Parts of the names of the macros that list a constructor's parameters.
+const LISTING: [&str; 5] = ["init", "takes", "method_object", "facade", "inject"];
+/// The macros that each declare one, and whether it is a keyword.
+const DECLARING: [(&str, bool); 2] = [("param", false), ("option", true)];
+
+impl<'a> Knowledge<'a> {
+    /// Each name, and whether it is passed as a keyword.
+    pub fn members(&self, class: &'a ClassFacts) -> Vec<(&'a str, bool)> {
+        if let Some((members, by_keyword)) = &class.members {
+            return members.iter().map(|name| (name.as_str(), *by_keyword)).collect();
+        }
+        let required = class.parameters.iter().filter_map(|parameter| match &parameter[..] {
+            [kind, name] if kind == "req" || kind == "keyreq" => Some((name.as_str(), kind == "keyreq")),
+            _ => None,
+        });
+        let required: Vec<_> = required.collect();
+        if !required.is_empty() || class.parameters.is_empty() {
+            return required;
+        }
+        if class.ancestors.iter().any(|name| name == "Delegator") {
+            return vec![("object", false)];
+        }
+        let owners = class.ancestors.iter().rev().filter_map(|owner| self.index.classes.get(owner));
+        let mut declared: Vec<_> = owners.flat_map(|owner| &owner.macros).flat_map(|(_, node)| declared(node)).collect();
+        declared.sort_by_key(|(_, by_keyword)| *by_keyword);
+        declared
+    }
+}
+
+/// In a list, an array holds the keywords, and a bang marks one that is required.
+fn declared(node: &Node) -> Vec<(&str, bool)> {
+    let Some(call) = node.call() else { return Vec::new() };
+    if let Some((_, by_keyword)) = DECLARING.iter().find(|(name, _)| *name == call.name) {
+        return Vec::from_iter(call.args.first().and_then(Node::text).map(|name| (name, *by_keyword)));
+    }
+    let listed = call.args.iter().filter(|_| LISTING.iter().any(|part| call.name.contains(part)));
+    let names = listed.flat_map(|arg| match &arg.kind {
+        Kind::Array(keywords) => keywords.iter().map(|keyword| (keyword, true)).collect(),
+        _ => vec![(arg, false)],
+    });
+    names.filter_map(|(name, by_keyword)| Some((name.text()?.trim_end_matches('!'), by_keyword))).collect()
+}
