@@ -107,7 +107,8 @@ impl Style {
             }
             (Form::Plain, None, args) => {
                 let opening = format!("{before}{}(", self.callee(call));
-                if !args.is_empty() && indent + width_of(&opening) <= self.width
+                let is_one_line = call.receiver.iter().all(|receiver| self.fits("", receiver));
+                if !args.is_empty() && indent + width_of(&opening) <= self.width && is_one_line
                     || call.receiver.is_none() && !args.is_empty()
                 {
                     return Some(self.list(self.args(call), indent, &opening, &format!("){after}")));
@@ -221,6 +222,13 @@ mod tests {
             narrow(&expect(Expr::str("twenty-five letters or so"))),
             "expect(result)\n  .to eq('twenty-five letters or so')"
         );
+    }
+
+    #[test]
+    fn the_statements_in_a_receiver_each_get_a_line() {
+        let body = vec![Expr::name("a"), Expr::name("b")];
+        let class = Expr::constant("Class").send("new", []).with_block(Block { params: Vec::new(), body });
+        assert_eq!(narrow(&class.send("new", [Expr::Int(5)])), "Class.new do\n  a\n  b\nend.new(5)");
     }
 
     #[test]

@@ -37,6 +37,8 @@ pub struct ClassFacts {
     pub ancestors: Vec<String>,
     /// Public, and sorted.
     pub methods: Vec<String>,
+    /// Private or protected. Those that every object has are listed for `Object` alone.
+    pub hidden: Vec<String>,
     pub class_methods: Vec<String>,
     /// Of a `Struct` or `Data`, and whether they are passed as keywords.
     pub members: Option<(Vec<String>, bool)>,

@@ -1,7 +1,7 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
 use super::program::Program;
-use crate::code::{Arg, Expr};
+use crate::code::{Arg, Call, Expr};
 
 pub fn size(expr: &Expr) -> usize {
     let own = match expr {
@@ -82,11 +82,13 @@ fn arguments(own: &[Arg], theirs: &[Arg]) -> usize {
 }
 
 fn difference(own: &Expr, theirs: &Expr) -> usize {
+    let is_made = |call: &Call| call.name == "new" && matches!(call.receiver, Some(Expr::Const(_)));
     match (own, theirs) {
         _ if own == theirs => 0,
         (Expr::Call(a), Expr::Call(b)) if a.name == b.name && a.receiver == b.receiver && a.block == b.block => {
             1 + arguments(&a.args, &b.args)
         }
+        (Expr::Call(a), Expr::Call(b)) if is_made(a) && is_made(b) => 3 + size(own) + usize::from(a.args != b.args),
         (Expr::Hash(a), Expr::Hash(b)) => {
             let pair = |(key, value): &(Expr, Expr)| {
                 b.iter()

@@ -87,7 +87,16 @@ pub fn message(method: &MethodDef) -> &str {
 
 impl Program {
     pub fn new(receiver: Option<Expr>, args: Vec<Arg>) -> Self {
-        Self { env: None, stubs: Vec::new(), receiver, steps: Vec::new(), args, block: None, request: None, is_long: false }
+        Self {
+            env: None,
+            stubs: Vec::new(),
+            receiver,
+            steps: Vec::new(),
+            args,
+            block: None,
+            request: None,
+            is_long: false,
+        }
     }
 
     /// The expressions that hold its inputs.
@@ -207,7 +216,13 @@ impl Program {
         });
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
         let call = self.request.as_ref().unwrap_or(&call);
-        format!("proc {{ {}; [{{ {} }}, proc {{ {call} }}, {may_change}] }}", lines.join("; "), watched.join(", "))
+        let getter = method.name.strip_suffix('=').filter(|it| method.on_class && crate::code::is_identifier(it));
+        let getter = getter.map_or(Expr::Nil, Expr::sym);
+        format!(
+            "proc {{ {}; [{{ {} }}, proc {{ {call} }}, {may_change}, {getter}] }}",
+            lines.join("; "),
+            watched.join(", ")
+        )
     }
 }
 

@@ -413,6 +413,12 @@ impl Wording<'_> {
                         None => format!("the {subject} block returns {}", noun(line)),
                     });
                 }
+                let other_class = usual.and_then(Expr::call).filter(|it| it.name == "new" && call.name == "new");
+                let other_class = other_class.filter(|it| matches!(it.receiver, Some(Expr::Const(_))));
+                if let Some(other) = other_class.filter(|_| twin.is_none() && is_own_class) {
+                    self.clauses.push(format!("it is a plain {subject}"));
+                    return self.arguments(&inner, &call.args, &other.args);
+                }
                 if twin.is_none() && call.args.is_empty() && is_own_class {
                     return self.absences.push("it is new".into());
                 }

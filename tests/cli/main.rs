@@ -13,6 +13,8 @@ mod layouts;
 mod living;
 #[cfg(target_os = "linux")]
 mod rails;
+mod readings;
+mod receivers;
 mod report;
 mod review;
 mod review_run;

@@ -22,7 +22,7 @@ module WhenwithAgent
       { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
         ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| Reflect.of_module(ancestor, :name) },
         methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
-        parameters: parameters(mod),
+        parameters: parameters(mod), hidden: hidden(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 
@@ -31,6 +31,11 @@ module WhenwithAgent
       return unless record && mod.respond_to?(:members)
 
       [mod.members, !(mod < Struct) || Module.instance_method(:inspect).bind_call(mod) != mod.inspect]
+    end
+
+    def hidden(mod)
+      names = Reflect.of_module(mod, :private_instance_methods) + Reflect.of_module(mod, :protected_instance_methods)
+      mod.equal?(Object) ? names : names - Object.private_instance_methods
     end
 
     # Those of `initialize`, which a macro may have written, or another library.

@@ -96,8 +96,12 @@ module WhenwithAgent
         next if is_filled || old[name].equal?(value)
 
         State.assign(slot.holder, name, old[name])
-        leak(slot, accessor(slot.holder, name)) if accessor(slot.holder, name) || !Snapshot::CACHE.match?(name)
+        leak_of_variable(slot, name)
       end
+    end
+
+    def leak_of_variable(slot, name)
+      accessor(slot.holder, name).then { |found| leak(slot, found) if found || !Snapshot::CACHE.match?(name) }
     end
 
     def filled?(old, name, value)

@@ -45,7 +45,14 @@ module WhenwithAgent
       plain, objects = @watched.partition { |_, object| plain?(object) }
       seen = plain.to_h { |name, object| [[name, ''], [Readers::STATE, @tools.readers.values(1).describe(object)]] }
       objects.each { |name, object| seen.update(read(name, object)) }
+      seen.update(setting) if @getter
       @may_change ? seen.update(lookups) : seen
+    end
+
+    # What a class answers for the setting that the call sets, wherever it keeps that.
+    def setting
+      answers = @tools.readers.ask(@watched['receiver'], @getter)
+      answers.to_h { |value| [['receiver', @getter], [Readers::STATE, value]] }
     end
 
     def read(name, object)

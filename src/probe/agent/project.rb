@@ -27,11 +27,6 @@ module WhenwithAgent
       @known.key?(mod)
     end
 
-    # The name of a constant of the project that holds this very object.
-    def constant_for(object)
-      (@constants ||= Reflect.objects_in_constants(@modules))[object]
-    end
-
     # Makes Ruby compile the instrumented text whenever it loads one of the project's files.
     # A call that loads a file which was refused would change the code under every later example.
     def instrument(folder)
@@ -92,8 +87,13 @@ module WhenwithAgent
       @failures.delete(id)
       @order.note(id, loaded - before)
     rescue Exception => e
-      (loaded - before - [id]).each { |file| @order.note(file, [file]) }
-      @failures[id] = [id, line_of(e, @ids.key(id)), "#{e.message.lines.first&.strip} (#{e.class})"]
+      note_failure(id, e, loaded - before)
+    end
+
+    # What it required before it failed stays loaded, so a spec that needs any of that must ask for it by name.
+    def note_failure(id, error, files)
+      (files - [id]).each { |file| @order.note(file, [file]) }
+      @failures[id] = [id, line_of(error, @ids.key(id)), "#{error.message.lines.first&.strip} (#{error.class})"]
     end
 
     # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.

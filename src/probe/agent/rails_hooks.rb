@@ -148,15 +148,18 @@ module WhenwithAgent
       def read(object, *)
         RailsRun.record?(object) && RailsRun.references ? RailsRun.references.reading(object) { super } : super
       end
+    end
 
-      private
-
-      def names(object)
+    # The readers of a record are its columns.
+    module Listing
+      def of(object)
         return [] if Module === object && RailsDatabase.used? && object < ActiveRecord::Base
         return stated(%i[subject to]) if MAILS.include?(Reflect.public_name(Reflect.object(object, :class)))
 
         RailsRun.record?(object) ? stated(RailsRun.columns(object.class)) : super
       end
+
+      private
 
       def stated(names)
         names.map { |name| [name, Readers::STATE] }
@@ -219,6 +222,7 @@ module WhenwithAgent
 
     def self.install
       { Runner => Scheduling, Globals => Restoring, Run => Running, Values => Describing, Readers => Reading,
+        ReaderList => Listing,
         Errors => Judging, Guards.singleton_class => Noting, World.singleton_class => Clock }
         .each { |target, change| target.prepend(change) }
       ActiveRecord::Base.singleton_class.prepend(Defining) if RailsDatabase.used?

@@ -3,26 +3,21 @@
 module WhenwithAgent
   # What can be seen of an object through its public methods.
   class Readers
-    STATE = 1
-    CONVERSION = 2
-    QUERY = 3
-    CONVERSIONS = %i[to_s to_a to_h].freeze
+    include ReaderList::Ranks
+
     LOOKUPS = %i[[] get key? include?].freeze
     MAX_READERS = 40
     STEPS = 10_000
-    CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
-    IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
-    # `pure` holds "path:line" for each method that takes no argument and changes nothing.
     def initialize(project, pure)
       @project = project
-      @pure = pure.to_h { |place| [place, true] }
-      @known = {}.compare_by_identity
+      @constants = Reflect.objects_in_constants(project.modules)
+      @list = ReaderList.new(project, pure)
     end
 
     # Each is a name, a rank and a value.
     def read(object, ranks, depth)
-      known = names(object)
+      known = @list.of(object)
       chosen = ranks.flat_map { |wanted| known.select { |_, rank| rank == wanted } }.first(MAX_READERS)
       tables = tables_of(object)
       chosen.filter_map { |name, rank| reading(object, name, tables, depth)&.then { |found| [name, rank, *found] } }
@@ -35,6 +30,11 @@ module WhenwithAgent
         klass.public_method_defined?(name) && @project.own?(klass.instance_method(name).source_location&.first)
       end
       (reader && aside { [[reader, values(1, object).describe(object.__send__(reader, key))]] }) || []
+    end
+
+    # The answer in a list of one, or an empty list.
+    def ask(object, name)
+      aside { [values(1, object).describe(object.public_send(name))] } || []
     end
 
     def values(depth, parent = nil)
@@ -79,7 +79,7 @@ module WhenwithAgent
       return ['object', nil, []] unless Reflect.ordinary?(object)
 
       readings = depth > 1 ? [] : readings(object, depth)
-      constant = @project.constant_for(object) if opaque?(readings)
+      constant = @constants[object] if opaque?(readings)
       constant ? ['constant', constant] : ['object', Reflect.public_name(klass), readings]
     end
 
@@ -94,52 +94,6 @@ module WhenwithAgent
 
     def sequence(enumerator)
       aside { enumerator.first(6).then { |items| ['sequence', values(1).list(items.first(5)), items.size <= 5] } }
-    end
-
-    def names(object)
-      klass = Module === object ? object.singleton_class : Reflect.object(object, :class)
-      fixed, candidates = @known[klass] ||= [standard(object), candidates(klass)]
-      state = Reflect.object(object, :instance_variables)
-      own = candidates.filter_map do |name, variable, pure|
-        next [name, STATE] if state.include?(variable)
-
-        [name, CONVERSIONS.include?(name) ? CONVERSION : QUERY] if pure
-      end
-      (fixed + own).uniq(&:first).then { |found| found.empty? && text?(object) ? [[:to_s, CONVERSION]] : found }
-    end
-
-    # Whether some other library, or an object that it stands for, gives it a text.
-    def text?(object)
-      return Reflect.ordinary?(object) unless Kernel === object
-
-      path, = Reflect.of_module(Reflect.object(object, :class), :instance_method, :to_s).source_location
-      !(Module === object) && path && !path.start_with?(__dir__) && !@project.own?(path)
-    end
-
-    def standard(object)
-      record = Struct === object || (defined?(Data.define) && Data === object)
-      return object.members.map { |name| [name, STATE] } if record
-
-      CONTENTS.filter_map { |kind, reader| [reader, STATE] if Object.const_get(kind) === object }
-    end
-
-    # An attribute reader has a place but no body, which is how it is told from a method that may change something.
-    def candidates(klass)
-      found = (Reflect.of_module(klass, :public_instance_methods) - IGNORED).filter_map do |name|
-        method = Reflect.of_module(klass, :instance_method, name)
-        path, line = method.source_location
-        next unless @project.own?(path) && reader?(method, name, klass)
-
-        pure = @pure["#{path}:#{line}"] || (method.arity.zero? && RubyVM::InstructionSequence.of(method).nil?)
-        [[path, line, name], [name, :"@#{name.to_s.delete_suffix('?')}", true]] if pure
-      end
-      found.sort_by(&:first).map(&:last)
-    end
-
-    # What the project gives to every object says nothing of this one.
-    def reader?(method, name, klass)
-      is_universal = Object <= method.owner && !klass.equal?(Object)
-      method.original_name == name && name.match?(/\A[a-z]\w*\??\z/) && !is_universal
     end
   end
 end

@@ -5,7 +5,8 @@ module WhenwithAgent
   module Reflect
     KERNEL = %i[class instance_variables instance_variable_get instance_variable_set remove_instance_variable frozen?]
              .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
-    MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?]
+    MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?
+                private_instance_methods protected_instance_methods]
              .to_h { |name| [name, Module.instance_method(name)] }.freeze
 
     class << self

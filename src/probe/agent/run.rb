@@ -64,7 +64,7 @@ module WhenwithAgent
     end
 
     def execute(program)
-      @watched, target, @may_change = program.call
+      @watched, target, @may_change, @getter = program.call
       return @tools.before = watch if @mode == 'before'
 
       begin_call

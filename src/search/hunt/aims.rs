@@ -30,7 +30,12 @@ impl Hunt {
         found
     }
 
-    pub(super) fn aimed(&mut self, knowledge: &Knowledge, pool: &Pool, frontier: &[(GoalId, usize)]) -> Option<Program> {
+    pub(super) fn aimed(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        frontier: &[(GoalId, usize)],
+    ) -> Option<Program> {
         (!frontier.is_empty() && self.dice.percent(AIMED)).then_some(())?;
         let turn = |(goal, _): &(GoalId, usize)| 1.0 / (HALF_LIFE + *self.aims.get(goal).unwrap_or(&0) as f32).powi(2);
         let (goal, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];

@@ -21,8 +21,14 @@ impl<'a> Inventor<'a> {
     /// The program with a receiver whose class has those of the methods that `is_wanted`.
     pub(super) fn with_duties(&mut self, program: &Program, is_wanted: impl Fn(&str) -> bool) -> Option<Program> {
         let duties: Vec<_> = self.duties(program).into_iter().filter(|(name, _)| is_wanted(name)).collect();
-        let mut receiver = program.receiver.clone().filter(|_| (1..=MOST_DUTIES).contains(&duties.len()))?;
+        let mut receiver = program.receiver.clone().filter(|_| !duties.is_empty())?;
         let owner = self.pool.class_of(&receiver)?;
+        if self.knowledge.delegates(&owner) {
+            let Expr::Call(built) = &mut receiver else { return None };
+            built.args.first_mut()?.value = self.delegate(&owner)?;
+            return Some(Program { receiver: Some(receiver), ..program.clone() });
+        }
+        (duties.len() <= MOST_DUTIES).then_some(())?;
         if receiver.call()?.name == "extend" {
             receiver = Host { base: None, body: vec![mixing("include", &owner)] }.definition().send("new", []);
         }
@@ -41,6 +47,12 @@ impl<'a> Inventor<'a> {
         }
         *class = host.definition();
         Some(Program { receiver: Some(receiver), ..program.clone() })
+    }
+
+    /// An object for a delegator to stand for, which answers what that passes on.
+    pub(super) fn delegate(&mut self, class: &str) -> Option<Expr> {
+        let passed_on: Vec<String> = self.knowledge.duties(class).into_keys().map(str::to_owned).collect();
+        (!passed_on.is_empty()).then(|| self.responder(&passed_on, |it, name| it.attribute(class, name)))?
     }
 
     /// The same for one of them, which may be one that it has, with another answer.

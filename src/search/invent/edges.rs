@@ -26,7 +26,8 @@ impl Inventor<'_> {
     /// Programs that give a hash with this pair for a parameter which the call leaves out.
     pub(super) fn with_option(&mut self, program: &Program, key: &Expr) -> Vec<Program> {
         let mut found = Vec::new();
-        for at in self.left_out(self.method, &program.args).into_iter().filter(|_| self.knowledge.facts.rails.is_none()) {
+        for at in self.left_out(self.method, &program.args).into_iter().filter(|_| self.knowledge.facts.rails.is_none())
+        {
             let shape = self.knowledge.parameter(self.method, at);
             if shape.sorts.first().is_some_and(|(sort, _)| *sort == Sort::named("Hash")) {
                 let options = Expr::Hash(vec![(key.clone(), self.under_key(&shape, key, 1))]);

@@ -197,8 +197,9 @@ impl<'a> Inventor<'a> {
         let hosts = hosts.filter_map(|(at, part)| Some((at, Host::of(part)?)));
         let lacks = |host: &Host| host.body.iter().filter_map(Host::method_in).all(|(own, _)| own != name);
         let answer = plausible(name).into_iter().next().unwrap_or_else(|| Expr::str("sample"));
-        let given =
-            |(at, host): (usize, Host)| program.with_part(at, host.with_method(name, false, answer.clone()).definition());
+        let given = |(at, host): (usize, Host)| {
+            program.with_part(at, host.with_method(name, false, answer.clone()).definition())
+        };
         hosts.filter(|(_, host)| lacks(host)).map(given).collect()
     }
 }

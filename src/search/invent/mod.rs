@@ -2,8 +2,8 @@
 
 pub mod bytes;
 mod calls;
-mod edges;
 mod duties;
+mod edges;
 mod effects;
 mod feedback;
 mod hosts;
@@ -184,7 +184,9 @@ impl<'a> Inventor<'a> {
             }
             (None, members) if !members.is_empty() => {
                 let member = |(name, by_keyword): (&str, bool)| {
-                    let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);
+                    let delegate = self.knowledge.delegates(class).then(|| self.delegate(class)).flatten();
+                    let shape = self.knowledge.attribute(class, name);
+                    let value = delegate.unwrap_or_else(|| self.named_value(name, &shape, depth + 1));
                     Arg { pass: if by_keyword { Pass::Keyword } else { Pass::Positional }, name: name.into(), value }
                 };
                 members.into_iter().map(member).collect()

@@ -3,6 +3,7 @@
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodId;
+use crate::search::host::Host;
 use crate::search::knowledge::{Shape, Sort, parameter_name};
 use crate::search::prepared::Prepared;
 use crate::search::program::{Program, RECEIVER};
@@ -87,6 +88,15 @@ impl Inventor<'_> {
             Expr::Lambda(block) => {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
                 return block.body.iter().for_each(|value| self.guess(value, &result, guesses));
+            }
+            Expr::Call(_) if Host::of(value).is_some() => {
+                let host = Host::of(value).unwrap_or_default();
+                let owner = host.base.as_deref().or(host.mixin()).unwrap_or_default();
+                let lines = value.call().into_iter().flat_map(|call| &call.block).flat_map(|block| &block.body);
+                for (name, answer) in lines.filter_map(Host::method_in) {
+                    self.guess(answer, &self.knowledge.attribute(owner, name), guesses);
+                }
+                return;
             }
             Expr::Call(call) => {
                 let class = self

@@ -5,8 +5,9 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass, is_identifier};
 use crate::english;
 use crate::probe::ClassFacts;
-use crate::search::knowledge::{Shape, Sort, plausible};
+use crate::search::knowledge::{Knowledge, Shape, Sort, plausible};
 use crate::search::program::Program;
+use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
 
@@ -101,16 +102,23 @@ impl Inventor<'_> {
     }
 
     /// Something that responds to the messages: a real object where a class has them all, or a `Struct`.
-    pub(super) fn responder(&mut self, shape: &Shape, messages: &[String]) -> Option<Expr> {
+    /// `result` gives what is known of the answer to one.
+    pub(super) fn responder(
+        &mut self,
+        messages: &[String],
+        result: impl Fn(&Knowledge, &str) -> Arc<Shape>,
+    ) -> Option<Expr> {
         let has_all = |class: &&ClassFacts| !class.module && messages.iter().all(|name| class.responds_to(name));
-        let classes: Vec<&ClassFacts> = self.knowledge.facts.classes.iter().filter(has_all).collect();
-        if let Some(class) = self.dice.pick(&classes).filter(|_| self.dice.percent(75)) {
-            return self.of_sort(&Sort::named(&class.name), shape, 1);
+        let mut classes: Vec<&ClassFacts> = self.knowledge.facts.classes.iter().filter(has_all).collect();
+        classes.sort_by_key(|class| !class.own);
+        if let Some(class) = classes.get(self.choice(classes.len())).filter(|_| !self.dice.percent(self.heat / 3)) {
+            return self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1);
         }
-        messages.iter().all(|name| is_identifier(name.trim_end_matches('?'))).then_some(())?;
-        let answer = |name: &String| match shape.results.get(name) {
-            Some(slots) => self.value(&self.knowledge.shape(slots), 2),
-            None => usual_answer(name),
+        let is_reader = |name: &String| is_identifier(name.trim_end_matches('?'));
+        (messages.len() <= MOST_ANSWERS && messages.iter().all(is_reader)).then_some(())?;
+        let answer = |name: &String| match result(self.knowledge, name) {
+            shape if shape.name.is_empty() => usual_answer(name),
+            shape => self.value(&shape, 2),
         };
         let answers: Vec<Expr> = messages.iter().map(answer).collect();
         Some(Expr::constant("Struct").send("new", messages.iter().map(|name| Expr::sym(name))).send("new", answers))

@@ -87,7 +87,9 @@ impl<'a> Inventor<'a> {
         let is_setter = |message: &str| message.strip_suffix('=') == Some(name);
         let given = program.args.iter().chain(calls().flat_map(|(_, call)| &call.args));
         let mut named: Vec<&Expr> = given.filter(|arg| arg.name == name).map(|arg| &arg.value).collect();
-        named.extend(calls().filter(|(_, call)| is_setter(&call.name)).filter_map(|(_, it)| Some(&it.args.last()?.value)));
+        named.extend(
+            calls().filter(|(_, call)| is_setter(&call.name)).filter_map(|(_, it)| Some(&it.args.last()?.value)),
+        );
         let mut hashes = Vec::new();
         for (at, part) in parts.iter().enumerate() {
             let pairs = match part {
@@ -110,7 +112,9 @@ impl<'a> Inventor<'a> {
             let settings = self.knowledge.class_writers(name).into_iter();
             writers.extend(settings.map(|(class, setter)| (Lever::Setting(class, setter), setter)));
         }
-        for (at, part) in calls().flat_map(|(_, call)| &call.args).filter_map(|arg| position(&arg.value).zip(Some(&arg.value))) {
+        for (at, part) in
+            calls().flat_map(|(_, call)| &call.args).filter_map(|arg| position(&arg.value).zip(Some(&arg.value)))
+        {
             let Some(class) = self.pool.class_of(part) else { continue };
             let messages = self.knowledge.writers(&class, name).into_iter();
             writers.extend(messages.map(|it| (Lever::Preparation(at, class.clone(), it), it)));
@@ -190,7 +194,9 @@ impl<'a> Inventor<'a> {
             Some(Expr::Const(class)) if self.dice.percent(60) => {
                 Some(if class == "String" { Expr::Int(5) } else { Expr::str("other") })
             }
-            None if !deciders.asked.is_empty() && self.dice.percent(60) => self.responder(shape, &deciders.asked),
+            None if !deciders.asked.is_empty() && self.dice.percent(60) => {
+                self.responder(&deciders.asked, |it, name| it.shape(shape.results.get(name).map_or(&[], Vec::as_slice)))
+            }
             Some(Expr::Int(number)) => Some(Expr::Int(number.saturating_add(self.dice.below(3) as i64 - 1))),
             other => other.cloned(),
         };

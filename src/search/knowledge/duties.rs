@@ -1,27 +1,24 @@
 //! What a mixin or a base class leaves to the class that takes it on.
 
 use super::Knowledge;
+use crate::probe::ClassFacts;
 use crate::ruby::{Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeMap;
 
-/// What every object has in private.
-const KERNEL: &str = "raise fail puts print warn format sprintf require lambda proc loop block_given? catch throw Array \
-    String Integer Float Hash rand sleep caller binding __method__";
 const ABSTRACT: [&str; 4] = ["implement", "override", "subclass", "abstract"];
 
 impl Knowledge<'_> {
     /// Whether the instances of a class, or those that have a module, answer a message to themselves.
     pub fn answers(&self, class: &str, name: &str) -> bool {
-        let answers = |class: &str| self.classes.get(class).is_some_and(|class| class.responds_to(name));
-        answers(class)
-            || answers("Object")
+        let has = |class: &&ClassFacts| class.responds_to(name) || class.hidden.iter().any(|hidden| hidden == name);
+        [class, "Object"].iter().any(|class| self.classes.get(class).is_some_and(has))
             || self.index.lookup(class, false, name).is_some()
-            || KERNEL.split(' ').any(|known| known == name)
     }
 
     /// The methods that it calls or asks for and has only a placeholder of, each with whether it takes arguments.
     pub fn duties(&self, class: &str) -> BTreeMap<&str, bool> {
         let (index, mut duties) = (self.index, BTreeMap::new());
+        let has_fallback = index.lookup(class, false, "method_missing").is_some();
         let owners = index.ancestors(class).into_iter().filter_map(|owner| index.classes.get(owner));
         let methods = owners.flat_map(|owner| &owner.methods).map(|id| &index.methods[*id]);
         for body in methods.filter(|method| !method.on_class).filter_map(MethodDef::body) {
@@ -31,8 +28,7 @@ impl Knowledge<'_> {
                 let name = asked.unwrap_or(&call.name);
                 let is_left = match index.lookup(class, false, name) {
                     Some(method) => is_placeholder(&index.methods[method]),
-                    None => !self.answers(class, name) && index.methods_named("method_missing").is_empty()
-                        || asked.is_some() && !self.answers(class, name),
+                    None => !self.answers(class, name) && (asked.is_some() || !has_fallback),
                 };
                 if is_left && crate::code::is_identifier(name.trim_end_matches(['?', '!'])) {
                     *duties.entry(name).or_default() |= asked.is_none() && !call.args.is_empty();

@@ -52,6 +52,10 @@ const SAME_VALUE: &str = "dup clone freeze to_s to_str to_sym to_i to_f to_a to_
 const EACH: &str = "each map flat_map collect select reject find detect any? all? none? each_with_index each_with_object sum sort_by group_by \
     reverse_each filter_map count map! min_by max_by partition each_value each_pair";
 
+/// What Ruby's own classes answer too.
+const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
+const MAX_USES: usize = 8;
+
 fn is_among(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|item| item == name)
 }
@@ -85,6 +89,7 @@ impl Flow {
             let mut reader = Reader { flow: &mut flow, index, method, id, locals };
             method.body().into_iter().for_each(|body| _ = reader.visit(body));
         }
+        flow.follow_readers(index);
         flow.share_variables(index);
         flow
     }
@@ -112,6 +117,37 @@ impl Flow {
         self.keys.get(key).copied().unwrap_or_else(|| {
             let slot = self.slot(key.text().unwrap_or_default());
             *self.keys.entry(key.clone()).or_insert(slot)
+        })
+    }
+
+    /// What an attribute holds goes to whoever sends its name, unless that name could well mean something else.
+    fn follow_readers(&mut self, index: &Index) {
+        let mut owners: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (name, class) in &index.classes {
+            class.attributes.iter().for_each(|(reader, _)| owners.entry(reader).or_default().push(name));
+        }
+        let mut answers: BTreeMap<String, Vec<SlotId>> = BTreeMap::new();
+        for (part, slot) in self.slots.iter().flat_map(|slot| &slot.parts) {
+            if let Part::Result(name) = part {
+                answers.entry(name.clone()).or_default().push(*slot);
+            }
+        }
+        for (reader, mut classes) in owners.into_iter().filter(|(reader, _)| !is_among(EVERYDAY, reader)) {
+            classes.dedup();
+            let is_clear = classes.len() + index.methods_named(reader).len() <= 2;
+            let Some(uses) = answers.get(reader).filter(|_| is_clear) else { continue };
+            for class in classes {
+                let variable = self.variable(class, reader);
+                self.slots[variable].flows_to.extend(uses.iter().take(MAX_USES));
+            }
+        }
+    }
+
+    fn variable(&mut self, class: &str, name: &str) -> SlotId {
+        let key = (class.to_owned(), name.to_owned());
+        self.variables.get(&key).copied().unwrap_or_else(|| {
+            let slot = self.slot(name);
+            *self.variables.entry(key).or_insert(slot)
         })
     }
 
@@ -160,11 +196,7 @@ impl Reader<'_> {
 
     fn variable(&mut self, name: &str) -> Option<SlotId> {
         let Some(bare) = name.strip_prefix('@') else { return self.locals.get(name).copied() };
-        let key = (self.method.owner.clone(), bare.trim_start_matches('@').to_owned());
-        Some(self.flow.variables.get(&key).copied().unwrap_or_else(|| {
-            let slot = self.flow.slot(&key.1);
-            *self.flow.variables.entry(key).or_insert(slot)
-        }))
+        Some(self.flow.variable(&self.method.owner, bare.trim_start_matches('@')))
     }
 
     fn link(&mut self, from: Option<SlotId>, to: Option<SlotId>) {

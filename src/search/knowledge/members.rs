@@ -10,6 +10,11 @@ const LISTING: [&str; 5] = ["init", "takes", "method_object", "facade", "inject"
 const DECLARING: [(&str, bool); 2] = [("param", false), ("option", true)];
 
 impl<'a> Knowledge<'a> {
+    /// Whether its instances pass what they do not answer on to the object that they are built with.
+    pub fn delegates(&self, class: &str) -> bool {
+        self.classes.get(class).is_some_and(|class| class.ancestors.iter().any(|name| name == "Delegator"))
+    }
+
     /// Each name, and whether it is passed as a keyword.
     pub fn members(&self, class: &'a ClassFacts) -> Vec<(&'a str, bool)> {
         if let Some((members, by_keyword)) = &class.members {
@@ -23,11 +28,12 @@ impl<'a> Knowledge<'a> {
         if !required.is_empty() || class.parameters.is_empty() {
             return required;
         }
-        if class.ancestors.iter().any(|name| name == "Delegator") {
+        if self.delegates(&class.name) {
             return vec![("object", false)];
         }
         let owners = class.ancestors.iter().rev().filter_map(|owner| self.index.classes.get(owner));
-        let mut declared: Vec<_> = owners.flat_map(|owner| &owner.macros).flat_map(|(_, node)| declared(node)).collect();
+        let mut declared: Vec<_> =
+            owners.flat_map(|owner| &owner.macros).flat_map(|(_, node)| declared(node)).collect();
         declared.sort_by_key(|(_, by_keyword)| *by_keyword);
         declared
     }

@@ -91,7 +91,8 @@ impl<'a> Knowledge<'a> {
 
     /// The class-level setters of this name, each with its class.
     pub fn class_writers(&self, name: &str) -> Vec<(&'a str, &'a str)> {
-        let own = self.facts.classes.iter().filter(|class| class.own && class.class_methods.iter().any(|it| it == name));
+        let own =
+            self.facts.classes.iter().filter(|class| class.own && class.class_methods.iter().any(|it| it == name));
         let setter = |class: &'a crate::probe::ClassFacts| {
             let setter = class.class_methods.iter().find(|it| it.strip_suffix('=') == Some(name))?;
             Some((class.name.as_str(), setter.as_str()))

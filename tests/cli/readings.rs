@@ -1,0 +1,123 @@
+//! What is read back after a call, where reading is not straightforward or the call is long.
+
+use crate::scratch::{Scratch, assert_holds, specified};
+
+#[test]
+fn a_reader_that_never_ends_or_has_an_effect_costs_the_call_nothing() {
+    let source = "class Ticker
+  attr_reader :level
+
+  def initialize
+    @level = 0
+  end
+
+  def raise_level
+    @level += 1
+  end
+
+  def to_a
+    loop { itself if level }
+  end
+
+  def to_s
+    `date`
+  end
+end
+";
+    let project = Scratch::with(&[("lib/ticker.rb", source)]);
+    project.done("generate");
+    assert_holds(&project.read("spec/ticker_spec.rb"), &["change(ticker, :level).from(0).to(1)"]);
+}
+
+#[test]
+fn an_object_with_nothing_to_read_is_named_by_its_constant() {
+    let source = "class Check
+  PASSED = Object.new
+  FAILED = Object.new
+
+  def self.run(count)
+    count.positive? ? PASSED : FAILED
+  end
+end
+";
+    assert_holds(&specified("check", source).1, &["eq(Check::PASSED)", "eq(Check::FAILED)"]);
+}
+
+#[test]
+fn what_every_object_was_given_is_not_read() {
+    let source = "class Object
+  def shiny?
+    false
+  end
+end
+
+class Box
+  def self.build
+    new
+  end
+
+  def size
+    3
+  end
+end
+";
+    let spec = specified("box", source).1;
+    assert_holds(&spec, &["have_attributes(size: 3)"]);
+    assert!(!spec.contains("shiny?:"), "{spec}");
+}
+
+#[test]
+fn a_value_that_the_thread_keeps_is_read_and_put_back() {
+    let source = "module Current
+  def self.user=(name)
+    Thread.current[:user] = name
+  end
+
+  def self.user
+    Thread.current[:user]
+  end
+
+  def self.greeting
+    user ? \"Hello, #{user}\" : 'Hello, guest'
+  end
+end
+";
+    let wanted =
+        ["change(described_class, :user)", "Thread.current[:user] = original", "before { described_class.user = "];
+    assert_holds(&specified("current", source).1, &wanted);
+}
+
+#[test]
+fn a_call_with_much_to_do_is_given_the_steps() {
+    let source = "class Sieve
+  def self.evens
+    (1..500_000).count { |number| number.even? ? true : false }
+  end
+end
+";
+    assert_holds(&specified("sieve", source).1, &["eq(250_000)"]);
+}
+
+#[test]
+fn what_a_writer_left_in_a_stream_is_given_to_its_reader() {
+    let source = "require 'zlib'
+
+class Packet
+  def self.write(io)
+    io.write(Zlib.crc32('packet').to_s(36), ':packet')
+  end
+
+  def self.read(io)
+    sum, body = io.read.split(':')
+    Zlib.crc32(body.to_s).to_s(36) == sum && body.size > 3 ? :intact : :damaged
+  end
+end
+";
+    assert_holds(&specified("packet", source).1, &["eq(:intact)"]);
+}
+
+#[test]
+fn a_text_with_an_address_is_pinned_by_its_start() {
+    let source = "class Badge\n  def describe\n    \"badge of #{Object.new.inspect}\"\n  end\nend\n";
+    assert_holds(&specified("badge", source).1, &["start_with('badge of #<Object"]);
+}

@@ -1,0 +1,193 @@
+//! Receivers and collaborators that `new` with plain values does not give.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_base_class_is_run_on_each_subclass_that_fills_it_in() {
+    let source = "class Service
+  def initialize(amount)
+    @amount = amount
+  end
+
+  def call
+    perform
+  end
+end
+
+class Refund < Service
+  private
+
+  def perform
+    @amount > 50 ? :manual : :automatic
+  end
+end
+
+class Charge < Service
+  private
+
+  def perform
+    @amount.zero? ? :skipped : :charged
+  end
+end
+";
+    assert_holds(&specified("service", source).1, &["eq(:manual)", "eq(:automatic)", "eq(:skipped)", "eq(:charged)"]);
+}
+
+#[test]
+fn a_placeholder_is_filled_in_by_a_subclass_of_the_specs_own() {
+    let source = "class Report
+  def render
+    rows.empty? ? 'nothing' : \"#{rows.size} rows\"
+  end
+
+  def rows
+    raise NotImplementedError
+  end
+end
+";
+    assert_holds(
+        &specified("report", source).1,
+        &["Class.new(Report) { define_method(:rows)", "eq('nothing')", " rows')"],
+    );
+}
+
+#[test]
+fn a_mixin_is_given_the_method_that_it_asks_for() {
+    let source = "module Sized
+  def label
+    respond_to?(:size_in) ? \"#{size_in(:bytes) + 1} bytes\" : 'unknown'
+  end
+end
+";
+    assert_holds(&specified("sized", source).1, &["define_method(:size_in) { |*|", " bytes')", "eq('unknown')"]);
+}
+
+#[test]
+fn a_delegator_wraps_an_object_that_answers_what_it_passes_on() {
+    let source = "require 'delegate'
+require 'uri'
+
+class Presenter < SimpleDelegator
+  def link
+    URI(total > 100 ? '/big' : '/small').path
+  end
+end
+";
+    assert_holds(&specified("presenter", source).1, &["Struct.new(:total).new(", "eq('/big')", "eq('/small')"]);
+}
+
+#[test]
+fn a_constructor_that_a_macro_wrote_gets_its_arguments() {
+    let source = "module Extras
+  def pattr_initialize(*names)
+    attr_reader(*names)
+
+    define_method(:initialize) do |*values|
+      names.each_with_index { |name, at| instance_variable_set(\"@#{name}\", values.fetch(at)) }
+    end
+  end
+end
+
+class Discount
+  extend Extras
+  pattr_initialize :total, :code
+
+  def amount
+    code == 'HALF' ? total / 2 : 0
+  end
+end
+";
+    assert_holds(&specified("discount", source).1, &["described_class.new(total, code)", "let(:code) { 'HALF' }"]);
+}
+
+#[test]
+fn a_module_of_rubys_own_is_called_on_a_value_that_has_it() {
+    let source = "module Enumerable\n  def several?\n    count > 1 ? 'yes' : 'no'\n  end\nend\n";
+    assert_holds(&specified("several", source).1, &["eq('yes')", "eq('no')"]);
+}
+
+#[test]
+fn an_object_inside_another_is_prepared_where_it_is_built() {
+    let source = "class Door
+  attr_accessor :locked
+end
+
+class Room
+  def initialize(door)
+    @door = door
+  end
+
+  def state
+    @door.locked ? :shut : :open
+  end
+end
+";
+    assert_holds(&specified("room", source).1, &["Door.new.tap { |door| door.locked = true }", "eq(:shut)"]);
+}
+
+#[test]
+fn a_block_is_given_the_commands_of_the_object_that_runs_it() {
+    let source = "class Recipe
+  def self.define(&block)
+    builder = Builder.new
+    builder.instance_eval(&block)
+    builder.steps.empty? ? :empty : :ready
+  end
+
+  class Builder
+    attr_reader :steps
+
+    def initialize
+      @steps = []
+    end
+
+    def step(name)
+      @steps << name
+    end
+  end
+end
+";
+    assert_holds(&specified("recipe", source).1, &["described_class.define { step(", "eq(:ready)"]);
+}
+
+#[test]
+fn the_setter_that_a_far_condition_reads_is_found_among_many() {
+    let flags: Vec<String> =
+        (b'a'..=b'z').flat_map(|a| (b'a'..=b'f').map(move |b| format!("show_{}{}", a as char, b as char))).collect();
+    let source = format!(
+        "class Chart
+  attr_accessor :{}
+
+  def draw
+    [{}].size.to_s + legend
+  end
+
+  private
+
+  def legend
+    return 'none' unless show_ka
+    return 'left' unless show_qc
+
+    show_ze == :top ? 'top' : 'right'
+  end
+end
+",
+        flags.join(", :"),
+        flags.join(", ")
+    );
+    assert_holds(&specified("chart", &source).1, &["chart.show_ze = :top", "eq('156top')"]);
+}
+
+#[test]
+fn an_argument_is_given_the_methods_that_it_is_asked_for() {
+    let source = "class Plot
+  def self.sum(source)
+    return source.sum if source.is_a?(Array)
+    return :point if source.respond_to?(:lat) && source.respond_to?(:lng)
+
+    :unknown
+  end
+end
+";
+    assert_holds(&specified("plot", source).1, &["Struct.new(:lat, :lng)", "eq(:point)"]);
+}
