@@ -1,4 +1,4 @@
-//! Programs that are made for one goal: the other side of a condition that was met, or a subclass's own method.
+//! Programs with one aim: the other side of a condition, the far side of an accident, or a subclass's method.
 
 use super::{Feature, Hunt, fingerprint};
 use crate::goals::{GoalId, Role};
@@ -14,19 +14,27 @@ const HALF_LIFE: f32 = 6.0;
 const MAX_AIMS: usize = 80;
 
 impl Hunt {
-    /// The goals that no one has met, of the conditions that this search has reached, each with an entry that does.
-    pub(super) fn frontier(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<(GoalId, usize)> {
-        let mut found = Vec::new();
-        for (feature, entry) in self.best.iter().filter(|_| knowledge.facts.rails.is_none()) {
-            let Feature::Goal(met) = feature else { continue };
-            let site = knowledge.goals.site(*met);
-            let is_open = |goal: &GoalId| {
-                (!pool.covered[*goal as usize] || site.method == Some(self.method))
-                    && !self.best.contains_key(&Feature::Goal(*goal))
-                    && self.aims.get(goal).is_none_or(|count| *count < MAX_AIMS)
-            };
-            found.extend(site.goals().filter(|_| site.role != Role::Rescue).filter(is_open).map(|it| (it, *entry)));
+    /// What is one step away, each with the entry that stands there: the goals that no one has met of the conditions
+    /// that this search has reached, and the accidents that stand between it and a goal or a first sound program.
+    pub(super) fn frontier(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<(Feature, usize)> {
+        let is_open = |goal: GoalId| {
+            (!pool.covered[goal as usize] || knowledge.goals.site(goal).method == Some(self.method))
+                && !self.best.contains_key(&Feature::Goal(goal))
+        };
+        let mut found: Vec<(Feature, usize)> = Vec::new();
+        for (&feature, &entry) in self.best.iter().filter(|_| knowledge.facts.rails.is_none()) {
+            let is_new = || self.entries[entry].accident.is_some() && found.iter().all(|(_, other)| *other != entry);
+            match feature {
+                Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {
+                    let others = knowledge.goals.site(met).goals().filter(|goal| is_open(*goal));
+                    found.extend(others.map(|goal| (Feature::Goal(goal), entry)));
+                }
+                Feature::Unsound(goal) if is_open(goal) && is_new() => found.push((feature, entry)),
+                Feature::Crash(..) if self.anchor.is_none() && is_new() => found.push((feature, entry)),
+                _ => {}
+            }
         }
+        found.retain(|(aim, _)| self.aims.get(aim).is_none_or(|count| *count < MAX_AIMS));
         found
     }
 
@@ -34,16 +42,20 @@ impl Hunt {
         &mut self,
         knowledge: &Knowledge,
         pool: &Pool,
-        frontier: &[(GoalId, usize)],
+        frontier: &[(Feature, usize)],
     ) -> Option<Program> {
         (!frontier.is_empty() && self.dice.percent(AIMED)).then_some(())?;
-        let turn = |(goal, _): &(GoalId, usize)| 1.0 / (HALF_LIFE + *self.aims.get(goal).unwrap_or(&0) as f32).powi(2);
-        let (goal, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];
-        *self.aims.entry(goal).or_default() += 1;
-        let (site, program) = (knowledge.goals.site(goal), self.entries[entry].program.clone());
-        let focus = [self.method].into_iter().chain(site.method).chain(site.method).collect();
+        let turn = |(aim, _): &(Feature, usize)| 1.0 / (HALF_LIFE + *self.aims.get(aim).unwrap_or(&0) as f32).powi(2);
+        let (aim, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];
+        *self.aims.entry(aim).or_default() += 1;
+        let deciders = match aim {
+            Feature::Goal(goal) => knowledge.deciders(knowledge.goals.site(goal)),
+            _ => knowledge.culprits(self.entries[entry].accident.as_ref()?),
+        };
+        let program = self.entries[entry].program.clone();
+        let focus = [self.method].into_iter().chain(deciders.method).chain(deciders.method).collect();
         let mut inventor = self.inventor(knowledge, pool, 75, focus);
-        let steered = inventor.dice.percent(80).then(|| inventor.steered(&program, &knowledge.deciders(site)));
+        let steered = inventor.dice.percent(80).then(|| inventor.steered(&program, &deciders));
         Some(steered.flatten().unwrap_or_else(|| inventor.mutated(&program, &program)))
     }
 

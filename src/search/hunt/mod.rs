@@ -13,7 +13,7 @@ use super::pool::{Harvest, Pool};
 use super::program::Program;
 use super::soundness::{RAISING_POORNESS, is_sound, poorness};
 use crate::goals::{GoalId, Role};
-use crate::probe::{Mode, Reply, Session, Trace};
+use crate::probe::{Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -51,6 +51,7 @@ pub struct Entry {
     pub trace: Trace,
     pub raised: bool,
     pub is_sound: bool,
+    accident: Option<Raised>,
     cost: usize,
     picks: u32,
 }
@@ -74,8 +75,8 @@ pub struct Hunt {
     tried: HashSet<u64>,
     seen_operands: HashSet<u64>,
     guesses: usize,
-    /// How many programs have been aimed at each goal.
-    aims: BTreeMap<GoalId, usize>,
+    /// How many programs have been aimed at each feature.
+    aims: BTreeMap<Feature, usize>,
     /// How many programs have been given more steps.
     extensions: usize,
     /// The work of one program of the last batch.
@@ -412,7 +413,8 @@ impl Hunt {
         }
         if !features.is_empty() {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
-            self.entries.push(Entry { program: program.clone(), trace, raised, is_sound, cost, picks: 0 });
+            let accident = reply.error.clone().filter(|error| !error.deliberate && reply.effects.is_empty());
+            self.entries.push(Entry { program: program.clone(), trace, raised, is_sound, accident, cost, picks: 0 });
         }
         if !is_sound {
             self.note_trouble(knowledge, pool, program, reply.clone());

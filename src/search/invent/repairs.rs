@@ -2,7 +2,7 @@
 
 use super::feedback::replaced;
 use super::{Inventor, bytes, stand_ins};
-use crate::code::{Call, Expr, Pass};
+use crate::code::{Arg, Call, Expr, Pass};
 use crate::probe::{ClassFacts, Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
@@ -28,7 +28,7 @@ const READABLE: [(&str, &str); 9] = [
 
 /// Ruby's ways to say that it was given one sort and wanted another.
 static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:conversion (?:of|from)|argument type|comparison of|^) ?([\w:]+) (?:into|to|\(expected|with|can't be coerced into) ([\w:]+)")
+    Regex::new(r"(?:conversion (?:of|from)|argument type|comparison of|can't convert|^) ?([\w:]+) (?:into an exact|into|to|\(expected|with|can't be coerced into) ([\w:]+)")
         .expect("a valid pattern")
 });
 static QUOTED_NAME: LazyLock<Regex> =
@@ -133,19 +133,19 @@ impl Inventor<'_> {
         found
     }
 
-    /// The position and the parameter of some arguments whose sort fits, in any call of the program.
+    /// The position and the name of some arguments and options whose sort fits, in any call of the program.
     fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
         let parts = program.parts();
         let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
         let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
-        let mut found: Vec<(usize, String)> = (program.args.iter().chain(inner))
-            .filter(|arg| {
-                matches!(arg.pass, Pass::Positional | Pass::Keyword)
-                    && !arg.name.is_empty()
-                    && sort_of(&arg.value).is_some_and(|sort| fits(&sort))
-            })
-            .filter_map(|arg| Some((parts.iter().position(|part| std::ptr::eq(*part, &arg.value))?, arg.name.clone())))
-            .collect();
+        let is_named = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword) && !arg.name.is_empty();
+        let given = program.args.iter().chain(inner).filter(is_named).map(|arg| (arg.name.as_str(), &arg.value));
+        let pairs = parts.iter().flat_map(|part| if let Expr::Hash(pairs) = part { &pairs[..] } else { &[] });
+        let mut found: Vec<(usize, String)> = (given
+            .chain(pairs.filter_map(|(key, value)| Some((key.text()?, value)))))
+        .filter(|(_, value)| sort_of(value).is_some_and(|sort| fits(&sort)))
+        .filter_map(|(role, value)| Some((parts.iter().position(|part| std::ptr::eq(*part, value))?, role.into())))
+        .collect();
         self.dice.shuffle(&mut found);
         found.truncate(MAX_PLACES);
         found
@@ -206,7 +206,7 @@ fn sort_called(word: &str) -> Sort {
         "nil" => Sort::Nil,
         "true" | "false" => Sort::Bool,
         _ if word.parse::<i64>().is_ok() => Sort::named("Integer"),
-        "integer" => Sort::named("Integer"),
+        "integer" | "number" => Sort::named("Integer"),
         "string" => Sort::named("String"),
         _ => Sort::named(word),
     }

@@ -3,6 +3,7 @@
 use super::{Knowledge, literals};
 use crate::code::Expr;
 use crate::goals::{Place, Site};
+use crate::probe::Raised;
 use crate::ruby::{Kind, MethodDef, MethodId, Node};
 
 const MAX_DEPTH: usize = 3;
@@ -23,18 +24,32 @@ pub struct Deciders {
 
 impl Knowledge<'_> {
     pub fn deciders(&self, site: &Site) -> Deciders {
-        let (mut found, mut tests) = (Deciders { method: site.method, ..Deciders::default() }, Vec::new());
-        let Some(method) = site.method.map(|method| &self.index.methods[method]) else { return found };
-        method.body().into_iter().for_each(|body| {
-            body.walk(&mut |node| match &node.kind {
-                Kind::Case(case) if Place::case(node) == site.place => {
-                    tests.extend(case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)))
-                }
-                _ if [Place::test(node), Place::safe_call(node)].contains(&site.place) => tests.push(node),
-                _ => {}
-            })
+        self.behind(site.method, |node| match &node.kind {
+            Kind::Case(case) if Place::case(node) == site.place => {
+                case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)).collect()
+            }
+            _ => Vec::from_iter([Place::test(node), Place::safe_call(node)].contains(&site.place).then_some(node)),
+        })
+    }
+
+    /// The same for an accident: what lacked the method, or else all that the calls on its line were given.
+    pub fn culprits(&self, error: &Raised) -> Deciders {
+        let line = error.place.map(|(_, line)| line);
+        let found = self.behind(self.method_at(error.place), |node| match (&node.kind, &error.missing) {
+            _ if Some(node.line) != line => Vec::new(),
+            (Kind::Call(call), Some(name)) => Vec::from_iter(call.receiver.as_ref().filter(|_| call.name == *name)),
+            (Kind::Call(call), None) => call.receiver.iter().chain(&call.args).collect(),
+            _ => Vec::new(),
         });
-        let mut nodes: Vec<(&MethodDef, &Node)> = tests.into_iter().map(|test| (method, test)).collect();
+        Deciders { values: Vec::new(), asked: Vec::from_iter(error.missing.clone()), ..found }
+    }
+
+    /// `chosen` gives the parts of a node of the method that matter.
+    fn behind(&self, method: Option<MethodId>, chosen: impl Fn(&Node) -> Vec<&Node>) -> Deciders {
+        let (mut found, mut nodes) = (Deciders { method, ..Deciders::default() }, Vec::new());
+        let Some(method) = method.map(|method| &self.index.methods[method]) else { return found };
+        let mut note = |node| nodes.extend(chosen(node).into_iter().map(|part| (method, part)));
+        method.body().into_iter().for_each(|body| body.walk(&mut note));
         for depth in 0..MAX_DEPTH {
             for (method, whole) in std::mem::take(&mut nodes) {
                 whole.walk(&mut |node| {
