@@ -1,14 +1,12 @@
 //! Words for a context that no characteristic names, from what sets its witness apart.
 
-use super::excerpts::{self, MAX_BYTES, MAX_QUOTED, hex};
-use super::stubs;
+use super::nouns::{key_words, label, noun, property};
+use super::{excerpts, stubs};
 use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{
-    FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, parameter_behind, untapped,
-};
+use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, untapped};
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,11 +68,6 @@ fn compound(owner: &str, part: &str) -> String {
     }
 }
 
-/// How RSpec names the method that a call reaches.
-fn label(call: &Call) -> String {
-    format!("{}{}", if matches!(call.receiver, Some(Expr::Const(_))) { '.' } else { '#' }, call.name)
-}
-
 struct Wording<'a> {
     clauses: Vec<String>,
     /// What it lacks that the usual program has.
@@ -85,96 +78,6 @@ struct Wording<'a> {
 
 fn is(subject: &str) -> String {
     format!("{subject} {}", if english::is_plural(subject) && !subject.contains(" of ") { "are" } else { "is" })
-}
-
-fn key_words(key: &Expr) -> String {
-    match key {
-        Expr::Str(text) if !text.contains('.') || english::words(text).is_empty() => english::quoted(text),
-        _ => key.text().map(english::words).filter(|words| !words.is_empty()).unwrap_or_else(|| noun(key)),
-    }
-}
-
-/// A value in a few words.
-pub fn noun(value: &Expr) -> String {
-    if let Some(noun) = super::rails::noun(value) {
-        return noun;
-    }
-    if let Some(Prepared { object, calls }) = Prepared::of(value) {
-        return format!(
-            "{} after {}",
-            noun(&object),
-            english::list(&calls.iter().map(label).collect::<Vec<_>>(), "and")
-        );
-    }
-    let count =
-        |count: usize, one: &str, many: &str| if count == 1 { format!("one {one}") } else { format!("{count} {many}") };
-    match value {
-        Expr::Str(text) if text.is_empty() => "empty".into(),
-        Expr::Str(text) if text.chars().count() > MAX_QUOTED => {
-            english::quoted(&format!("{}…", text.chars().take(MAX_QUOTED - 10).collect::<String>()))
-        }
-        Expr::Str(text) => english::quoted(text),
-        Expr::Sym(name) if crate::code::is_identifier(name) => format!(":{name}"),
-        Expr::Sym(name) => format!("the symbol {}", english::quoted(name)),
-        Expr::Nil | Expr::Bool(_) | Expr::Int(_) | Expr::Float(_) => value.to_string(),
-        Expr::Array(items) if items.is_empty() => "an empty array".into(),
-        Expr::Array(items) if items.len() == 1 => format!("a list with {}", noun(&items[0])),
-        Expr::Array(items) if items.len() < 3 => {
-            format!("a list of {}", english::list(&items.iter().map(noun).collect::<Vec<_>>(), "and"))
-        }
-        Expr::Array(items) => format!("a list of {}", count(items.len(), "item", "items")),
-        Expr::Hash(pairs) if pairs.is_empty() => "an empty hash".into(),
-        Expr::Hash(pairs) if pairs.len() == 1 => {
-            format!("a hash with {} set to {}", key_words(&pairs[0].0), noun(&pairs[0].1))
-        }
-        Expr::Hash(pairs) => format!(
-            "a hash with {}",
-            english::list(&pairs.iter().take(3).map(|(key, _)| key_words(key)).collect::<Vec<_>>(), "and")
-        ),
-        Expr::Bytes(bytes) if bytes.len() == 1 => format!("the byte {}", hex(bytes)),
-        Expr::Bytes(bytes) if bytes.len() <= MAX_BYTES => format!("binary {}", hex(bytes)),
-        Expr::Bytes(bytes) => format!("binary {}… of {} bytes", hex(&bytes[..MAX_BYTES]), bytes.len()),
-        Expr::Regex(_) => "a pattern".into(),
-        Expr::Range { .. } => "a range".into(),
-        Expr::Lambda(_) => "a lambda".into(),
-        Expr::Const(path) => english::base_name(path).to_owned(),
-        Expr::Name(name) if name == FOLDER => "a folder".into(),
-        Expr::Name(_) => {
-            parameter_behind(value).map_or("what it is given".into(), |name| format!("the same {}", spelled_out(name)))
-        }
-        Expr::Call(call) if call.name == "join" && value.mentions(FOLDER) => "a file in a folder".into(),
-        Expr::Call(_) if Host::behind(value).is_some() => match Host::behind(value).and_then(|host| host.base) {
-            Some(base) if Host::of(value).is_some() => format!("a subclass of {}", english::base_name(&base)),
-            Some(base) => english::with_article(english::base_name(&base)),
-            None => "a plain object".into(),
-        },
-        Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
-            (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
-                let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
-                format!(
-                    "{}-{:02}-{:02}{}",
-                    part(0),
-                    part(1),
-                    part(2),
-                    if class == "Time" { format!(" at {}:00", part(3)) } else { String::new() }
-                )
-            }
-            (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
-            (Some(start), "ljust") if call.args.len() == 2 => {
-                let zeros = if call.args[1].value == Expr::Bytes(vec![0]) { "zeros" } else { "zeros and ones" };
-                format!("{} padded with {zeros}", noun(start))
-            }
-            (Some(Expr::Str(_)), "method") if call.args.len() == 1 => {
-                format!("the method {}", noun(&call.args[0].value))
-            }
-            (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
-            (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
-            (_, "extend" | "new") => "a plain object".into(),
-            (_, name) if english::words(name).is_empty() => "the result of an operator".into(),
-            _ => format!("from {}", label(call)),
-        },
-        Expr::Raw(_) | Expr::Assign(..) => "built by a rule".into(),
-    }
 }
 
 impl Wording<'_> {
@@ -444,29 +347,4 @@ impl Wording<'_> {
             _ => self.clauses.push(format!("{} {}", is(subject), noun(own))),
         }
     }
-}
-
-/// Something that is so of this string and of no sibling's, where a single thing sets it apart from the usual one.
-fn property(text: &str, usual: Option<&str>, others: &[&str], is_plural: bool) -> Option<String> {
-    fn properties(text: &str) -> Vec<String> {
-        let mut found = Vec::new();
-        let mut note = |holds: bool, what: &str| found.extend(holds.then(|| what.to_owned()));
-        note(!text.is_empty() && text.trim().is_empty(), "is blank");
-        note(text.parse::<u64>().is_ok(), "is a whole number in digits");
-        note(text.parse::<f64>().is_ok() && text.contains('.'), "is a decimal number in digits");
-        note(!text.is_ascii(), "has characters outside ASCII");
-        found.extend(text.chars().next().and_then(english::mark).map(|mark| format!("starts with {mark}")));
-        found.extend(text.chars().last().and_then(english::mark).map(|mark| format!("ends with {mark}")));
-        found.extend(
-            text.chars().filter(|c| *c != ' ').filter_map(english::mark).map(|mark| format!("contains {mark}")),
-        );
-        found
-    }
-    let marks: std::collections::BTreeSet<char> =
-        text.chars().filter(|c| !c.is_alphanumeric() && *c != ' ' && !usual.unwrap_or_default().contains(*c)).collect();
-    let is_simple = !is_plural && marks.len() <= 1 && english::quoted(text).starts_with('"');
-    let is_shared = |property: &String| {
-        others.iter().chain(&usual).any(|other| *other != text && properties(other).contains(property))
-    };
-    properties(text).into_iter().find(|property| is_simple && !is_shared(property))
 }

@@ -106,7 +106,7 @@ pub fn words(value: &Value) -> String {
         Value::Literal(literal) if literal.any(&|part| matches!(part, Expr::Bytes(_))) => {
             "a string of exact bytes".into()
         }
-        Value::Literal(literal) => super::differences::noun(literal),
+        Value::Literal(literal) => super::nouns::noun(literal),
         Value::Array(items) if items.is_empty() => "an empty array".into(),
         Value::Array(items) => format!("an array of {}", counted(items.len(), "item")),
         Value::Hash(pairs) if pairs.is_empty() => "an empty hash".into(),

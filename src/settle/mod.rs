@@ -10,6 +10,7 @@ mod files;
 mod flat;
 mod matchers;
 mod names;
+mod nouns;
 mod rails;
 mod setup;
 mod stubs;

@@ -1,7 +1,7 @@
 //! Stubs as `let`s, hooks and words.
 
 use super::bindings::Bindings;
-use super::differences::noun;
+use super::nouns::noun;
 use crate::code::Expr;
 use crate::english;
 use crate::search::{Answer, Stub, as_named, untapped};

@@ -2,13 +2,14 @@
 
 mod aims;
 mod lessons;
+mod proposals;
+mod troubles;
 
 use super::cost;
 use super::dice::Dice;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::Knowledge;
 use super::leaves::Wanted;
-use super::lending;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
 use super::soundness::{RAISING_POORNESS, is_sound, poorness};
@@ -19,13 +20,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 const BATCH: usize = 16;
-const FIRST_GUESSES: usize = 12;
 const PATIENCE: usize = 24;
 const RAISING_COST: usize = 60;
 const MAX_COST: usize = 320;
-const MAX_EXTENSIONS: usize = 1;
-/// In units of work. Programs that take more each are run a few at a time.
-const HEAVY: usize = 150;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
@@ -230,115 +227,6 @@ impl Hunt {
         Inventor { knowledge, pool, dice: &mut self.dice, method: self.method, heat, focus }
     }
 
-    /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
-    fn queue_known(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], budget: usize) {
-        let method = self.method;
-        let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
-        let mut known: Vec<Program> = inventor.program().into_iter().collect();
-        known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
-        let on_subclasses = inventor.on_each_subclass();
-        let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
-        let inventor = self.inventor(knowledge, pool, 0, Vec::new());
-        let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
-        if self.anchor.is_none() || knowledge.index.methods[method].on_class {
-            known.extend(on_subclasses);
-        }
-        if self.anchor.is_none() {
-            self.guesses = 0;
-        }
-        let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
-        let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
-        let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
-        let base = bases.clone().next().or(known.first()).cloned();
-        let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
-        known.extend(reading.into_iter().filter(is_new).take(budget / 5));
-        known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
-        for others in base
-            .iter()
-            .filter(|_| knowledge.facts.rails.is_none())
-            .flat_map(|base| lending::with_collaborators_prepared(pool, base))
-        {
-            known.extend(others.into_iter().filter(is_new).take(budget / 5));
-        }
-        for others in base.iter().flat_map(|base| lending::in_other_states(pool, base)) {
-            known.extend(others.filter(is_new).take(budget / 5));
-        }
-        for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
-            known.extend(others.into_iter().filter(is_new).take(budget / 5));
-        }
-        known.extend(self.on_other_subclasses(knowledge, pool, open).into_iter().take(budget / 2));
-        known.into_iter().rev().for_each(|program| self.pending.push_front(program));
-    }
-
-    fn batch(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
-        let mut weights = vec![0.0f32; self.entries.len()];
-        for (feature, at) in &self.best {
-            weights[*at] += match feature {
-                Feature::Goal(goal) => {
-                    knowledge.goals.site(*goal).method.map_or(0.0, |method| open[method].min(6) as f32) + 0.1
-                }
-                Feature::Unsound(goal) if !self.best.contains_key(&Feature::Goal(*goal)) => {
-                    if pool.covered[*goal as usize] { 0.5 } else { 8.0 }
-                }
-                Feature::Context(_) | Feature::Ran => 1.0,
-                Feature::Crash(..) if self.anchor.is_none() => 2.0,
-                _ => 0.0,
-            };
-        }
-        weights
-            .iter_mut()
-            .zip(&self.entries)
-            .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
-        let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
-        let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
-        for attempt in 0..BATCH * 3 {
-            let is_queued = attempt % 3 != 2 || self.entries.is_empty();
-            let queued = if is_queued { self.pending.pop_front() } else { None };
-            let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
-            let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
-            programs.extend(
-                program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
-            );
-            if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
-                break;
-            }
-        }
-        programs
-    }
-
-    fn invent(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], weights: &[f32]) -> Option<Program> {
-        self.guesses += 1;
-        let parent = self.dice.weighted(weights.iter().copied()).filter(|_| {
-            self.guesses > knowledge.paced(FIRST_GUESSES)
-                && self.dice.percent(if self.anchor.is_some() { 90 } else { 55 })
-        });
-        let Some(parent) = parent else {
-            let heat = (self.guesses * 4).min(30 + self.dice.below(60));
-            return self.inventor(knowledge, pool, heat, vec![self.method]).program();
-        };
-        self.entries[parent].picks += 1;
-        let focus = self.focus(knowledge, open, &self.entries[parent].trace);
-        let donor = self.dice.weighted(weights.iter().copied()).unwrap_or(parent);
-        let (mut program, donor) = (self.entries[parent].program.clone(), self.entries[donor].program.clone());
-        let mut inventor = self.inventor(knowledge, pool, 75, focus);
-        for _ in 0..[1, 1, 1, 2, 2, 3][inventor.dice.below(6)] {
-            program = inventor.mutated(&program, &donor);
-        }
-        Some(program)
-    }
-
-    /// The method itself and those that a trace entered, with the unfinished ones twice.
-    fn focus(&self, knowledge: &Knowledge, open: &[usize], trace: &Trace) -> Vec<MethodId> {
-        let entered = knowledge.goals.entered(trace.goals());
-        let weighted = entered.flat_map(|method| {
-            std::iter::repeat_n(
-                method,
-                1 + usize::from(open[method] > 0) + knowledge.literals[method].len().min(24) / 8,
-            )
-        });
-        [self.method].into_iter().chain(weighted).collect()
-    }
-
     fn features(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Feature> {
         let goals = reply.hits.goals();
         if !is_sound(knowledge, self.method, program, reply) {
@@ -418,45 +306,6 @@ impl Hunt {
         }
         if !is_sound {
             self.note_trouble(knowledge, pool, program, reply.clone());
-        }
-    }
-
-    /// Where even the first guesses run out of steps, the code may only have much to do.
-    fn allow_longer(&mut self, knowledge: &Knowledge, program: &Program, reply: &Reply) {
-        let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
-        let has_run_out = reply.stopped.as_deref() == Some("steps") && reply.effects.is_empty() && !program.is_long;
-        if has_run_out && is_stuck && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
-            self.extensions += 1;
-            self.pending.push_front(Program { is_long: true, ..program.clone() });
-        }
-    }
-
-    fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
-        self.blocked.extend(reply.effects.iter().cloned());
-        self.allow_longer(knowledge, program, &reply);
-        if self.anchor.is_none() && self.pending.len() < 20
-            || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
-        {
-            let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);
-            self.pending.extend(repairs);
-        }
-        let on_fresh_classes = self.inventor(knowledge, pool, 0, Vec::new()).on_fresh_classes(program, &reply);
-        self.pending.extend(on_fresh_classes);
-        let place = reply
-            .error
-            .as_ref()
-            .filter(|error| !error.deliberate && reply.called && reply.effects.is_empty())
-            .and_then(|error| error.place);
-        if let (Some(place), Some((anchor, 0))) = (place, &self.anchor)
-            && super::bugs::is_plausible(program, anchor)
-            && self
-                .accidents
-                .get(&place)
-                .is_none_or(|(known, _)| cost::beside(program, anchor) < cost::beside(known, anchor))
-        {
-            self.accidents.insert(place, (program.clone(), reply));
-        } else if self.trouble.as_ref().is_none_or(|(_, known)| reply.called && !known.called) {
-            self.trouble = Some((program.clone(), reply));
         }
     }
 }

@@ -20,7 +20,7 @@ pub fn noun(value: &Expr) -> Option<String> {
             name_of(value).is_none_or(|path| !path.ends_with(&format!("'s {}", english::words(name))))
         });
         let details: Vec<String> = own
-            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::differences::noun(value)))
+            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::nouns::noun(value)))
             .take(2)
             .collect();
         return Some(
@@ -117,9 +117,8 @@ fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
         found.push(format!("{it} is {}", if record.strategy == BUILD { "new" } else { "saved" }));
     }
     let changed = record.attributes.iter().filter(|(name, value)| other.get(name) != Some(value));
-    found.extend(
-        changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::differences::noun(value))),
-    );
+    found
+        .extend(changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::nouns::noun(value))));
     if found.is_empty() {
         found.push(format!("{it} has the usual attributes"));
     }
@@ -170,7 +169,7 @@ fn form(own: &mut Expr, usual: &Expr) -> Vec<String> {
     *own = usual.clone();
     let changed = given.iter().filter(|field| !others.contains(field));
     let found: Vec<String> = changed
-        .map(|(name, value)| format!("{} {}", is_of(name, "the given"), crate::settle::differences::noun(value)))
+        .map(|(name, value)| format!("{} {}", is_of(name, "the given"), crate::settle::nouns::noun(value)))
         .collect();
     if found.is_empty() { vec!["the usual attributes are given".into()] } else { found }
 }

@@ -1,184 +1,21 @@
-//! Follows each parameter through locals, instance variables and calls, and notes what is done with it.
+//! Reads one method's body, and notes in the slots what it does with each value.
 
-use super::literals;
+use super::{Flow, Part, SlotId, is_among};
 use crate::code::Expr;
 use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, ParamKind, Pattern};
-use std::collections::{BTreeMap, HashMap};
-
-pub type SlotId = usize;
-
-/// A place that a value passes through.
-#[derive(Default)]
-pub struct Slot {
-    pub name: String,
-    pub methods: Vec<String>,
-    /// The classes that it is tested for.
-    pub tested: Vec<String>,
-    /// The classes that documentation gives it.
-    pub documented: Vec<String>,
-    /// What it is compared with, and the patterns that it is matched against.
-    pub compared: Vec<Expr>,
-    /// What callers and defaults put there.
-    pub given: Vec<Expr>,
-    pub is_tested_for_truth: bool,
-    /// Some message to it has arguments or a block.
-    pub takes_commands: bool,
-    pub parts: Vec<(Part, SlotId)>,
-    /// Where it goes next.
-    pub flows_to: Vec<SlotId>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Part {
-    Key(Expr),
-    Element,
-    Item(usize),
-    Result(String),
-}
-
-#[derive(Default)]
-pub struct Flow {
-    pub slots: Vec<Slot>,
-    pub parameters: Vec<Vec<SlotId>>,
-    pub block_results: Vec<SlotId>,
-    /// By class and name, less the `@`.
-    pub variables: BTreeMap<(String, String), SlotId>,
-    /// What is found under a key, in any hash.
-    pub keys: BTreeMap<Expr, SlotId>,
-}
+use crate::search::knowledge::literals;
+use std::collections::HashMap;
 
 const SAME_VALUE: &str = "dup clone freeze to_s to_str to_sym to_i to_f to_a to_ary to_h to_hash downcase upcase strip chomp compact merge \
     flatten uniq sort reverse abs force_encoding b";
 const EACH: &str = "each map flat_map collect select reject find detect any? all? none? each_with_index each_with_object sum sort_by group_by \
     reverse_each filter_map count map! min_by max_by partition each_value each_pair";
 
-/// What Ruby's own classes answer too.
-const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
-const MAX_USES: usize = 8;
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|item| item == name)
-}
-
-impl Flow {
-    pub fn of(index: &Index) -> Self {
-        let mut flow = Flow::default();
-        for method in &index.methods {
-            let docs = index.files[method.file].comment_above(method.line);
-            let slots = method.def.params.iter().map(|param| {
-                let slot = flow.slot(&param.name);
-                flow.slots[slot].given.extend(
-                    param.default.as_ref().and_then(|default| literals::closed(index, default, &method.nesting)),
-                );
-                flow.slots[slot].documented = documented(index, method, &docs, &param.name);
-                let built =
-                    param.default.as_ref().and_then(Node::call).and_then(|call| call.receiver.as_ref()?.constant());
-                flow.slots[slot]
-                    .documented
-                    .extend(built.map(|path| index.resolve(path, &method.nesting).unwrap_or(path.to_owned())));
-                slot
-            });
-            let slots = slots.collect();
-            flow.parameters.push(slots);
-            let result = flow.slot("result");
-            flow.block_results.push(result);
-        }
-        for (id, method) in index.methods.iter().enumerate() {
-            let locals =
-                method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
-            let mut reader = Reader { flow: &mut flow, index, method, id, locals };
-            method.body().into_iter().for_each(|body| _ = reader.visit(body));
-        }
-        flow.follow_readers(index);
-        flow.share_variables(index);
-        flow
-    }
-
-    fn slot(&mut self, name: &str) -> SlotId {
-        self.slots.push(Slot { name: name.to_owned(), ..Slot::default() });
-        self.slots.len() - 1
-    }
-
-    fn part(&mut self, whole: SlotId, part: Part) -> SlotId {
-        if let Some((_, known)) = self.slots[whole].parts.iter().find(|(known, _)| *known == part) {
-            return *known;
-        }
-        let slot = self.slot(&match &part {
-            Part::Key(key) => key.text().unwrap_or_default().to_owned(),
-            Part::Result(name) => name.clone(),
-            Part::Element => crate::english::singular(&self.slots[whole].name),
-            Part::Item(_) => String::new(),
-        });
-        self.slots[whole].parts.push((part, slot));
-        slot
-    }
-
-    fn key(&mut self, key: &Expr) -> SlotId {
-        self.keys.get(key).copied().unwrap_or_else(|| {
-            let slot = self.slot(key.text().unwrap_or_default());
-            *self.keys.entry(key.clone()).or_insert(slot)
-        })
-    }
-
-    /// What an attribute holds goes to whoever sends its name, unless that name could well mean something else.
-    fn follow_readers(&mut self, index: &Index) {
-        let mut owners: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (name, class) in &index.classes {
-            class.attributes.iter().for_each(|(reader, _)| owners.entry(reader).or_default().push(name));
-        }
-        let mut answers: BTreeMap<String, Vec<SlotId>> = BTreeMap::new();
-        for (part, slot) in self.slots.iter().flat_map(|slot| &slot.parts) {
-            if let Part::Result(name) = part {
-                answers.entry(name.clone()).or_default().push(*slot);
-            }
-        }
-        for (reader, mut classes) in owners.into_iter().filter(|(reader, _)| !is_among(EVERYDAY, reader)) {
-            classes.dedup();
-            let is_clear = classes.len() + index.methods_named(reader).len() <= 2;
-            let Some(uses) = answers.get(reader).filter(|_| is_clear) else { continue };
-            for class in classes {
-                let variable = self.variable(class, reader);
-                self.slots[variable].flows_to.extend(uses.iter().take(MAX_USES));
-            }
-        }
-    }
-
-    fn variable(&mut self, class: &str, name: &str) -> SlotId {
-        let key = (class.to_owned(), name.to_owned());
-        self.variables.get(&key).copied().unwrap_or_else(|| {
-            let slot = self.slot(name);
-            *self.variables.entry(key).or_insert(slot)
-        })
-    }
-
-    /// A class and its ancestors use the same instance variables.
-    fn share_variables(&mut self, index: &Index) {
-        for ((class, name), slot) in &self.variables {
-            for ancestor in index.ancestors(class).into_iter().skip(1) {
-                if let Some(above) = self.variables.get(&(ancestor.to_owned(), name.clone())) {
-                    self.slots[*slot].flows_to.push(*above);
-                    self.slots[*above].flows_to.push(*slot);
-                }
-            }
-        }
-    }
-}
-
-/// The types in `@param name [A, B]`, `@param [A] name` or `name - The String ...`.
-fn documented(index: &Index, method: &MethodDef, docs: &[&str], name: &str) -> Vec<String> {
-    let mentions = |line: &&&str| {
-        let words: Vec<&str> = line
-            .split(|c: char| c != '_' && c != '@' && !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect();
-        words.first() == Some(&name) && line.contains(" - ")
-            || words.first() == Some(&"@param") && words.iter().take(6).any(|word| *word == name)
-    };
-    let Some(line) = docs.iter().find(mentions) else { return Vec::new() };
-    let types = line.split_once('[').map_or(*line, |(_, rest)| rest.split([']', '<', '{']).next().unwrap_or(rest));
-    let names =
-        types.split(|c: char| c != ':' && !c.is_alphanumeric()).filter(|word| word.starts_with(char::is_uppercase));
-    names.map(|path| index.resolve(path, &method.nesting).unwrap_or(path.to_owned())).take(4).collect()
+pub fn read(flow: &mut Flow, index: &Index, id: MethodId) {
+    let method = &index.methods[id];
+    let locals = method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
+    let mut reader = Reader { flow, index, method, id, locals };
+    method.body().into_iter().for_each(|body| _ = reader.visit(body));
 }
 
 struct Reader<'a> {

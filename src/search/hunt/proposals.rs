@@ -1,0 +1,124 @@
+//! Which programs run next: what is known from elsewhere first, then changes to the most promising entries.
+
+use super::{BATCH, Feature, Hunt, MAX_COST, fingerprint};
+use crate::probe::Trace;
+use crate::ruby::MethodId;
+use crate::search::knowledge::Knowledge;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+use crate::search::{cost, lending};
+
+const FIRST_GUESSES: usize = 12;
+/// In units of work. Programs that take more each are run a few at a time.
+const HEAVY: usize = 150;
+
+impl Hunt {
+    /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
+    pub(super) fn queue_known(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], budget: usize) {
+        let method = self.method;
+        let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
+        let mut known: Vec<Program> = inventor.program().into_iter().collect();
+        known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
+        let on_subclasses = inventor.on_each_subclass();
+        let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
+        let inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
+        if self.anchor.is_none() || knowledge.index.methods[method].on_class {
+            known.extend(on_subclasses);
+        }
+        if self.anchor.is_none() {
+            self.guesses = 0;
+        }
+        let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
+        let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
+        let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
+        let base = bases.clone().next().or(known.first()).cloned();
+        let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
+        known.extend(reading.into_iter().filter(is_new).take(budget / 5));
+        known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
+        for others in base
+            .iter()
+            .filter(|_| knowledge.facts.rails.is_none())
+            .flat_map(|base| lending::with_collaborators_prepared(pool, base))
+        {
+            known.extend(others.into_iter().filter(is_new).take(budget / 5));
+        }
+        for others in base.iter().flat_map(|base| lending::in_other_states(pool, base)) {
+            known.extend(others.filter(is_new).take(budget / 5));
+        }
+        for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
+            known.extend(others.into_iter().filter(is_new).take(budget / 5));
+        }
+        known.extend(self.on_other_subclasses(knowledge, pool, open).into_iter().take(budget / 2));
+        known.into_iter().rev().for_each(|program| self.pending.push_front(program));
+    }
+
+    pub(super) fn batch(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        let mut weights = vec![0.0f32; self.entries.len()];
+        for (feature, at) in &self.best {
+            weights[*at] += match feature {
+                Feature::Goal(goal) => {
+                    knowledge.goals.site(*goal).method.map_or(0.0, |method| open[method].min(6) as f32) + 0.1
+                }
+                Feature::Unsound(goal) if !self.best.contains_key(&Feature::Goal(*goal)) => {
+                    if pool.covered[*goal as usize] { 0.5 } else { 8.0 }
+                }
+                Feature::Context(_) | Feature::Ran => 1.0,
+                Feature::Crash(..) if self.anchor.is_none() => 2.0,
+                _ => 0.0,
+            };
+        }
+        weights
+            .iter_mut()
+            .zip(&self.entries)
+            .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
+        let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
+        let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
+        for attempt in 0..BATCH * 3 {
+            let is_queued = attempt % 3 != 2 || self.entries.is_empty();
+            let queued = if is_queued { self.pending.pop_front() } else { None };
+            let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
+            let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
+            programs.extend(
+                program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
+            );
+            if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
+                break;
+            }
+        }
+        programs
+    }
+
+    fn invent(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], weights: &[f32]) -> Option<Program> {
+        self.guesses += 1;
+        let parent = self.dice.weighted(weights.iter().copied()).filter(|_| {
+            self.guesses > knowledge.paced(FIRST_GUESSES)
+                && self.dice.percent(if self.anchor.is_some() { 90 } else { 55 })
+        });
+        let Some(parent) = parent else {
+            let heat = (self.guesses * 4).min(30 + self.dice.below(60));
+            return self.inventor(knowledge, pool, heat, vec![self.method]).program();
+        };
+        self.entries[parent].picks += 1;
+        let focus = self.focus(knowledge, open, &self.entries[parent].trace);
+        let donor = self.dice.weighted(weights.iter().copied()).unwrap_or(parent);
+        let (mut program, donor) = (self.entries[parent].program.clone(), self.entries[donor].program.clone());
+        let mut inventor = self.inventor(knowledge, pool, 75, focus);
+        for _ in 0..[1, 1, 1, 2, 2, 3][inventor.dice.below(6)] {
+            program = inventor.mutated(&program, &donor);
+        }
+        Some(program)
+    }
+
+    /// The method itself and those that a trace entered, with the unfinished ones twice.
+    pub(super) fn focus(&self, knowledge: &Knowledge, open: &[usize], trace: &Trace) -> Vec<MethodId> {
+        let entered = knowledge.goals.entered(trace.goals());
+        let weighted = entered.flat_map(|method| {
+            std::iter::repeat_n(
+                method,
+                1 + usize::from(open[method] > 0) + knowledge.literals[method].len().min(24) / 8,
+            )
+        });
+        [self.method].into_iter().chain(weighted).collect()
+    }
+}

@@ -1,0 +1,52 @@
+//! What follows from a program that was not sound: repairs to try, a possible bug, or the reason to give for a miss.
+
+use super::Hunt;
+use crate::probe::Reply;
+use crate::search::knowledge::Knowledge;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+use crate::search::soundness::RAISING_POORNESS;
+use crate::search::{bugs, cost};
+
+const MAX_EXTENSIONS: usize = 1;
+
+impl Hunt {
+    /// Where even the first guesses run out of steps, the code may only have much to do.
+    fn allow_longer(&mut self, knowledge: &Knowledge, program: &Program, reply: &Reply) {
+        let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
+        let has_run_out = reply.stopped.as_deref() == Some("steps") && reply.effects.is_empty() && !program.is_long;
+        if has_run_out && is_stuck && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
+            self.extensions += 1;
+            self.pending.push_front(Program { is_long: true, ..program.clone() });
+        }
+    }
+
+    pub(super) fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
+        self.blocked.extend(reply.effects.iter().cloned());
+        self.allow_longer(knowledge, program, &reply);
+        if self.anchor.is_none() && self.pending.len() < 20
+            || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
+        {
+            let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);
+            self.pending.extend(repairs);
+        }
+        let on_fresh_classes = self.inventor(knowledge, pool, 0, Vec::new()).on_fresh_classes(program, &reply);
+        self.pending.extend(on_fresh_classes);
+        let place = reply
+            .error
+            .as_ref()
+            .filter(|error| !error.deliberate && reply.called && reply.effects.is_empty())
+            .and_then(|error| error.place);
+        if let (Some(place), Some((anchor, 0))) = (place, &self.anchor)
+            && bugs::is_plausible(program, anchor)
+            && self
+                .accidents
+                .get(&place)
+                .is_none_or(|(known, _)| cost::beside(program, anchor) < cost::beside(known, anchor))
+        {
+            self.accidents.insert(place, (program.clone(), reply));
+        } else if self.trouble.as_ref().is_none_or(|(_, known)| reply.called && !known.called) {
+            self.trouble = Some((program.clone(), reply));
+        }
+    }
+}
