@@ -97,7 +97,7 @@ class Discount
   end
 end
 ";
-    assert_holds(&specified("discount", source).1, &["described_class.new(total, code)", "let(:code) { 'HALF' }"]);
+    assert_holds(&specified("discount", source).1, &["described_class.new(100, code)", "let(:code) { 'HALF' }"]);
 }
 
 #[test]
