@@ -100,7 +100,21 @@ impl Style {
                 if before.is_empty() && self.fits(&below, &only.value) {
                     return Some([self.lines(receiver, indent), vec![below]].concat());
                 }
-                self.wrapped(&only.value, indent, &format!("{before}{} ", self.callee(call)), after)
+                let beside = self.wrapped(&only.value, indent, &format!("{before}{} ", self.callee(call)), after);
+                if width_of(&beside[0]) <= self.width || receiver.call().is_none_or(|it| it.args.is_empty()) {
+                    return Some(beside);
+                }
+                let whole = indent + width_of(before) + width_of(&self.flat(receiver));
+                let mut lines =
+                    Style { width: self.width.min(whole - 1), ..*self }.wrapped(receiver, indent, before, "");
+                let last = lines.pop()?;
+                lines.extend(self.wrapped(
+                    &only.value,
+                    indent,
+                    &format!("{}.{} ", last.trim_start(), call.name),
+                    after,
+                ));
+                lines
             }
             (Form::Plain, None, []) if matches!(call.receiver, Some(Expr::Bytes(_))) => {
                 self.wrapped(call.receiver.as_ref()?, indent, before, &format!(".{}{after}", call.name))
@@ -222,6 +236,14 @@ mod tests {
             narrow(&expect(Expr::str("twenty-five letters or so"))),
             "expect(result)\n  .to eq('twenty-five letters or so')"
         );
+    }
+
+    #[test]
+    fn a_first_matcher_that_leaves_no_room_for_the_second_is_opened() {
+        let class = Expr::function("be_a", [Expr::constant("Shop::Order::Line")]);
+        let both = class.command("and", Expr::function("include", [Expr::Int(1)]));
+        let printed = narrow(&Expr::function("expect", [Expr::name("result")]).command("to", both));
+        assert_eq!(printed, "expect(result).to be_a(\n  Shop::Order::Line\n).and include(1)");
     }
 
     #[test]
