@@ -148,7 +148,7 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         (Value::Literal(x), Value::Literal(y)) if x.any(&is_unsafe) || y.any(&is_unsafe) => Value::Unknown,
         (Value::Literal(x), Value::Literal(y)) if x == y => a.clone(),
         (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y)))
-            if x.len() == y.len() && x.len() >= 8 && x.is_ascii() =>
+            if x.len() == y.len() && x.len() >= 8 && x.is_ascii() && !differ_in_a_number(x, y) =>
         {
             Value::Long(x.len() as i64, Box::default())
         }
@@ -172,6 +172,13 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         }
         _ => Value::Unknown,
     }
+}
+
+/// A number that is not padded may have fewer digits the next time. Each word of two texts of one size is compared.
+fn differ_in_a_number(a: &str, b: &str) -> bool {
+    let words = |text| str::split(text, |c: char| !c.is_ascii_alphanumeric());
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit()) && !word.starts_with('0');
+    words(a).zip(words(b)).any(|(a, b)| a != b && is_number(a) && is_number(b))
 }
 
 /// The first line, up to an address or to the word that holds a temporary path.

@@ -177,6 +177,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         "seed" => (!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)])),
         "now" => Some(fixed("Time", "now", "local", &[2024, 5, 15, 12])),
         "today" => Some(fixed("Date", "today", "new", &[2024, 5, 15])),
+        "stopwatch" => Some(Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(100.0)).statement()),
         _ => super::rails::travel(clock),
     });
     let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));

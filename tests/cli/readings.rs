@@ -121,3 +121,61 @@ fn a_text_with_an_address_is_pinned_by_its_start() {
     let source = "class Badge\n  def describe\n    \"badge of #{Object.new.inspect}\"\n  end\nend\n";
     assert_holds(&specified("badge", source).1, &["start_with('badge of #<Object"]);
 }
+
+#[test]
+fn what_is_timed_takes_no_time() {
+    let source = "module Timer
+  def self.lap
+    start = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+    Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
+  end
+end
+";
+    assert_holds(&specified("timer", source).1, &["receive(:clock_gettime).and_return(100.0)", "eq(0.0)"]);
+}
+
+#[test]
+fn a_text_with_a_drawn_number_is_not_pinned_by_its_size() {
+    let source = "require 'securerandom'
+
+module Raffle
+  def self.draw
+    { prize: 'cake', code: SecureRandom.hex(8), ticket: \"ticket #{SecureRandom.random_number(89_999) + 9_999}\" }
+  end
+end
+";
+    assert_holds(&specified("raffle", source).1, &["code: have_attributes(size: 16)", "ticket: anything"]);
+}
+
+#[test]
+fn a_class_method_that_stores_something_prepares_those_that_read_it() {
+    let source = "module Visit
+  def self.begin_for(language)
+    Thread.current[:visit] = { language: language }
+    nil
+  end
+
+  def self.language
+    visit = Thread.current[:visit]
+    visit ? visit[:language] : 'none'
+  end
+
+  @pages = []
+
+  class << self
+    attr_reader :pages
+  end
+
+  def self.view(page)
+    pages << page
+    nil
+  end
+
+  def self.summary
+    pages.empty? ? 'idle' : 'busy'
+  end
+end
+";
+    let wanted = ["before { described_class.begin_for(", "before { described_class.view(", "eq('busy')"];
+    assert_holds(&specified("visit", source).1, &wanted);
+}

@@ -38,6 +38,16 @@ module WhenwithAgent
       end
     end
 
+    # What the project times takes no time, as it would otherwise be chance which of two things took longer.
+    module Stopwatch
+      def clock_gettime(clock, unit = :float_second)
+        return super unless unit.to_s.start_with?('float') && World.timed_by_project?
+
+        Guards.note('stopwatch')
+        100.0
+      end
+    end
+
     class << self
       def install(project)
         @project = project
@@ -87,6 +97,10 @@ module WhenwithAgent
         @variant == 1 && Guards.armed? && @project.own?(caller_locations(2, 1).first&.path)
       end
 
+      def timed_by_project?
+        Guards.armed? && !defined?(::Rails) && @project.own?(caller_locations(2, 1).first&.path)
+      end
+
       def bytes(count)
         (@entropy ||= Random.new(@variant + 7)).bytes(count)
       end
@@ -112,6 +126,7 @@ module WhenwithAgent
       end
 
       def stop_clocks
+        Process.singleton_class.prepend(Stopwatch)
         Time.singleton_class.prepend(clock(:now) { |time| time })
         Date.singleton_class.prepend(clock(:today, &:to_date)) if defined?(Date.today)
         DateTime.singleton_class.prepend(clock(:now, &:to_datetime)) if defined?(DateTime.now)

@@ -43,6 +43,7 @@ pub struct Knowledge<'a> {
     pub examples: examples::Examples,
     flow: flow::Flow,
     touches: Vec<state::Touches>,
+    class_commands: Vec<state::ClassCommand<'a>>,
     shapes: RwLock<HashMap<Vec<SlotId>, Arc<Shape>>>,
 }
 
@@ -63,6 +64,7 @@ impl<'a> Knowledge<'a> {
             .for_each(|site| site.method.into_iter().for_each(|method| goals_of[method].extend(site.goals())));
         let mut mutants_of = vec![Vec::new(); index.methods.len()];
         goals.mutants.iter().enumerate().for_each(|(id, mutant)| mutants_of[mutant.method].push(id));
+        let touches: Vec<_> = index.methods.iter().map(|method| state::touches(index, method, 1)).collect();
         Self {
             mutants_of,
             owners: crate::analyze::owners(index),
@@ -75,7 +77,8 @@ impl<'a> Knowledge<'a> {
             goals_of,
             examples: examples::Examples::of(index, texts),
             flow: flow::Flow::of(index),
-            touches: index.methods.iter().map(|method| state::touches(index, method, 1)).collect(),
+            class_commands: state::class_commands(index, facts, &touches),
+            touches,
             shapes: RwLock::default(),
         }
     }

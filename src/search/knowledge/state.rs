@@ -1,6 +1,7 @@
 //! Which public methods can change the state that other methods read.
 
 use super::Knowledge;
+use crate::probe::Facts;
 use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
 
@@ -9,6 +10,15 @@ use std::collections::BTreeSet;
 pub struct Touches {
     pub(super) reads: BTreeSet<String>,
     pub(super) writes: BTreeSet<String>,
+    /// The variables of the thread that it sets.
+    of_thread: BTreeSet<String>,
+}
+
+/// A class method, other than a setter, that changes something which a spec can put back.
+pub struct ClassCommand<'a> {
+    class: &'a str,
+    message: &'a str,
+    written: String,
 }
 
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
@@ -24,6 +34,8 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
     method.body().into_iter().for_each(|body| {
         body.walk(&mut |node| {
             found.reads.extend(name_of(node));
+            found.reads.extend(thread_key(node, "[]"));
+            found.of_thread.extend(thread_key(node, "[]="));
             match &node.kind {
                 Kind::Assign { target, operator, .. } if operator != "||" => found.writes.extend(name_of(target)),
                 Kind::Call(call) if CHANGING.split(' ').any(|name| name == call.name) && !call.is_on_self() => {
@@ -42,6 +54,25 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
             }
         });
     });
+    found
+}
+
+fn thread_key(node: &Node, message: &str) -> Option<String> {
+    let call = node.call().filter(|call| call.name == message)?;
+    let thread = call.receiver.as_ref()?.call().filter(|it| it.name == "current")?.receiver.as_ref()?;
+    (thread.constant()? == "Thread").then_some(call.args.first()?.text()?.to_owned())
+}
+
+pub fn class_commands<'a>(index: &Index, facts: &'a Facts, touches: &[Touches]) -> Vec<ClassCommand<'a>> {
+    let mut found = Vec::new();
+    for class in facts.classes.iter().filter(|class| class.own && facts.rails.is_none()) {
+        for message in class.class_methods.iter().filter(|name| crate::code::is_identifier(name)) {
+            let Some(method) = index.lookup(&class.name, true, message) else { continue };
+            let readable = touches[method].writes.iter().filter(|name| class.class_methods.contains(name));
+            let written = readable.chain(&touches[method].of_thread).filter(|name| *name != message).cloned();
+            found.extend(written.map(|written| ClassCommand { class: &class.name, message, written }));
+        }
+    }
     found
 }
 
@@ -89,7 +120,7 @@ impl<'a> Knowledge<'a> {
         own.into_iter().flat_map(|class| &class.methods).filter(writes).map(String::as_str).collect()
     }
 
-    /// The class-level setters of this name, each with its class.
+    /// The class-level setters of this name and the commands that change it, each with its class.
     pub fn class_writers(&self, name: &str) -> Vec<(&'a str, &'a str)> {
         let own =
             self.facts.classes.iter().filter(|class| class.own && class.class_methods.iter().any(|it| it == name));
@@ -97,7 +128,11 @@ impl<'a> Knowledge<'a> {
             let setter = class.class_methods.iter().find(|it| it.strip_suffix('=') == Some(name))?;
             Some((class.name.as_str(), setter.as_str()))
         };
-        own.filter_map(setter).take(3).collect()
+        own.filter_map(setter).take(3).chain(self.commands_for(|written| written == name).take(3)).collect()
+    }
+
+    fn commands_for(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.class_commands.iter().filter(move |it| is_wanted(&it.written)).map(|it| (it.class, it.message))
     }
 
     /// The changers, and the methods that may pass a change on to another object.
@@ -127,7 +162,7 @@ impl<'a> Knowledge<'a> {
         class.class_methods.iter().filter_map(|name| self.index.lookup(&class.name, true, name)).filter(makes).collect()
     }
 
-    /// The class-level setters whose values `readers` read, each with its class.
+    /// The class-level setters and commands whose values `readers` read, each with its class.
     pub fn settings(&self, readers: &[MethodId]) -> Vec<(&'a str, &'a str)> {
         let setters = self.facts.classes.iter().filter(|class| class.own).flat_map(|class| {
             let is_setting = move |name: &&String| {
@@ -137,6 +172,6 @@ impl<'a> Knowledge<'a> {
             };
             class.class_methods.iter().filter(is_setting).map(|name| (class.name.as_str(), name.as_str()))
         });
-        setters.collect()
+        setters.chain(self.commands_for(|written| self.is_read(written, readers))).collect()
     }
 }
