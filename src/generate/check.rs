@@ -1,8 +1,9 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
 use super::draft::{Draft, Writer};
+use super::polluters;
 use crate::diagnostic::Diagnostic;
-use crate::probe::{Pool, SuiteReport, SuiteRun};
+use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
 use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
@@ -18,6 +19,13 @@ struct Printed {
     path: String,
     text: String,
     origins: Vec<(u32, Origin)>,
+}
+
+impl Printed {
+    fn origin_of(&self, example: &ExampleReport) -> Option<Origin> {
+        let line = example.lines.first()?;
+        self.origins.iter().rfind(|(start, _)| start <= line).map(|(_, origin)| *origin)
+    }
 }
 
 /// First each spec alone, then all together in several orders.
@@ -57,13 +65,25 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
         }
     }
     progress.step("running the specs", 1, 2);
-    if is_rails {
-        return;
+    if !is_rails {
+        in_any_order(drafts, writer, pool);
     }
+}
+
+/// An example that upsets others goes before they do, as it would also upset the user's own.
+fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
-        let reports: Vec<SuiteReport> =
-            pool.each(ORDERS, |order, session| session.suite(&together(&specs, order))).into_iter().flatten().collect();
+        let runs = pool.each(ORDERS, |order, session| Some((order, session.suite(&together(&specs, order))?)));
+        let runs: Vec<(&str, SuiteReport)> = runs.into_iter().flatten().collect();
+        let suspect =
+            runs.iter().filter(|(_, report)| attempt * 2 <= ATTEMPTS && report.examples.iter().any(is_faulty));
+        let guilty = pool.each(suspect.take(2), |(order, report), session| upsetting(&specs, order, report, session));
+        if guilty.iter().any(|found| !found.is_empty()) {
+            guilty.into_iter().flatten().for_each(|(at, origin)| drafts[at].retract(vec![origin]));
+            continue;
+        }
+        let reports: Vec<SuiteReport> = runs.into_iter().map(|(_, report)| report).collect();
         let failing: Vec<(usize, Vec<Origin>)> = specs
             .iter()
             .map(|spec| (spec.draft, reports.iter().flat_map(|report| failures(spec, report)).collect::<Vec<_>>()))
@@ -80,6 +100,26 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
             }
         }
     }
+}
+
+/// The witnesses whose examples make the run's first failure fail, each as its draft and its first fact.
+fn upsetting(specs: &[Printed], order: &str, report: &SuiteReport, session: &mut Session) -> Vec<(usize, Origin)> {
+    let witness_of = |example: &ExampleReport| {
+        let spec = specs.iter().find(|spec| spec.path == example.file())?;
+        spec.origin_of(example).map(|(finding, witness, _)| (spec.draft, (finding, witness, 0)))
+    };
+    let Some(first) = report.examples.iter().position(is_faulty) else { return Vec::new() };
+    let victim = &report.examples[first];
+    let earlier: Vec<&[ExampleReport]> = report.examples[..first]
+        .chunk_by(|a, b| witness_of(a) == witness_of(b))
+        .filter(|examples| witness_of(&examples[0]) != witness_of(victim))
+        .collect();
+    let fails_after = |some: &[&[ExampleReport]]| {
+        let only = some.iter().copied().flatten().chain([victim]).map(|example| example.id.as_str()).collect();
+        let report = session.suite(&SuiteRun { only, ..together(specs, order) });
+        report.is_none_or(|report| report.examples.iter().any(|example| example.id == victim.id && is_faulty(example)))
+    };
+    polluters::among(earlier, fails_after).into_iter().filter_map(|examples| witness_of(&examples[0])).collect()
 }
 
 /// A Rails suite is slow, so it runs once: shuffled, in batches that each have some `describe`s of every spec.
@@ -132,13 +172,13 @@ fn part(writer: &Writer, drafts: &[Draft], at: usize, is_wanted: impl Fn(usize) 
     Some(Printed { draft: at, path: drafts[at].path.clone(), origins: lines.zip(origins).collect(), text })
 }
 
+fn is_faulty(example: &ExampleReport) -> bool {
+    example.fault.is_some() || !example.effects.is_empty()
+}
+
 fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
-    let failed = report
-        .examples
-        .iter()
-        .filter(|example| example.file() == spec.path && (example.fault.is_some() || !example.effects.is_empty()));
-    let origin = |line: u32| spec.origins.iter().rfind(|(start, _)| *start <= line).map(|(_, origin)| *origin);
-    failed.filter_map(|example| origin(*example.lines.first()?)).collect()
+    let failed = report.examples.iter().filter(|example| example.file() == spec.path && is_faulty(example));
+    failed.filter_map(|example| spec.origin_of(example)).collect()
 }
 
 /// What is wrong with a run as a whole.

@@ -8,6 +8,7 @@ mod harness;
 mod layout;
 mod neighbourhoods;
 mod output;
+mod polluters;
 mod rule_trial;
 mod scope;
 mod suite;

@@ -179,3 +179,50 @@ end
     let wanted = ["before { described_class.begin_for(", "before { described_class.view(", "eq('busy')"];
     assert_holds(&specified("visit", source).1, &wanted);
 }
+
+#[test]
+fn an_example_that_upsets_another_is_the_one_to_go() {
+    let source = "module Tariff
+  @cache = {}
+
+  def self.hour
+    @cache.fetch(:rate, 2) * 60
+  end
+
+  def self.refresh
+    @cache.store(:rate, 3)
+  end
+end
+";
+    let spec = specified("tariff", source).1;
+    assert_holds(&spec, &["expect(hour).to eq(120)"]);
+    assert!(!spec.contains("refresh"), "{spec}");
+}
+
+#[test]
+fn a_class_method_that_also_clears_a_cache_prepares_nothing() {
+    let source = "module Units
+  @table = { meter: 1 }
+  @instances = {}
+
+  class << self
+    attr_reader :table
+
+    def register(name)
+      @instances.clear
+      @table[name] = 1
+      nil
+    end
+
+    def several?
+      table.size > 1 ? 'yes' : 'no'
+    end
+  end
+end
+";
+    let project = Scratch::with(&[("lib/units.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/units_spec.rb");
+    assert_holds(&spec, &["eq('no')"]);
+    assert!(!spec.contains("before { described_class.register"), "{spec}");
+}

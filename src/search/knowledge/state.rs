@@ -68,6 +68,10 @@ pub fn class_commands<'a>(index: &Index, facts: &'a Facts, touches: &[Touches]) 
     for class in facts.classes.iter().filter(|class| class.own && facts.rails.is_none()) {
         for message in class.class_methods.iter().filter(|name| crate::code::is_identifier(name)) {
             let Some(method) = index.lookup(&class.name, true, message) else { continue };
+            // One that changes several things often clears what was derived from the first, which no spec puts back.
+            if touches[method].writes.len() > 1 {
+                continue;
+            }
             let readable = touches[method].writes.iter().filter(|name| class.class_methods.contains(name));
             let written = readable.chain(&touches[method].of_thread).filter(|name| *name != message).cloned();
             found.extend(written.map(|written| ClassCommand { class: &class.name, message, written }));
