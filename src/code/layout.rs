@@ -254,6 +254,18 @@ mod tests {
     }
 
     #[test]
+    fn a_block_that_only_sends_its_parameter_a_name_is_a_symbol() {
+        let tapped = |line: Expr| {
+            narrow(
+                &Expr::name("door").send("tap", []).with_block(Block { params: vec!["it".into()], body: vec![line] }),
+            )
+        };
+        assert_eq!(tapped(Expr::name("it").send("lock!", [])), "door.tap(&:lock!)");
+        assert_eq!(tapped(Expr::name("it").send("lock", [Expr::Int(1)])), "door.tap { |it| it.lock(1) }");
+        assert_eq!(tapped(Expr::name("key").send("turn", [])), "door.tap { |_it| key.turn }");
+    }
+
+    #[test]
     fn a_long_string_is_cut_at_a_space() {
         let printed = narrow(&expect(Expr::str("one two three four five six seven eight nine")));
         assert_eq!(printed, "expect(result).to eq(\n  'one two three four five six seven ' \\\n  'eight nine'\n)");

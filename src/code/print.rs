@@ -72,6 +72,10 @@ impl Call {
             let args = [Arg::positional(Expr::sym(&self.name))].into_iter().chain(self.args.clone()).collect();
             return Some(Call { name: "public_send".into(), args, ..self.clone() });
         }
+        if let Some(symbol) = self.block.as_ref().and_then(Block::as_symbol) {
+            let args = self.args.iter().cloned().chain([Arg { pass: Pass::Block, ..Arg::positional(symbol) }]);
+            return Some(Call { args: args.collect(), block: None, ..self.clone() });
+        }
         // It takes this for the method of Hash, whose default needs no block.
         if let Some(block) = self.block.as_ref().filter(|block| self.name == "fetch" && block.params.is_empty()) {
             return Some(Call { block: Some(Block { params: vec!["_key".into()], ..block.clone() }), ..self.clone() });
@@ -90,6 +94,15 @@ impl Call {
     /// Whether Ruby gives back the right-hand side, whatever the method returns.
     pub fn is_assignment(&self) -> bool {
         matches!(self.form(), Form::Setter(_))
+    }
+}
+
+impl Block {
+    /// `:name`, for `{ |it| it.name }`.
+    fn as_symbol(&self) -> Option<Expr> {
+        let ([param], [Expr::Call(call)]) = (&self.params[..], &self.body[..]) else { return None };
+        let is_bare = call.receiver == Some(Expr::name(param)) && call.args.is_empty() && call.block.is_none();
+        is_bare.then(|| Expr::sym(&call.name))
     }
 }
 
