@@ -35,7 +35,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     let mut unsettled = if is_rails { in_batches(drafts, writer, pool) } else { (0..drafts.len()).collect() };
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
-        let reports = pool.each(&specs, |spec, session| session.suite(&SuiteRun::of(&spec.path, &spec.text)));
+        let reports = pool.each(&specs, |spec, session| session.suite(&alone(&spec.path, &spec.text)));
         unsettled.clear();
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
@@ -155,9 +155,13 @@ fn in_batches(drafts: &mut [Draft], writer: &Writer, pool: &Pool) -> Vec<usize> 
     in_doubt.into_iter().collect()
 }
 
+fn alone<'a>(path: &'a str, text: &'a str) -> SuiteRun<'a> {
+    SuiteRun { is_draft: true, ..SuiteRun::of(path, text) }
+}
+
 fn together<'a>(specs: &'a [Printed], order: &str) -> SuiteRun<'a> {
     let specs = specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect();
-    SuiteRun { specs, order: order.into(), mutant: None, only: Vec::new() }
+    SuiteRun { specs, order: order.into(), mutant: None, only: Vec::new(), is_draft: true }
 }
 
 fn printed(writer: &Writer, drafts: &[Draft], at: usize) -> Option<Printed> {
@@ -193,10 +197,10 @@ fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
 
 /// The kernel does not say which example it stopped, so each `describe` is run alone. Says whether any was dropped.
 fn drop_denied(draft: &mut Draft, writer: &Writer, pool: &Pool) -> bool {
-    let alone = |at: usize| Some((at, print::spec(&writer.spec_of(draft, |other| other == at)?.0, &writer.style)));
-    let texts: Vec<(usize, String)> = (0..draft.findings.len()).filter_map(alone).collect();
+    let only = |at: usize| Some((at, print::spec(&writer.spec_of(draft, |other| other == at)?.0, &writer.style)));
+    let texts: Vec<(usize, String)> = (0..draft.findings.len()).filter_map(only).collect();
     let denied = pool.each(&texts, |(at, text), session| {
-        session.suite(&SuiteRun::of(&draft.path, text)).is_some_and(|report| report.denied).then_some(*at)
+        session.suite(&alone(&draft.path, text)).is_some_and(|report| report.denied).then_some(*at)
     });
     for at in denied.iter().flatten() {
         draft.findings[*at].witnesses.clear();

@@ -1,4 +1,4 @@
-//! What the agent reports.
+//! What the agent reports. It leaves out each field that is false or nil, so every struct here has defaults.
 
 use super::Value;
 use crate::goals::GoalId;
@@ -109,7 +109,8 @@ pub struct Reply {
 pub struct Part(pub Vec<String>, pub String, pub Vec<String>);
 
 /// The object of the project's that a block is run for.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Audience {
     pub class: String,
     /// It is `self` in the block.

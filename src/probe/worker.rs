@@ -22,6 +22,9 @@ const GLANCE: Duration = Duration::from_millis(100);
 const IDLE_GLANCES: usize = 3;
 const BOOT_TIME: Duration = Duration::from_secs(300);
 const SUITE_TIME: Duration = Duration::from_secs(600);
+/// Of computing, for one example of a draft. The code is not instrumented there, so no steps are counted.
+const EXAMPLE_SECONDS: i64 = 2;
+const RAILS_EXAMPLE_SECONDS: i64 = 60;
 const ENDED: &str = "{\"ended\":true}\n";
 
 pub struct Worker {
@@ -77,12 +80,14 @@ pub struct SuiteRun<'a> {
     pub mutant: Option<usize>,
     /// The ids of the examples to run. Empty for all.
     pub only: Vec<&'a str>,
+    /// Every example is ours, and so quick: one that computes for seconds is stopped, and fails.
+    pub is_draft: bool,
 }
 
 impl<'a> SuiteRun<'a> {
     /// All of one spec, in its order.
     pub fn of(path: &'a str, text: &'a str) -> Self {
-        Self { specs: vec![(path, text)], order: "defined".into(), mutant: None, only: Vec::new() }
+        Self { specs: vec![(path, text)], order: "defined".into(), mutant: None, only: Vec::new(), is_draft: false }
     }
 }
 
@@ -221,11 +226,13 @@ impl Session<'_> {
         let specs = Expr::Array(run.specs.iter().map(|(path, text)| strings([*path, *text])).collect());
         let mutant = Expr::Int(run.mutant.map_or(-1, |id| id as i64));
         let support = self.worker.support.iter().map(|(path, text)| strings([path.as_str(), text.as_str()])).collect();
+        let seconds = if self.worker.is_rails { RAILS_EXAMPLE_SECONDS } else { EXAMPLE_SECONDS };
         let options = record([
             ("order", Expr::str(&run.order)),
             ("mutant", mutant),
             ("only", strings(run.only.iter().copied())),
             ("support", Expr::Array(support)),
+            ("seconds", if run.is_draft { Expr::Int(seconds) } else { Expr::Nil }),
         ]);
         let sent = self.send(&[format!("suite\t-1\t0\t{}", Expr::Array(vec![specs, options]))]);
         let (fork, patience) = (self.fork, if run.mutant.is_some() { PROGRAM_TIME * 6 } else { SUITE_TIME });
@@ -279,7 +286,9 @@ impl Session<'_> {
             self.fork = None;
             return None;
         }
-        serde_json::from_str(&line).ok()
+        let read = serde_json::from_str(&line);
+        debug_assert!(read.is_ok(), "{:?} in {line}", read.as_ref().err());
+        read.ok()
     }
 
     /// The next program runs in a fresh fork.

@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 
 const RIVALS: usize = 48;
 const RIVALS_PER_MUTANT: usize = 8;
+/// A generated parser may have thousands in one method.
+const MOST_SURVIVORS: usize = 200;
 const MOST_FOR_MUTANTS: usize = 4;
 const MOST_COST_FOR_MUTANT: usize = 150;
 
@@ -23,7 +25,7 @@ impl Examiner<'_, '_> {
         let rivals = self.rivals(&anchor, &survivors);
         let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
-        for mutant in survivors {
+        for mutant in survivors.into_iter().take(MOST_SURVIVORS) {
             let gate = self.knowledge.goals.mutants[mutant].gate;
             for (at, (program, _)) in rivals
                 .iter()

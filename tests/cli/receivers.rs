@@ -191,3 +191,20 @@ end
 ";
     assert_holds(&specified("plot", source).1, &["Struct.new(:lat, :lng)", "eq(:point)"]);
 }
+
+#[test]
+fn a_block_sets_up_the_object_that_it_is_given() {
+    let source = "class Oven
+  class Dial
+    attr_accessor :fan
+  end
+
+  def bake
+    dial = Dial.new
+    yield dial
+    dial.fan ? 180 : 200
+  end
+end
+";
+    assert_holds(&specified("oven", source).1, &[".fan = ", "eq(180)", "eq(200)"]);
+}

@@ -448,3 +448,43 @@ fn a_part_of_a_class_is_required_after_the_file_that_gives_its_superclass() {
     project.covered();
     assert_holds(&project.read("spec/ink/page/edge_spec.rb"), &["require 'ink/page'\nrequire 'ink/page/edge'\n"]);
 }
+
+#[test]
+fn an_example_that_never_ends_under_rspec_is_dropped_alone() {
+    let source = "class Pump
+  def prime
+    nil while defined?(RSpec::Matchers) && RSpec.current_example
+    :primed
+  end
+
+  def rate
+    12
+  end
+end
+";
+    let project = Scratch::with(&[("lib/pump.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/pump_spec.rb");
+    assert!(!spec.contains("#prime"), "{spec}");
+    assert_holds(&spec, &["eq(12)"]);
+}
+
+#[test]
+fn fresh_keys_differ_and_are_not_pinned() {
+    let source = "require 'openssl'
+
+class Vault
+  def keys
+    pair = Array.new(2) { OpenSSL::PKey::RSA.new(1024).to_pem }
+    pair.uniq.size
+  end
+
+  def modulus
+    OpenSSL::PKey::RSA.new(1024).n.to_s(16)[0, 12]
+  end
+end
+";
+    let (_, spec) = specified("vault", source);
+    assert_holds(&spec, &["expect(keys).to eq(2)"]);
+    assert!(!spec.contains("expect(modulus).to eq("), "{spec}");
+}

@@ -37,6 +37,13 @@ module WhenwithAgent
         @fresh.each { |path| FileUtils.rm_rf(path) }
       end
 
+      def unarmed
+        @armed = false
+        yield
+      ensure
+        @armed = true
+      end
+
       def records
         { effects: @effects, notes: @notes, paths: @paths }
       end

@@ -41,7 +41,7 @@ module WhenwithAgent
 
     def begin_run
       STAGE.reset
-      World.enter(@variant)
+      [World, Keys].each { |part| part.enter(@variant) }
       $stdout = StringIO.new
       $stderr = StringIO.new
       $__w.start(allowance, operands: @mode == 'learn')

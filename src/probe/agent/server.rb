@@ -47,6 +47,7 @@ module WhenwithAgent
       @project.load_helper
       Guards.install(@project)
       announce(@settings[:sources] ? explore : {})
+      Keys.install(@settings[:search])
       $stdin = Guards::Input.new
       GC.start
     rescue Exception => e
@@ -72,7 +73,7 @@ module WhenwithAgent
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
-      %w[file_access checkpoints guards folder stage].each { |name| require_relative name }
+      %w[file_access checkpoints guards folder stage keys].each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end
@@ -117,7 +118,7 @@ module WhenwithAgent
     def answer(line)
       mode, mutant, variant, source = line.split("\t", 4)
       source = source.tr("\x01", "\n")
-      return SCOPE.eval(source).then { |specs, options| Suite.new(specs, **options).call } if mode == 'suite'
+      return SCOPE.eval(source).then { |specs, options| Suite.new(specs, options).call } if mode == 'suite'
 
       @runner.run(mode, mutant.to_i, variant.to_i, source)
     rescue SyntaxError

@@ -4,6 +4,8 @@ module WhenwithAgent
   # Runs spec files under real RSpec, and tells how each example ended.
   class Suite
     STEPS = 20_000_000
+    # A spec may take this many times as long to load as an example may to run.
+    LOADING_TIMES = 5
 
     # RSpec prints a helper's error and goes on; here it must be raised.
     # A project with no helper gets one with its first spec, and until then `.rspec` and specs may ask for it.
@@ -15,12 +17,10 @@ module WhenwithAgent
     end
 
     # Each spec is a path and its text, which need not be on disk yet. So is each support file.
-    def initialize(specs, order:, mutant:, only:, support:)
-      @support = support
+    def initialize(specs, options)
       @specs = specs
-      @order = order
-      @mutant = mutant
-      @only = only
+      @order, @mutant, @only, @support = options.values_at(:order, :mutant, :only, :support)
+      @deadline = Deadline.new(options[:seconds]) if options[:seconds]
       @examples = []
     end
 
@@ -34,11 +34,14 @@ module WhenwithAgent
 
     def example_started(_)
       $__w.start(STEPS)
+      @deadline&.start
+      Keys.enter(@order) if @deadline
       Guards.arm
     end
 
     def example_finished(notification)
       Guards.disarm
+      @deadline&.lift
       example = notification.example
       fault = fault_of(example)
       RSpec.world.wants_to_quit = true if fault && @mutant >= 0
@@ -52,11 +55,17 @@ module WhenwithAgent
     def load_spec(path, text)
       full = File.expand_path(path)
       RSpec.configuration.loaded_spec_files << full
-      RubyVM::InstructionSequence.compile(text, full, full).eval
-      nil
+      loading { RubyVM::InstructionSequence.compile(text, full, full).eval }
     rescue Exception => e
       line = e.backtrace_locations&.find { |frame| frame.path == full }&.lineno || e.message[/\.rb:(\d+)/, 1].to_i
       [path, line, e.message.lines.first.to_s.strip]
+    end
+
+    def loading
+      @deadline&.start(LOADING_TIMES)
+      raise 'it does not finish loading' if catch(:whenwith_stop) { yield && nil }
+    ensure
+      @deadline&.lift
     end
 
     def narrow
@@ -91,6 +100,25 @@ module WhenwithAgent
 
     def lines_of(example)
       [example, *example.example_group.parent_groups].map { |each| each.metadata[:line_number] }
+    end
+
+    # Stops code that has computed for too long. The kernel counts, so a busy machine makes no difference.
+    class Deadline
+      def initialize(seconds)
+        @seconds = seconds
+        @most = Process.getrlimit(:CPU).last
+        trap('XCPU') { throw :whenwith_stop, 'time' if @running }
+      end
+
+      def start(times = 1)
+        @running = true
+        used = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID).ceil
+        Process.setrlimit(:CPU, [used + (@seconds * times), @most].min, @most)
+      end
+
+      def lift
+        @running = false
+      end
     end
 
     # Turns `exit` and an endless loop into a failure of the one example.

@@ -77,6 +77,12 @@ impl Sort {
     }
 }
 
+/// Whether a word of a comment names a type, and does not just begin a sentence.
+fn is_type(knowledge: &Knowledge, word: &str) -> bool {
+    let outermost = word.split("::").find(|part| !part.is_empty()).unwrap_or_default();
+    knowledge.facts.constants.contains(outermost) || Sort::named(word) != Sort::Of(word.to_owned())
+}
+
 const PRIORS: [(&str, f32); 12] = [
     ("String", 1.0),
     ("Integer", 0.9),
@@ -106,7 +112,7 @@ impl Shape {
             let raise = |table: &mut BTreeMap<Sort, f32>, sort: Sort, by: f32| {
                 table.entry(sort).and_modify(|old| *old = old.max(by * weight)).or_insert(by * weight).to_owned()
             };
-            for (rank, class) in slot.documented.iter().enumerate() {
+            for (rank, class) in slot.documented.iter().filter(|word| is_type(knowledge, word)).enumerate() {
                 raise(&mut hints, Sort::named(class), 4.0 / (1.0 + rank as f32 * 0.3));
             }
             for value in slot.given.iter().chain(&slot.compared) {

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Keeps the keys that OpenSSL makes, as each takes as long as hundreds of programs and no step counts that.
+  # Within a program or an example no two are the same, nor does one world have the other's.
+  module Keys
+    class << self
+      # A key stands in for its own parameters. That is near enough for a search, but not for a check.
+      def install(is_search)
+        return unless defined?(OpenSSL::PKey.generate_key)
+
+        OpenSSL::PKey.singleton_class.prepend(Whole)
+        OpenSSL::PKey.singleton_class.prepend(Parameters) if is_search
+      end
+
+      def enter(variant)
+        @variant = variant
+        @count = 0
+      end
+
+      # Each session is a new process, so the keys are kept in files.
+      def kept(kind, &make)
+        return yield unless Guards.armed? && @count
+
+        name = OpenSSL::Digest.hexdigest('SHA1', [kind, @variant, @count += 1].inspect)
+        Guards.unarmed { OpenSSL::PKey.read(stored(File.join(Guards::Scratch::FOLDER, "#{name}.pem"), &make)) }
+      end
+
+      private
+
+      def stored(path)
+        return File.read(path) if File.exist?(path)
+
+        yield.private_to_pem.tap do |text|
+          File.write("#{path}.part", text)
+          File.rename("#{path}.part", path)
+        end
+      end
+    end
+
+    # Other kinds are quick to make.
+    module Whole
+      def generate_key(*arguments)
+        arguments.first == 'RSA' ? Keys.kept(arguments) { super } : super
+      end
+    end
+
+    # DSA and DH spend their time on these.
+    module Parameters
+      def generate_parameters(*arguments)
+        %w[DSA DH].include?(arguments.first) ? Keys.kept(arguments) { generate_key(super) } : super
+      end
+    end
+  end
+end
