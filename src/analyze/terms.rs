@@ -162,7 +162,7 @@ impl<'a> Scope<'a> {
                 }
                 [key] if is_reader && !on_class => Some(Term::named(format!(
                     "{} {}",
-                    words(name.trim_start_matches("get_").trim_start_matches("fetch_")),
+                    spelled_out(name.trim_start_matches("get_").trim_start_matches("fetch_")),
                     self.key(key)?
                 ))),
                 [value] if matches!(name, "Array" | "String" | "Integer" | "Float") => self.term(value),
@@ -257,6 +257,7 @@ fn is_arithmetic(node: &Node) -> bool {
 pub fn spelled_out(name: &str) -> String {
     let words = words(name);
     let long = match words.as_str() {
+        "eval" => "evaluation",
         "opts" => "options",
         "args" => "arguments",
         "str" => "string",
@@ -272,5 +273,5 @@ pub fn spelled_out(name: &str) -> String {
         "" => "value",
         other => other,
     };
-    long.to_owned()
+    long.strip_prefix("eval ").map_or_else(|| long.to_owned(), |rest| format!("evaluated {rest}"))
 }

@@ -84,7 +84,8 @@ pub struct Reply {
     pub steps: u64,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
-    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `host`, `defines`.
+    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `host`, `defines`,
+    /// or a question such as `$stdout.tty?`.
     pub notes: Vec<String>,
     pub paths: Vec<(PathUse, String)>,
     /// The global state that it changed: each module, and the accessor that can undo that.
@@ -156,6 +157,11 @@ impl Reply {
 
     pub(super) fn lost() -> Self {
         Self { stopped: Some("lost".into()), ..Self::default() }
+    }
+
+    /// Each standard stream that the code asked whether it is a terminal, and the message that it used.
+    pub fn terminal_questions(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.notes.iter().filter_map(|note| note.split_once('.'))
     }
 
     pub fn noted(&self, note: &str) -> bool {

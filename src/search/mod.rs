@@ -34,7 +34,9 @@ pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
-pub use program::{FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, parameter_behind, variable};
+pub use program::{
+    FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, parameter_behind, uncopied, variable,
+};
 pub use stubs::{Answer, as_named, untapped};
 
 use crate::goals::{GoalId, Role};
@@ -103,6 +105,8 @@ pub struct Witness {
     pub restores: BTreeSet<(String, String)>,
     /// Which of `now`, `today` and `seed` it reads.
     pub clocks: Vec<&'static str>,
+    /// That no standard stream is a terminal, for each that it asks.
+    pub pipes: Vec<Stub>,
     pub reads_argv: bool,
     /// It prints through `warn`, which Ruby can be told to silence.
     pub warns: bool,

@@ -134,6 +134,16 @@ pub fn is_telling(value: &Value) -> bool {
     }
 }
 
+/// Which methods every object has depends on the gems that are loaded, RSpec among them.
+fn lists_common_methods(value: &Value) -> bool {
+    let is_common = |name: &Value| matches!(name, Value::Literal(name) if name.text() == Some("instance_exec"));
+    match value {
+        Value::Array(items) => items.iter().any(is_common),
+        Value::Hash(pairs) => pairs.iter().any(|(key, _)| is_common(key)),
+        _ => false,
+    }
+}
+
 fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
     let both = |a: &Value, b: &Value| agreement(a, b, is_secret);
     let all = |a: &[Value], b: &[Value]| a.iter().zip(b).map(|(a, b)| both(a, b)).collect();
@@ -142,6 +152,7 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
     };
     match (a, b) {
+        _ if lists_common_methods(a) => Value::Unknown,
         (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y))) if is_unstable(x) && !is_secret(x) => {
             opening(x).filter(|start| y.starts_with(start)).map_or(Value::Unknown, |start| Value::Opening(start.into()))
         }

@@ -10,6 +10,8 @@ pub const RECEIVER: &str = "receiver";
 pub const FOLDER: &str = "tmpdir";
 /// How a block names what it is given.
 pub const ITEM: &str = "item";
+/// The message that gives a module with the same methods and variables of its own.
+pub const COPY: &str = "clone";
 const ARGUMENT: &str = "arg_";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -141,6 +143,10 @@ impl Program {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
     }
 
+    pub fn is_given_itself(&self) -> bool {
+        self.args.iter().any(|arg| arg.value.mentions(RECEIVER))
+    }
+
     pub fn uses_folder(&self) -> bool {
         self.roots().any(|root| root.mentions(FOLDER))
     }
@@ -224,6 +230,12 @@ impl Program {
             watched.join(", ")
         )
     }
+}
+
+/// The module of which the expression is a copy, or else the expression.
+pub fn uncopied(value: &Expr) -> &Expr {
+    let original = value.call().filter(|call| call.name == COPY).and_then(|call| call.receiver.as_ref());
+    original.filter(|original| matches!(original, Expr::Const(_))).unwrap_or(value)
 }
 
 pub fn is_on_constant(step: &Expr) -> bool {

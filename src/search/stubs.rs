@@ -28,6 +28,15 @@ impl Answer {
 }
 
 impl Stub {
+    pub fn is_on_terminal(&self) -> bool {
+        matches!(self.name.as_str(), "tty?" | "isatty") && matches!(self.target, Expr::Raw(_))
+    }
+
+    /// The answer to one of a reply's questions about terminals.
+    pub fn on_terminal((stream, question): (&str, &str), is_terminal: bool) -> Self {
+        Self::new(Expr::Raw(stream.into()), question, Expr::Bool(is_terminal))
+    }
+
     pub fn new(target: Expr, name: &str, answer: Expr) -> Self {
         Self { target, name: name.to_owned(), answer }
     }

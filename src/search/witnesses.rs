@@ -4,7 +4,7 @@ use super::hunt::{Feature, Hunt};
 use super::knowledge::Knowledge;
 use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
-use super::program::{Program, RECEIVER};
+use super::program::{Program, RECEIVER, Stub};
 use super::shrink::Shrinker;
 use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
@@ -237,6 +237,7 @@ impl<'s> Examiner<'_, 's> {
         };
         let is_read = |note: &&str| reply.noted(note) || observed[0].noted(note) && facts.iter().any(asks_readers);
         let clocks = ["now", "today", "stopwatch", "seed"].into_iter().filter(is_read).collect();
+        let pipes = observed[0].terminal_questions().map(|asked| Stub::on_terminal(asked, false)).collect();
         let is_noisy = [&observed[0].stdout, &observed[0].stderr]
             .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));
         self.case.witnesses.push(Witness {
@@ -248,6 +249,7 @@ impl<'s> Examiner<'_, 's> {
             kills: kills.len(),
             restores,
             clocks,
+            pipes,
             reads_argv: observed[0].noted("argv"),
             warns: observed[0].noted("warn"),
             is_noisy,

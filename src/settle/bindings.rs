@@ -127,6 +127,7 @@ impl Lifter<'_> {
                 bindings.watched.insert(RECEIVER.into(), class.clone());
                 Expr::Const(class)
             }
+            copy if *search::uncopied(&copy) != copy => self.lift(RECEIVER, "copy", copy, &mut bindings),
             built => self.lift(RECEIVER, "subclass", built, &mut bindings),
         });
         let args = program
@@ -147,13 +148,16 @@ impl Lifter<'_> {
         let (settings, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(search::is_on_constant);
         bindings.before.extend(settings.into_iter().chain(steps));
         let watched = bindings.watched.clone();
-        bindings.before.iter_mut().for_each(|step| {
-            step.rewrite(&mut |part| {
-                if let Expr::Name(name) = part {
-                    *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));
-                }
-            });
-        });
+        let is_itself = |value: &&mut Expr| **value == Expr::name(RECEIVER);
+        bindings.before.iter_mut().chain(bindings.lets.iter_mut().map(|(_, value)| value).filter(is_itself)).for_each(
+            |step| {
+                step.rewrite(&mut |part| {
+                    if let Expr::Name(name) = part {
+                        *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));
+                    }
+                });
+            },
+        );
         let eager =
             super::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &mut bindings.before);
         bindings.before.extend(eager);
@@ -189,6 +193,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         .filter(move |(_, is_noisy)| *is_noisy && !is_checked_at_once);
     let argv = witness.reads_argv.then(|| Expr::function("stub_const", [Expr::str("ARGV"), Expr::Array(Vec::new())]));
     clocks
+        .chain(witness.pipes.iter().map(Stub::statement))
         .chain(env)
         .chain(argv)
         .chain(noisy.map(|(stream, _)| Stub::new(Expr::Raw(stream.into()), "write", Expr::Nil).statement()))

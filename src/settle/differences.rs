@@ -6,7 +6,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, untapped};
+use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, uncopied, untapped};
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,11 +86,11 @@ impl Wording<'_> {
         self.clauses.extend(super::rails::clauses(&mut rest, usual));
         let program = &rest;
         self.arguments("", &program.args, &usual.args);
-        match (&program.receiver, &usual.receiver) {
+        match (program.receiver.as_ref().map(uncopied), usual.receiver.as_ref().map(uncopied)) {
             (Some(own @ Expr::Const(_)), Some(theirs)) if own != theirs => {
                 self.clauses.push(format!("it is called on {}", noun(own)))
             }
-            (Some(own), theirs) => self.value(class, own, theirs.as_ref(), true),
+            (Some(own), theirs) => self.value(class, own, theirs, true),
             _ => {}
         }
         program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step));
@@ -119,6 +119,8 @@ impl Wording<'_> {
             .iter()
             .for_each(|env| self.value("ENV", env, usual.env.as_ref().or(Some(&Expr::Hash(Vec::new()))), false));
         self.clauses.extend(program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)).map(stubs::clause));
+        self.absences
+            .extend(usual.stubs.iter().filter(|stub| !program.stubs.contains(stub)).filter_map(stubs::absence));
     }
 
     fn step(&mut self, step: &Expr) {
@@ -157,7 +159,9 @@ impl Wording<'_> {
             (name, words) if name.ends_with('=') && !words.is_empty() => {
                 format!("{on}{} set to {}", is(&words), values.concat())
             }
-            (_, words) if words.is_empty() => format!("{on}{} has been added", english::list(&values, "and")),
+            (_, words) if words.is_empty() && !values.is_empty() => {
+                format!("{on}{} has been added", english::list(&values, "and"))
+            }
             _ => format!("{on}{} has been called{}", label(call), self.given(call)),
         });
     }

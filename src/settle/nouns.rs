@@ -62,6 +62,7 @@ pub fn noun(value: &Expr) -> String {
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),
         Expr::Const(path) => english::base_name(path).to_owned(),
+        Expr::Name(name) if name == crate::search::RECEIVER => "the object itself".into(),
         Expr::Name(name) if name == FOLDER => "a folder".into(),
         Expr::Name(_) => {
             parameter_behind(value).map_or("what it is given".into(), |name| format!("the same {}", spelled_out(name)))

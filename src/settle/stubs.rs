@@ -32,7 +32,7 @@ pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
 /// "the response is 404", "transfer raises Declined".
 pub fn clause(stub: &Stub) -> String {
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
-    let mut inner = None;
+    let mut inner = terminal(stub).map(|stream| format!("{stream} is a terminal"));
     stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
@@ -40,6 +40,16 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
         (Answer::Yields(_), _) => format!("{name} succeeds"),
     })
+}
+
+/// What is so without the stub, where a spec then says otherwise.
+pub fn absence(stub: &Stub) -> Option<String> {
+    Some(format!("{} is not a terminal", terminal(stub)?))
+}
+
+/// The stream that it makes a terminal.
+fn terminal(stub: &Stub) -> Option<String> {
+    stub.is_on_terminal().then(|| english::words(&stub.target.to_string()))
 }
 
 fn about((label, object): (&str, &Expr)) -> Option<String> {

@@ -488,3 +488,30 @@ end
     assert_holds(&spec, &["expect(keys).to eq(2)"]);
     assert!(!spec.contains("expect(modulus).to eq("), "{spec}");
 }
+
+#[test]
+fn a_spec_says_whether_its_output_is_a_terminal() {
+    let source = "class Banner\n  def text\n    $stdout.tty? ? '*hi*' : 'hi'\n  end\nend\n";
+    let stub = |answer: bool| format!("allow($stdout).to receive(:tty?).and_return({answer})");
+    assert_holds(&specified("banner", source).1, &[&stub(false), &stub(true), "eq('*hi*')", "eq('hi')"]);
+}
+
+#[test]
+fn the_methods_that_every_object_has_are_not_pinned() {
+    let source = "class Mirror
+  def hidden
+    Object.private_instance_methods.size
+  end
+
+  def basic
+    BasicObject.instance_methods.sort
+  end
+
+  def depth
+    1
+  end
+end
+";
+    let spec = specified("mirror", source).1;
+    assert!(!spec.contains("#hidden") && !spec.contains("instance_exec"), "{spec}");
+}

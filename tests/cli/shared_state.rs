@@ -127,3 +127,15 @@ end
 ";
     assert_holds(&specified("scale", source).1, &["describe '#weigh'", "expect(weigh).to eq("]);
 }
+
+#[test]
+fn a_module_that_keeps_its_input_is_called_through_a_copy() {
+    let source = "module Label
+  def self.of(text)
+    @text = text
+    @text.empty? ? 'none' : @text.upcase
+  end
+end
+";
+    assert_holds(&specified("label", source).1, &["let(:copy) { described_class.clone }", "copy.of(text)"]);
+}

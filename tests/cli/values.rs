@@ -1,6 +1,6 @@
 //! Results that are awkward to pin, and Ruby that is awkward to read.
 
-use crate::scratch::{Scratch, assert_holds};
+use crate::scratch::{Scratch, assert_holds, specified};
 
 /// The inputs for which the right answers are known.
 const INPUTS: &str = r#"build:
@@ -115,4 +115,43 @@ fn files_past_the_limits_are_refused_and_hold_up_no_other() {
     assert_eq!((outcome.code, outcome.stderr.matches("cannot parse the file").count()), (1, 4), "{outcome:?}");
     assert!(project.path("tmp/rspec_metadata/lib_gate.yml").exists());
     assert_eq!(project.run("analyze lib/deep.rb").code, 1);
+}
+
+#[test]
+fn a_number_is_tried_as_infinite_and_as_no_number() {
+    let source = "class Gauge
+  def show(reading)
+    return 'off the scale' if reading.to_f.infinite?
+    return 'broken' if reading.to_f.nan?
+
+    reading.round.to_s
+  end
+end
+";
+    assert_holds(&specified("gauge", source).1, &["Float::INFINITY", "Float::NAN"]);
+}
+
+#[test]
+fn an_object_is_compared_with_itself() {
+    let source = "class Seat
+  def swap(other)
+    equal?(other) ? :stays : :moves
+  end
+end
+";
+    assert_holds(&specified("seat", source).1, &["let(:other) { seat }", "eq(:stays)", "eq(:moves)"]);
+}
+
+#[test]
+fn characters_that_are_compared_by_their_codes_are_found() {
+    let source = "module Marks
+  def self.kind(text)
+    codes = text.each_char.map(&:ord)
+    return :plain unless codes[0] == 123 && codes[1] == 126
+
+    codes[2] == 94 ? :raised : :soft
+  end
+end
+";
+    assert_holds(&specified("marks", source).1, &["{~^", "eq(:raised)", "eq(:soft)"]);
 }

@@ -50,7 +50,7 @@ module WhenwithAgent
     end
 
     # Reading the clock or an answer, or making a collaborator, is not behaviour.
-    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors].freeze
+    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty].freeze
 
     class << self
       attr_accessor :stubbing

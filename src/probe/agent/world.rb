@@ -17,6 +17,18 @@ module WhenwithAgent
       end
     end
 
+    # RSpec runs on a terminal for a person and in a pipe for CI, so a spec whose code asks must say which it is.
+    module Terminals
+      %i[tty? isatty].each do |name|
+        define_method(name) do
+          stream = [$stdin, $stdout, $stderr].index { |io| io.equal?(self) }
+          stream ||= fileno if IO === self && !closed?
+          Guards.note("$#{%w[stdin stdout stderr][stream]}.#{name}") if stream&.between?(0, 2)
+          super()
+        end
+      end
+    end
+
     # An object's default text holds its address, so which of two sorts first is chance. Here the worlds disagree on it.
     module Addresses
       def to_s
@@ -55,6 +67,7 @@ module WhenwithAgent
         Process.singleton_class.prepend(ProcessId)
         hide_arguments
         Warning.singleton_class.prepend(Warnings)
+        [IO, StringIO].each { |kind| kind.prepend(Terminals) }
         stop_clocks
         Random.singleton_class.prepend(entropy(:urandom))
         SecureRandom.singleton_class.prepend(entropy(:gen_random)) if defined?(SecureRandom)
@@ -63,7 +76,7 @@ module WhenwithAgent
       # Ruby lists methods in an order that depends on what else is loaded, so the check sees another one.
       # Which methods every object has depends on that too.
       def reorder_methods(project)
-        Kernel.define_method(:whenwith_addition) { nil }
+        %i[public protected private].each { |who| Kernel.send(who, Kernel.define_method("whenwith_#{who}") { nil }) }
         Module.prepend(Module.new do
           %i[instance_methods public_instance_methods].each do |name|
             define_method(name) do |*arguments|

@@ -24,7 +24,7 @@ impl Hunt {
         harvest: &mut Harvest,
     ) {
         let method = &knowledge.index.methods[self.method];
-        if reply.error.is_some() || !reply.leaks.is_empty() && !method.is_constructor() {
+        if reply.error.is_some() || program.is_given_itself() || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
         let as_one = |history: &History| {
@@ -85,6 +85,7 @@ impl Hunt {
         let focus = self.focus(knowledge, open, &reply.hits);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
+        answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
         for operands in taps {
             if answers.len() < MAX_ANSWERS {

@@ -18,9 +18,27 @@ impl Inventor<'_> {
             let value = self.argument(self.method, at, 0);
             found.push(self.with_argument(usual, at, value));
         }
+        found.extend(self.with_extremes(usual));
+        found.extend(self.with_itself(usual));
         found.extend(self.repeated(usual));
         found.extend(self.with_duties(usual, |_| true));
         found
+    }
+
+    /// Each number as one that is infinite or no number, where the method asks about that.
+    fn with_extremes(&self, program: &Program) -> Vec<Program> {
+        let is_asked = self.knowledge.names_any(self.method, &["nan", "infinite", "finite"]);
+        let numbers = program.parts().into_iter().enumerate().filter(|(_, part)| is_asked && part.number().is_some());
+        let extremes = [f64::INFINITY, f64::NAN, f64::NEG_INFINITY].map(Expr::float);
+        numbers.take(MAX_EMPTIED).flat_map(|(at, _)| extremes.clone().map(|it| program.with_part(at, it))).collect()
+    }
+
+    /// The receiver as its own argument, where the method asks whether two objects are one.
+    fn with_itself(&self, program: &Program) -> Option<Program> {
+        self.knowledge.names_any(self.method, &["equal", "object_id", "__id__"]).then_some(())?;
+        program.receiver.as_ref().filter(|it| matches!(it, Expr::Call(_)) && !self.target().on_class)?;
+        program.args.first().filter(|arg| arg.pass == Pass::Positional)?;
+        Some(program.with_part(0, Expr::name(RECEIVER)))
     }
 
     /// Programs that give a hash with this pair for a parameter which the call leaves out.

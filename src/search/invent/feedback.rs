@@ -43,7 +43,8 @@ impl Inventor<'_> {
                 [low, high].into_iter().flat_map(|end| ordered(program, value, end)).collect()
             }
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
-                [ordered(program, &a, &b), ordered(program, &b, &a), self.with_fields(program, &a, &b)].concat()
+                let (fields, characters) = (self.with_fields(program, &a, &b), self.with_character(program, &a, &b));
+                [characters, ordered(program, &a, &b), ordered(program, &b, &a), fields].concat()
             }
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) if a == b => {
                 replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
@@ -89,6 +90,28 @@ impl Inventor<'_> {
                 found.push(program.with_part(at, Expr::Str(longer)));
             }
         }
+        found.into_iter().take(3).collect()
+    }
+
+    /// Programs with the character `wanted` for one that is `seen`, where the code compares characters by their codes.
+    fn with_character(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
+        let character = |code: &Expr| match code {
+            Expr::Int(code @ (9 | 10 | 32..=126)) => Some(char::from(*code as u8)),
+            _ => None,
+        };
+        let reads_codes = self.focus.iter().any(|method| self.knowledge.reads_codes(*method));
+        let Some((seen, wanted)) = character(seen).zip(character(wanted)).filter(|(a, b)| reads_codes && a != b) else {
+            return Vec::new();
+        };
+        let mut found = Vec::new();
+        for (at, part) in program.parts().into_iter().enumerate() {
+            let Expr::Str(text) = part else { continue };
+            for place in text.find(seen).into_iter().chain(text.rfind(seen)) {
+                let edited = format!("{}{wanted}{}", &text[..place], &text[place + 1..]);
+                found.push(program.with_part(at, Expr::Str(edited)));
+            }
+        }
+        found.dedup();
         found.into_iter().take(3).collect()
     }
 
@@ -174,6 +197,8 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         let is_inside_word =
             |start: usize| needle.starts_with(char::is_alphanumeric) && text[..start].ends_with(char::is_alphanumeric);
         let mut starts: Vec<usize> = haystack.match_indices(&needle).map(|(start, _)| start).collect();
+        // A number that the code saw is not some of the digits of a longer one.
+        starts.retain(|start| !matches!(old, Expr::Int(_)) || !is_among_digits(text, *start, needle.len()));
         starts.sort_by_key(|start| is_inside_word(*start));
         for start in starts.into_iter().take(2) {
             let edited = format!("{}{new_text}{}", &text[..start], &text[start + needle.len()..]);
@@ -184,6 +209,10 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
     }
     found.truncate(3);
     found
+}
+
+fn is_among_digits(text: &str, start: usize, length: usize) -> bool {
+    text[..start].ends_with(|c: char| ('1'..='9').contains(&c)) && text[start + length..].starts_with(char::is_numeric)
 }
 
 /// Programs that bring the number `seen` to `bound` and to either side of it. It may be an input, a size or a sum.

@@ -6,7 +6,7 @@ use crate::code::{Arg, Call, Expr, Pass};
 use crate::probe::{ClassFacts, Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
-use crate::search::program::Program;
+use crate::search::program::{self, Program};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -152,6 +152,7 @@ impl Inventor<'_> {
     }
 
     /// Code that changes a class for good can be given a class that no other example sees.
+    /// A module that changes its own variables is called through a copy.
     pub fn on_fresh_classes(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let is_changed = |name: &str| {
             reply.noted("defines") || reply.leaks.iter().any(|leak| matches!(leak, (Some(it), None) if it == name))
@@ -168,6 +169,7 @@ impl Inventor<'_> {
             let class = self.knowledge.classes.get(name.as_str()).filter(|_| is_changed(name))?;
             let is_receiver = program.receiver.as_ref().is_some_and(|receiver| std::ptr::eq(receiver, value));
             let other = match class.module {
+                true if is_receiver && class.own && !reply.noted("defines") => value.clone().send(program::COPY, []),
                 _ if is_receiver && (class.module || !class.own) => return None,
                 true => Expr::constant("Module").send("new", []),
                 false if class.own => Host::below(name).definition(),

@@ -90,7 +90,17 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn reads_bytes(&self, method: MethodId) -> bool {
-        BYTE_READERS.iter().any(|name| self.touches[method].reads.contains(*name))
+        self.names_any(method, &BYTE_READERS)
+    }
+
+    /// Whether it turns characters into numbers.
+    pub fn reads_codes(&self, method: MethodId) -> bool {
+        self.reads_bytes(method) || self.names_any(method, &["ord", "codepoints", "each_codepoint"])
+    }
+
+    pub fn names_any(&self, method: MethodId, names: &[&str]) -> bool {
+        let is_passed = |name: &str| self.literals[method].contains(&crate::code::Expr::sym(name));
+        names.iter().any(|name| self.touches[method].reads.contains(*name) || is_passed(name))
     }
 
     /// The public methods of a class that change its instances, weighted by whether `readers` would notice.

@@ -150,8 +150,8 @@ impl Inventor<'_> {
         let Some(stub) = program.stubs.get_mut(at) else { return };
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);
-        let is_ruled = stub.answer.any(&|part| matches!(part, Expr::Raw(_)));
-        match self.dice.pick(&answers).filter(|_| !is_ruled) {
+        let is_fixed = stub.answer.any(&|part| matches!(part, Expr::Raw(_))) || stub.is_on_terminal();
+        match self.dice.pick(&answers).filter(|_| !is_fixed) {
             Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
             Some(answer) => stub.answer = answer.clone(),
             None => {}

@@ -1,7 +1,8 @@
-//! Another time and another seed, for a method that asks the clock or draws lots.
+//! Another time, another seed or a terminal, for a method that asks the clock, draws lots or asks for one.
 
 use super::Callers;
 use crate::code::Expr;
+use crate::probe::Reply;
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
 
@@ -17,6 +18,12 @@ pub(super) fn moments(class: &str) -> Vec<Expr> {
 }
 
 impl Inventor<'_> {
+    /// The program with each stream that it asked about as a terminal.
+    pub fn on_terminals(&self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let stubs = reply.terminal_questions().map(|asked| Stub::on_terminal(asked, true));
+        stubs.filter_map(|stub| super::adding(program, stub)).collect()
+    }
+
     /// A Rails spec travels in time, and its factories draw lots too, so it is left as it is.
     pub(in crate::search::invent) fn change_surroundings(&mut self, program: &mut Program) {
         if self.heat == 0 || self.knowledge.facts.rails.is_some() || self.knowledge.goals_of[self.method].len() < 2 {
