@@ -47,6 +47,7 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
         _ if built.and_then(crate::search::Host::of).is_some() => "Subclass",
         Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
         Some(call) if matches!(call.name.as_str(), "extend" | "replace") => "Host",
+        _ if built.is_some_and(is_number) => "Number",
         _ => &method.owner,
     };
     let name = english::snake_case(english::base_name(class));
@@ -57,6 +58,10 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
     } else {
         "object".into()
     }
+}
+
+fn is_number(value: &Expr) -> bool {
+    value.number().is_some() || [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].map(Expr::float).contains(value)
 }
 
 pub fn subject(method: &MethodDef, used: &[String]) -> String {

@@ -208,3 +208,20 @@ end
 ";
     assert_holds(&specified("oven", source).1, &[".fan = ", "eq(180)", "eq(200)"]);
 }
+
+#[test]
+fn a_mixin_of_rubys_own_classes_is_called_on_their_values() {
+    let source = "module Spoken
+  def spoken
+    return 'a part' if is_a?(Float)
+
+    thousands, rest = divmod(1000)
+    thousands > 1000 && rest.zero? ? 'millions' : 'some'
+  end
+end
+
+Integer.include(Spoken)
+Float.include(Spoken)
+";
+    assert_holds(&specified("spoken", source).1, &["number.spoken", "eq('a part')", "eq('millions')"]);
+}

@@ -26,7 +26,8 @@ impl<'a> Inventor<'a> {
         let is_macro = |name: &String| {
             name != "name" && is_met_by("Class", name) || matches!(name.as_str(), "define_method" | "attr_accessor")
         };
-        let for_classes = module.ends_with("ClassMethods") || needs.keys().any(is_macro);
+        let is_named_so = module.ends_with("ClassMethods") || english::base_name(module).contains("Macro");
+        let for_classes = is_named_so || needs.keys().any(is_macro);
         let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
             module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
         });
@@ -56,6 +57,15 @@ impl<'a> Inventor<'a> {
             None => host.definition().send("new", []),
             Some(base) => self.instance_of_host(&host, base, depth + 1),
         }
+    }
+
+    /// A value of one of Ruby's own classes, where the project has mixed the module into some of those.
+    pub(super) fn core_value_with(&mut self, module: &str) -> Option<Expr> {
+        let has_it = |class: &&ClassFacts| !class.own && class.ancestors.iter().any(|name| name == module);
+        let classes: Vec<&ClassFacts> = self.knowledge.facts.classes.iter().filter(has_it).collect();
+        classes.iter().all(|class| class.name != "Object").then_some(())?;
+        let at = self.choice(classes.len());
+        self.standard(&classes.get(at)?.name, &self.knowledge.shape(&[]), 0)
     }
 
     /// The messages that a module sends to itself and does not answer, each with whether it could be an attribute.

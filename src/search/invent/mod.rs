@@ -124,6 +124,7 @@ impl<'a> Inventor<'a> {
                 .map(|(name, _)| Expr::constant(name));
             let real =
                 self.dice.pick(&inheriting).and_then(|kind| self.instance(kind, 0)).or(extending.into_iter().next());
+            let real = real.or_else(|| self.core_value_with(&target.owner));
             return Some(
                 real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or_else(|| self.host(&target.owner, 0)),
             );

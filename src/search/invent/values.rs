@@ -180,8 +180,17 @@ impl Inventor<'_> {
         }
         match self.literal(|value| matches!(value, Expr::Int(-100_000..100_000))) {
             Some(Expr::Int(value)) if self.dice.percent(35) => value + self.dice.below(3) as i64 - 1,
+            // Code that takes a number apart by a base needs one with several digits in it.
+            Some(Expr::Int(base @ 10..=1024)) if self.divides() && self.dice.percent(40) => {
+                base.pow(1 + self.dice.below(3) as u32) * [1, 2, 21][self.dice.below(3)]
+                    + [0, 0, 1, 5][self.dice.below(4)]
+            }
             _ => NUMBERS[self.dice.below(NUMBERS.len())],
         }
+    }
+
+    fn divides(&self) -> bool {
+        self.focus.iter().any(|method| self.knowledge.names_any(*method, &["divmod", "div", "modulo", "digits"]))
     }
 
     pub(super) fn array(&mut self, shape: &Shape, depth: usize) -> Expr {
