@@ -153,6 +153,7 @@ impl Wording<'_> {
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
             ("write", _) if is_in_folder && self.by_property => "the file exists".into(),
             ("write", _) if is_in_folder => format!("the file holds {}", values[values.len() - 1]),
+            ("freeze", _) => format!("{} is frozen", if on.is_empty() { "it" } else { on.trim_end() }),
             ("mkdir_p", _) => "the folder exists".into(),
             ("srand", _) => format!("the random seed is {}", values.concat()),
             ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),

@@ -225,3 +225,21 @@ Float.include(Spoken)
 ";
     assert_holds(&specified("spoken", source).1, &["number.spoken", "eq('a part')", "eq('millions')"]);
 }
+
+#[test]
+fn a_receiver_that_asks_whether_it_is_frozen_is_frozen() {
+    let source = "class Draft\n  def state\n    frozen? ? :final : :open\n  end\nend\n";
+    assert_holds(&specified("draft", source).1, &["before { draft.freeze }", "eq(:final)", "eq(:open)"]);
+}
+
+#[test]
+fn what_is_treated_as_a_class_is_no_double() {
+    let source = "class Marker
+  def mark(target)
+    target.class_eval { attr_reader :mark }
+    target.method_defined?(:mark)
+  end
+end
+";
+    assert_holds(&specified("marker", source).1, &["let(:target) { Class.new }", "expect(mark).to be(true)"]);
+}

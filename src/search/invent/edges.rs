@@ -20,6 +20,7 @@ impl Inventor<'_> {
         }
         found.extend(self.with_extremes(usual));
         found.extend(self.with_itself(usual));
+        found.extend(self.frozen(usual));
         found.extend(self.repeated(usual));
         found.extend(self.with_duties(usual, |_| true));
         found
@@ -39,6 +40,17 @@ impl Inventor<'_> {
         program.receiver.as_ref().filter(|it| matches!(it, Expr::Call(_)) && !self.target().on_class)?;
         program.args.first().filter(|arg| arg.pass == Pass::Positional)?;
         Some(program.with_part(0, Expr::name(RECEIVER)))
+    }
+
+    /// The receiver frozen, where the method asks about that. Only Ruby's own `new` surely gives one that is not shared.
+    fn frozen(&self, program: &Program) -> Option<Program> {
+        self.knowledge.names_any(self.method, &["frozen"]).then_some(())?;
+        let built = program.receiver.as_ref()?.call().filter(|call| call.name == "new")?;
+        let Some(Expr::Const(class)) = &built.receiver else { return None };
+        let index = self.knowledge.index;
+        index.lookup(class, true, "new").is_none_or(|new| !index.methods[new].on_class).then_some(())?;
+        let steps = [&program.steps[..], &[Expr::name(RECEIVER).send("freeze", [])]].concat();
+        Some(Program { steps, ..program.clone() })
     }
 
     /// Programs that give a hash with this pair for a parameter which the call leaves out.

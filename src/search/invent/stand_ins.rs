@@ -5,6 +5,7 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass, is_identifier};
 use crate::english;
 use crate::probe::ClassFacts;
+use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, Shape, Sort, plausible};
 use crate::search::program::Program;
 use std::sync::Arc;
@@ -28,6 +29,11 @@ pub fn answers_of(value: &Expr) -> Vec<(&Expr, &Expr)> {
     }
 }
 
+/// What is sent this message is a class, for which one with no name stands in better than any double.
+fn is_for_classes(message: &str) -> bool {
+    matches!(message, "class_eval" | "module_eval" | "class_exec" | "define_method" | "instance_method")
+}
+
 fn as_double(value: &Expr) -> Option<&Call> {
     value.call().filter(|call| call.name == "instance_double" && !call.args.is_empty())
 }
@@ -39,6 +45,7 @@ fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
         Some(Expr::Hash(pairs)) => pairs.clone(),
         Some(_) => return None,
     };
+    (!is_for_classes(name)).then_some(())?;
     (answers.len() < MOST_ANSWERS && answers.iter().all(|(known, _)| known.text() != Some(name))).then_some(())?;
     answers.push((Expr::sym(name), answer));
     Some(with_answers(double.args[0].value.clone(), answers))
@@ -80,6 +87,9 @@ pub fn with_answer(program: &Program, name: &str) -> Vec<Program> {
 
 impl Inventor<'_> {
     pub(super) fn stand_in(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
+        if shape.methods.keys().any(|name| is_for_classes(name)) {
+            return Some(Host::default().definition());
+        }
         let mut answer = |name: &String| {
             let result = self.knowledge.shape(shape.results.get(name).map_or(&[], Vec::as_slice));
             (
@@ -114,7 +124,7 @@ impl Inventor<'_> {
         if let Some(class) = classes.get(self.choice(classes.len())).filter(|_| !self.dice.percent(self.heat / 3)) {
             return self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1);
         }
-        let is_reader = |name: &String| is_identifier(name.trim_end_matches('?'));
+        let is_reader = |name: &String| is_identifier(name.trim_end_matches('?')) && !is_for_classes(name);
         (messages.len() <= MOST_ANSWERS && messages.iter().all(is_reader)).then_some(())?;
         let answer = |name: &String| match result(self.knowledge, name) {
             shape if shape.name.is_empty() => usual_answer(name),
