@@ -66,7 +66,7 @@ module WhenwithAgent
 
     def prepare
       @stage = 'bundler'
-      set_up_bundler if @settings[:bundler]
+      require_relative 'bundle' if @settings[:bundler]
       @stage = 'rspec'
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
@@ -76,12 +76,6 @@ module WhenwithAgent
       %w[file_access checkpoints guards folder stage keys].each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
-    end
-
-    def set_up_bundler
-      require 'bundler'
-      Bundler::Definition.no_lock = true
-      require 'bundler/setup'
     end
 
     def explore
