@@ -43,7 +43,7 @@ module WhenwithAgent
 
     def boot
       prepare
-      World.reorder_methods(@project) unless @settings[:sources] || @settings[:rails]
+      MethodLists.install(@project, @settings[:search]) if own_examples? && !@settings[:rails]
       @project.load_helper
       Guards.install(@project)
       announce(@settings[:sources] ? explore : {})
@@ -52,6 +52,11 @@ module WhenwithAgent
       GC.start
     rescue Exception => e
       give_up(e)
+    end
+
+    # A search or a check, and no run of the user's specs.
+    def own_examples?
+      @settings[:search] || !@settings[:sources]
     end
 
     def announce(facts)
@@ -73,7 +78,7 @@ module WhenwithAgent
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
-      %w[file_access checkpoints guards folder stage keys].each { |name| require_relative name }
+      %w[file_access checkpoints guards folder stage keys method_lists].each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end

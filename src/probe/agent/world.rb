@@ -73,19 +73,6 @@ module WhenwithAgent
         SecureRandom.singleton_class.prepend(entropy(:gen_random)) if defined?(SecureRandom)
       end
 
-      # Ruby lists methods in an order that depends on what else is loaded, so the check sees another one.
-      # Which methods every object has depends on that too.
-      def reorder_methods(project)
-        %i[public protected private].each { |who| Kernel.send(who, Kernel.define_method("whenwith_#{who}") { nil }) }
-        Module.prepend(Module.new do
-          %i[instance_methods public_instance_methods].each do |name|
-            define_method(name) do |*arguments|
-              project.own?(caller_locations(1, 1).first&.path) ? super(*arguments).reverse : super(*arguments)
-            end
-          end
-        end)
-      end
-
       def enter(variant)
         move(variant) unless @variant == variant
         @variant = variant

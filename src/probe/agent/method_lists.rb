@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Ruby lists methods in an order that depends on what else is loaded, and which methods every object has depends on
+  # that too. The search and the check are made to disagree on both, so that a spec pins neither.
+  module MethodLists
+    class << self
+      def install(project, is_search)
+        return arrange(project, &:sort) if is_search
+
+        %i[public protected private].each { |who| Kernel.send(who, Kernel.define_method("whenwith_#{who}") { nil }) }
+        arrange(project) { |names| names.sort.reverse }
+      end
+
+      private
+
+      def arrange(project, &order)
+        Module.prepend(Module.new do
+          %i[instance_methods public_instance_methods].each do |name|
+            define_method(name) do |*arguments|
+              project.own?(caller_locations(1, 1).first&.path) ? order.call(super(*arguments)) : super(*arguments)
+            end
+          end
+        end)
+      end
+    end
+  end
+end
