@@ -143,6 +143,10 @@ impl Program {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
     }
 
+    pub fn is_on_copy(&self) -> bool {
+        self.receiver.as_ref().is_some_and(|receiver| uncopied(receiver) != receiver)
+    }
+
     pub fn is_given_itself(&self) -> bool {
         self.args.iter().any(|arg| arg.value.mentions(RECEIVER))
     }

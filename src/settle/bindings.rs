@@ -127,7 +127,7 @@ impl Lifter<'_> {
                 bindings.watched.insert(RECEIVER.into(), class.clone());
                 Expr::Const(class)
             }
-            copy if *search::uncopied(&copy) != copy => self.lift(RECEIVER, "copy", copy, &mut bindings),
+            copy if program.is_on_copy() => self.lift(RECEIVER, "copy", copy, &mut bindings),
             built => self.lift(RECEIVER, "subclass", built, &mut bindings),
         });
         let args = program

@@ -515,3 +515,15 @@ end
     let spec = specified("mirror", source).1;
     assert!(!spec.contains("#hidden") && !spec.contains("instance_exec"), "{spec}");
 }
+
+#[test]
+fn the_length_of_a_temporary_path_is_not_pinned() {
+    let source = "class Outbox
+  def store(dir)
+    File.write(File.join(dir, 'note'), 'hi')
+    [:stored, dir.size]
+  end
+end
+";
+    assert_holds(&specified("outbox", source).1, &["[:stored, anything]"]);
+}

@@ -139,3 +139,23 @@ end
 ";
     assert_holds(&specified("label", source).1, &["let(:copy) { described_class.clone }", "copy.of(text)"]);
 }
+
+#[test]
+fn a_copy_of_a_module_is_prepared_by_its_own_commands() {
+    let source = "module Meter
+  class << self
+    def start
+      @running = true
+      @ticks = 0
+    end
+
+    def tick
+      return :idle unless @running
+
+      @ticks += 1
+    end
+  end
+end
+";
+    assert_holds(&specified("meter", source).1, &["described_class.clone", "before { copy.start }", "eq(:idle)"]);
+}

@@ -8,8 +8,9 @@ module WhenwithAgent
 
     attr_reader :path
 
+    # The worlds differ in the length of its name, so that no size which includes the path is pinned.
     def initialize
-      @path = Dir.mktmpdir
+      @path = Dir.mktmpdir(World.second? ? 'd' * 12 : 'd')
     end
 
     def mark

@@ -93,8 +93,12 @@ module WhenwithAgent
         (1 << 46) + (@variant.zero? ? position : -position)
       end
 
+      def second?
+        @variant == 1
+      end
+
       def other_ids?
-        @variant == 1 && Guards.armed? && @project.own?(caller_locations(2, 1).first&.path)
+        second? && Guards.armed? && @project.own?(caller_locations(2, 1).first&.path)
       end
 
       def timed_by_project?

@@ -2,6 +2,7 @@
 
 pub mod bytes;
 mod calls;
+mod copies;
 mod duties;
 mod edges;
 mod effects;

@@ -34,6 +34,7 @@ impl<'a> Inventor<'a> {
             when(self.takes_declarations(program), 2.5),
             when(!self.histories(program).is_empty(), 3.0),
             when(!self.duties(program).is_empty(), 2.0),
+            when(!self.module_commands(program).is_empty(), 2.5),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -59,6 +60,7 @@ impl<'a> Inventor<'a> {
             }
             Some(10) => return self.with_history(program),
             Some(11) => return self.with_any_duty(program).unwrap_or(changed),
+            Some(12) => return self.with_module_command(program).unwrap_or(changed),
             _ => self.change_stub(&mut changed),
         }
         changed
@@ -312,6 +314,7 @@ impl<'a> Inventor<'a> {
     fn change_step(&mut self, program: &mut Program) {
         let at = self.dice.below(program.steps.len());
         let class = program.steps[at].call().and_then(|call| match call.receiver.as_ref()? {
+            Expr::Name(name) if name == RECEIVER && program.is_on_copy() => Some((self.target().owner.clone(), true)),
             Expr::Name(name) => Some((self.class_behind(program, name)?, false)),
             Expr::Const(class) => Some((class.clone(), true)),
             _ => None,

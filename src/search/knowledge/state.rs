@@ -85,6 +85,11 @@ impl<'a> Knowledge<'a> {
         readers.iter().any(|reader| self.touches[*reader].reads.contains(name))
     }
 
+    /// Whether it changes something that one of `readers` reads.
+    pub fn prepares(&self, method: MethodId, readers: &[MethodId]) -> bool {
+        self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
+    }
+
     pub fn splits_text(&self, method: MethodId) -> bool {
         self.touches[method].reads.contains("split")
     }
@@ -112,9 +117,7 @@ impl<'a> Knowledge<'a> {
                 if self.index.methods_named(name).is_empty() { None } else { self.lookup(class, false, name) };
             let is_noticed = match defined {
                 Some(method) if readers.first() == Some(&method) => return Some((name.as_str(), 2.0)),
-                Some(method) if !self.touches[method].writes.is_empty() => {
-                    self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
-                }
+                Some(method) if !self.touches[method].writes.is_empty() => self.prepares(method, readers),
                 None if is_setter => self.is_read(name.trim_end_matches('='), readers),
                 _ => return None,
             };
