@@ -1,15 +1,22 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
 use super::knowledge::Knowledge;
-use super::program::Program;
+use super::program::{Program, RECEIVER};
+use crate::code::Expr;
 use crate::probe::Reply;
 use crate::ruby::MethodId;
 
 pub const RAISING_POORNESS: u8 = 8;
 
-/// Whether a spec could do what this program did.
+/// Whether a spec could do what this program did. Commands that were meant for a copy of a module must stay with it.
 pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
-    is_harmless(program, reply) && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+    let prepares_original = knowledge.facts.rails.is_none()
+        && knowledge.index.methods[method].on_class
+        && matches!(program.receiver, Some(Expr::Const(_)))
+        && program.steps.iter().any(|step| step.mentions(RECEIVER));
+    is_harmless(program, reply)
+        && !prepares_original
+        && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
 }
 
 pub fn is_harmless(program: &Program, reply: &Reply) -> bool {

@@ -17,7 +17,8 @@ impl<'a> Inventor<'a> {
         let is_command = |name: &&'a String| {
             // A setting that has a getter is put back by a hook, which reads better.
             let is_setting = name.strip_suffix('=').is_some_and(|it| module.class_methods.iter().any(|own| own == it));
-            let method = self.knowledge.lookup(&module.name, true, name);
+            // A copy shares its collections with the module.
+            let method = self.knowledge.lookup(&module.name, true, name).filter(|it| self.knowledge.only_assigns(*it));
             !is_setting && method.is_some_and(|method| self.knowledge.prepares(method, &self.focus))
         };
         module.class_methods.iter().filter(is_command).map(String::as_str).collect()

@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 pub struct Touches {
     pub(super) reads: BTreeSet<String>,
     pub(super) writes: BTreeSet<String>,
+    /// It changes a collection, and does not only assign.
+    alters: bool,
     /// The variables of the thread that it sets.
     of_thread: BTreeSet<String>,
 }
@@ -39,16 +41,17 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
             match &node.kind {
                 Kind::Assign { target, operator, .. } if operator != "||" => found.writes.extend(name_of(target)),
                 Kind::Call(call) if CHANGING.split(' ').any(|name| name == call.name) && !call.is_on_self() => {
-                    found.writes.extend(call.receiver.as_ref().and_then(name_of))
+                    let altered = call.receiver.as_ref().and_then(name_of);
+                    found.alters |= altered.is_some();
+                    found.writes.extend(altered)
                 }
                 Kind::Call(call) if call.is_on_self() && depth > 0 => {
                     found.writes.extend(call.name.strip_suffix('=').map(str::to_owned));
-                    found.writes.extend(
-                        index
-                            .callee(method, call)
-                            .into_iter()
-                            .flat_map(|callee| touches(index, &index.methods[callee], depth - 1).writes),
-                    );
+                    if let Some(callee) = index.callee(method, call) {
+                        let inner = touches(index, &index.methods[callee], depth - 1);
+                        found.alters |= inner.alters;
+                        found.writes.extend(inner.writes);
+                    }
                 }
                 _ => {}
             }
@@ -88,6 +91,10 @@ impl<'a> Knowledge<'a> {
     /// Whether it changes something that one of `readers` reads.
     pub fn prepares(&self, method: MethodId, readers: &[MethodId]) -> bool {
         self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
+    }
+
+    pub fn only_assigns(&self, method: MethodId) -> bool {
+        !self.touches[method].alters
     }
 
     pub fn splits_text(&self, method: MethodId) -> bool {
