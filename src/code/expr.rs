@@ -125,6 +125,11 @@ impl Expr {
         }
     }
 
+    /// The floats that have no literal.
+    pub fn extremes() -> [Self; 3] {
+        [f64::INFINITY, f64::NAN, f64::NEG_INFINITY].map(Self::float)
+    }
+
     /// `name(args)`, with no receiver.
     pub fn function(name: &str, args: impl IntoIterator<Item = Expr>) -> Self {
         Call::new(None, name, args.into_iter().map(Arg::positional).collect()).into()

@@ -148,16 +148,15 @@ impl Lifter<'_> {
         let (settings, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(search::is_on_constant);
         bindings.before.extend(settings.into_iter().chain(steps));
         let watched = bindings.watched.clone();
-        let is_itself = |value: &&mut Expr| **value == Expr::name(RECEIVER);
-        bindings.before.iter_mut().chain(bindings.lets.iter_mut().map(|(_, value)| value).filter(is_itself)).for_each(
-            |step| {
-                step.rewrite(&mut |part| {
-                    if let Expr::Name(name) = part {
-                        *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));
-                    }
-                });
-            },
-        );
+        let lets = bindings.lets.iter_mut().map(|(_, value)| value);
+        let receivers = lets.filter(|value| **value == Expr::name(RECEIVER));
+        for expr in bindings.before.iter_mut().chain(receivers) {
+            expr.rewrite(&mut |part| {
+                if let Expr::Name(name) = part {
+                    *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));
+                }
+            });
+        }
         let eager =
             super::rails::prepare(witness, &watched, &mut bindings.subject, &mut bindings.lets, &mut bindings.before);
         bindings.before.extend(eager);

@@ -61,7 +61,7 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
 }
 
 fn is_number(value: &Expr) -> bool {
-    value.number().is_some() || [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].map(Expr::float).contains(value)
+    value.number().is_some() || Expr::extremes().contains(value)
 }
 
 pub fn subject(method: &MethodDef, used: &[String]) -> String {

@@ -31,8 +31,11 @@ pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
 
 /// "the response is 404", "transfer raises Declined".
 pub fn clause(stub: &Stub) -> String {
+    if let Some(stream) = terminal(stub) {
+        return format!("{stream} is a terminal");
+    }
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
-    let mut inner = terminal(stub).map(|stream| format!("{stream} is a terminal"));
+    let mut inner = None;
     stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),

@@ -28,10 +28,11 @@ impl Inventor<'_> {
 
     /// Each number as one that is infinite or no number, where the method asks about that.
     fn with_extremes(&self, program: &Program) -> Vec<Program> {
-        let is_asked = self.knowledge.names_any(self.method, &["nan", "infinite", "finite"]);
-        let numbers = program.parts().into_iter().enumerate().filter(|(_, part)| is_asked && part.number().is_some());
-        let extremes = [f64::INFINITY, f64::NAN, f64::NEG_INFINITY].map(Expr::float);
-        numbers.take(MAX_EMPTIED).flat_map(|(at, _)| extremes.clone().map(|it| program.with_part(at, it))).collect()
+        if !self.knowledge.names_any(self.method, &["nan", "infinite", "finite"]) {
+            return Vec::new();
+        }
+        let numbers = program.parts().into_iter().enumerate().filter(|(_, part)| part.number().is_some());
+        numbers.take(MAX_EMPTIED).flat_map(|(at, _)| Expr::extremes().map(|it| program.with_part(at, it))).collect()
     }
 
     /// The receiver as its own argument, where the method asks whether two objects are one.

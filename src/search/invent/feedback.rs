@@ -99,8 +99,9 @@ impl Inventor<'_> {
             Expr::Int(code @ (9 | 10 | 32..=126)) => Some(char::from(*code as u8)),
             _ => None,
         };
-        let reads_codes = self.focus.iter().any(|method| self.knowledge.reads_codes(*method));
-        let Some((seen, wanted)) = character(seen).zip(character(wanted)).filter(|(a, b)| reads_codes && a != b) else {
+        let reads_codes = || self.focus.iter().any(|method| self.knowledge.reads_codes(*method));
+        let Some((seen, wanted)) = character(seen).zip(character(wanted)).filter(|(a, b)| a != b && reads_codes())
+        else {
             return Vec::new();
         };
         let mut found = Vec::new();
@@ -197,7 +198,7 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         let is_inside_word =
             |start: usize| needle.starts_with(char::is_alphanumeric) && text[..start].ends_with(char::is_alphanumeric);
         let mut starts: Vec<usize> = haystack.match_indices(&needle).map(|(start, _)| start).collect();
-        // A number that the code saw is not some of the digits of a longer one.
+        // A number that the code saw is not the middle of a longer one.
         starts.retain(|start| !matches!(old, Expr::Int(_)) || !is_among_digits(text, *start, needle.len()));
         starts.sort_by_key(|start| is_inside_word(*start));
         for start in starts.into_iter().take(2) {
