@@ -16,7 +16,20 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+/// The step that cannot be undone, and so must reach no object that another example can.
+pub fn freezing() -> Expr {
+    Expr::name(RECEIVER).send("freeze", [])
+}
+
+/// Only Ruby's own `new` surely gives an object that is not shared.
+pub fn has_own_receiver(knowledge: &Knowledge, program: &Program) -> bool {
+    let built = program.receiver.as_ref().and_then(Expr::call).filter(|call| call.name == "new");
+    let Some(Expr::Const(class)) = built.and_then(|call| call.receiver.as_ref()) else { return false };
+    knowledge.index.lookup(class, true, "new").is_none_or(|new| !knowledge.index.methods[new].on_class)
 }
 
 pub fn is_harmless(program: &Program, reply: &Reply) -> bool {

@@ -32,8 +32,9 @@ module WhenwithAgent
         return File.read(path) if File.exist?(path)
 
         yield.private_to_pem.tap do |text|
-          File.write("#{path}.part", text)
-          File.rename("#{path}.part", path)
+          part = "#{path}.#{Process.pid}"
+          File.write(part, text)
+          File.rename(part, path)
         end
       end
     end

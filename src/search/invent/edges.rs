@@ -4,6 +4,7 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::search::knowledge::Sort;
 use crate::search::program::{self, Program, RECEIVER};
+use crate::search::soundness::{freezing, has_own_receiver};
 
 const MAX_EMPTIED: usize = 5;
 
@@ -43,15 +44,10 @@ impl Inventor<'_> {
         Some(program.with_part(0, Expr::name(RECEIVER)))
     }
 
-    /// The receiver frozen, where the method asks about that. Only Ruby's own `new` surely gives one that is not shared.
+    /// The receiver frozen, where the method asks about that.
     fn frozen(&self, program: &Program) -> Option<Program> {
-        self.knowledge.names_any(self.method, &["frozen"]).then_some(())?;
-        let built = program.receiver.as_ref()?.call().filter(|call| call.name == "new")?;
-        let Some(Expr::Const(class)) = &built.receiver else { return None };
-        let index = self.knowledge.index;
-        index.lookup(class, true, "new").is_none_or(|new| !index.methods[new].on_class).then_some(())?;
-        let steps = [&program.steps[..], &[Expr::name(RECEIVER).send("freeze", [])]].concat();
-        Some(Program { steps, ..program.clone() })
+        let is_apt = self.knowledge.names_any(self.method, &["frozen"]) && has_own_receiver(self.knowledge, program);
+        is_apt.then(|| Program { steps: [&program.steps[..], &[freezing()]].concat(), ..program.clone() })
     }
 
     /// Programs that give a hash with this pair for a parameter which the call leaves out.
