@@ -16,7 +16,7 @@ macro_rules! agent {
 }
 
 const AGENT: &[(&str, &str)] = agent!("main" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
-    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "state" "runner" "checkpoints" "file_access" "folder"
+    "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"

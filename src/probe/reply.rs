@@ -146,6 +146,8 @@ pub struct Raised {
     pub missing: Option<String>,
     /// The class of that object, if it has no literal.
     pub lacking: Option<String>,
+    /// The name of that object, if it is a double that a stub gave.
+    pub double: Option<String>,
 }
 
 impl Reply {

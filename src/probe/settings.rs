@@ -122,7 +122,11 @@ fn is_lazy_reader(method: &MethodDef) -> bool {
     let own = format!("@{}", method.name);
     let is_own = |node: &Node| node.variable() == Some(&own);
     let tests = |node: &Node| matches!(&node.kind, Kind::If { test, .. } if test.any(&is_own));
-    let sets = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator.is_empty() && is_own(target));
+    let sets = |node: &Node| match &node.kind {
+        Kind::Assign { target, operator, .. } => operator.is_empty() && is_own(target),
+        Kind::Call(call) => call.is_on_self() && call.name.strip_suffix('=') == Some(&method.name),
+        _ => false,
+    };
     takes_nothing(method) && method.body().is_some_and(|body| body.any(&tests) && body.any(&sets))
 }
 

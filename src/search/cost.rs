@@ -1,6 +1,6 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
-use super::program::Program;
+use super::program::{Program, Stub};
 use crate::code::{Arg, Call, Expr};
 
 pub fn size(expr: &Expr) -> usize {
@@ -61,7 +61,21 @@ pub fn beside(program: &Program, anchor: &Program) -> usize {
     let parts = optional(&program.receiver, &anchor.receiver)
         + optional(&program.block, &anchor.block)
         + optional(&program.env, &anchor.env);
-    (parts + arguments(&program.args, &anchor.args) + steps + program.stubs.len() * 10) * 4 + of(program)
+    (parts + arguments(&program.args, &anchor.args) + steps + stubs(program, anchor)) * 4 + of(program)
+}
+
+/// A spec cannot take back a stub of its outer group, so one that the anchor has is best kept.
+fn stubs(program: &Program, anchor: &Program) -> usize {
+    let one = |stub: &Stub| match stub.twin_in(anchor) {
+        Some(twin) if twin == stub => 0,
+        Some(twin) if !stub.inputs().is_empty() && twin.inputs().len() == stub.inputs().len() => {
+            1 + stub.inputs().iter().zip(twin.inputs()).map(|(own, twin)| difference(own.1, twin.1)).sum::<usize>()
+        }
+        _ => 10 + stub.inputs().iter().map(|(_, input)| size(input)).sum::<usize>(),
+    };
+    let dropped = anchor.stubs.iter().filter(|stub| stub.is_general() && stub.twin_in(program).is_none());
+    program.stubs.iter().map(one).sum::<usize>()
+        + dropped.map(|stub| 4 + stub.inputs().iter().map(|(_, it)| size(it)).sum::<usize>()).sum::<usize>()
 }
 
 /// Leaving out what the anchor has takes a line to say, so it must be for a reason.

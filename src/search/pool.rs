@@ -4,6 +4,7 @@ use super::cost;
 use super::history::History;
 use super::host::Host;
 use super::knowledge::{Knowledge, Seed};
+use super::needs::{Ledger, Needs};
 use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::Audience;
@@ -31,6 +32,7 @@ pub struct Pool {
     pub written: BTreeMap<MethodId, Vec<Expr>>,
     /// The same for what they left in streams and files.
     pub stored: Vec<Expr>,
+    pub needs: Ledger,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
@@ -49,6 +51,7 @@ pub struct Harvest {
     pub served: Vec<(String, Expr)>,
     pub written: Vec<(MethodId, Expr)>,
     pub stored: Vec<Expr>,
+    pub needs: Vec<(Expr, Needs)>,
     pub covered: Vec<GoalId>,
     /// How often a search with no sound program yet got further before it failed.
     pub advances: usize,
@@ -110,6 +113,7 @@ impl Pool {
                 }
             }
         }
+        harvest.needs.into_iter().for_each(|(call, needs)| self.needs.note(&call, needs));
         self.audiences.extend(harvest.audience);
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest

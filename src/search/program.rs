@@ -110,11 +110,13 @@ impl Program {
             .chain(&self.steps)
             .chain(&self.env)
             .chain(&self.block)
+            .chain(self.stubs.iter().flat_map(Stub::inputs).map(|(_, input)| input))
     }
 
     pub fn roots_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let args = self.args.iter_mut().map(|arg| &mut arg.value);
-        args.chain(&mut self.receiver).chain(&mut self.steps).chain(&mut self.env).chain(&mut self.block)
+        let own = args.chain(&mut self.receiver).chain(&mut self.steps).chain(&mut self.env).chain(&mut self.block);
+        own.chain(self.stubs.iter_mut().flat_map(Stub::inputs_mut))
     }
 
     /// Every expression in it, parents first. `part_mut` takes a position in this list.

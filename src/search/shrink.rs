@@ -4,6 +4,7 @@ use super::cost;
 use super::dice::Dice;
 use super::invent::Inventor;
 use super::knowledge::Knowledge;
+use super::needs::Needs;
 use super::pool::Pool;
 use super::program::Program;
 use super::soundness::{self, is_sound};
@@ -62,7 +63,12 @@ impl<'a> Shrinker<'a, '_> {
         let documented = inventor.knowledge.examples.seeds.get(&inventor.method).into_iter().flatten().take(3);
         let mut guesses: Vec<Program> = documented.filter_map(|seed| inventor.seeded(seed)).collect();
         guesses.extend(inventor.program());
-        guesses.retain(|guess| guess.stubs == found.stubs && cost::of(guess) <= cost::of(found) + 20);
+        let (needs, is_rails) = (Needs::of(found), self.knowledge.facts.rails.is_some());
+        if needs != Needs::default() && !is_rails {
+            let supplied: Vec<Program> = guesses.iter().map(|guess| needs.given_to(guess.clone())).collect();
+            guesses.extend(supplied);
+        }
+        guesses.retain(|guess| (guess.stubs == found.stubs || !is_rails) && cost::of(guess) <= cost::of(found) + 20);
         let keeps = |program: &Program, reply: &Reply| soundness::poorness(program, reply) <= poorness;
         let best = self.first(&guesses, &keeps).or_else(|| self.shrink(found, None, &keeps))?;
         Some(best.0)

@@ -1,15 +1,22 @@
 //! A stub as RSpec states it, which is also how the agent takes it.
 
-use super::program::Stub;
-use crate::code::{Block, Expr};
+use super::program::{Program, Stub};
+use crate::code::{Arg, Block, Call, Expr, Pass};
 
 const NAMED: &str = "named";
+const RETURNING: &str = "returning";
+const MEASURING: &str = "bytesize";
+/// In place of a method's name, for a stub of a constant.
+const DEFINED: &str = "defined?";
 
 /// What a stub does when it is called.
 pub enum Answer {
     Returns(Expr),
     Raises(Expr),
-    Yields(Expr),
+    /// The values for the block, and what is returned in place of its result.
+    Yields(Vec<Expr>, Option<Expr>),
+    /// Returns the size of its argument, as `write` does.
+    Measures,
 }
 
 impl Answer {
@@ -17,7 +24,14 @@ impl Answer {
     fn of(answer: &Expr) -> Self {
         match answer {
             Expr::Call(call) if call.name == "raise" => Self::Raises(call.args[0].value.clone()),
-            Expr::Call(call) if call.name == "yield" => Self::Yields(call.args[0].value.clone()),
+            Expr::Call(call) if call.name == "yield" => {
+                Self::Yields(call.args.iter().map(|arg| arg.value.clone()).collect(), None)
+            }
+            Expr::Call(call) if call.name == RETURNING => match call.receiver.as_ref().map(Self::of) {
+                Some(Self::Yields(values, _)) => Self::Yields(values, Some(call.args[0].value.clone())),
+                _ => Self::Returns(answer.clone()),
+            },
+            _ if *answer == measuring() => Self::Measures,
             Expr::Raw(source) => {
                 let raised = source.strip_prefix("raise ").or_else(|| source.strip_prefix("raise(")?.strip_suffix(')'));
                 raised.map_or_else(|| Self::Returns(answer.clone()), |error| Self::Raises(Expr::Raw(error.into())))
@@ -41,17 +55,46 @@ impl Stub {
         Self { target, name: name.to_owned(), answer }
     }
 
+    /// Gives a value to a constant that has none.
+    pub fn defining(path: &str, value: Expr) -> Self {
+        Self::new(Expr::constant(path), DEFINED, value)
+    }
+
+    /// The constant that it defines.
+    pub fn constant(&self) -> Option<&str> {
+        if let (Expr::Const(path), DEFINED) = (&self.target, self.name.as_str()) { Some(path) } else { None }
+    }
+
+    /// Whether it could serve the examples of other methods too.
+    pub fn is_general(&self) -> bool {
+        let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
+        matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
+    }
+
+    /// The program's stub of the same method.
+    pub fn twin_in<'a>(&self, program: &'a Program) -> Option<&'a Stub> {
+        program.stubs.iter().find(|other| other.target == self.target && other.name == self.name)
+    }
+
     pub fn does(&self) -> Answer {
         Answer::of(&self.answer)
     }
 
     pub fn statement(&self) -> Expr {
+        if let Some(path) = self.constant() {
+            return Expr::function("stub_const", [Expr::str(path), self.answer.clone()]);
+        }
         let message = Expr::function("receive", [Expr::sym(&self.name)]);
         let message = match self.does() {
             Answer::Returns(Expr::Nil) => message,
             Answer::Returns(value) => message.send("and_return", [value]),
             Answer::Raises(error) => message.send("and_raise", [error]),
-            Answer::Yields(value) => message.send("and_yield", [value]),
+            Answer::Yields(values, None) => message.send("and_yield", values),
+            Answer::Yields(values, Some(value)) => message.send("and_yield", values).send("and_return", [value]),
+            Answer::Measures => {
+                let block = Arg { pass: Pass::Block, ..Arg::positional(Expr::sym(MEASURING)) };
+                Call::new(None, "receive", vec![Arg::positional(Expr::sym(&self.name)), block]).into()
+            }
         };
         Expr::function("allow", [self.target.clone()]).command("to", message)
     }
@@ -68,6 +111,7 @@ impl Stub {
         let (allowed, message) = (first(statement.call()?.receiver.as_ref()?)?, first(statement)?);
         let (response, given) = (message.call()?, first(&message)?);
         let answer = match response.name.as_str() {
+            "receive" if response.args.len() > 1 => return Some(Stub::new(allowed, given.text()?, measuring())),
             "receive" => return Some(Stub::new(allowed, given.text()?, Expr::Nil)),
             "and_raise" => Expr::function("raise", [given]),
             _ => given,
@@ -80,6 +124,16 @@ impl Stub {
 pub fn stubbed(object: Expr, name: &str, method: &str, answer: Expr) -> Expr {
     let body = vec![Stub::new(Expr::name(name), method, answer).statement()];
     object.send("tap", []).with_block(Block { params: vec![name.to_owned()], body })
+}
+
+/// The answer that calls the block.
+pub fn yielding(values: Vec<Expr>, result: Option<Expr>) -> Expr {
+    result.into_iter().fold(Expr::function("yield", values), |it, result| it.send(RETURNING, [result]))
+}
+
+/// The answer of a writer.
+pub fn measuring() -> Expr {
+    Expr::function(MEASURING, [])
 }
 
 /// A part of a stub's answer that gets a `let`, so that a spec can say what it was sent.

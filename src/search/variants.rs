@@ -3,7 +3,7 @@
 use super::host::Host;
 use super::invent::{bytes, is_sample, tokens};
 use super::prepared::Prepared;
-use super::program::{Program, block_of, is_command};
+use super::program::{Program, Stub, block_of, is_command};
 use crate::code::{Arg, Block, Call, Expr, Pass};
 use std::collections::BTreeSet;
 
@@ -35,6 +35,23 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
     }
     for receiver in program.receiver.iter().flat_map(|receiver| variants(receiver, anchor.receiver.as_ref())) {
         vary(&|changed| changed.receiver = Some(receiver.clone()));
+    }
+    vary(&|changed| changed.env = anchor.env.clone());
+    for (at, stub) in program.stubs.iter().enumerate() {
+        let twin = stub.twin_in(anchor);
+        match twin {
+            Some(twin) => vary(&|changed| changed.stubs[at] = twin.clone()),
+            None => vary(&|changed| drop(changed.stubs.remove(at))),
+        }
+        let usual = twin.map(Stub::inputs).unwrap_or_default();
+        for (place, (words, input)) in stub.inputs().into_iter().enumerate() {
+            for simpler in variants(input, usual.iter().find(|(other, _)| *other == words).map(|(_, it)| *it)) {
+                vary(&|changed| *changed.stubs[at].inputs_mut()[place] = simpler.clone());
+            }
+        }
+    }
+    for stub in anchor.stubs.iter().filter(|stub| stub.is_general() && stub.twin_in(program).is_none()) {
+        vary(&|changed| changed.stubs.push(stub.clone()));
     }
     for env in program.env.iter().flat_map(|env| variants(env, None)) {
         vary(&|changed| changed.env = Some(env.clone()));

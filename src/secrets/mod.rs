@@ -8,10 +8,11 @@ mod tests;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A shorter run of base64 or hex could turn up by chance.
 const LEAST_ENCODED: usize = 7;
+const USUAL_FOLDERS: [&str; 9] = ["/tmp", "/home", "/Users", "/opt", "/srv", "/usr", "/usr/local", "/var", "/var/www"];
 
 /// All is held in lower case, so that a change of case hides nothing. It has no `Debug`, so that it is never printed.
 #[derive(Default)]
@@ -27,7 +28,15 @@ pub fn of(root: &Path) -> Secrets {
     let settings = std::env::vars_os().map(|(name, value)| (text(name), text(value))).chain(files::settings(root));
     let folders = [Some(root.to_owned()), std::env::home_dir()].into_iter().flatten();
     let folders = folders.flat_map(|folder| [folder.canonicalize().ok(), Some(folder)]).flatten();
+    let folders =
+        folders.chain(above(root)).chain(root.canonicalize().iter().flat_map(|root| above(root)).collect::<Vec<_>>());
     Secrets::new(settings, folders.map(|folder| text(folder.into())), &host_name())
+}
+
+/// The folders that hold a checkout differ from one machine to the next, but for those that every machine has.
+fn above(root: &Path) -> Vec<PathBuf> {
+    let is_usual = |folder: &&Path| USUAL_FOLDERS.iter().any(|usual| *folder == Path::new(usual));
+    root.ancestors().skip(1).filter(|folder| !is_usual(folder)).map(Path::to_owned).collect()
 }
 
 impl Secrets {

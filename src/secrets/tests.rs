@@ -92,3 +92,12 @@ fn reads_the_credential_files_of_a_project() {
         assert!(!secrets.contains(text), "{text}");
     }
 }
+
+#[test]
+fn knows_the_folders_above_a_project() {
+    let secrets = of(Path::new("/srv/builds/team/shop"));
+    for text in ["/srv/builds/team", "/srv/builds/vendor/jars"] {
+        assert!(secrets.contains(text), "{text}");
+    }
+    assert!(!secrets.contains("/srv/uploads"));
+}

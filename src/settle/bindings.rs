@@ -54,11 +54,25 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
                 .map(|name| format!("{RECEIVER}/{name}")),
         );
     }
-    let bindings = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
+    let mut bindings: Vec<Bindings> = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
+    put_common_stubs_first(&mut bindings);
     if witnesses.iter().any(|witness| witness.program.request.is_some()) {
         return (bindings, "send_request".into());
     }
     (bindings, names::subject(method, &lifter.names.into_values().collect::<Vec<_>>()))
+}
+
+/// A group can only set up what the hooks of all its examples start with.
+fn put_common_stubs_first(bindings: &mut [Bindings]) {
+    let mut common = bindings.first().map(|first| first.before.clone()).unwrap_or_default();
+    common.retain(|line| bindings.iter().all(|other| other.before.contains(line)));
+    for own in bindings {
+        let stubs = own.before.iter().take_while(|line| super::common::is_stub(line)).count();
+        let is_constant = |line: &Expr| line.call().is_some_and(|call| call.name == "stub_const");
+        // A stub may read a constant, or be of one.
+        let rank = |line: &Expr| (!is_constant(line), common.iter().position(|it| it == line).unwrap_or(usize::MAX));
+        own.before[..stubs].sort_by_key(rank);
+    }
 }
 
 fn watched_by(fact: &Fact) -> Option<&str> {

@@ -118,9 +118,22 @@ impl Wording<'_> {
             .env
             .iter()
             .for_each(|env| self.value("ENV", env, usual.env.as_ref().or(Some(&Expr::Hash(Vec::new()))), false));
-        self.clauses.extend(program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)).map(stubs::clause));
+        program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)).for_each(|it| self.stub(it, it.twin_in(usual)));
         self.absences
             .extend(usual.stubs.iter().filter(|stub| !program.stubs.contains(stub)).filter_map(stubs::absence));
+    }
+
+    /// Beside a stub of the same method, it is told by the inputs that differ.
+    fn stub(&mut self, stub: &Stub, twin: Option<&Stub>) {
+        let (before, theirs) = (self.clauses.len(), twin.map(Stub::inputs).unwrap_or_default());
+        for (words, input) in stub.inputs().into_iter().filter(|(words, _)| !words.is_empty() && twin.is_some()) {
+            let usual = theirs.iter().find(|(other, _)| *other == words).map(|(_, usual)| *usual);
+            let line = stubs::as_line(input).filter(|line| Some(line) != usual.and_then(stubs::as_line).as_ref());
+            self.value(&english::words(&words.replace(' ', "_")), line.as_ref().unwrap_or(input), usual, false);
+        }
+        if self.clauses.len() == before {
+            self.clauses.push(stubs::clause(stub));
+        }
     }
 
     fn step(&mut self, step: &Expr) {

@@ -2,6 +2,7 @@
 
 mod arounds;
 mod bindings;
+mod common;
 mod contexts;
 mod differences;
 mod examples;
@@ -22,8 +23,7 @@ use crate::metadata;
 use crate::ruby::{Index, MethodDef};
 use crate::rules::Rules;
 use crate::search::Finding;
-use crate::spec::{Group, Head, Setup};
-use std::collections::BTreeMap;
+use crate::spec::{Group, Head};
 
 /// Which fact an example pins: positions among the findings, the finding's witnesses and the witness's facts.
 pub type Origin = (usize, usize, usize);
@@ -57,19 +57,6 @@ pub fn groups(index: &Index, rules: &Rules, findings: &[(&Finding, &metadata::Me
 }
 
 fn class_group(first: &MethodDef, mut describes: Vec<Group>) -> Group {
-    let lets = |describe: &Group| -> Vec<(String, Expr)> {
-        let is_receiver = |name: &str| {
-            describe.setup.iter().any(|step| matches!(step, Setup::Subject { value: Expr::Call(call), .. } if call.receiver == Some(Expr::name(name))))
-        };
-        let own = describe.setup.iter().filter_map(|step| {
-            if let Setup::Let { name, value } = step { Some((name.clone(), value.clone())) } else { None }
-        });
-        own.filter(|(name, value)| is_receiver(name) && !value.any(&|part| matches!(part, Expr::Name(_)))).collect()
-    };
-    let mut counts: BTreeMap<(String, Expr), usize> = BTreeMap::new();
-    describes.iter().flat_map(lets).for_each(|binding| *counts.entry(binding).or_default() += 1);
-    let shared = counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|(_, count)| *count);
-    let shared: Vec<Setup> = shared.map(|((name, value), _)| Setup::Let { name, value }).into_iter().collect();
-    describes.iter_mut().for_each(|describe| describe.setup.retain(|step| !shared.contains(step)));
-    Group { setup: shared, groups: describes, ..Group::new(Head::Top(Expr::constant(&first.owner), None)) }
+    let setup = common::taken_from(&mut describes);
+    Group { setup, groups: describes, ..Group::new(Head::Top(Expr::constant(&first.owner), None)) }
 }

@@ -34,20 +34,43 @@ pub fn clause(stub: &Stub) -> String {
     if let Some(stream) = terminal(stub) {
         return format!("{stream} is a terminal");
     }
+    if let Some(path) = stub.constant() {
+        return format!("{path} is defined");
+    }
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
     let mut inner = None;
     stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
+        (Answer::Returns(_), _) if stub.target == Expr::constant("Thread") => "the thread has yet to run".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
-        (Answer::Raises(error), _) => format!("{name} raises {}", ruled(&error)),
+        (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(&error)),
+        (Answer::Returns(value), _) if as_named(&value).is_some() => {
+            format!("{} succeeds", action(stub, &name))
+        }
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
-        (Answer::Yields(_), _) => format!("{name} succeeds"),
+        (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
+        (Answer::Yields(..) | Answer::Measures, _) => format!("{} succeeds", action(stub, &name)),
     })
+}
+
+/// A text without the end of its line, which a description does not need.
+pub fn as_line(input: &Expr) -> Option<Expr> {
+    let Expr::Str(text) = input else { return None };
+    Some(text.trim_end_matches(['\r', '\n'])).filter(|line| !line.is_empty()).map(Expr::str)
+}
+
+/// `new` says too little on its own.
+fn action(stub: &Stub, name: &str) -> String {
+    match &stub.target {
+        Expr::Const(class) if name == "new" => format!("creating the {}", english::class_noun(class)),
+        _ => name.to_owned(),
+    }
 }
 
 /// What is so without the stub, where a spec then says otherwise.
 pub fn absence(stub: &Stub) -> Option<String> {
-    Some(format!("{} is not a terminal", terminal(stub)?))
+    let undefined = stub.constant().map(|path| format!("{path} is not defined"));
+    undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
 }
 
 /// The stream that it makes a terminal.
@@ -64,7 +87,8 @@ fn about((label, object): (&str, &Expr)) -> Option<String> {
         }
         "status" if object.any(&|part| *part == Expr::Bool(true)) => Some("the command succeeds".into()),
         "status" => Some("the command fails".into()),
-        _ => stubs.last().map(clause),
+        "thread" => None,
+        _ => stubs.last().filter(|stub| !matches!(stub.does(), Answer::Measures)).map(clause),
     }
 }
 

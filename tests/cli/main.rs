@@ -26,5 +26,7 @@ mod scratch;
 mod search;
 mod shared_state;
 mod skeleton;
+#[cfg(target_os = "linux")]
+mod stand_ins;
 mod validate;
 mod values;

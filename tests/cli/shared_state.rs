@@ -159,3 +159,27 @@ end
 ";
     assert_holds(&specified("meter", source).1, &["described_class.clone", "before { copy.start }", "eq(:idle)"]);
 }
+
+#[test]
+fn a_reader_that_sets_its_default_through_the_writer_is_a_setting() {
+    let source = "module Codec
+  class << self
+    def engine
+      return @engine if defined?(@engine)
+
+      self.engine = :plain
+      @engine
+    end
+
+    def engine=(name)
+      @engine = name.to_sym
+    end
+
+    def dump(text)
+      engine == :loud ? text.upcase : text
+    end
+  end
+end
+";
+    assert_holds(&specified("codec", source).1, &["original = described_class.engine", "described_class.engine = "]);
+}

@@ -38,7 +38,7 @@ module WhenwithAgent
     # Each call wraps what has been loaded since the last.
     def install
       guard_all(ALWAYS) { |owner, name, _| Guards.block(owner, name) }
-      guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
+      guard_threads
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
@@ -57,6 +57,12 @@ module WhenwithAgent
     end
 
     private
+
+    # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.
+    def guard_threads
+      guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
+      guard_all('Timeout' => %i[timeout]) { |owner, name, _| Guards.block(owner, name) if STAGE.stubs?(Thread) }
+    end
 
     def guard_files
       guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }

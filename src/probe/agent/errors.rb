@@ -41,7 +41,7 @@ module WhenwithAgent
     end
 
     def culprit(error)
-      return { receiver: [Values::UNKNOWN], missing: error.name } if Stage::Double::Unexpected === error
+      return error.culprit if Stage::Double::Unexpected === error
       return {} unless NoMethodError === error || FrozenError === error
 
       described = Values.new(8).describe(error.receiver)

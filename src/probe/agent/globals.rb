@@ -95,7 +95,7 @@ module WhenwithAgent
         @filled ||= is_filled
         next if is_filled || old[name].equal?(value)
 
-        State.assign(slot.holder, name, old[name])
+        old.key?(name) ? State.assign(slot.holder, name, old[name]) : State.remove(slot.holder, name)
         leak_of_variable(slot, name)
       end
     end

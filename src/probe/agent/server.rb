@@ -78,7 +78,7 @@ module WhenwithAgent
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
-      %w[file_access checkpoints guards folder stage keys method_lists].each { |name| require_relative name }
+      %w[file_access checkpoints guards folder stage mocks keys method_lists].each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end

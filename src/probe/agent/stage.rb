@@ -3,52 +3,6 @@
 module WhenwithAgent
   # What `self` is in a program: the few things that RSpec would offer, without RSpec's cost.
   class Stage
-    # Answers the listed methods of a class, and no other.
-    class Double
-      # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
-      class Unexpected < Exception
-        attr_accessor :name
-      end
-
-      def initialize(klass, answers, messages)
-        answers.each do |name, answer|
-          raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
-
-          define_singleton_method(name) { |*arguments| answer.tap { messages << [self, name, arguments] } }
-        end
-      end
-
-      def method_missing(name, *)
-        raise(Unexpected.new("undefined method #{name}").tap { |error| error.name = name })
-      end
-
-      def respond_to_missing?(*)
-        false
-      end
-    end
-
-    # What `receive` gives.
-    Message = Struct.new(:name, :answer) do
-      def and_return(value)
-        Message.new(name, proc { value })
-      end
-
-      def and_raise(*error)
-        Message.new(name, proc { raise(*error) })
-      end
-
-      def and_yield(value)
-        Message.new(name, proc { |&block| block.call(value) })
-      end
-    end
-
-    # What `allow` gives.
-    Allowance = Struct.new(:target) do
-      def to(message)
-        STAGE.stub(target, message.name, &message.answer)
-      end
-    end
-
     # Reading the clock or an answer, or making a collaborator, is not behaviour.
     UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty].freeze
 
@@ -76,13 +30,14 @@ module WhenwithAgent
     def instance_double(klass, answers = {})
       Double.new(klass, answers, @messages)
     end
+    alias class_double instance_double
 
     def allow(target)
       Allowance.new(target)
     end
 
-    def receive(name)
-      Message.new(name, proc {})
+    def receive(name, &answer)
+      Message.new(name, answer || proc {})
     end
 
     # What a spec holds in a `let`, and so builds once.
@@ -115,13 +70,19 @@ module WhenwithAgent
       raise NameError, "#{name} is stubbed twice" if stubs.method_defined?(name)
 
       @undo << -> { stubs.remove_method(name) }
-      stubs.define_method(name) { |*arguments, &block| (messages << [target, name, arguments]) && answer.call(&block) }
+      stubs.define_method(name) { |*all, &block| (messages << [target, name, all]) && answer.call(*all, &block) }
     end
 
-    def stub_const(name, value)
-      swap = ->(new) { Object.send(:remove_const, name).tap { Object.const_set(name, new) } }
-      original = quietly { swap.call(value) }
-      @undo << -> { swap.call(original) }
+    def stubs?(target)
+      @lasting&.key?(target) && @lasting[target].instance_methods.any?
+    end
+
+    def stub_const(path, value)
+      *outer, name = path.split('::')
+      holder = outer.reduce(Object) do |scope, part|
+        scope.const_defined?(part, false) ? scope.const_get(part, false) : set_const(scope, part, Module.new)
+      end
+      set_const(holder, name, value)
     end
 
     def yielded(arguments, block_self)
@@ -132,6 +93,12 @@ module WhenwithAgent
     end
 
     private
+
+    def set_const(holder, name, value)
+      originals = holder.const_defined?(name, false) ? [quietly { holder.send(:remove_const, name) }] : []
+      @undo << -> { [holder.send(:remove_const, name), originals.each { |old| holder.const_set(name, old) }] }
+      quietly { holder.const_set(name, value) }
+    end
 
     # A module cannot be taken off again, so a class keeps the one that it was given.
     def stubs_of(target)

@@ -31,6 +31,13 @@ module WhenwithAgent
       Reflect.object(holder, :instance_variable_set, name, value)
     end
 
+    # Code that asks `defined?` can tell a variable that is gone from one that is nil.
+    def self.remove(holder, name)
+      return Module.instance_method(:remove_class_variable).bind_call(holder, name) if name.start_with?('@@')
+
+      Reflect.object(holder, :remove_instance_variable, name)
+    end
+
     # `names` has the instance and class variables that matter.
     def initialize(names)
       @names = names

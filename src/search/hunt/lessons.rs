@@ -8,6 +8,7 @@ use crate::search::cost;
 use crate::search::history::History;
 use crate::search::invent::is_writer;
 use crate::search::knowledge::{Knowledge, Seed};
+use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool, Recipe};
 use crate::search::program::Program;
 
@@ -27,6 +28,8 @@ impl Hunt {
         if reply.error.is_some() || program.is_given_itself() || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
+        let needs = if knowledge.facts.rails.is_none() { Needs::of(program) } else { Needs::default() };
+        let program = &needs.taken_from(program);
         let as_one = |history: &History| {
             let class = pool.class_of(&history.receiver).filter(|_| knowledge.facts.rails.is_none())?;
             Some(history.as_prepared()?.expr(&class))
@@ -41,8 +44,10 @@ impl Hunt {
             readers.is_empty() && !method.is_constructor()
                 || program.parts().into_iter().all(|part| pool.class_of(part).as_ref() != Some(class))
         };
+        harvest.needs.extend(call.clone().map(|call| (call, needs.clone())));
         harvest.recipes.extend(recipes(call, reply.parts.iter().filter(is_made)));
         if let Some(history) = History::after(program, method).filter(|_| !reply.state.is_empty()) {
+            harvest.needs.extend(history.steps.last().map(|step| (step.clone(), needs.clone())));
             let held = reply.held.iter().filter(|part| !part.0.is_empty()).filter(is_made);
             harvest.recipes.extend(recipes(as_one(&history), held));
             harvest.histories.push((history, reply.state.clone()));
@@ -50,6 +55,7 @@ impl Hunt {
         if knowledge.facts.rails.is_none() {
             harvest.stored.extend(reply.stored.literal());
             let made = History::opened(program, method).zip(reply.parts.first().filter(|part| part.0.is_empty()));
+            harvest.needs.extend(made.as_ref().map(|(history, _)| (history.receiver.clone(), needs)));
             harvest.histories.extend(made.map(|(history, Part(_, _, traits))| (history, traits.clone())));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
@@ -86,6 +92,7 @@ impl Hunt {
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
         answers.extend(inventor.on_terminals(program, reply));
+        answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
         for operands in taps {
             if answers.len() < MAX_ANSWERS {

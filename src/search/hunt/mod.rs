@@ -1,6 +1,7 @@
 //! The search for one method: it keeps the best program for each goal, and breeds from those.
 
 mod aims;
+mod containment;
 mod lessons;
 mod proposals;
 mod troubles;
@@ -10,6 +11,7 @@ use super::dice::Dice;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::Knowledge;
 use super::leaves::Wanted;
+use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
 use super::soundness::{RAISING_POORNESS, is_sound, poorness};
@@ -68,6 +70,8 @@ pub struct Hunt {
     /// The work done since a context or a goal that was new to the project.
     pub barren: usize,
     pub dice: Dice,
+    /// What the most ordinary call needs, and so each new guess is given.
+    needs: Needs,
     pending: VecDeque<Program>,
     tried: HashSet<u64>,
     seen_operands: HashSet<u64>,
@@ -99,6 +103,7 @@ impl Hunt {
             accidents: BTreeMap::new(),
             blocked: BTreeSet::new(),
             barren: 0,
+            needs: Needs::default(),
             pending: VecDeque::new(),
             tried: HashSet::new(),
             seen_operands: HashSet::new(),
@@ -162,8 +167,10 @@ impl Hunt {
                 + forks * FORK_WORK
                 + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
+            let mut blocked = None;
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);
+                let is_blocked = !contained.is_empty() && knowledge.facts.rails.is_none();
                 contained.into_iter().for_each(|contained| self.pending.push_front(contained));
                 let (features, cost) = (self.features(knowledge, &program, &reply), self.cost(&program, &reply));
                 let is_sound = features.contains(&Feature::Ran);
@@ -172,6 +179,9 @@ impl Hunt {
                     .filter(|feature| !self.best.contains_key(feature) && promised.insert(**feature))
                     .count();
                 let is_cheaper = |feature: &Feature| self.entry(*feature).is_some_and(|best| cost + 4 < best.cost);
+                if is_blocked && blocked.is_none() && (fresh > 0 || self.anchor.is_none()) {
+                    blocked = Some((program.clone(), reply.clone()));
+                }
                 if fresh > 0 {
                     novel.push(program);
                 } else if is_sound && (features.iter().any(is_cheaper) || self.is_more_ordinary(&program, &reply)) {
@@ -188,11 +198,13 @@ impl Hunt {
                     self.learn(knowledge, pool, open, program, &reply, &mut harvest);
                 }
             }
-            spent += work;
+            // The end of the way is run even where the budget ends here, as others wait for the object.
+            let way = blocked.map_or(0, |blocked| self.contain(knowledge, session, blocked));
+            spent += if way > 0 && spent == 0 { 1 } else { work + way };
             self.barren += work;
         }
-        let ordinary =
-            self.anchor.as_ref().and_then(|(anchor, _)| anchor.as_recipe(&knowledge.index.methods[self.method]));
+        let ordinary = self.anchor.as_ref().map(|(anchor, _)| self.needs.taken_from(anchor));
+        let ordinary = ordinary.and_then(|anchor| anchor.as_recipe(&knowledge.index.methods[self.method]));
         harvest.recipes.iter_mut().for_each(|recipe| recipe.is_ordinary = ordinary.as_ref() == Some(&recipe.source));
         harvest.recipes.sort_by_key(|recipe| !recipe.is_ordinary);
         harvest
@@ -274,6 +286,9 @@ impl Hunt {
         let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
         if is_sound && self.is_more_ordinary(program, reply) {
             self.anchor = Some((program.clone(), poorness(program, reply)));
+            if knowledge.facts.rails.is_none() {
+                self.needs = Needs::of(program);
+            }
             let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
             self.pending.extend(edges);
             self.entries.iter_mut().for_each(|entry| {

@@ -31,7 +31,7 @@ impl Hunt {
         }
         let sound = self.entries.iter().filter(|entry| entry.is_sound && !entry.raised).map(|entry| &entry.program);
         let bases = self.anchor.iter().map(|(anchor, _)| anchor).chain(sound);
-        let is_new = |program: &Program| !self.tried.contains(&fingerprint(program));
+        let is_new = |program: &Program| !self.tried.contains(&fingerprint(&pool.needs.supplied(program.clone())));
         let base = bases.clone().next().or(known.first()).cloned();
         let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
         known.extend(reading.into_iter().filter(is_new).take(budget / 5));
@@ -79,6 +79,7 @@ impl Hunt {
             let queued = if is_queued { self.pending.pop_front() } else { None };
             let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
+            let program = program.map(|program| pool.needs.supplied(program));
             programs.extend(
                 program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
             );
@@ -97,7 +98,8 @@ impl Hunt {
         });
         let Some(parent) = parent else {
             let heat = (self.guesses * 4).min(30 + self.dice.below(60));
-            return self.inventor(knowledge, pool, heat, vec![self.method]).program();
+            let guess = self.inventor(knowledge, pool, heat, vec![self.method]).program();
+            return guess.map(|guess| self.needs.given_to(guess));
         };
         self.entries[parent].picks += 1;
         let focus = self.focus(knowledge, open, &self.entries[parent].trace);

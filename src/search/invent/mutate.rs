@@ -30,7 +30,10 @@ impl<'a> Inventor<'a> {
             when(takes_block(self.target()), if has_audience { 6.0 } else { 1.5 }),
             when(program.env.is_some(), 2.0),
             when(donor != program, 3.0),
-            when(!program.stubs.is_empty(), 1.0),
+            when(
+                !program.stubs.is_empty(),
+                if program.stubs.iter().any(|it| !it.inputs().is_empty()) { 5.0 } else { 1.0 },
+            ),
             when(self.takes_declarations(program), 2.5),
             when(!self.histories(program).is_empty(), 3.0),
             when(!self.duties(program).is_empty(), 2.0),

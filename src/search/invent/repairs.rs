@@ -199,7 +199,7 @@ fn with_readable_text(program: &Program, error: &Raised) -> Vec<Program> {
 }
 
 /// The agent words each `NameError` of Ruby's own in one way.
-fn missed_name(error: &Raised) -> Option<String> {
+pub(super) fn missed_name(error: &Raised) -> Option<String> {
     Some(error.message.literal()?.text()?.strip_prefix("undefined method ")?.to_owned())
 }
 

@@ -8,6 +8,7 @@ use crate::probe::ClassFacts;
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, Shape, Sort, plausible};
 use crate::search::program::Program;
+use crate::search::stubs::{as_named, named};
 use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
@@ -48,7 +49,8 @@ fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
     (!is_for_classes(name)).then_some(())?;
     (answers.len() < MOST_ANSWERS && answers.iter().all(|(known, _)| known.text() != Some(name))).then_some(())?;
     answers.push((Expr::sym(name), answer));
-    Some(with_answers(double.args[0].value.clone(), answers))
+    let args = with_answers(double.args[0].value.clone(), answers).call()?.args.clone();
+    Some(Call { args, ..double.clone() }.into())
 }
 
 fn with_answers(class: Expr, answers: Vec<(Expr, Expr)>) -> Expr {
@@ -72,17 +74,23 @@ fn usual_answer(name: &str) -> Expr {
 pub fn with_answer(program: &Program, name: &str) -> Vec<Program> {
     let is_mute = |part: &Expr| as_double(part).and_then(|double| answering(double, name, usual_answer(name)));
     let inputs = program.parts().into_iter().enumerate();
-    let mut found: Vec<Program> = inputs.filter_map(|(at, part)| Some(program.with_part(at, is_mute(part)?))).collect();
+    inputs.filter_map(|(at, part)| Some(program.with_part(at, is_mute(part)?))).collect()
+}
+
+/// The same for the doubles that its stubs give. An answer that is not used is nil.
+pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: bool) -> Vec<Program> {
+    let answer = if is_used || name.ends_with('?') { usual_answer(name) } else { Expr::Nil };
     let mut stubbed = program.clone();
     for stub in &mut stubbed.stubs {
         stub.answer.rewrite(&mut |part| {
-            if let Some(double) = is_mute(part) {
-                *part = double;
+            let double = as_named(part).filter(|(own, _)| *own == label).and_then(|(_, it)| it.call());
+            let double = double.filter(|call| call.name.ends_with("_double"));
+            if let Some(double) = double.and_then(|double| answering(double, name, answer.clone())) {
+                *part = named(label, double);
             }
         });
     }
-    found.extend((stubbed != *program).then_some(stubbed));
-    found
+    Vec::from_iter((stubbed != *program).then_some(stubbed))
 }
 
 impl Inventor<'_> {

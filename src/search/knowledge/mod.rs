@@ -7,6 +7,7 @@ mod flow;
 mod literals;
 mod macros;
 mod members;
+mod mentions;
 mod names;
 mod shape;
 mod state;
@@ -23,7 +24,7 @@ use crate::goals::{GoalId, Goals};
 use crate::probe::{ClassFacts, Facts, Reply};
 use crate::ruby::{Index, MethodId, ParamKind};
 use crate::rules::Rules;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, RwLock};
 
 const RAILS_SLOWNESS: usize = 6;
@@ -41,6 +42,8 @@ pub struct Knowledge<'a> {
     /// The public method that answers for each private one.
     pub owners: crate::analyze::Owners,
     pub examples: examples::Examples,
+    pub messages: BTreeSet<&'a str>,
+    pub optional: BTreeSet<String>,
     flow: flow::Flow,
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
@@ -76,6 +79,8 @@ impl<'a> Knowledge<'a> {
             literals: index.methods.iter().map(|method| literals::inside(index, method)).collect(),
             goals_of,
             examples: examples::Examples::of(index, texts),
+            messages: mentions::messages(index),
+            optional: mentions::optional(index),
             flow: flow::Flow::of(index),
             class_commands: state::class_commands(index, facts, &touches),
             touches,

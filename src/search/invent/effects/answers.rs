@@ -1,11 +1,13 @@
 //! What a stub may answer: the usual thing first.
 
-use super::{Callers, surroundings};
+use super::{Callers, streams, surroundings};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{self, Node};
-use crate::search::stubs::{named, stubbed};
+use crate::search::stubs::{named, stubbed, yielding};
 use serde_json::{Map, Value, json};
 
+/// Above any id that a system gives out, should the code come to signal it.
+const NO_PROCESS: i64 = 9_999_999;
 const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
 const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
@@ -56,7 +58,22 @@ impl Callers<'_> {
             }
             ("Net::SMTP", "new") => vec![self.stand_in("smtp", owner, &MAILING)],
             ("Net::SMTP", "start") => refused(vec![self.given(owner, name, self.stand_in("smtp", owner, &MAILING))]),
-            ("TCPSocket" | "UDPSocket" | "UNIXSocket" | "Socket", _) => refused(vec![Expr::Nil]),
+            ("TCPSocket" | "UNIXSocket" | "Socket", "new" | "open" | "tcp" | "unix") => {
+                refused(vec![self.stream("socket", owner, name)])
+            }
+            ("UDPSocket", _) => refused(vec![self.given(owner, name, named("socket", double(owner, [])))]),
+            ("TCPServer" | "UNIXServer", _) => failing(vec![self.listener(owner, name)], "Errno::EADDRINUSE"),
+            ("Socket", "getaddrinfo") => failing(vec![Expr::Array(vec![streams::resolved()])], "SocketError"),
+            ("Socket", _) => refused(vec![Expr::Nil]),
+            ("IO", "popen") => failing(vec![self.stream("pipe", owner, name)], "Errno::ENOENT"),
+            (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
+            ("Thread", _) => self.threads(),
+            ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
+            ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
+                failing(vec![yielding(Vec::new(), None)], "Errno::ENOENT")
+            }
+            (_, "spawn" | "wait" | "waitpid") => vec![Expr::Int(NO_PROCESS)],
+            (_, "kill") => failing(vec![Expr::Int(1)], "Errno::ESRCH"),
             ("File", "open" | "new") => {
                 failing(vec![self.given(owner, name, self.stand_in("file", owner, &WRITING))], "Errno::EACCES")
             }
@@ -70,7 +87,7 @@ impl Callers<'_> {
     }
 
     /// Yielded where the code gives a block, and else returned.
-    fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
+    pub(super) fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
         let has_block = self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some());
         if has_block { Expr::function("yield", [object]) } else { object }
     }
@@ -148,7 +165,7 @@ fn captured(name: &str, succeeds: bool) -> Expr {
     )
 }
 
-fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {
+pub(super) fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {
     let answers = Expr::Hash(answers.into_iter().map(|(name, value)| (Expr::sym(name), value)).collect());
     let args =
         vec![Arg::positional(Expr::constant(class)), Arg { pass: Pass::KeywordSplat, ..Arg::positional(answers) }];

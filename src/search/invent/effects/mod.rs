@@ -3,19 +3,21 @@
 mod answers;
 mod files;
 mod gateways;
+mod libraries;
+mod streams;
 mod surroundings;
 
-use super::Inventor;
+use super::{Inventor, repairs, stand_ins};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
-use crate::ruby::{self, MethodId, Node};
+use crate::ruby::{self, Kind, MethodId, Node};
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, RECEIVER, Stub};
 use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
 
-const MAX_STUBS: usize = 4;
+const MAX_STUBS: usize = 6;
 
 /// The methods that met an effect. What they do with its result says what a stub must answer.
 struct Callers<'a> {
@@ -35,6 +37,19 @@ impl<'a> Callers<'a> {
         calls
     }
 
+    /// Whether the code does anything with what this message answers, other than to return it.
+    fn use_result(&self, name: &str) -> bool {
+        let is_it = |node: &Node| node.bare().call().is_some_and(|call| call.name == name);
+        let uses = |node: &Node| match &node.kind {
+            Kind::Call(call) => call.receiver.iter().chain(&call.args).any(is_it),
+            Kind::Assign { value, .. } | Kind::Destructure { value, .. } => is_it(value),
+            Kind::If { test, .. } => test.any(&is_it),
+            Kind::Template(parts) => parts.iter().any(is_it),
+            _ => false,
+        };
+        self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()).any(|body| body.any(&uses))
+    }
+
     fn calls_on(&self, constant: &str) -> Vec<&'a ruby::Call> {
         let is_it = |path: &str| path.trim_start_matches("::") == constant;
         self.calls()
@@ -48,12 +63,15 @@ impl<'a> Callers<'a> {
 pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
     let needs_env = reply.noted("env") && program.env.is_none();
     if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
-        return Vec::new();
+        return with_doubles_completed(knowledge, program, reply).unwrap_or_default();
     }
     let callers = Callers::entered(knowledge, reply);
     let mut contained = if needs_env { with_environment(&callers, program) } else { files::moved(program, reply) };
     if contained.is_empty() && !reply.effects.is_empty() && knowledge.facts.rails.is_some() {
         contained = gateways::stubbing(&callers, program);
+    }
+    if contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS {
+        contained = libraries::at_boundary(&callers, program, reply);
     }
     if let Some((owner, name)) = reply.effects.first()
         && contained.is_empty()
@@ -67,6 +85,17 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     }
     contained.reverse();
     contained
+}
+
+/// With the constant, or the answer of a stub's double, that the code missed.
+fn with_doubles_completed(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Vec<Program>> {
+    let (error, callers) = (reply.error.as_ref()?, || Callers::entered(knowledge, reply));
+    if let Some((label, name)) = error.double.as_ref().zip(error.missing.as_ref()) {
+        return Some(stand_ins::with_stub_answer(program, label, name, callers().use_result(name)));
+    }
+    let has_room = knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
+    let name = repairs::missed_name(error).filter(|name| has_room && name.starts_with(char::is_uppercase))?;
+    Some(libraries::with_missed_constant(&callers(), program, reply, &name))
 }
 
 /// With an empty `ENV`, and with one that has what the code asks for.
@@ -96,7 +125,7 @@ fn with_stub(callers: &Callers, program: &Program, target: Expr, name: &str) -> 
 }
 
 fn adding(program: &Program, stub: Stub) -> Option<Program> {
-    let is_new = program.stubs.iter().all(|other| (&other.target, &other.name) != (&stub.target, &stub.name));
+    let is_new = stub.twin_in(program).is_none();
     is_new.then(|| Program { stubs: [&program.stubs[..], &[stub]].concat(), ..program.clone() })
 }
 
@@ -148,9 +177,16 @@ impl Inventor<'_> {
     pub(in crate::search::invent) fn change_stub(&mut self, program: &mut Program) {
         let at = self.dice.below(program.stubs.len());
         let Some(stub) = program.stubs.get_mut(at) else { return };
+        let names: Vec<String> = stub.inputs().into_iter().map(|(words, _)| words).collect();
+        let at = self.dice.below(names.len());
+        if let Some(name) = names.get(at).filter(|_| self.dice.percent(85)) {
+            let shape = self.knowledge.named(name.rsplit(' ').next().unwrap_or_default());
+            return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
+        }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);
         let is_fixed = stub.answer.any(&|part| matches!(part, Expr::Raw(_))) || stub.is_on_terminal();
+        let is_fixed = is_fixed || answers == [Expr::Nil];
         match self.dice.pick(&answers).filter(|_| !is_fixed) {
             Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
             Some(answer) => stub.answer = answer.clone(),

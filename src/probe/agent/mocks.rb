@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  class Stage
+    # Answers the listed methods of a class, and no other.
+    class Double
+      # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
+      class Unexpected < Exception
+        def initialize(double, name)
+          super("undefined method #{name}")
+          @double = double
+          @name = name
+        end
+
+        def culprit
+          label = STAGE.names.find { |_, object| @double.equal?(object) }&.first
+          { receiver: [Values::UNKNOWN], missing: @name, double: label&.delete_prefix('stub_') }
+        end
+      end
+
+      def initialize(klass, answers, messages)
+        answers.each do |name, answer|
+          raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
+
+          define_singleton_method(name) { |*arguments| answer.tap { messages << [self, name, arguments] } }
+        end
+      end
+
+      def method_missing(name, *)
+        raise Unexpected.new(self, name)
+      end
+
+      def respond_to_missing?(*)
+        false
+      end
+    end
+
+    # What `receive` gives.
+    Message = Struct.new(:name, :answer) do
+      def and_return(value)
+        Message.new(name, proc { |&block| answer.call(&block).then { value } })
+      end
+
+      def and_raise(*error)
+        Message.new(name, proc { raise(*error) })
+      end
+
+      # RSpec wants a block that takes just so many values.
+      def and_yield(*values)
+        fits = ->(block) { block && (block.parameters.size == values.size || block.parameters.assoc(:rest)) }
+        Message.new(name, proc { |&block| fits.call(block) ? block.call(*values) : raise(Guards::Blocked) })
+      end
+    end
+
+    # What `allow` gives.
+    Allowance = Struct.new(:target) do
+      def to(message)
+        STAGE.stub(target, message.name, &message.answer)
+      end
+    end
+  end
+end

@@ -1,0 +1,113 @@
+//! Doubles for another library: where it reaches the outside, and where it is optional and not installed.
+
+use super::answers::double;
+use super::{Callers, adding};
+use crate::code::Expr;
+use crate::english;
+use crate::probe::Reply;
+use crate::ruby::{Call, Kind, Node};
+use crate::search::invent::Inventor;
+use crate::search::knowledge::Knowledge;
+use crate::search::program::{Program, Stub};
+use crate::search::stubs::named;
+
+const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
+
+impl<'a> Callers<'a> {
+    /// The nodes that start on the line which the error left the project by.
+    fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
+        let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
+        let body = self.knowledge.method_at(place).and_then(|method| self.knowledge.index.methods[method].body());
+        let is_there = |node: &Node| place.is_some_and(|(_, line)| node.line == line);
+        body.into_iter().for_each(|body| body.walk(&mut |node| nodes.extend(is_there(node).then_some(node))));
+        nodes
+    }
+}
+
+/// Where a library met the effect, the project's call into it is stubbed, and not the library's insides.
+pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
+    let (knowledge, nodes) = (callers.knowledge, callers.at_error(reply));
+    let calls = || nodes.iter().filter_map(|node| node.call());
+    let is_direct = |(owner, name): &(String, String)| {
+        let is_on_owner =
+            |call: &Call| call.receiver.as_ref().and_then(|it| it.constant()).is_none_or(|it| it.ends_with(owner));
+        calls().any(|call| call.name == name.trim_start_matches('#') && (call.name != "new" || is_on_owner(call)))
+    };
+    if reply.effects.first().is_none_or(is_direct) {
+        return Vec::new();
+    }
+    let stub = calls().filter(|call| MAKERS.contains(&call.name.as_str())).find_map(|call| {
+        let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
+        let is_foreign = knowledge.facts.constants.contains(top(class)) && !is_own(knowledge, class);
+        let made = named(&english::snake_case(english::base_name(class)), double(class, []));
+        is_foreign.then(|| Stub::new(Expr::constant(class), &call.name, callers.given(class, &call.name, made)))
+    });
+    stub.and_then(|stub| adding(program, stub)).into_iter().collect()
+}
+
+/// A constant that nothing shows to be optional may be a slip of the pen, which a stub would hide.
+pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: &Reply, name: &str) -> Vec<Program> {
+    let knowledge = callers.knowledge;
+    let is_stubbed = |path: &str| program.stubs.iter().any(|stub| stub.constant().map(top) == Some(top(path)));
+    let is_missed = |path: &&str| match top(path) == name {
+        true => is_absent(knowledge, path) && knowledge.optional.contains(&name.to_lowercase()),
+        false => is_stubbed(path) && path.split("::").any(|part| part == name),
+    };
+    let nodes = callers.at_error(reply);
+    let path = nodes.iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::"))).find(is_missed);
+    path.map(|path| with_constant(callers, program, path)).unwrap_or_default()
+}
+
+fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
+    let (base, class) = (english::base_name(path), Expr::constant("Class"));
+    let is_called = callers.calls_on(path).iter().any(|call| call.name != "===");
+    let value = if is_called {
+        let made = named(&english::snake_case(base), Expr::function("instance_double", [Expr::str(path)]));
+        let makers = MAKERS.into_iter().filter(|name| callers.calls_on(path).iter().any(|call| call.name == *name));
+        let mut class = double(path, makers.map(|name| (name, made.clone())));
+        if let Expr::Call(call) = &mut class {
+            (call.name, call.args[0].value) = ("class_double".into(), Expr::str(path));
+        }
+        named(&format!("{}_class", english::snake_case(base)), class)
+    } else if base.ends_with("Error") {
+        class.send("new", [Expr::constant("StandardError")])
+    } else if base.ends_with("VERSION") {
+        Expr::str("1.0.0")
+    } else {
+        class.send("new", [])
+    };
+    adding(program, Stub::defining(path, value)).into_iter().collect()
+}
+
+fn top(path: &str) -> &str {
+    path.split("::").next().unwrap_or(path)
+}
+
+fn is_absent(knowledge: &Knowledge, path: &str) -> bool {
+    !knowledge.facts.constants.contains(top(path))
+}
+
+/// By the end of its name, as the code may name it from inside a module.
+fn is_own(knowledge: &Knowledge, class: &str) -> bool {
+    let is_it = |name: &str| name == class || name.strip_suffix(class).is_some_and(|outer| outer.ends_with("::"));
+    knowledge.facts.classes.iter().any(|it| it.own && is_it(&it.name))
+}
+
+impl Inventor<'_> {
+    /// The program with each absent constant that the code asks after.
+    pub fn with_optional_constants(&self, program: &Program) -> Vec<Program> {
+        let mut methods = self.focus.clone();
+        methods.sort_unstable();
+        methods.dedup();
+        let (callers, mut paths) = (Callers { knowledge: self.knowledge, methods }, Vec::new());
+        for body in callers.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
+            body.walk(&mut |node| {
+                if let Kind::Defined(inner) = &node.kind {
+                    paths.extend(inner.bare().constant().map(|path| path.trim_start_matches("::")));
+                }
+            });
+        }
+        paths.retain(|path| is_absent(self.knowledge, path) && self.knowledge.facts.rails.is_none());
+        paths.into_iter().flat_map(|path| with_constant(&callers, program, path)).collect()
+    }
+}

@@ -1,0 +1,33 @@
+//! What the project's methods name, wherever they stand.
+
+use crate::ruby::{Index, Kind, Node};
+use std::collections::BTreeSet;
+
+/// Each message that is sent to some object other than `self`.
+pub fn messages(index: &Index) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    each_node(index, &mut |node| {
+        names.extend(node.call().filter(|call| !call.is_on_self()).map(|call| call.name.as_str()));
+    });
+    names
+}
+
+/// The libraries that the project can do without, in lower case and with no marks: it asks whether they are
+/// defined, requires them in a method, or has a folder or a file of adapters by their name.
+pub fn optional(index: &Index) -> BTreeSet<String> {
+    let mut names: Vec<&str> = index.classes.keys().flat_map(|class| class.split("::").skip(1)).collect();
+    each_node(index, &mut |node| match &node.kind {
+        Kind::Defined(inner) => {
+            names.extend(inner.bare().constant().and_then(|path| path.trim_start_matches("::").split("::").next()))
+        }
+        Kind::Call(call) if call.name == "require" || call.name == "const_defined?" => {
+            names.extend(call.args.first().and_then(|it| it.text()?.split('/').next()))
+        }
+        _ => {}
+    });
+    names.into_iter().map(|name| name.replace(['_', '-'], "").to_lowercase()).collect()
+}
+
+fn each_node<'a>(index: &'a Index, visit: &mut impl FnMut(&'a Node)) {
+    index.methods.iter().filter_map(|method| method.body()).for_each(|body| body.walk(visit));
+}

@@ -1,0 +1,77 @@
+//! The parts of a stub's answer that the search may change as it does an argument.
+
+use super::program::Stub;
+use super::stubs::as_named;
+use crate::code::{Call, Expr};
+
+/// The text that a stand-in for a socket or a pipe gives to read.
+pub const REPLY: &str = "reply";
+/// Doubles whose answers belong together.
+const FIXED: [&str; 4] = ["status", "http", "smtp", "file"];
+const READERS: [&str; 4] = ["`", "gets", "read", "readline"];
+
+/// The way to an input, as positions among children, and what it is called.
+type Place = (Vec<usize>, String);
+
+impl Stub {
+    /// Whether it gives a text, as input or a command does.
+    pub fn is_reader(&self) -> bool {
+        READERS.contains(&self.name.as_str()) && !self.answer.any(&|part| matches!(part, Expr::Raw(_)))
+    }
+
+    /// Each with the words for it, which are empty where it is the whole answer.
+    pub fn inputs(&self) -> Vec<(String, &Expr)> {
+        let at = |path: Vec<usize>| path.into_iter().fold(&self.answer, |part, at| part.children()[at]);
+        self.places().into_iter().map(|(path, words)| (words, at(path))).collect()
+    }
+
+    pub fn inputs_mut(&mut self) -> Vec<&mut Expr> {
+        fn gather<'a>(part: &'a mut Expr, paths: Vec<&[usize]>) -> Vec<&'a mut Expr> {
+            if paths.iter().any(|path| path.is_empty()) {
+                return vec![part];
+            }
+            let below = |at: usize| paths.iter().filter(|path| path[0] == at).map(|path| &path[1..]).collect();
+            part.children_mut().into_iter().enumerate().flat_map(|(at, child)| gather(child, below(at))).collect()
+        }
+        let places = self.places();
+        gather(&mut self.answer, places.iter().map(|(path, _)| &path[..]).collect())
+    }
+
+    fn places(&self) -> Vec<Place> {
+        match self.answer {
+            Expr::Str(_) if self.is_reader() => vec![Place::default()],
+            _ => places_in(&self.answer),
+        }
+    }
+}
+
+fn places_in(part: &Expr) -> Vec<Place> {
+    match as_named(part) {
+        Some((REPLY, _)) => vec![(vec![1], REPLY.into())],
+        Some((label, Expr::Call(double))) if double.name.ends_with("_double") && !FIXED.contains(&label) => {
+            answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
+        }
+        _ => {
+            let children = part.children().into_iter().enumerate();
+            children.flat_map(|(at, child)| places_in(child).into_iter().map(move |it| under(at, it))).collect()
+        }
+    }
+}
+
+/// A message that answers nil is a command.
+fn answers(label: &str, double: &Call) -> Vec<Place> {
+    let Some(Expr::Hash(pairs)) = double.args.get(1).map(|arg| &arg.value) else { return Vec::new() };
+    let places = |(at, (name, answer)): (usize, &(Expr, Expr))| {
+        let found = match answer {
+            Expr::Nil => Vec::new(),
+            _ if as_named(answer).is_some() => places_in(answer),
+            _ => vec![(Vec::new(), format!("{label} {}", name.text().unwrap_or_default()))],
+        };
+        found.into_iter().map(move |place| under(at * 2 + 1, place))
+    };
+    pairs.iter().enumerate().flat_map(places).collect()
+}
+
+fn under(at: usize, (path, words): Place) -> Place {
+    ([vec![at], path].concat(), words)
+}
