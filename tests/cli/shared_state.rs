@@ -181,5 +181,8 @@ fn a_reader_that_sets_its_default_through_the_writer_is_a_setting() {
   end
 end
 ";
-    assert_holds(&specified("codec", source).1, &["original = described_class.engine", "described_class.engine = "]);
+    let project = Scratch::with(&[("lib/codec.rb", source)]);
+    project.json("generate");
+    assert!(project.green() > 0);
+    assert_holds(&project.read("spec/codec_spec.rb"), &["original = described_class.engine", "'HELLO WORLD'"]);
 }
