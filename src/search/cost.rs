@@ -1,5 +1,6 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
+use super::knowledge::{plausible, wants_text};
 use super::program::{Program, Stub};
 use crate::code::{Arg, Call, Expr};
 
@@ -12,6 +13,7 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Bytes(bytes) => 14 + bytes.len() / 2,
         Expr::Regex(_) => 14,
         Expr::Array(items) => 3 + usize::from(items.is_empty()) * 4,
+        Expr::Hash(pairs) => return 4 + crate::rails::burden(expr) + pairs.iter().map(pair_size).sum::<usize>(),
         _ if super::invent::is_stand_in(expr) => 25,
         Expr::Call(call) => {
             5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
@@ -20,6 +22,16 @@ pub fn size(expr: &Expr) -> usize {
         _ => 4,
     };
     own + crate::rails::burden(expr) + expr.children().into_iter().map(size).sum::<usize>()
+}
+
+/// Under a key such as `host`, the usual text is the easiest to read, however long.
+fn pair_size((key, value): &(Expr, Expr)) -> usize {
+    size(key)
+        + match value {
+            Expr::Bool(true) if wants_text(key) => 28,
+            Expr::Str(_) if wants_text(key) && plausible(key.text().unwrap_or_default()).first() == Some(value) => 4,
+            _ => size(value),
+        }
 }
 
 fn text_size(text: &str) -> usize {

@@ -49,7 +49,9 @@ impl Shrinker<'_, '_> {
         let is_new = |key: &Expr, value: &Expr| known.iter().all(|(other, _, same)| (other, same) != (key, value));
         let mut values: Vec<*const Expr> = pairs(&parts)
             .into_iter()
-            .filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value))
+            .filter(|(key, _, value)| {
+                matches!(key, Expr::Sym(_)) && is_new(key, value) && !super::knowledge::wants_text(key)
+            })
             .map(|(_, address, _)| address)
             .collect();
         let method = &self.knowledge.index.methods[self.method];

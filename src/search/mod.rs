@@ -5,6 +5,7 @@ mod carved;
 mod cost;
 mod defaults;
 mod dice;
+mod echoes;
 mod flags;
 mod history;
 mod host;
@@ -30,7 +31,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of};
+pub use invent::{Inventor, answers_of, platform_of};
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};

@@ -152,7 +152,7 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
     };
     match (a, b) {
-        _ if lists_common_methods(a) => Value::Unknown,
+        _ if lists_common_methods(a) || as_path(a).is_some_and(|path| is_secret(&path)) => Value::Unknown,
         (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y))) if is_unstable(x) && !is_secret(x) => {
             opening(x).filter(|start| y.starts_with(start)).map_or(Value::Unknown, |start| Value::Opening(start.into()))
         }
@@ -183,6 +183,14 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         }
         _ => Value::Unknown,
     }
+}
+
+/// The path that a list of texts would be the parts of.
+fn as_path(value: &Value) -> Option<String> {
+    let (Value::Array(_) | Value::Literal(Expr::Array(_))) = value else { return None };
+    let list = value.literal()?;
+    let parts: Option<Vec<&str>> = list.children().into_iter().map(Expr::text).collect();
+    parts.filter(|parts| parts.len() > 1).map(|parts| format!("/{}", parts.join("/")))
 }
 
 /// A number that is not padded may have fewer digits the next time. Each word of two texts of one size is compared.

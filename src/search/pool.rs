@@ -3,6 +3,7 @@
 use super::cost;
 use super::history::History;
 use super::host::Host;
+use super::hunt::Footing;
 use super::knowledge::{Knowledge, Seed};
 use super::needs::{Ledger, Needs};
 use crate::code::Expr;
@@ -10,9 +11,11 @@ use crate::goals::GoalId;
 use crate::probe::Audience;
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 const MAX_RECIPES: usize = 150;
 const MAX_HISTORIES: usize = 80;
+const MAX_FOOTINGS: usize = 4;
 const MAX_SEEDS: usize = 30;
 
 #[derive(Default)]
@@ -33,6 +36,8 @@ pub struct Pool {
     /// The same for what they left in streams and files.
     pub stored: Vec<Expr>,
     pub needs: Ledger,
+    /// For each method, calls of others that have passed through it.
+    pub footings: BTreeMap<MethodId, Vec<Arc<Footing>>>,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
@@ -52,6 +57,7 @@ pub struct Harvest {
     pub written: Vec<(MethodId, Expr)>,
     pub stored: Vec<Expr>,
     pub needs: Vec<(Expr, Needs)>,
+    pub footings: Vec<(MethodId, Arc<Footing>)>,
     pub covered: Vec<GoalId>,
     /// How often a search with no sound program yet got further before it failed.
     pub advances: usize,
@@ -114,6 +120,12 @@ impl Pool {
             }
         }
         harvest.needs.into_iter().for_each(|(call, needs)| self.needs.note(&call, needs));
+        for (method, footing) in harvest.footings {
+            let known = self.footings.entry(method).or_default();
+            if known.len() < MAX_FOOTINGS && !known.iter().any(|other| other.has_set_up_of(&footing)) {
+                known.push(footing);
+            }
+        }
         self.audiences.extend(harvest.audience);
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest

@@ -141,7 +141,10 @@ fn shares(
             } else {
                 let below: usize = hunt.unentered_hooks(knowledge, open).iter().map(|hook| open[*hook]).sum();
                 let further = (behind[hunt.method] + below) / 2;
-                open[hunt.method] + further + hunt.open_contexts() + usize::from(hunt.anchor.is_none())
+                open[hunt.method]
+                    + further
+                    + hunt.open_contexts()
+                    + usize::from(hunt.anchor.is_none() || hunt.is_stopped_elsewhere())
             };
             (own + gain.min(&60)) as f32
         })
@@ -161,7 +164,11 @@ fn shares(
         .collect();
     let sum = weights.iter().sum::<f32>().max(1.0);
     let share = |weight: &f32| ((total as f32 * weight / sum).min(weight * 150.0) as usize).min(MOST_PER_ROUND);
-    weights.iter().map(share).map(|budget| if budget < 24 { 0 } else { budget }).collect()
+    let least = |hunt: &Hunt| {
+        let is_stuck = hunt.anchor.is_none() || hunt.is_stopped_elsewhere();
+        usize::from(is_stuck && !hunt.on_footings(knowledge, pool).is_empty())
+    };
+    weights.iter().map(share).zip(hunts).map(|(budget, hunt)| if budget < 24 { least(hunt) } else { budget }).collect()
 }
 
 /// For each class with methods that nothing has entered: the search that has met most of its goals, and how many those have.

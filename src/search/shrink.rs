@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::dice::Dice;
-use super::invent::Inventor;
+use super::invent::{Inventor, platform_of};
 use super::knowledge::Knowledge;
 use super::needs::Needs;
 use super::pool::Pool;
@@ -71,7 +71,17 @@ impl<'a> Shrinker<'a, '_> {
         guesses.retain(|guess| (guess.stubs == found.stubs || !is_rails) && cost::of(guess) <= cost::of(found) + 20);
         let keeps = |program: &Program, reply: &Reply| soundness::poorness(program, reply) <= poorness;
         let best = self.first(&guesses, &keeps).or_else(|| self.shrink(found, None, &keeps))?;
-        Some(best.0)
+        Some(self.with_echoes(best).0)
+    }
+
+    /// Code that asks for its platform is told one, so that the spec passes on the others too.
+    pub fn on_named_platform(&mut self, best: (Program, Reply)) -> (Program, Reply) {
+        let (mut dice, hits) = (Dice::new(0, "plain"), best.1.hits.clone());
+        let focus = self.knowledge.goals.entered(hits.goals()).collect();
+        let inventor = Inventor { focus, ..self.inventor(&mut dice) };
+        let mut programs = inventor.on_platforms(&best.0);
+        programs.retain(|program| program.stubs.last().and_then(platform_of).is_some_and(|(what, _)| what != "engine"));
+        self.first(&programs, &|_, reply| reply.hits == hits).unwrap_or(best)
     }
 
     fn inventor<'d>(&self, dice: &'d mut Dice) -> Inventor<'d>
@@ -112,11 +122,8 @@ impl<'a> Shrinker<'a, '_> {
             best = found;
         }
         let polished = self.polished(best, anchor, &keeps);
-        Some(
-            Some(self.with_flags(polished.clone(), anchor))
-                .filter(|(program, reply)| keeps(program, reply))
-                .unwrap_or(polished),
-        )
+        let flagged = self.with_flags(polished.clone(), anchor);
+        Some(Some(self.with_echoes(flagged)).filter(|(program, reply)| keeps(program, reply)).unwrap_or(polished))
     }
 
     /// Tries a plainer value in each place where the program differs from the anchor.

@@ -68,6 +68,7 @@ impl Stub {
     /// Whether it could serve the examples of other methods too.
     pub fn is_general(&self) -> bool {
         let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
+        let is_own = is_own || super::platform_of(self).is_some();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
     }
 

@@ -33,6 +33,10 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
     for args in argument_variants(&program.args, Some(&anchor.args)) {
         vary(&|changed| changed.args = args.clone());
     }
+    let host = program.receiver.as_ref().filter(|receiver| Host::of(receiver).is_none()).and_then(Host::behind);
+    if let Some(host) = host.filter(|host| host.base.is_some() && host.mixin().is_some()) {
+        vary(&|changed| changed.receiver = Some(Host { base: None, ..host.clone() }.definition().send("new", [])));
+    }
     for receiver in program.receiver.iter().flat_map(|receiver| variants(receiver, anchor.receiver.as_ref())) {
         vary(&|changed| changed.receiver = Some(receiver.clone()));
     }
@@ -151,7 +155,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
-        Expr::Call(call) if super::invent::is_stand_in(value) => {
+        Expr::Call(call) if super::invent::is_stand_in(value) && call.args.len() > 1 => {
             let twin = usual.and_then(Expr::call).and_then(|other| other.args.get(1)).map(|arg| &arg.value);
             for answers in variants(&call.args[1].value, twin)
                 .into_iter()

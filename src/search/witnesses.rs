@@ -186,6 +186,12 @@ impl<'s> Examiner<'_, 's> {
         let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
+            // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
+            Fact::Sends { to, name, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
+                let is_own =
+                    self.knowledge.messages.contains(name.as_str()) || ["request", "write"].contains(&name.as_str());
+                is_own && !name.ends_with('?')
+            }
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
@@ -199,6 +205,7 @@ impl<'s> Examiner<'_, 's> {
         if !program.parts().iter().all(is_writable) {
             return false;
         }
+        let (program, reply) = self.shrinker().on_named_platform((program, reply));
         let (facts, observed) = self.facts(&program);
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.afforded(MUTANTS_PER_WITNESS, &reply) });

@@ -6,7 +6,7 @@ use crate::code::{Arg, Block, Expr, Pass};
 use crate::english;
 use crate::probe::Value;
 use crate::ruby::MethodDef;
-use crate::search::{Fact, RECEIVER, Witness, weight};
+use crate::search::{Fact, RECEIVER, Witness, is_telling, weight};
 use crate::spec::Example;
 
 const MOST_UNCHANGED: usize = 2;
@@ -127,7 +127,8 @@ impl Writer<'_> {
                     (if to.starts_with('$') { Expr::Raw(to.clone()) } else { Expr::constant(to) }, to.clone())
                 });
                 let mut received = Expr::function("have_received", [Expr::sym(name)]);
-                if *times == 1 && args.iter().any(|arg| arg.literal().is_some()) {
+                let tells = |arg: &Value| arg.literal().is_some() || name == "request" && is_telling(arg);
+                if *times == 1 && args.iter().any(tells) {
                     received = received.send("with", args.iter().map(nested));
                 } else if *times > 1 {
                     received = received.send("at_least", [Expr::sym("twice")]);

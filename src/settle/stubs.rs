@@ -4,7 +4,7 @@ use super::bindings::Bindings;
 use super::nouns::noun;
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, Stub, as_named, untapped};
+use crate::search::{Answer, Stub, as_named, platform_of, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
@@ -34,6 +34,9 @@ pub fn clause(stub: &Stub) -> String {
     if let Some(stream) = terminal(stub) {
         return format!("{stream} is a terminal");
     }
+    if let Some((what, name)) = platform_of(stub) {
+        return format!("the {what} is {}", unnumbered(name));
+    }
     if let Some(path) = stub.constant() {
         return format!("{path} is defined");
     }
@@ -59,6 +62,11 @@ pub fn as_line(input: &Expr) -> Option<Expr> {
     Some(text.trim_end_matches(['\r', '\n'])).filter(|line| !line.is_empty()).map(Expr::str)
 }
 
+/// The version in "darwin23" is of no account.
+fn unnumbered(name: &str) -> &str {
+    if name.contains("64") { name } else { name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') }
+}
+
 /// `new` says too little on its own.
 fn action(stub: &Stub, name: &str) -> String {
     match &stub.target {
@@ -69,6 +77,9 @@ fn action(stub: &Stub, name: &str) -> String {
 
 /// What is so without the stub, where a spec then says otherwise.
 pub fn absence(stub: &Stub) -> Option<String> {
+    if let Some((what, name)) = platform_of(stub) {
+        return Some(format!("the {what} is not {}", unnumbered(name)));
+    }
     let undefined = stub.constant().map(|path| format!("{path} is not defined"));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
 }

@@ -58,3 +58,19 @@ fn loose_files_need_no_entry_point_and_no_requires() {
     let fruit = "class Fruit\n  LIMIT = 3\n  def name(short) = short ? 'f' : 'fruit'\nend\n";
     Scratch::with(&[("apple.rb", apple), ("tool box/fruit.rb", fruit)]).covered();
 }
+
+#[test]
+fn the_half_of_a_class_that_failed_to_load_costs_its_parent_no_spec() {
+    let project = Scratch::with(&[
+        ("lib/store.rb", "class Store\n  def label = \"#{kind} store\"\n  def kind = 'plain'\nend\n"),
+        (
+            "lib/store/remote.rb",
+            "class Store\n  class Remote < Store\n    def kind = 'remote'\n    Absent.call\n  end\nend\n",
+        ),
+        ("lib/store/cached.rb", "class Store\n  class Cached < Remote\n    def kind = 'cached'\n  end\nend\n"),
+    ]);
+    let output = project.command(env!("CARGO_BIN_EXE_whenwith"), "generate").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("lib/store/cached.rb") && !said.contains("no spec was written"), "{said}");
+    assert!(project.read("spec/store_spec.rb").contains("'plain store'"));
+}

@@ -186,3 +186,20 @@ end
     assert!(project.green() > 0);
     assert_holds(&project.read("spec/codec_spec.rb"), &["original = described_class.engine", "'HELLO WORLD'"]);
 }
+
+#[test]
+fn a_setting_whose_writer_is_made_in_a_loop_is_put_back() {
+    let source = "module Mailer
+  KEYS = %i[sender footer].freeze
+
+  class << self
+    attr_accessor(*KEYS)
+
+    def sign_as(name)
+      self.sender = name.upcase
+    end
+  end
+end
+";
+    assert_holds(&specified("mailer", source).1, &["original = described_class.sender", "described_class.sender = "]);
+}

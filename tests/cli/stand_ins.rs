@@ -101,3 +101,59 @@ fn a_misspelt_constant_is_not() {
     project.json("generate");
     assert!(!project.read("spec/parcel_spec.rb").contains("Formater"));
 }
+
+#[test]
+fn each_method_of_a_client_gets_past_its_guard_and_expects_its_request() {
+    let source = r#"
+        require 'net/http'
+
+        class Ledger
+          KEYS = %i[endpoint token].freeze
+          attr_accessor(*KEYS)
+
+          def initialize(options = {})
+            KEYS.each { |key| public_send(key.to_s + '=', options[key]) }
+          end
+
+          def accounts = call(Net::HTTP::Get, '/accounts')
+          def close(id) = call(Net::HTTP::Delete, "/accounts/#{id}")
+          def audit = call(Net::HTTP::Post, '/audits')
+
+          private
+
+          def call(verb, path)
+            raise ArgumentError, 'no credentials' unless @token
+
+            uri = URI(@endpoint + path)
+            Net::HTTP.new(uri.host, uri.port).request(verb.new(uri)).code
+          end
+        end
+    "#;
+    let (_, spec) = specified("ledger", source);
+    let requests = ["method: 'GET', path: '/accounts'", "method: 'DELETE', path: '/accounts/", "path: '/audits'"];
+    assert_holds(&spec, &requests);
+    assert!(!spec.contains("token: true"), "{spec}");
+}
+
+#[test]
+fn code_that_asks_for_its_platform_is_run_on_others() {
+    let source = "
+        module Opener
+          def self.command
+            return 'jopen' if RUBY_ENGINE == 'jruby'
+
+            RbConfig::CONFIG['host_os'].match?(/darwin/) ? 'open' : 'xdg-open'
+          end
+        end
+    ";
+    let (_, spec) = specified("opener", source);
+    assert_holds(&spec, &["stub_const('RUBY_ENGINE', 'jruby')", "RbConfig::CONFIG.merge(", "'host_os' => 'darwin23'"]);
+    assert_holds(&spec, &["'host_os' => 'linux-gnu'"]);
+}
+
+#[test]
+fn a_hosts_method_hands_back_what_the_mixin_passes_to_it() {
+    let source = "module Commands\n  def rename(from, to) = dispatch(:rename, from, to)\nend\n";
+    let (_, spec) = specified("commands", source);
+    assert_holds(&spec, &["define_method(:dispatch) { |*arguments| arguments }", "eq([:rename, "]);
+}

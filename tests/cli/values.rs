@@ -155,3 +155,13 @@ end
 ";
     assert_holds(&specified("marks", source).1, &["{~^", "eq(:raised)", "eq(:soft)"]);
 }
+
+#[test]
+fn the_path_of_the_checkout_is_not_pinned_in_parts_either() {
+    let source = "class Place\n  def parts = Dir.pwd.split('/')\n  def kind = :folder\nend\n";
+    let project = Scratch::with(&[("lib/place.rb", source)]);
+    project.json("generate");
+    let (spec, root) = (project.read("spec/place_spec.rb"), project.path("lib"));
+    let name = root.parent().and_then(|root| root.file_name()?.to_str()).unwrap();
+    assert!(spec.contains(":folder") && !spec.contains(name), "{spec}");
+}

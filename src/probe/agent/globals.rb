@@ -14,7 +14,8 @@ module WhenwithAgent
     # and `caches` the tables that it does.
     def initialize(project, names:, memos:, caches:)
       @project = project
-      @names, @memos, @caches = [names, memos, caches].map { |list| list.to_h { |name| [name.to_sym, true] } }
+      lists = [names + Reflect.attributes(project.modules), memos, caches]
+      @names, @memos, @caches = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
       @names.reject! { |name, _| WARNING.match?(name) }
       @state = State.new(@names)
       @restorable = {}

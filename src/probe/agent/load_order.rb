@@ -30,7 +30,22 @@ module WhenwithAgent
       raise "it would replace #{label} of #{path(other)} for every spec" if other
     end
 
+    # No spec has the half of a class that a file defined before it failed.
+    def forget_classes(id, loaded)
+      others = loaded.flat_map { |file| @settings[:files][file].last }.map { |name| "#{name}::" }
+      halves = @settings[:files][id].last.reject { |name| others.any? { |other| other.start_with?("#{name}::") } }
+      halves.sort.reverse_each { |name| forget(name, id) }
+    end
+
     private
+
+    def forget(name, id)
+      *outer, own = name.split('::')
+      holder = outer.reduce(Object) { |scope, part| scope.const_get(part, false) }
+      holder.send(:remove_const, own) if holder.const_source_location(own, false)&.first&.end_with?(path(id))
+    rescue NameError
+      nil
+    end
 
     def path(id)
       @settings[:files][id].first

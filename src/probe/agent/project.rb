@@ -93,6 +93,7 @@ module WhenwithAgent
     # What it required before it failed stays loaded, so a spec that needs any of that must ask for it by name.
     def note_failure(id, error, files)
       (files - [id]).each { |file| @order.note(file, [file]) }
+      @order.forget_classes(id, loaded)
       @failures[id] = [id, line_of(error, @ids.key(id)), "#{error.message.lines.first&.strip} (#{error.class})"]
     end
 

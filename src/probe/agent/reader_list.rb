@@ -13,6 +13,7 @@ module WhenwithAgent
 
     CONVERSIONS = %i[to_s to_a to_h].freeze
     CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
+    REQUEST = %i[method path body].map { |name| [name, STATE] }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
     # `pure` holds "path:line" for each method that takes no argument and changes nothing.
@@ -46,6 +47,8 @@ module WhenwithAgent
     end
 
     def standard(object)
+      return REQUEST if defined?(Net::HTTPGenericRequest) && Net::HTTPGenericRequest === object
+
       record = Struct === object || (defined?(Data.define) && Data === object)
       return object.members.map { |name| [name, STATE] } if record
 

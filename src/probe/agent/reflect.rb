@@ -3,7 +3,8 @@
 module WhenwithAgent
   # Asks about objects without trusting them: real classes redefine `class`, `name`, `hash` and `send`.
   module Reflect
-    KERNEL = %i[class instance_variables instance_variable_get instance_variable_set remove_instance_variable frozen?]
+    KERNEL = %i[class instance_variables instance_variable_get instance_variable_set remove_instance_variable frozen?
+                singleton_class]
              .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
     MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?
                 private_instance_methods protected_instance_methods]
@@ -41,6 +42,13 @@ module WhenwithAgent
             names[of_module(mod, :const_get, name, false)] ||= "#{public_name(mod)}::#{name}"
           end
         end
+      end
+
+      # The variables that the modules have writers for, which the source need not name.
+      def attributes(modules)
+        holders = modules + modules.map { |mod| object(mod, :singleton_class) }
+        writers = holders.flat_map { |holder| of_module(holder, :public_instance_methods, false) }.grep(/\A\w+=\z/)
+        writers.uniq.map { |writer| "@#{writer[0..-2]}" }
       end
 
       def forget_names

@@ -93,6 +93,7 @@ impl Hunt {
         let mut answers = inventor.repairs(program, reply);
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_optional_constants(program));
+        answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
         for operands in taps {
             if answers.len() < MAX_ANSWERS {

@@ -2,9 +2,12 @@
 
 mod aims;
 mod containment;
+mod footings;
 mod lessons;
 mod proposals;
 mod troubles;
+
+pub use footings::Footing;
 
 use super::cost;
 use super::dice::Dice;
@@ -72,6 +75,8 @@ pub struct Hunt {
     pub dice: Dice,
     /// What the most ordinary call needs, and so each new guess is given.
     needs: Needs,
+    /// Other methods that have raised or met an effect, each with a program that they stopped.
+    obstacles: BTreeMap<MethodId, Program>,
     pending: VecDeque<Program>,
     tried: HashSet<u64>,
     seen_operands: HashSet<u64>,
@@ -104,6 +109,7 @@ impl Hunt {
             blocked: BTreeSet::new(),
             barren: 0,
             needs: Needs::default(),
+            obstacles: BTreeMap::new(),
             pending: VecDeque::new(),
             tried: HashSet::new(),
             seen_operands: HashSet::new(),
@@ -154,8 +160,9 @@ impl Hunt {
     ) -> Harvest {
         let mut harvest = Harvest::default();
         let mut spent = 0;
+        let is_helped = self.is_stopped_elsewhere() && !self.on_footings(knowledge, pool).is_empty();
         self.queue_known(knowledge, pool, open, budget);
-        while spent < budget && !self.is_exhausted(knowledge, pool, open) {
+        while spent < budget && (is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open)) {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
             self.heaviness = work_of(&replies) / replies.len().max(1);
@@ -288,6 +295,8 @@ impl Hunt {
             self.anchor = Some((program.clone(), poorness(program, reply)));
             if knowledge.facts.rails.is_none() {
                 self.needs = Needs::of(program);
+                harvest.footings =
+                    if raised { Vec::new() } else { Footing::of(knowledge, self.method, program, reply) };
             }
             let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
             self.pending.extend(edges);
@@ -313,6 +322,9 @@ impl Hunt {
                 _ => continue,
             }
             self.barren = 0;
+        }
+        if !fresh.is_empty() && knowledge.facts.rails.is_none() {
+            self.note_obstacle(knowledge, program, reply);
         }
         if !features.is_empty() {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));

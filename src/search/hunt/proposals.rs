@@ -50,6 +50,7 @@ impl Hunt {
             known.extend(others.into_iter().filter(is_new).take(budget / 5));
         }
         known.extend(self.on_other_subclasses(knowledge, pool, open).into_iter().take(budget / 2));
+        known.splice(..0, self.on_footings(knowledge, pool));
         known.into_iter().rev().for_each(|program| self.pending.push_front(program));
     }
 

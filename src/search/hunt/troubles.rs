@@ -24,7 +24,7 @@ impl Hunt {
     pub(super) fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
         self.blocked.extend(reply.effects.iter().cloned());
         self.allow_longer(knowledge, program, &reply);
-        if self.anchor.is_none() && self.pending.len() < 20
+        if (self.anchor.is_none() || self.is_stopped_elsewhere()) && self.pending.len() < 20
             || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
         {
             let repairs = self.inventor(knowledge, pool, 10, vec![self.method]).repairs(program, &reply);

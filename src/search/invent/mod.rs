@@ -7,6 +7,7 @@ mod duties;
 mod edges;
 mod effects;
 mod feedback;
+mod guards;
 mod hosts;
 mod mutate;
 mod patterns;
@@ -18,7 +19,7 @@ mod steering;
 mod strings;
 mod values;
 
-pub use effects::with_effects_contained;
+pub use effects::{platform_of, with_effects_contained};
 pub use repairs::is_sample;
 pub use round_trips::is_writer;
 pub use stand_ins::{answers_of, is_stand_in};

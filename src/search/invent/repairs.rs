@@ -55,6 +55,7 @@ impl Inventor<'_> {
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_named_key(program, error));
+            found.extend(self.with_guard_met(program, error));
             found.extend(with_readable_text(program, error));
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
         }

@@ -16,7 +16,7 @@ pub use deciders::Deciders;
 pub use examples::Text;
 pub use flow::SlotId;
 pub use literals::{arguments, default_of, parameter_name};
-pub use names::plausible;
+pub use names::{plausible, wants_text};
 pub use shape::{Shape, Sort};
 
 use crate::code::Expr;

@@ -4,9 +4,10 @@ use crate::code::{Block, Expr};
 use crate::english;
 
 /// Words, then the values that a person might give something so named. The first is the most usual.
-const TEXTS: [(&str, &[&str]); 30] = [
+const TEXTS: [(&str, &[&str]); 31] = [
+    ("endpoint", &["https://api.example.com", "/docs/intro"]),
     (
-        "url uri href link location endpoint referer referrer origin",
+        "url uri href link location referer referrer origin",
         &[
             "https://example.com/docs?page=2",
             "http://user:secret@www.example.com:8080/a/b?x=1#top",
@@ -32,7 +33,7 @@ const TEXTS: [(&str, &[&str]); 30] = [
     ("file filename", &["notes.txt", "images/logo.png"]),
     ("ext extension", &[".txt", ".html"]),
     ("version", &["1.2.3", "2.0"]),
-    ("password secret token", &["s3cret"]),
+    ("password secret token", &["secret"]),
     ("user username login author owner", &["ada", "grace"]),
     ("name label", &["widget", "gadget"]),
     ("key field attribute attr property", &["color", "size"]),
@@ -62,6 +63,17 @@ const NUMBERS: [(&str, &[i64]); 12] = [
     ("min start", &[1]),
     ("rate ratio factor percent", &[2]),
 ];
+
+/// Whether a reader expects a text under the key, and would stumble over `true`.
+pub fn wants_text(key: &Expr) -> bool {
+    const WHOLE: [&str; 5] = ["name", "user", "uri", "path", "key"];
+    const LAST: [&str; 9] = ["url", "endpoint", "host", "hostname", "email", "password", "secret", "token", "username"];
+    const ORDERS: [&str; 13] =
+        ["allow", "check", "has", "hide", "include", "is", "no", "only", "require", "show", "skip", "use", "verify"];
+    let Expr::Sym(name) = key else { return false };
+    let is_text = WHOLE.contains(&name.as_str()) || name.rsplit('_').next().is_some_and(|last| LAST.contains(&last));
+    is_text && !name.split('_').any(|word| ORDERS.contains(&word))
+}
 
 pub fn plausible(name: &str) -> Vec<Expr> {
     let words = english::words(name);
@@ -104,6 +116,9 @@ pub fn plausible(name: &str) -> Vec<Expr> {
     }
     if ["method name", "meth", "method sym", "method id", "selector"].iter().any(|name| words.ends_with(name)) {
         return ["to_s", "upcase", "size"].map(Expr::sym).into();
+    }
+    if ["base url", "base uri", "api url"].iter().any(|name| words.ends_with(name)) {
+        return [by_word("endpoint"), by_word("url")].concat();
     }
     if words.ends_with("content type") || words.ends_with("media type") {
         return by_word("mime");

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 /// Above any id that a system gives out, should the code come to signal it.
 const NO_PROCESS: i64 = 9_999_999;
-const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
+pub(super) const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
 const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
 const WRITING: [&str; 7] = ["puts", "write", "print", "<<", "flush", "flock", "close"];
@@ -86,6 +86,11 @@ impl Callers<'_> {
         self.calls().iter().any(|call| call.name == name)
     }
 
+    /// Whether it is some library that speaks to `Net::HTTP`, and so reads the response in ways that do not show.
+    fn is_through_library(&self) -> bool {
+        self.calls_on("Net::HTTP").is_empty()
+    }
+
     /// Yielded where the code gives a block, and else returned.
     pub(super) fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
         let has_block = self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some());
@@ -101,7 +106,8 @@ impl Callers<'_> {
         let connection = |response: Expr| {
             let requests = REQUESTS.into_iter().map(|name| (name, response.clone()));
             let settings = HTTP_SETTINGS.into_iter().map(|name| (name, Expr::Nil));
-            named("http", double("Net::HTTP", requests.chain(settings).filter(|(name, _)| self.sends(name))))
+            let is_sent = |name: &str| if self.is_through_library() { name == "request" } else { self.sends(name) };
+            named("http", double("Net::HTTP", requests.chain(settings).filter(|(name, _)| is_sent(name))))
         };
         self.responses().into_iter().map(connection).collect()
     }
@@ -112,7 +118,11 @@ impl Callers<'_> {
             let made = Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str));
             named(
                 "response",
-                if self.sends("body") { stubbed(made, "response", "body", Expr::Str(body)) } else { made },
+                if self.sends("body") || self.is_through_library() {
+                    stubbed(made, "response", "body", Expr::Str(body))
+                } else {
+                    made
+                },
             )
         };
         let failures = [("NotFound", "404", "Not Found"), ("InternalServerError", "500", "Internal Server Error")];
@@ -122,7 +132,7 @@ impl Callers<'_> {
 
     /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.
     fn bodies(&self) -> Vec<String> {
-        if self.calls_on("JSON").is_empty() {
+        if self.calls_on("JSON").is_empty() && !self.is_through_library() {
             return vec!["hello".into()];
         }
         let paths: Vec<Vec<&str>> = self.calls().into_iter().filter_map(keys_read).collect();

@@ -1,6 +1,6 @@
 //! Doubles for another library: where it reaches the outside, and where it is optional and not installed.
 
-use super::answers::double;
+use super::answers::{REQUESTS, double};
 use super::{Callers, adding};
 use crate::code::Expr;
 use crate::english;
@@ -12,6 +12,8 @@ use crate::search::program::{Program, Stub};
 use crate::search::stubs::named;
 
 const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
+/// Libraries for HTTP whose verbs give a `Response` of their own.
+const CLIENTS: [&str; 6] = ["HTTParty", "Faraday", "RestClient", "Excon", "HTTP", "Typhoeus"];
 
 impl<'a> Callers<'a> {
     /// The nodes that start on the line which the error left the project by.
@@ -36,10 +38,17 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
     if reply.effects.first().is_none_or(is_direct) {
         return Vec::new();
     }
-    let stub = calls().filter(|call| MAKERS.contains(&call.name.as_str())).find_map(|call| {
+    let stub = calls().find_map(|call| {
         let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
         let is_foreign = knowledge.facts.constants.contains(top(class)) && !is_own(knowledge, class);
-        let made = named(&english::snake_case(english::base_name(class)), double(class, []));
+        let is_foreign = is_foreign && reply.effects.iter().all(|(owner, _)| owner != class);
+        let made = match call.name.as_str() {
+            name if MAKERS.contains(&name) => named(&english::snake_case(english::base_name(class)), double(class, [])),
+            name if REQUESTS.contains(&name) && CLIENTS.contains(&top(class)) => {
+                named("result", double(&format!("{}::Response", top(class)), []))
+            }
+            _ => return None,
+        };
         is_foreign.then(|| Stub::new(Expr::constant(class), &call.name, callers.given(class, &call.name, made)))
     });
     stub.and_then(|stub| adding(program, stub)).into_iter().collect()

@@ -4,8 +4,11 @@ mod answers;
 mod files;
 mod gateways;
 mod libraries;
+mod platforms;
 mod streams;
 mod surroundings;
+
+pub use platforms::platform_of;
 
 use super::{Inventor, repairs, stand_ins};
 use crate::code::Expr;

@@ -1,0 +1,91 @@
+//! Supplies what a method found missing where it raised: an attribute, an option or a setting.
+
+use super::Inventor;
+use crate::code::{Arg, Call, Expr, Pass};
+use crate::probe::Raised;
+use crate::ruby::{Kind, Node, ParamKind};
+use crate::search::knowledge::plausible;
+use crate::search::program::{Program, RECEIVER};
+
+const MAX_NAMES: usize = 3;
+
+impl<'a> Inventor<'a> {
+    /// Goes by names alone, as code that defines its writers in a loop leaves no other trace.
+    pub(super) fn with_guard_met(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let mut found = Vec::new();
+        for name in self.missing_at(error).into_iter().take(MAX_NAMES) {
+            let usual = plausible(name).into_iter().next();
+            let value = usual.unwrap_or_else(|| self.value(&self.knowledge.named(name), 1));
+            found.extend(self.with_option_given(program, name, &value));
+            found.extend(self.with_attribute(program, name, &value));
+        }
+        found
+    }
+
+    /// What the condition of a `raise` reads, or what the line that met a nil does.
+    fn missing_at(&self, error: &Raised) -> Vec<&'a str> {
+        let body = self.knowledge.method_at(error.place).and_then(|at| self.knowledge.index.methods[at].body());
+        let is_there = |node: &Node| error.place.is_some_and(|(_, line)| node.line == line);
+        let is_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
+        let mut suspects: Vec<&Node> = Vec::new();
+        body.into_iter().for_each(|body| {
+            body.walk(&mut |node| match &node.kind {
+                Kind::If { test, .. } | Kind::Or(test, _) if error.deliberate && node.any(&is_there) => {
+                    suspects = vec![test];
+                }
+                Kind::Call(call) if is_nil && is_there(node) && error.missing.as_ref() == Some(&call.name) => {
+                    suspects.extend(call.receiver.as_ref());
+                }
+                _ => {}
+            })
+        });
+        let mut names = Vec::new();
+        suspects.into_iter().for_each(|suspect| suspect.walk(&mut |node| names.extend(name_read(node))));
+        names.dedup();
+        names
+    }
+
+    /// In the options that the receiver is built from.
+    fn with_option_given(&self, program: &Program, name: &str, value: &Expr) -> Option<Program> {
+        let mut built = program.receiver.as_ref()?.call().filter(|call| call.name == "new")?.clone();
+        let pair = (Expr::sym(name), value.clone());
+        if let Some(Expr::Hash(pairs)) = built.args.last_mut().map(|arg| &mut arg.value) {
+            pairs.retain(|(key, _)| *key != pair.0);
+            pairs.push(pair);
+        } else {
+            let class = self.pool.class_of(program.receiver.as_ref()?)?;
+            let constructor = &self.knowledge.index.methods[self.knowledge.lookup(&class, false, "initialize")?];
+            let next = constructor.def.params.get(built.args.len()).filter(|it| it.kind == ParamKind::Positional)?;
+            built.args.push(Arg { name: next.name.clone(), pass: Pass::Positional, value: Expr::Hash(vec![pair]) });
+        }
+        Some(Program { receiver: Some(built.into()), ..program.clone() })
+    }
+
+    /// Through a writer of the receiver, or else of a module.
+    fn with_attribute(&self, program: &Program, name: &str, value: &Expr) -> Option<Program> {
+        let writer = format!("{name}=");
+        let class =
+            program.receiver.as_ref().and_then(|it| self.knowledge.classes.get(self.pool.class_of(it)?.as_str()));
+        let mut modules = self.knowledge.facts.classes.iter().filter(|it| it.own && it.class_methods.contains(&writer));
+        let on = match class {
+            Some(class) if class.responds_to(&writer) => Expr::name(RECEIVER),
+            _ => Expr::constant(&modules.next()?.name),
+        };
+        let arg = Arg { name: name.to_owned(), ..Arg::positional(value.clone()) };
+        let mut steps = program.steps.clone();
+        steps.retain(|step| step.call().is_none_or(|call| call.name != writer));
+        steps.insert(0, Call::new(Some(on), &writer, vec![arg]).into());
+        Some(Program { steps, ..program.clone() })
+    }
+}
+
+/// That of an instance variable, a reader or a key.
+fn name_read(node: &Node) -> Option<&str> {
+    let name = match node.call() {
+        Some(call) if matches!(call.name.as_str(), "[]" | "key?" | "fetch") => call.args.first()?.text()?,
+        Some(call) if call.args.is_empty() && call.is_on_self() => &call.name,
+        Some(_) => return None,
+        None => node.variable()?.strip_prefix('@')?,
+    };
+    (crate::code::is_identifier(name) && !name.ends_with(['?', '!'])).then_some(name)
+}
