@@ -1,6 +1,7 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
 use super::draft::{Draft, Writer};
+use super::layout::Requiring;
 use super::polluters;
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
@@ -9,7 +10,7 @@ use crate::settle::Origin;
 use crate::spec::print;
 use std::collections::BTreeSet;
 
-const ATTEMPTS: usize = 6;
+const ATTEMPTS: usize = 7;
 const METHODS_PER_BATCH: usize = 100;
 const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
 
@@ -50,8 +51,9 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 unsettled.push(spec.draft);
                 continue;
             }
-            if (fault.is_some() || lacks_constant) && !draft.requires_everything && !is_rails {
-                draft.requires_everything = true;
+            if (fault.is_some() || lacks_constant) && draft.requiring != Requiring::Everything && !is_rails {
+                let has_tried_roots = draft.requiring == Requiring::Roots;
+                draft.requiring = if has_tried_roots { Requiring::Everything } else { Requiring::Roots };
             } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {

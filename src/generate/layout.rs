@@ -25,6 +25,18 @@ const STANDARD: [(&str, &str); 11] = [
     ("Net::HTTPResponse", "net/http"),
 ];
 
+/// How a spec gets the files that it needs. Each way is tried where the one before fails.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Requiring {
+    /// Each by its own name.
+    #[default]
+    Names,
+    /// Through the files that loaded them for the search, as files that require each other have only one way in.
+    Roots,
+    /// With all that was loaded before them, too.
+    Everything,
+}
+
 pub struct Layout<'a> {
     project: &'a Project,
     index: &'a Index,
@@ -105,8 +117,8 @@ impl<'a> Layout<'a> {
         files.into_iter().filter(|(path, _)| !self.project.path(path).exists()).collect()
     }
 
-    /// A spec with the `require`s that its constants need. With `everything`, it requires all that was loaded before its file.
-    pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, everything: bool) -> Spec {
+    /// A spec with the `require`s that its constants need.
+    pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, reach: Requiring) -> Spec {
         let names = names_in(&groups);
         let classes = names.iter().filter_map(|name| self.index.classes.get(name));
         let needed: BTreeSet<FileId> = classes
@@ -114,8 +126,9 @@ impl<'a> Layout<'a> {
             .copied()
             .chain([file])
             .collect();
-        let last =
-            facts.steps.iter().rposition(|(_, loaded)| everything && loaded.iter().any(|file| needed.contains(file)));
+        let steps = if reach == Requiring::Names { &facts.steps } else { &facts.roots };
+        let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));
+        let last = last.filter(|_| reach == Requiring::Everything);
         let entries: Vec<FileId> = self.main_entries(facts).collect();
         let mut spec = Spec { groups, ..Spec::default() };
         spec.requires.extend(
@@ -129,7 +142,7 @@ impl<'a> Layout<'a> {
                 .map(|(_, feature)| feature.to_string())
                 .collect::<BTreeSet<_>>(),
         );
-        for (at, (step, loaded)) in facts.steps.iter().enumerate() {
+        for (at, (step, loaded)) in steps.iter().enumerate() {
             let is_needed = loaded.iter().any(|file| needed.contains(file)) || last.is_some_and(|last| at < last);
             let path_to = || {
                 format!(

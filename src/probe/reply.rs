@@ -17,8 +17,10 @@ pub struct Facts {
     pub classes: Vec<ClassFacts>,
     /// The files that did not load, each with the line and the error.
     pub failures: Vec<(FileId, u32, String)>,
-    /// Each file that had to be required after the helper, and the files that came with it.
+    /// Each file that a spec may require after the helper, and the files that it stands for.
     pub steps: Vec<(FileId, Vec<FileId>)>,
+    /// Each file that was in fact required, and the files that came with it.
+    pub roots: Vec<(FileId, Vec<FileId>)>,
     pub logger: bool,
     /// Those of the top level.
     pub constants: std::collections::BTreeSet<String>,

@@ -74,3 +74,31 @@ fn the_half_of_a_class_that_failed_to_load_costs_its_parent_no_spec() {
     assert!(said.contains("lib/store/cached.rb") && !said.contains("no spec was written"), "{said}");
     assert!(project.read("spec/store_spec.rb").contains("'plain store'"));
 }
+
+#[test]
+fn files_that_require_each_other_are_entered_where_that_works() {
+    let project = Scratch::with(&[
+        ("spec/spec_helper.rb", "require 'mill'\n"),
+        ("lib/mill.rb", "module Mill\nend\n"),
+        ("lib/mill/cli.rb", "require 'mill/formats'\nclass Mill::Cli\n  def name = 'mill'\nend\n"),
+        ("lib/mill/formats.rb", "require 'mill/base'\nrequire 'mill/plain'\n"),
+        ("lib/mill/base.rb", "require 'mill/formats'\nclass Mill::Base\n  def ending = '.out'\nend\n"),
+        ("lib/mill/plain.rb", "class Mill::Plain < Mill::Base\n  def ending = '.txt'\nend\n"),
+        ("lib/mill/a.rb", "require 'mill/formats'\nclass Mill::A\n  def name = 'a'\nend\n"),
+    ]);
+    project.json("generate");
+    assert_eq!(project.green(), 4);
+}
+
+#[test]
+fn a_single_file_gets_what_the_file_named_for_its_folder_loads() {
+    let project = Scratch::with(&[
+        ("spec/spec_helper.rb", "require 'mill'\n"),
+        ("lib/mill.rb", "module Mill\nend\n"),
+        ("lib/mill/formats.rb", "require 'mill/formats/base'\nrequire 'mill/formats/plain'\n"),
+        ("lib/mill/formats/base.rb", "class Mill::Base\nend\n"),
+        ("lib/mill/formats/plain.rb", "class Mill::Plain < Mill::Base\n  def ending = '.txt'\nend\n"),
+    ]);
+    project.json("generate lib/mill/formats/plain.rb");
+    assert_eq!(project.green(), 1);
+}

@@ -3,12 +3,14 @@
 module WhenwithAgent
   # What a spec must require, and in what order, to have each file that the helper leaves out.
   class LoadOrder
-    # Each is a file to require, and the files that need it.
-    attr_reader :steps
+    # Each step is a file to require, and the files that need it. Each root is a file that was required,
+    # and the files that came with it.
+    attr_reader :steps, :roots
 
     def initialize(settings)
       @settings = settings
       @steps = []
+      @roots = []
     end
 
     def entry?(id)
@@ -18,6 +20,7 @@ module WhenwithAgent
     # An entry point stands for all that it loads. Any other file is required by its own name, after the one that
     # its folder is named for, which may give their class its superclass.
     def note(id, files)
+      @roots << [id, files]
       return @steps << [id, files] if entry?(id)
 
       parts = files.select { |file| path(file).start_with?(path(id).sub(/\.rb\z/, '/')) }
@@ -28,6 +31,13 @@ module WhenwithAgent
     def refuse_patch(id, loaded)
       _, other, label = @settings[:replacements].find { |file, known| file == id && loaded.include?(known) }
       raise "it would replace #{label} of #{path(other)} for every spec" if other
+    end
+
+    # The files that its folders are named for, which may load what it takes for granted. The nearest is first.
+    def namesakes(id)
+      paths = @settings[:files].map(&:first)
+      folders = path(id).split('/')[0..-2]
+      folders.each_index.reverse_each.filter_map { |last| paths.index("#{folders[0..last].join('/')}.rb") }
     end
 
     # No spec has the half of a class that a file defined before it failed.

@@ -52,7 +52,9 @@ module WhenwithAgent
       entries, others = @settings[:load].partition { |id| @order.entry?(id) }
       entries.each { |id| load_file(id) }
       others.each { |id| autoload_file(id) } if defined?(Zeitwerk) || defined?(Rails)
-      [*others, *entries, *others].each { |id| load_file(id) }
+      others.each { |id| load_file(id) }
+      others.each { |id| load_with_namesakes(id) }
+      [*entries, *others].each { |id| load_file(id) }
       autoload_named if @settings[:search]
       find_modules
     end
@@ -76,6 +78,16 @@ module WhenwithAgent
         guarded { Object.const_get(name) } if words.key?(name[/\w+\z/].to_s.downcase)
       rescue Exception
         next
+      end
+    end
+
+    def load_with_namesakes(id)
+      @order.namesakes(id).each do |namesake|
+        break unless @failures[id]&.last&.end_with?('(NameError)')
+
+        load_file(namesake)
+        @failures.delete(namesake) unless @settings[:load].include?(namesake)
+        load_file(id)
       end
     end
 

@@ -5,7 +5,7 @@ use super::{Callers, adding};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
-use crate::ruby::{Call, Kind, Node};
+use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::Inventor;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
@@ -52,6 +52,30 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
         is_foreign.then(|| Stub::new(Expr::constant(class), &call.name, callers.given(class, &call.name, made)))
     });
     stub.and_then(|stub| adding(program, stub)).into_iter().collect()
+}
+
+/// No stream stands in for a socket of the project's own class, so what opens that is stubbed, the outermost first.
+pub(super) fn at_opener(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
+    let knowledge = callers.knowledge;
+    let is_socket = |class: &str| {
+        knowledge.classes.get(class).is_some_and(|it| it.own && it.ancestors.iter().any(|it| it == "BasicSocket"))
+    };
+    let entered = || callers.methods.iter().map(|id| &knowledge.index.methods[*id]);
+    let is_opening = reply.effects.first().is_some_and(|(owner, _)| owner.contains("Socket"));
+    if !is_opening || !entered().any(|method| is_socket(&method.owner)) {
+        return Vec::new();
+    }
+    let is_described = |class: &str| program.receiver.iter().any(|it| it.any(&|part| *part == Expr::constant(class)));
+    let mut openers: Vec<_> = entered()
+        .filter(|it| it.on_class && it.name != "new" && MAKERS.contains(&it.name.as_str()) && !is_described(&it.owner))
+        .filter(|it| knowledge.classes.get(it.owner.as_str()).is_some_and(|class| !class.module))
+        .collect();
+    openers.sort_by_key(|method| is_socket(&method.owner));
+    let stub = |method: &MethodDef| {
+        let made = named(if is_socket(&method.owner) { "socket" } else { "connection" }, double(&method.owner, []));
+        Stub::new(Expr::constant(&method.owner), &method.name, made)
+    };
+    openers.into_iter().filter_map(|method| adding(program, stub(method))).collect()
 }
 
 /// A constant that nothing shows to be optional may be a slip of the pen, which a stub would hide.

@@ -75,6 +75,7 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     }
     if contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS {
         contained = libraries::at_boundary(&callers, program, reply);
+        contained.extend(libraries::at_opener(&callers, program, reply));
     }
     if let Some((owner, name)) = reply.effects.first()
         && contained.is_empty()
