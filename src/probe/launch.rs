@@ -15,9 +15,10 @@ macro_rules! agent {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("agent/", $name, ".rb")))),*] };
 }
 
-const AGENT: &[(&str, &str)] = agent!("main" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+/// The first is run. Its name marks as unstable whatever code makes of the bottom of its call stack.
+const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
-    "snapshot" "route" "load_order" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists");
+    "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -101,7 +102,11 @@ impl<'a> Launcher<'a> {
         let errors = fs::File::create(&log).map_err(no_room)?;
         let process =
             sandbox::spawn_with_channels(&self.ruby.program, &scratch, &self.policy, workers - 1, |command| {
-                command.arg("-Eutf-8").arg(self.folder().join("agent/main.rb")).arg(&settings).current_dir(self.root);
+                command
+                    .arg("-Eutf-8")
+                    .arg(self.folder().join("agent/whenwith_agent.rb"))
+                    .arg(&settings)
+                    .current_dir(self.root);
                 command.stdin(Stdio::piped()).stderr(errors);
                 self.set_environment(command, boot, &scratch);
             });

@@ -15,7 +15,7 @@ pub fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
         Value::Made { class, constructor, args } => {
             let (definition, mut values) = (&knowledge.index.methods[*constructor], all(args));
             for at in (0..values.len()).rev() {
-                let param = &definition.def.params[at];
+                let param = definition.def.params.get(at)?;
                 match (&values[at], param.default.is_some() || param.kind != crate::ruby::ParamKind::Positional) {
                     (None, false) => return None,
                     (value, true)

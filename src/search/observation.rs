@@ -149,6 +149,7 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
     let all = |a: &[Value], b: &[Value]| a.iter().zip(b).map(|(a, b)| both(a, b)).collect();
     let is_unsafe = |part: &Expr| match part {
         Expr::Bytes(bytes) => is_secret(&String::from_utf8_lossy(bytes)),
+        Expr::Regex(pattern) => is_secret(&pattern.source.replace("\\A", " ").replace('\\', "")),
         _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
     };
     match (a, b) {

@@ -243,3 +243,31 @@ end
 ";
     assert_holds(&specified("marker", source).1, &["let(:target) { Class.new }", "expect(mark).to be(true)"]);
 }
+
+#[test]
+fn a_class_method_that_is_added_to_one_of_rubys_classes_is_called_on_it() {
+    let source = "require 'date'
+class Date
+  def self.quarter_of(month) = month > 6 ? :late : :early
+end
+";
+    assert_holds(&specified("quarters", source).1, &["described_class.quarter_of(month)", ":late", ":early"]);
+}
+
+#[test]
+fn a_class_that_a_factory_makes_is_the_receiver_of_what_extends_it() {
+    let source = "module Pools
+  module Sizing
+    def room_for?(count) = count > @limit ? :no : :yes
+  end
+
+  def self.make(limit)
+    Class.new do
+      extend Sizing
+      @limit = limit
+    end
+  end
+end
+";
+    assert_holds(&specified("pools", source).1, &["Pools.make(", ":no", ":yes"]);
+}

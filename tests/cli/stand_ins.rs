@@ -157,3 +157,24 @@ fn a_hosts_method_hands_back_what_the_mixin_passes_to_it() {
     let (_, spec) = specified("commands", source);
     assert_holds(&spec, &["define_method(:dispatch) { |*arguments| arguments }", "eq([:rename, "]);
 }
+
+#[test]
+fn what_opens_a_socket_of_the_projects_own_class_is_stubbed() {
+    let source = "
+        require 'socket'
+
+        class Line < TCPSocket
+          def self.connect(host) = new(host, 7243)
+          def answer = gets
+        end
+
+        class Desk
+          def open?(host) = Line.connect(host).answer == 'OPEN' ? :open : :closed
+        end
+    ";
+    let project = Scratch::with(&[("lib/desk.rb", source)]);
+    project.json("generate");
+    assert!(project.green() > 0);
+    let stubbed = ["allow(Line).to receive(:connect).and_return(socket)", "instance_double(Line, answer: 'OPEN')"];
+    assert_holds(&project.read("spec/desk_spec.rb"), &stubbed);
+}

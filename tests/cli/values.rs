@@ -158,10 +158,23 @@ end
 
 #[test]
 fn the_path_of_the_checkout_is_not_pinned_in_parts_either() {
-    let source = "class Place\n  def parts = Dir.pwd.split('/')\n  def kind = :folder\nend\n";
+    let source = "class Place\n  def parts = Dir.pwd.split('/')\n  def pattern = /\\A#{Regexp.escape(Dir.pwd)}/\n  def kind = :folder\nend\n";
     let project = Scratch::with(&[("lib/place.rb", source)]);
     project.json("generate");
     let (spec, root) = (project.read("spec/place_spec.rb"), project.path("lib"));
     let name = root.parent().and_then(|root| root.file_name()?.to_str()).unwrap();
     assert!(spec.contains(":folder") && !spec.contains(name), "{spec}");
+}
+
+#[test]
+fn what_differs_with_the_runner_is_not_pinned() {
+    let source = "class Origin
+  def program = File.basename(caller.last[/[^:]+/], '.rb')
+  def specs = Dir.glob('spec/*').size
+  def kind = :origin
+end
+";
+    let project = Scratch::with(&[("lib/origin.rb", source), ("spec/spec_helper.rb", "require 'origin'\n")]);
+    project.json("generate");
+    assert_eq!(project.green(), 1, "{}", project.read("spec/origin_spec.rb"));
 }

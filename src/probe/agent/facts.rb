@@ -10,7 +10,7 @@ module WhenwithAgent
     end
 
     def to_h
-      modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules).uniq(&:__id__)
+      modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots,
         logger: defined?(::Logger) && true, constants: Object.constants }

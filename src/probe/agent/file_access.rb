@@ -5,8 +5,8 @@ module WhenwithAgent
   class FileAccess
     SECRET_FILE = %r{(\A|/)\.env|credentials|secrets?\b|\.(pem|key|p12)\z|database\.yml}.freeze
     WRITING = File::WRONLY | File::RDWR | File::CREAT
-    # A project's folders that one checkout has and the next has not.
-    PASSING = %r{\A(tmp|log|coverage)(/|\z)}.freeze
+    # A project's folders that one checkout has and the next has not, and the source of a program, which a spec has.
+    PASSING = %r{\A(tmp|log|coverage)(/|\z)|\A\(eval}.freeze
 
     def initialize(project)
       @project = project
@@ -43,7 +43,8 @@ module WhenwithAgent
 
     def list(argument)
       path = path_of(argument)
-      Guards.note('host') unless Guards.owned?(path) || bundled?(path.to_s)
+      is_lasting = bundled?(path.to_s) && !"#{path}/".start_with?("#{@project.root}/spec/")
+      Guards.note('host') unless Guards.owned?(path) || is_lasting
     end
 
     private

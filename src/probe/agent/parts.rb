@@ -23,6 +23,8 @@ module WhenwithAgent
     end
 
     def of(result, with_traits)
+      return made_class(result) if Class === result && !Reflect.of_module(result, :name)
+
       found = held([], result).select { |_, object| own?(object) }.uniq { |_, object| class_of(object) }
       found.first(MAX_PARTS).map do |path, object|
         [path, Reflect.public_name(class_of(object)), with_traits ? traits(object) : []]
@@ -43,6 +45,14 @@ module WhenwithAgent
     end
 
     private
+
+    # A class with no name stands for each module that it is extended with, and its instances for each that they have.
+    def made_class(klass)
+      { [] => klass.singleton_class, ['new'] => klass }.flat_map do |path, holder|
+        own = Reflect.of_module(holder, :ancestors).select { |mod| !(Class === mod) && @project.module?(mod) }
+        own.filter_map { |mod| Reflect.public_name(mod) }.first(MAX_PARTS / 2).map { |name| [path, name, []] }
+      end
+    end
 
     def fullness(value)
       case value

@@ -27,11 +27,11 @@ impl<'a> Inventor<'a> {
             name != "name" && is_met_by("Class", name) || matches!(name.as_str(), "define_method" | "attr_accessor")
         };
         let is_named_so = module.ends_with("ClassMethods") || english::base_name(module).contains("Macro");
-        let for_classes = is_named_so || needs.keys().any(is_macro);
+        let hook = |name: &str| self.knowledge.index.lookup(module, true, name).is_some();
+        let for_classes = is_named_so || needs.keys().any(is_macro) || hook("extended") && !hook("included");
         let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
             module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
         });
-        let hook = |name: &str| self.knowledge.index.lookup(module, true, name).is_some();
         let verb = match () {
             _ if for_classes => "extend",
             _ if hook("prepended") && !hook("included") => "prepend",
@@ -46,10 +46,15 @@ impl<'a> Inventor<'a> {
         let is_all_readers =
             !needs.is_empty() && needs.len() <= MOST_MEMBERS && needs.values().all(|is_reader| *is_reader);
         let host = Host { base: base.map(|base| base.name.clone()), body: vec![line.clone()] };
+        let constructor = self.knowledge.index.lookup(module, false, "initialize");
         match base {
             _ if for_classes => host.definition(),
             _ if is_all_readers && (base.is_none_or(|base| base.own) != self.dice.percent(self.heat / 3)) => {
                 self.structure(module, needs.into_keys().collect(), line, depth + 1)
+            }
+            None if constructor.is_some() => {
+                let args = constructor.map(|constructor| self.arguments(constructor, &[], depth + 1));
+                Call::new(Some(host.definition()), "new", args.unwrap_or_default()).into()
             }
             None if !has_hook && parent.is_none() => {
                 Expr::constant("Object").send("new", []).send("extend", [Expr::constant(module)])

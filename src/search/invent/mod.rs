@@ -127,6 +127,7 @@ impl<'a> Inventor<'a> {
             let real =
                 self.dice.pick(&inheriting).and_then(|kind| self.instance(kind, 0)).or(extending.into_iter().next());
             let real = real.or_else(|| self.core_value_with(&target.owner));
+            let real = real.or_else(|| self.dice.pick_early(self.pool.recipes.get(&target.owner)?).cloned());
             return Some(
                 real.filter(|_| !self.dice.percent(self.heat / 2)).unwrap_or_else(|| self.host(&target.owner, 0)),
             );
