@@ -26,6 +26,19 @@ const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_valu
     "rails_scope" "rails_sample" "rails_breaches" "rails_results" "rails_ids" "rails_journal"
     "rails_fixtures" "rails_maker" "rails_matchers" "rails_hazards" "rails_server" "rails_sequence");
 
+const SETTINGS: [(&str, &str); 5] = [
+    ("LANG", "C.UTF-8"),
+    ("DISABLE_BOOTSNAP", "1"),
+    ("DISABLE_SPRING", "1"),
+    ("RAILS_ENV", "test"),
+    ("RACK_ENV", "test"),
+];
+
+/// Whether the sandbox has a variable of this name, which the place where a spec runs may not.
+pub fn is_in_environment(name: &str) -> bool {
+    SETTINGS.iter().any(|(own, _)| *own == name) || matches!(name, "TMPDIR" | "TZ") || Toolchain::keeps(name)
+}
+
 pub struct Launcher<'a> {
     root: &'a Path,
     index: &'a Index,
@@ -134,11 +147,11 @@ impl<'a> Launcher<'a> {
             // Endless recursion then ends sooner.
             command.env("RUBY_THREAD_VM_STACK_SIZE", "300000");
         }
-        command.env("TMPDIR", scratch).env("LANG", "C.UTF-8").env("DISABLE_BOOTSNAP", "1").env("DISABLE_SPRING", "1");
+        command.env("TMPDIR", scratch).envs(SETTINGS);
         if boot.rails.is_some() {
             command.envs(crate::rails::HEAP);
         }
-        command.env("TZ", if boot.search { "AAA0" } else { "CCC7" }).env("RAILS_ENV", "test").env("RACK_ENV", "test");
+        command.env("TZ", if boot.search { "AAA0" } else { "CCC7" });
     }
 
     fn settings(&self, boot: &Boot) -> Expr {

@@ -12,7 +12,7 @@ mod worker;
 
 pub use crate::value::{Reading, Value};
 pub use database::test_database;
-pub use launch::{Boot, Launcher, no_sandbox};
+pub use launch::{Boot, Launcher, is_in_environment, no_sandbox};
 pub use reply::*;
 pub use sandbox::{Database, Policy, trial};
 pub use settings::is_pure;

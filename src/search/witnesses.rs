@@ -202,7 +202,10 @@ impl<'s> Examiner<'_, 's> {
 
     pub(super) fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {
         let is_writable = |part: &&Expr| part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text));
-        if !program.parts().iter().all(is_writable) {
+        // Code may have copied the whole environment while it loaded.
+        let names_variable = |part: &&Expr| part.text().is_some_and(crate::probe::is_in_environment);
+        let parts = program.parts();
+        if !parts.iter().all(is_writable) || program.env.is_none() && parts.iter().any(names_variable) {
             return false;
         }
         let (program, reply) = self.shrinker().on_named_platform((program, reply));

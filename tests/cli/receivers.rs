@@ -271,3 +271,24 @@ end
 ";
     assert_holds(&specified("pools", source).1, &["Pools.make(", ":no", ":yes"]);
 }
+
+#[test]
+fn instance_methods_get_a_host_that_is_extended_and_declares_something() {
+    let source = "module Masks
+  def self.extended(base)
+    base.include(InstanceMethods)
+  end
+
+  def masked = @masked ||= []
+
+  def mask(*names)
+    masked.concat(names)
+  end
+
+  module InstanceMethods
+    def secrecy = self.class.masked.empty? ? :open : :guarded
+  end
+end
+";
+    assert_holds(&specified("masks", source).1, &["extend Masks", "mask", ":guarded", ":open"]);
+}

@@ -178,3 +178,16 @@ fn what_opens_a_socket_of_the_projects_own_class_is_stubbed() {
     let stubbed = ["allow(Line).to receive(:connect).and_return(socket)", "instance_double(Line, answer: 'OPEN')"];
     assert_holds(&project.read("spec/desk_spec.rb"), &stubbed);
 }
+
+#[test]
+fn a_module_may_sleep_for_no_time() {
+    let source = "
+        module Pause
+          def self.before_retry(seconds, last)
+            sleep(seconds)
+            last ? :give_up : :again
+          end
+        end
+    ";
+    assert_holds(&specified("pause", source).1, &["let(:seconds) { 0 }", ":give_up", ":again"]);
+}

@@ -178,3 +178,17 @@ end
     project.json("generate");
     assert_eq!(project.green(), 1, "{}", project.read("spec/origin_spec.rb"));
 }
+
+#[test]
+fn a_copy_of_the_environment_lends_no_variable_to_a_spec() {
+    let source = "class Setting
+  ALL = ENV.to_h.freeze
+
+  def source(name) = ALL.key?(name) ? :environment : :default
+end
+";
+    let project = Scratch::with(&[("lib/setting.rb", source)]);
+    project.json("generate");
+    let spec = project.read("spec/setting_spec.rb");
+    assert!(spec.contains(":default") && !spec.contains(":environment"), "{spec}");
+}

@@ -15,6 +15,7 @@ module WhenwithAgent
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze
+    ZERO = [[0], [0.0]].freeze
     CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
     WRITES_FIRST = {
       'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
@@ -37,7 +38,7 @@ module WhenwithAgent
 
     # Each call wraps what has been loaded since the last.
     def install
-      guard_all(ALWAYS) { |owner, name, _| Guards.block(owner, name) }
+      guard_all(ALWAYS) { |owner, name, all| Guards.block(owner, name) unless name == :sleep && ZERO.include?(all) }
       guard_threads
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
@@ -62,6 +63,8 @@ module WhenwithAgent
     def guard_threads
       guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
       guard_all('Timeout' => %i[timeout]) { |owner, name, _| Guards.block(owner, name) if STAGE.stubs?(Thread) }
+      ConditionVariable.prepend(Guards::Waiting)
+      [Queue, SizedQueue].each { |kind| kind.prepend(Guards::Taking) }
     end
 
     def guard_files

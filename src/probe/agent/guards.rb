@@ -128,6 +128,26 @@ module WhenwithAgent
       end
     end
 
+    # A thread's block that is run at once would wait for ever, as no other thread is there to wake it.
+    module Waiting
+      def wait(*)
+        Guards.block('kernel', :wait) if Guards.armed? && STAGE.stubs?(Thread)
+        super
+      end
+    end
+
+    # The same for a queue with nothing in it.
+    module Taking
+      %i[pop shift deq].each do |name|
+        define_method(name) do |*arguments|
+          would_wait = arguments.empty? && empty? && !closed?
+          Guards.block('kernel', name) if would_wait && Guards.armed? && STAGE.stubs?(Thread)
+          super(*arguments)
+        end
+        ruby2_keywords name
+      end
+    end
+
     # Standard input, which under a terminal would wait for ever.
     class Input < StringIO
       %i[gets read readline readlines getc readchar each_line].each do |name|

@@ -28,7 +28,7 @@ impl<'a> Inventor<'a> {
         };
         let is_named_so = module.ends_with("ClassMethods") || english::base_name(module).contains("Macro");
         let hook = |name: &str| self.knowledge.index.lookup(module, true, name).is_some();
-        let for_classes = is_named_so || needs.keys().any(is_macro) || hook("extended") && !hook("included");
+        let for_classes = is_named_so || needs.keys().any(is_macro) || self.knowledge.is_for_extending(module);
         let parent = module.rsplit_once("::").map(|(parent, _)| parent).filter(|parent| {
             module.ends_with("Methods") && self.knowledge.classes.get(parent).is_some_and(|parent| parent.module)
         });
@@ -39,7 +39,7 @@ impl<'a> Inventor<'a> {
         };
         let has_hook = hook("included") || verb == "prepend";
         let line = match parent.filter(|_| !self.dice.percent(self.heat / 3)) {
-            Some(parent) => mixing("include", parent),
+            Some(parent) => mixing(if self.knowledge.is_for_extending(parent) { "extend" } else { "include" }, parent),
             None => mixing(verb, module),
         };
         let base = self.base(&needs, for_classes);

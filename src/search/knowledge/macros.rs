@@ -10,7 +10,8 @@ impl Knowledge<'_> {
     /// Those that a class has, or that a module gives the class that takes it in.
     pub fn macros(&self, class: &str) -> Vec<MethodId> {
         let family = class.strip_suffix("::InstanceMethods").unwrap_or(class);
-        let (extension, given) = (format!("{family}::ClassMethods"), self.extensions(family));
+        let (extension, mut given) = (format!("{family}::ClassMethods"), self.extensions(family));
+        given.extend((self.facts.rails.is_none() && self.is_for_extending(family)).then(|| family.to_owned()));
         let owners = self.index.ancestors(class).into_iter().flat_map(|owner| {
             let extends = self.index.classes.get(owner).into_iter().flat_map(|class| &class.extends);
             extends.map(|module| (module.as_str(), false)).chain([(owner, true)])
@@ -32,6 +33,12 @@ impl Knowledge<'_> {
             is_named && !method.def.params.is_empty() && (!touches.writes.is_empty() || defines || is_offered)
         };
         methods.filter(declares).copied().collect()
+    }
+
+    /// Whether a module has a hook for `extend`, and none for `include`.
+    pub fn is_for_extending(&self, module: &str) -> bool {
+        let has_hook = |name: &str| self.index.lookup(module, true, name).is_some();
+        has_hook("extended") && !has_hook("included")
     }
 
     /// The modules that the hooks of a module name, with their own ancestors.

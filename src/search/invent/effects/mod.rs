@@ -87,6 +87,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
             None => target(program, reply, owner).map(|it| with_stub(&callers, program, it, name)).unwrap_or_default(),
         };
     }
+    if contained.is_empty() && reply.effects.first().is_some_and(|(_, name)| name == "sleep") {
+        contained = with_no_delay(program);
+    }
     contained.reverse();
     contained
 }
@@ -100,6 +103,12 @@ fn with_doubles_completed(knowledge: &Knowledge, program: &Program, reply: &Repl
     let has_room = knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
     let name = repairs::missed_name(error).filter(|name| has_room && name.starts_with(char::is_uppercase))?;
     Some(libraries::with_missed_constant(&callers(), program, reply, &name))
+}
+
+/// With each number in turn zero, as one of them may say how long to sleep.
+fn with_no_delay(program: &Program) -> Vec<Program> {
+    let numbers = program.parts().into_iter().enumerate().filter(|(_, it)| it.number().is_some_and(|it| it != 0.0));
+    numbers.map(|(at, _)| program.with_part(at, Expr::Int(0))).take(MAX_STUBS).collect()
 }
 
 /// With an empty `ENV`, and with one that has what the code asks for.
