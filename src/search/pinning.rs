@@ -8,6 +8,7 @@ const USUAL_ATTRIBUTES: usize = 3;
 const MOST_ATTRIBUTES: usize = 7;
 const USUAL_CHANGES: usize = 2;
 const MOST_CHANGES: usize = 4;
+const MOST_FOR_OPENING: usize = 12;
 
 /// `mutated` has the replies of the same program under each mutant, and `usual` that of the happy path.
 pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec<Fact> {
@@ -51,18 +52,38 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec
         }
     }
     kept.splice(kept.len().min(1)..kept.len().min(1), taken);
-    drop_idle_nil(&mut kept, mutated);
+    drop_idle_messages(&mut kept, mutated, usual);
+    drop_idle_nil(&mut kept, mutated, usual);
     kept
 }
 
-/// That a command returns nil is not worth an example of its own, unless a mutant returns something else.
-fn drop_idle_nil(facts: &mut Vec<Fact>, mutated: &[Reply]) {
+/// How a connection is opened and used need not be said where the happy path has, or where that takes a page,
+/// unless a mutant does it otherwise.
+fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) {
+    for at in (0..facts.len()).rev() {
+        let Fact::Sends { to, name, args, .. } = &facts[at] else { continue };
+        let opens = matches!(name.as_str(), "connect" | "open") && to != "File";
+        let is_long = opens && args.iter().map(weight).sum::<usize>() > MOST_FOR_OPENING;
+        let is_known = (opens || to.starts_with("stub_")) && usual.is_some_and(|usual| facts[at].holds_in(usual));
+        let others = || facts.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, fact)| fact);
+        let is_needed = |reply: &Reply| facts[at].is_broken_by(reply) && others().all(|it| !it.is_broken_by(reply));
+        let says_more =
+            |fact: &Fact| super::witnesses::is_strong(fact) && *fact != Fact::Returns(Value::Literal(Expr::Nil));
+        if (is_long || is_known) && others().any(says_more) && !mutated.iter().any(is_needed) {
+            facts.remove(at);
+        }
+    }
+}
+
+/// That a command returns nil is not worth an example of its own, unless a mutant returns something else,
+/// or nothing else sets it apart from the happy path.
+fn drop_idle_nil(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) {
     let [first, rest @ ..] = &facts[..] else { return };
     let effects = || rest.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. }));
     let is_needed = |reply: &Reply| !first.holds_in(reply) && effects().all(|fact| fact.holds_in(reply));
     if *first == Fact::Returns(Value::Literal(Expr::Nil))
         && effects().next().is_some()
-        && !mutated.iter().any(is_needed)
+        && !mutated.iter().chain(usual).any(is_needed)
     {
         facts.remove(0);
     }

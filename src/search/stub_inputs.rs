@@ -7,7 +7,7 @@ use crate::code::{Call, Expr};
 /// The text that a stand-in for a socket or a pipe gives to read.
 pub const REPLY: &str = "reply";
 /// Doubles whose answers belong together.
-const FIXED: [&str; 4] = ["status", "http", "smtp", "file"];
+const FIXED: [&str; 5] = ["status", "response", "http", "smtp", "file"];
 const READERS: [&str; 4] = ["`", "gets", "read", "readline"];
 
 /// The way to an input, as positions among children, and what it is called.

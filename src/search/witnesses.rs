@@ -187,10 +187,12 @@ impl<'s> Examiner<'_, 's> {
         facts.retain(|fact| match fact {
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
-            Fact::Sends { to, name, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
+            Fact::Sends { to, name, args, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
                 let is_own =
                     self.knowledge.messages.contains(name.as_str()) || ["request", "write"].contains(&name.as_str());
-                is_own && !name.ends_with('?')
+                let mut answered = program.stubs.iter().flat_map(Stub::inputs).map(|(words, _)| words);
+                let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
+                is_own && !name.ends_with('?') && !(args.is_empty() && is_read)
             }
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.

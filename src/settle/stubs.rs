@@ -92,6 +92,15 @@ fn terminal(stub: &Stub) -> Option<String> {
 fn about((label, object): (&str, &Expr)) -> Option<String> {
     let (stubs, built) = (Stub::all_on(object), untapped(object).call()?);
     match label {
+        "response" if built.name == "instance_double" => {
+            let answers = built.args.get(1)?.value.children();
+            let body = answers.last().filter(|body| answers.len() > 2 && !matches!(body, Expr::Bool(_)));
+            Some(format!(
+                "the response is {}{}",
+                answers.get(1)?,
+                body.map(|it| format!(" with {}", noun(it))).unwrap_or_default()
+            ))
+        }
         "response" => {
             let body = stubs.first().map(|body| format!(" with {}", noun(&body.answer))).unwrap_or_default();
             Some(format!("the response is {}{body}", built.args.get(1)?.value.text()?))

@@ -36,6 +36,7 @@ fn a_socket_that_the_constructor_opens_serves_every_method() {
         ],
     );
     assert_eq!(spec.matches("allow(TCPSocket)").count(), 1, "{spec}");
+    assert_eq!(spec.matches("PAGE hello world").count(), 1, "{spec}");
 }
 
 #[test]
@@ -190,4 +191,25 @@ fn a_module_may_sleep_for_no_time() {
         end
     ";
     assert_holds(&specified("pause", source).1, &["let(:seconds) { 0 }", ":give_up", ":again"]);
+}
+
+#[test]
+fn a_verb_of_an_http_library_gives_a_double_of_its_response() {
+    let library = "require 'socket'
+        module HTTParty
+          Response = Struct.new(:code, :parsed_response)
+          def self.get(_url) = TCPSocket.new('127.0.0.1', 7243)
+        end";
+    let source = "require_relative '../vendor/httparty'
+        class Rates
+          def rate(currency)
+            response = HTTParty.get(\"https://rates.example.com/#{currency}\")
+            response.code == 200 ? response.parsed_response['rate'] : :unknown
+          end
+        end";
+    let project = Scratch::with(&[("vendor/httparty.rb", library), ("lib/rates.rb", source)]);
+    project.covered();
+    let spec = project.read("spec/rates_spec.rb");
+    assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 5 }", "the response is 404", ".com/USD')"]);
+    assert!(!spec.contains("have_received(:code)"), "{spec}");
 }

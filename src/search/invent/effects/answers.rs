@@ -130,6 +130,21 @@ impl Callers<'_> {
         self.bodies().into_iter().map(|body| response("OK", "200", "OK", body)).chain(failures).collect()
     }
 
+    /// Doubles of a library's own response, which answer what the code asks of them.
+    pub(super) fn responses_of(&self, library: &str) -> Vec<Expr> {
+        let response = |code: i64, body: String| {
+            let parsed = serde_json::from_str(&body).map_or(Expr::Nil, |json| literal(&json));
+            let status = if matches!(library, "Faraday" | "Excon") { "status" } else { "code" };
+            let answers =
+                [("success?", Expr::Bool(code == 200)), ("body", Expr::Str(body)), ("parsed_response", parsed)];
+            let answers = answers.into_iter().filter(|(name, _)| self.sends(name));
+            let answers = [(status, Expr::Int(code))].into_iter().chain(answers);
+            named("response", double(&format!("{library}::Response"), answers))
+        };
+        let failures = [404, 500].map(|code| response(code, "{}".into()));
+        self.bodies().into_iter().map(|body| response(200, body)).chain(failures).collect()
+    }
+
     /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.
     fn bodies(&self) -> Vec<String> {
         if self.calls_on("JSON").is_empty() && !self.is_through_library() {
@@ -173,6 +188,15 @@ fn captured(name: &str, succeeds: bool) -> Expr {
     Expr::Array(
         [output].into_iter().chain(errors).chain([named("status", double("Process::Status", status))]).collect(),
     )
+}
+
+/// Of what a document of ours holds.
+fn literal(json: &Value) -> Expr {
+    match json {
+        Value::Object(pairs) => Expr::Hash(pairs.iter().map(|(key, value)| (Expr::str(key), literal(value))).collect()),
+        Value::String(text) => Expr::str(text),
+        _ => json.as_i64().map_or(Expr::Nil, Expr::Int),
+    }
 }
 
 pub(super) fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {

@@ -38,20 +38,24 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
     if reply.effects.first().is_none_or(is_direct) {
         return Vec::new();
     }
-    let stub = calls().find_map(|call| {
+    let stubs = calls().find_map(|call| {
         let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
         let is_foreign = knowledge.facts.constants.contains(top(class)) && !is_own(knowledge, class);
-        let is_foreign = is_foreign && reply.effects.iter().all(|(owner, _)| owner != class);
         let made = match call.name.as_str() {
-            name if MAKERS.contains(&name) => named(&english::snake_case(english::base_name(class)), double(class, [])),
-            name if REQUESTS.contains(&name) && CLIENTS.contains(&top(class)) => {
-                named("result", double(&format!("{}::Response", top(class)), []))
+            _ if !is_foreign || reply.effects.iter().any(|(owner, _)| owner == class) => return None,
+            name if MAKERS.contains(&name) => {
+                vec![callers.given(
+                    class,
+                    name,
+                    named(&english::snake_case(english::base_name(class)), double(class, [])),
+                )]
             }
+            name if REQUESTS.contains(&name) && CLIENTS.contains(&top(class)) => callers.responses_of(top(class)),
             _ => return None,
         };
-        is_foreign.then(|| Stub::new(Expr::constant(class), &call.name, callers.given(class, &call.name, made)))
+        Some(made.into_iter().map(|answer| Stub::new(Expr::constant(class), &call.name, answer)))
     });
-    stub.and_then(|stub| adding(program, stub)).into_iter().collect()
+    stubs.into_iter().flatten().filter_map(|stub| adding(program, stub)).collect()
 }
 
 /// No stream stands in for a socket of the project's own class, so what opens that is stubbed, the outermost first.

@@ -29,7 +29,7 @@ fn stubs_for(node: &Node) -> Vec<Stub> {
             _ => Vec::new(),
         };
     };
-    let (receiver, key) = (call.receiver.as_ref().and_then(|it| named(it)), call.args.first().and_then(Node::text));
+    let (receiver, key) = (call.receiver.as_ref().and_then(named), call.args.first().and_then(Node::text));
     match (receiver.as_deref(), call.name.as_str(), key) {
         (Some(CONFIG), "[]", Some(key @ ("host_os" | "target_os"))) => configured(key, &SYSTEMS),
         (Some(CONFIG), "[]", Some(key @ ("host_cpu" | "target_cpu"))) => configured(key, &PROCESSORS),
