@@ -16,6 +16,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(Expr::call).any(|step| matches!(step.name.as_str(), "send" | "__send__"))
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))

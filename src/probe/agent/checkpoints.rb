@@ -15,7 +15,7 @@ module WhenwithAgent
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze
-    ZERO = [[0], [0.0]].freeze
+    NAPS = [['self', :sleep, [0]], ['self', :sleep, [0.0]]].freeze
     CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
     WRITES_FIRST = {
       'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
@@ -38,7 +38,7 @@ module WhenwithAgent
 
     # Each call wraps what has been loaded since the last.
     def install
-      guard_all(ALWAYS) { |owner, name, all| Guards.block(owner, name) unless name == :sleep && ZERO.include?(all) }
+      guard_all(ALWAYS) { |owner, name, all| NAPS.include?([owner, name, all]) ? nap : Guards.block(owner, name) }
       guard_threads
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
@@ -58,6 +58,11 @@ module WhenwithAgent
     end
 
     private
+
+    # A `sleep` of no time does no harm, and is the one way through it where no stub can be.
+    def nap
+      Guards.note('nap')
+    end
 
     # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.
     def guard_threads
