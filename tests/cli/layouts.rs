@@ -102,3 +102,14 @@ fn a_single_file_gets_what_the_file_named_for_its_folder_loads() {
     project.json("generate lib/mill/formats/plain.rb");
     assert_eq!(project.green(), 1);
 }
+
+#[test]
+fn an_autoload_that_needs_an_absent_gem_holds_up_no_other_file() {
+    let project = Scratch::with(&[
+        ("spec/spec_helper.rb", "require 'tape'\n"),
+        ("lib/tape.rb", "module Tape\n  autoload :Reel, 'tape/reel'\n  def self.speed = 19\nend\n"),
+        ("lib/tape/reel.rb", "require 'absent'\nclass Tape::Reel\n  class Hub\n    def size = 3\n  end\nend\n"),
+    ]);
+    project.command(env!("CARGO_BIN_EXE_whenwith"), "generate").output().unwrap();
+    assert_eq!(project.green(), 1);
+}

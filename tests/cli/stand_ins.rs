@@ -213,3 +213,20 @@ fn a_verb_of_an_http_library_gives_a_double_of_its_response() {
     assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 5 }", "the response is 404", ".com/USD')"]);
     assert!(!spec.contains("have_received(:code)"), "{spec}");
 }
+
+#[test]
+fn a_constructor_that_registers_an_exit_hook_is_run_in_a_subclass() {
+    let source = "
+        class Spooler
+          def initialize(size)
+            @size = size
+            at_exit { File.write('spooler.log', 'bye') }
+          end
+
+          def load = @size > 5 ? :heavy : :light
+        end
+    ";
+    let (project, spec) = specified("spooler", source);
+    assert_holds(&spec, &["define_method(:at_exit)", "true }", ":heavy", ":light"]);
+    assert!(!project.path("spooler.log").exists());
+}

@@ -51,7 +51,7 @@ module WhenwithAgent
 
     def forget(name, id)
       *outer, own = name.split('::')
-      holder = outer.reduce(Object) { |scope, part| scope.const_get(part, false) }
+      holder = outer.reduce(Object) { |scope, part| scope.const_get(part, false) unless scope.autoload?(part) }
       holder.send(:remove_const, own) if holder.const_source_location(own, false)&.first&.end_with?(path(id))
     rescue NameError
       nil

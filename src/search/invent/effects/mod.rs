@@ -15,6 +15,7 @@ use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
 use crate::ruby::{self, Kind, MethodId, Node};
+use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, RECEIVER, Stub};
 use crate::search::stubs::{named, stubbed, untapped};
@@ -84,6 +85,7 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     {
         contained = match name.strip_prefix('#') {
             Some(name) => with_instance_stubbed(&callers, program, owner, name),
+            None if owner == "self" && is_building(&callers, program, reply) => with_override(&callers, program, name),
             None => target(program, reply, owner).map(|it| with_stub(&callers, program, it, name)).unwrap_or_default(),
         };
     }
@@ -130,6 +132,27 @@ fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
         "$stdin" => Some(Expr::Raw(owner.into())),
         _ => Some(Expr::constant(owner)),
     }
+}
+
+/// Whether the effect was met in the receiver's own constructor, when there is no object yet to stub.
+fn is_building(callers: &Callers, program: &Program, reply: &Reply) -> bool {
+    let entered = || callers.methods.iter().map(|id| &callers.knowledge.index.methods[*id]);
+    let is_new = matches!(program.receiver, Some(Expr::Const(_))) && entered().all(|it| !it.on_class);
+    callers.knowledge.facts.rails.is_none() && (!reply.called || is_new && entered().any(|it| it.is_constructor()))
+}
+
+/// The receiver is of a subclass in which one of Ruby's functions does nothing.
+fn with_override(callers: &Callers, program: &Program, name: &str) -> Vec<Program> {
+    let mut changed = program.clone();
+    let class = match &mut changed.receiver {
+        Some(class @ Expr::Const(_)) => Some(class),
+        built => built.as_mut().and_then(super::hosts::class_in),
+    };
+    let Some((class, answer)) = class.zip(callers.answers("self", name).into_iter().next()) else { return Vec::new() };
+    let host = if let Expr::Const(base) = class { Some(Host::below(base)) } else { Host::of(class) };
+    let Some(host) = host.filter(|host| host.base.is_some()) else { return Vec::new() };
+    *class = host.with_method(name, true, if answer == Expr::Nil { Expr::Bool(true) } else { answer }).definition();
+    Vec::from_iter((changed != *program).then_some(changed))
 }
 
 fn with_stub(callers: &Callers, program: &Program, target: Expr, name: &str) -> Vec<Program> {
