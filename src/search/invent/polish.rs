@@ -93,7 +93,9 @@ impl Inventor<'_> {
                 let host = Host::of(value).unwrap_or_default();
                 let owner = host.base.as_deref().or(host.mixin()).unwrap_or_default();
                 let lines = value.call().into_iter().flat_map(|call| &call.block).flat_map(|block| &block.body);
-                for (name, answer) in lines.filter_map(Host::method_in) {
+                // No one reads what these answer.
+                let is_read = |(name, _): &(&str, &Expr)| !matches!(*name, "at_exit" | "trap" | "sleep");
+                for (name, answer) in lines.filter_map(Host::method_in).filter(is_read) {
                     self.guess(answer, &self.knowledge.attribute(owner, name), guesses);
                 }
                 return;
