@@ -1,5 +1,6 @@
 //! Which files to work on, what has changed in them, how large they are, and where their specs belong.
 
+mod assumed;
 mod changes;
 mod git;
 mod graph;
@@ -15,6 +16,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+pub use assumed::{Assumed, assumed};
 pub use changes::{Change, MethodChange};
 pub use loading::{entry_points, require_paths};
 pub use selection::Selection;

@@ -51,9 +51,12 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 unsettled.push(spec.draft);
                 continue;
             }
-            if (fault.is_some() || lacks_constant) && draft.requiring != Requiring::Everything && !is_rails {
-                let has_tried_roots = draft.requiring == Requiring::Roots;
-                draft.requiring = if has_tried_roots { Requiring::Everything } else { Requiring::Roots };
+            let may_mend = |next: &Requiring| {
+                !is_rails
+                    && (fault.is_some() || lacks_constant || *next == Requiring::Libraries && !failures.is_empty())
+            };
+            if let Some(next) = draft.requiring.next(writer.facts).filter(may_mend) {
+                draft.requiring = next;
             } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {

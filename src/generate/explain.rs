@@ -64,10 +64,11 @@ pub fn explain(
 
     let goals = Goals::of(index);
     progress.step("loading the project", 0, 1);
-    let harness = Harness::new(project, index, &goals, &records, options.sandboxing)?;
+    let specs = SpecFile::all(project, &survey.lock);
+    let harness = Harness::new(project, index, &goals, &records, options.sandboxing)?.assuming(index, &specs);
     let searcher = harness.searcher()?;
     super::unloadable::failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
-    let texts = suite::texts(project, &SpecFile::all(project, &survey.lock));
+    let texts = suite::texts(project, &specs);
     let knowledge = Knowledge::new(index, &goals, &searcher.facts, &project.rules, &texts);
     let secrets = &crate::secrets::of(&project.root);
     let settings = crate::search::Settings { seed: options.seed, effort: options.effort, secrets, progress };

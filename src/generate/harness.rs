@@ -1,7 +1,9 @@
 //! The three ways in which the project is loaded: to search, to trace specs, and to check them.
 
 use super::layout::Layout;
+use super::suite::SpecFile;
 use crate::diagnostic::Diagnostic;
+use crate::discover::{self, Assumed};
 use crate::goals::Goals;
 use crate::probe::{Boot, Booting, Facts, Launcher, Pool};
 use crate::project::Project;
@@ -57,12 +59,20 @@ impl<'a> Harness<'a> {
         })
     }
 
+    /// RSpec loads all specs together, so a library that ours brought in would change the code under a person's.
+    pub(super) fn assuming(mut self, index: &Index, specs: &[SpecFile]) -> Self {
+        let is_safe = |library: &Assumed| {
+            !specs.iter().any(SpecFile::is_personal) || specs.iter().any(|spec| spec.requires(library.feature))
+        };
+        if self.rails.is_none() {
+            self.layout.assumed = discover::assumed(index).into_iter().filter(is_safe).collect();
+        }
+        self
+    }
+
     pub(super) fn searcher(&self) -> Result<Pool, Diagnostic> {
-        let mut pool = Pool::start(
-            &self.launcher,
-            &Boot { search: true, load: self.load.clone(), stubbed: self.project.rules.stubs(), ..self.instrumented() },
-            self.jobs,
-        )?;
+        let boot = Boot { search: true, stubbed: self.project.rules.stubs(), ..self.loading(self.load.clone()) };
+        let mut pool = Pool::start(&self.launcher, &boot, self.jobs)?;
         pool.facts.rails.iter_mut().for_each(|application| application.settings = self.project.config.rails.clone());
         Ok(pool)
     }
@@ -71,7 +81,7 @@ impl<'a> Harness<'a> {
     pub(super) fn loaded(&self, files: &[FileId]) -> Result<Facts, Diagnostic> {
         let is_loaded = |file: &FileId| files.contains(file) || self.layout.entry_points.contains(file);
         let load = self.load.iter().copied().filter(is_loaded).collect();
-        Ok(Pool::start(&self.launcher, &Boot { load, ..self.instrumented() }, 1)?.facts)
+        Ok(Pool::start(&self.launcher, &self.loading(load), 1)?.facts)
     }
 
     /// Runs specs against instrumented code. Each spec loads what it needs, as it would under `rspec`.
@@ -106,6 +116,10 @@ impl<'a> Harness<'a> {
             decoys: true,
             ..Boot::default()
         }
+    }
+
+    fn loading(&self, load: Vec<FileId>) -> Boot {
+        Boot { load, assumed: self.layout.assumed.clone(), ..self.instrumented() }
     }
 
     fn instrumented(&self) -> Boot {

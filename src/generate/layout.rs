@@ -1,7 +1,7 @@
 //! How the project's specs load its code, and the files that RSpec needs where they are missing.
 
 use crate::code::{Expr, Style};
-use crate::discover;
+use crate::discover::{self, Assumed};
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
@@ -31,10 +31,23 @@ pub enum Requiring {
     /// Each by its own name.
     #[default]
     Names,
+    /// The same, with the libraries that any file takes for granted.
+    Libraries,
     /// Through the files that loaded them for the search, as files that require each other have only one way in.
     Roots,
     /// With all that was loaded before them, too.
     Everything,
+}
+
+impl Requiring {
+    pub fn next(self, facts: &Facts) -> Option<Self> {
+        match self {
+            Self::Names if !facts.libraries.0.is_empty() => Some(Self::Libraries),
+            Self::Names | Self::Libraries => Some(Self::Roots),
+            Self::Roots => Some(Self::Everything),
+            Self::Everything => None,
+        }
+    }
 }
 
 pub struct Layout<'a> {
@@ -42,11 +55,14 @@ pub struct Layout<'a> {
     index: &'a Index,
     has_helper: bool,
     pub entry_points: BTreeSet<FileId>,
+    /// The libraries that specs may require on the code's behalf.
+    pub assumed: Vec<Assumed>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(project: &'a Project, index: &'a Index) -> Self {
-        Self { project, index, has_helper: project.path(HELPER).exists(), entry_points: discover::entry_points(index) }
+        let (has_helper, entry_points) = (project.path(HELPER).exists(), discover::entry_points(index));
+        Self { project, index, has_helper, entry_points, assumed: Vec::new() }
     }
 
     /// What a `.rspec` that is not yet written will add to the load path.
@@ -92,8 +108,27 @@ impl<'a> Layout<'a> {
 
     /// What the checks must require in place of a helper that is not yet written.
     pub fn checker_requires(&self, facts: &Facts) -> Vec<String> {
-        let entries = self.main_entries(facts).filter(|_| !self.has_helper).filter_map(|file| self.feature(file));
-        self.helper_requires().into_iter().chain(entries).collect()
+        self.helper_requires().into_iter().chain(self.new_helper_requires(facts)).collect()
+    }
+
+    /// The main entry points, and before the first that could not load without them, the assumed libraries.
+    fn new_helper_requires(&self, facts: &Facts) -> Vec<String> {
+        let (libraries, place) = &facts.libraries;
+        let is_early = |file: &FileId| facts.steps.iter().take(*place).any(|(step, _)| step == file);
+        let (early, late): (Vec<_>, Vec<_>) = self.main_entries(facts).filter(|_| !self.has_helper).partition(is_early);
+        let features = |files: Vec<FileId>| files.into_iter().filter_map(|file| self.feature(file));
+        let libraries = if late.is_empty() { Vec::new() } else { libraries.clone() };
+        features(early).chain(libraries).chain(features(late)).collect()
+    }
+
+    /// The assumed libraries that a spec of these files requires.
+    fn libraries(&self, files: &BTreeSet<FileId>, facts: &Facts, reach: Requiring) -> Vec<String> {
+        let in_helper = self.new_helper_requires(facts);
+        let is_used =
+            |feature: &str| self.assumed.iter().any(|it| it.feature == feature && !it.users.is_disjoint(files));
+        let is_wanted =
+            |feature: &&String| !in_helper.contains(feature) && (reach != Requiring::Names || is_used(feature));
+        facts.libraries.0.iter().filter(is_wanted).cloned().collect()
     }
 
     fn feature(&self, file: FileId) -> Option<String> {
@@ -103,9 +138,9 @@ impl<'a> Layout<'a> {
     /// Each path and text.
     pub fn missing_files(&self, facts: &Facts, style: &Style) -> Vec<(&'static str, String)> {
         let requires: String = self
-            .main_entries(facts)
-            .filter_map(|file| self.feature(file))
-            .map(|feature| format!("require {}\n", style.string(&feature)))
+            .new_helper_requires(facts)
+            .iter()
+            .map(|feature| format!("require {}\n", style.string(feature)))
             .collect();
         let settings = "RSpec.configure do |config|\n  config.mock_with(:rspec) { |mocks| mocks.verify_partial_doubles = true }\n  config.order = :random\nend\n";
         let helper = format!(
@@ -126,7 +161,7 @@ impl<'a> Layout<'a> {
             .copied()
             .chain([file])
             .collect();
-        let steps = if reach == Requiring::Names { &facts.steps } else { &facts.roots };
+        let steps = if matches!(reach, Requiring::Names | Requiring::Libraries) { &facts.steps } else { &facts.roots };
         let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));
         let last = last.filter(|_| reach == Requiring::Everything);
         let entries: Vec<FileId> = self.main_entries(facts).collect();
@@ -140,6 +175,7 @@ impl<'a> Layout<'a> {
                 .iter()
                 .filter(|(name, _)| names.contains(*name) && (*name != "Set" || !has_set(&facts.version)))
                 .map(|(_, feature)| feature.to_string())
+                .chain(self.libraries(&needed, facts, reach))
                 .collect::<BTreeSet<_>>(),
         );
         for (at, (step, loaded)) in steps.iter().enumerate() {

@@ -97,7 +97,8 @@ fn searched(
     progress: &dyn Progress,
 ) -> Result<(), Diagnostics> {
     let (project, options, goals) = (output.project, output.options, Goals::of(index));
-    let harness = Harness::new(project, index, &goals, records, options.sandboxing)?;
+    let specs = SpecFile::all(project, output.lock);
+    let harness = Harness::new(project, index, &goals, records, options.sandboxing)?.assuming(index, &specs);
     progress.step("loading the project", 0, 1);
     if unloadable::is_all_that_is_due(&work)
         && unloadable::still(&work, &harness.loaded(&unloadable::files(&work))?, output)
@@ -119,7 +120,6 @@ fn searched(
         return Ok(());
     }
 
-    let specs = SpecFile::all(project, output.lock);
     let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &suite::texts(project, &specs));
     let specs = suite::relevant(specs, &work);
     progress.step("running your specs", 0, 1);

@@ -30,6 +30,16 @@ impl SpecFile {
         Self { path: path.into(), text: String::from_utf8_lossy(bytes).into(), authorship: Authorship::default() }
     }
 
+    /// Whether it is a spec, and a person wrote some of it.
+    pub(super) fn is_personal(&self) -> bool {
+        self.path.ends_with("_spec.rb") && !self.authorship.is_all_ours
+    }
+
+    pub(super) fn requires(&self, feature: &str) -> bool {
+        let required = self.text.lines().filter_map(|line| line.strip_prefix("require "));
+        required.map(|rest| rest.trim().trim_matches(['\'', '"'])).any(|it| it == feature)
+    }
+
     pub(super) fn all(project: &Project, lock: &Lock) -> Vec<Self> {
         let written: BTreeSet<String> = lock.files.values().flat_map(|entry| entry.written.clone()).collect();
         let paths: BTreeSet<String> = discover::ruby_files(project, "spec").into_iter().collect();
@@ -54,10 +64,7 @@ pub fn texts(project: &Project, specs: &[SpecFile]) -> Vec<Text> {
 
 /// An example of ours speaks only for its own file, so a spec that is all ours matters only to that file.
 pub fn relevant(mut specs: Vec<SpecFile>, work: &[Vec<Draft>]) -> Vec<SpecFile> {
-    specs.retain(|spec| {
-        work.iter().flatten().any(|draft| draft.path == spec.path)
-            || spec.path.ends_with("_spec.rb") && !spec.authorship.is_all_ours
-    });
+    specs.retain(|spec| work.iter().flatten().any(|draft| draft.path == spec.path) || spec.is_personal());
     specs
 }
 

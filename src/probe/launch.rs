@@ -56,6 +56,8 @@ pub struct Boot {
     pub load: Vec<FileId>,
     /// Those of `load` that stand for all that they require.
     pub entry_points: Vec<FileId>,
+    /// What to require after the entry points, if it is installed and still missing.
+    pub assumed: Vec<crate::discover::Assumed>,
     /// Folders for the load path, besides RSpec's own.
     pub load_path: Vec<String>,
     pub instrumented: bool,
@@ -165,6 +167,7 @@ impl<'a> Launcher<'a> {
             ("requires", strings(boot.requires.iter().map(String::as_str))),
             ("load", ids(&boot.load)),
             ("entry_points", ids(&boot.entry_points)),
+            ("assumed", settings::assumed(&boot.assumed)),
             ("load_path", strings(boot.load_path.iter().map(String::as_str))),
             ("sources", if boot.instrumented { path(&self.folder().join("sources")) } else { Expr::Nil }),
             ("search", Expr::Bool(boot.search)),

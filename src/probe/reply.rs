@@ -21,6 +21,8 @@ pub struct Facts {
     pub steps: Vec<(FileId, Vec<FileId>)>,
     /// Each file that was in fact required, and the files that came with it.
     pub roots: Vec<(FileId, Vec<FileId>)>,
+    /// The features that were required for the project's sake, and how many of `steps` came before them.
+    pub libraries: (Vec<String>, usize),
     pub logger: bool,
     /// Those of the top level.
     pub constants: std::collections::BTreeSet<String>,

@@ -1,6 +1,7 @@
 //! What the agent is told of a project before it loads it, all read from the source.
 
 use crate::code::Expr;
+use crate::discover::Assumed;
 use crate::ruby::{Call, Index, Kind, MethodDef, Node, ParamKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -36,6 +37,11 @@ pub fn files(index: &Index) -> Expr {
 pub fn stubbed(stubs: &[crate::rules::Stub]) -> Expr {
     let methods = stubs.iter().map(|it| vec![Expr::str(&it.class), Expr::sym(&it.method), Expr::Bool(it.on_class)]);
     Expr::Array(methods.map(Expr::Array).collect())
+}
+
+pub fn assumed(libraries: &[Assumed]) -> Expr {
+    let row = |it: &Assumed| Expr::Array(vec![Expr::str(it.feature), strings(it.signs.iter().map(String::as_str))]);
+    Expr::Array(libraries.iter().map(row).collect())
 }
 
 pub fn constructors(index: &Index) -> Expr {

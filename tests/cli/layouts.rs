@@ -113,3 +113,43 @@ fn an_autoload_that_needs_an_absent_gem_holds_up_no_other_file() {
     project.command(env!("CARGO_BIN_EXE_whenwith"), "generate").output().unwrap();
     assert_eq!(project.green(), 1);
 }
+
+const RECEIPT: &str = "class Receipt\n  def export(pretty) = pretty ? YAML.dump('total' => 5) : 'total'\nend\n";
+
+#[test]
+fn a_spec_requires_the_library_that_its_code_takes_for_granted() {
+    let slug = "class Slug\n  def of(title) = title.blank? ? 'untitled' : title.parameterize\nend\n";
+    let till = "require 'receipt'\nclass Till\n  def close(late) = late ? Receipt.new.export(true) : 'open'\nend\n";
+    let project = Scratch::with(&[("lib/receipt.rb", RECEIPT), ("lib/slug.rb", slug), ("lib/till.rb", till)]);
+    project.write("spec/spec_helper.rb", "");
+    project.covered();
+    let (receipt, slug) = (project.read("spec/receipt_spec.rb"), project.read("spec/slug_spec.rb"));
+    assert!(receipt.contains("require 'yaml'\n") && !receipt.contains("active_support"), "{receipt}");
+    assert!(slug.contains("require 'active_support/all'\n") && !slug.contains("yaml"), "{slug}");
+    assert!(project.read("spec/till_spec.rb").contains("require 'yaml'\n"));
+}
+
+#[test]
+fn a_new_helper_requires_the_library_that_an_entry_point_needs_to_load() {
+    let project = gem("lib");
+    project.write("lib/odd/name.rb", &format!("module Odd\n  DEFAULTS = OpenStruct.new\nend\n{ENTRY}"));
+    project.covered();
+    assert!(project.read("spec/spec_helper.rb").contains("require 'ostruct'\nrequire 'odd/name'\n"));
+}
+
+#[test]
+fn no_library_is_brought_in_beside_the_specs_of_a_person() {
+    let own = "RSpec.describe('a hash') { it('has no YAML') { expect({}).not_to respond_to(:to_yaml) } }\n";
+    let project = Scratch::with(&[("lib/receipt.rb", RECEIPT), ("spec/own_spec.rb", own)]);
+    project.done("generate");
+    assert!(!project.read("spec/receipt_spec.rb").contains("yaml"));
+    project.green();
+}
+
+#[test]
+fn a_library_that_the_code_asks_after_is_not_required() {
+    let optional = "class Receipt\n  def format = defined?(YAML) ? YAML.name : 'text'\nend\n";
+    let project = Scratch::with(&[("lib/receipt.rb", optional)]);
+    project.done("generate");
+    assert!(!project.read("spec/receipt_spec.rb").contains("require 'yaml'"));
+}

@@ -12,7 +12,7 @@ module WhenwithAgent
     def to_h
       modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
-        steps: @project.order.steps, roots: @project.order.roots,
+        steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
         logger: defined?(::Logger) && true, constants: Object.constants }
     end
 

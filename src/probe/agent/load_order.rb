@@ -6,11 +6,14 @@ module WhenwithAgent
     # Each step is a file to require, and the files that need it. Each root is a file that was required,
     # and the files that came with it.
     attr_reader :steps, :roots
+    # The features that the project takes for granted, and how many steps come before them.
+    attr_reader :libraries
 
     def initialize(settings)
       @settings = settings
       @steps = []
       @roots = []
+      @libraries = [[], 0]
     end
 
     def entry?(id)
@@ -25,6 +28,10 @@ module WhenwithAgent
 
       parts = files.select { |file| path(file).start_with?(path(id).sub(/\.rb\z/, '/')) }
       (files - parts + parts).each { |file| @steps << [file, file == id ? [id, *parts] : [file]] }
+    end
+
+    def note_libraries(features)
+      @libraries = [features, @steps.size]
     end
 
     # RSpec loads every spec, so a patch that one of them required would change the code under all the others.

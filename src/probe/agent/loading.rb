@@ -7,7 +7,7 @@ module WhenwithAgent
     # in case one file needs a later one.
     def load_files
       entries, others = @settings[:load].partition { |id| @order.entry?(id) }
-      entries.each { |id| load_file(id) }
+      load_entries(entries)
       others.each { |id| autoload_file(id) } if defined?(Zeitwerk) || defined?(Rails)
       load_others(others)
       [*entries, *others].each { |id| load_file(id) }
@@ -19,6 +19,29 @@ module WhenwithAgent
 
     def loaded
       $LOADED_FEATURES.filter_map { |path| @ids[path.dup.force_encoding(Encoding::UTF_8)] }
+    end
+
+    # An entry point may bring a library that other files take for granted, or take it for granted itself.
+    def load_entries(entries)
+      entries.each { |id| load_file(id) }
+      missing = @settings[:assumed].reject { |_, signs| signs.all? { |sign| present?(sign) } }
+      @order.note_libraries(missing.map(&:first).select { |feature| load_library(feature) })
+      entries.each { |id| load_file(id) } if missing.any?
+    end
+
+    def present?(sign)
+      constant, method = sign.split('#')
+      Object.const_defined?(constant) && (method.nil? || Object.const_get(constant).method_defined?(method))
+    end
+
+    # A file of the project may have the library's name.
+    def load_library(feature)
+      return false if own?($LOAD_PATH.resolve_feature_path(feature)&.last)
+
+      require feature
+      true
+    rescue Exception
+      false
     end
 
     def autoload_file(id)

@@ -1,0 +1,128 @@
+//! The libraries that files use and do not require, as they expect the program around them to have.
+
+use crate::ruby::{FileId, Index, Kind, Node};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each feature, with the constants that it defines. Only libraries that do nothing but define are here.
+const BY_CONSTANT: [(&str, &str); 33] = [
+    ("active_support/all", "ActiveSupport HashWithIndifferentAccess"),
+    ("active_model", "ActiveModel"),
+    ("active_record", "ActiveRecord"),
+    ("action_controller", "ActionController"),
+    ("action_dispatch", "ActionDispatch"),
+    ("action_view", "ActionView"),
+    ("base64", "Base64"),
+    ("benchmark", "Benchmark"),
+    ("bigdecimal", "BigDecimal"),
+    ("cgi", "CGI"),
+    ("csv", "CSV"),
+    ("date", "Date DateTime"),
+    ("delegate", "Delegator SimpleDelegator"),
+    ("digest", "Digest"),
+    ("erb", "ERB"),
+    ("forwardable", "Forwardable SingleForwardable"),
+    ("i18n", "I18n"),
+    ("ipaddr", "IPAddr"),
+    ("json", "JSON"),
+    ("logger", "Logger"),
+    ("open3", "Open3"),
+    ("openssl", "OpenSSL"),
+    ("ostruct", "OpenStruct"),
+    ("pathname", "Pathname"),
+    ("securerandom", "SecureRandom"),
+    ("set", "Set"),
+    ("shellwords", "Shellwords"),
+    ("singleton", "Singleton"),
+    ("strscan", "StringScanner"),
+    ("tempfile", "Tempfile"),
+    ("timeout", "Timeout"),
+    ("uri", "URI"),
+    ("yaml", "YAML"),
+];
+
+/// Each feature, with one of Ruby's classes and methods that it adds to that.
+const BY_MESSAGE: [(&str, &str, &str); 11] = [
+    (
+        "active_support/all",
+        "String",
+        "blank? present? presence camelize underscore constantize safe_constantize pluralize singularize humanize \
+         titleize classify demodulize dasherize parameterize squish",
+    ),
+    ("active_support/all", "Array", "extract_options! to_sentence in_groups_of"),
+    (
+        "active_support/all",
+        "Hash",
+        "symbolize_keys stringify_keys deep_symbolize_keys deep_stringify_keys with_indifferent_access reverse_merge \
+         reverse_merge! deep_dup assert_valid_keys",
+    ),
+    ("active_support/all", "Class", "class_attribute cattr_accessor mattr_accessor"),
+    ("bigdecimal/util", "String", "to_d"),
+    ("json", "Hash", "to_json"),
+    ("set", "Array", "to_set"),
+    ("shellwords", "String", "shellescape shellsplit"),
+    ("shellwords", "Array", "shelljoin"),
+    ("time", "Time", "httpdate iso8601 rfc2822 xmlschema"),
+    ("yaml", "Hash", "to_yaml"),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Assumed {
+    pub feature: &'static str,
+    /// Constants, and methods as `Class#name`. The feature is wanted where one of them is missing.
+    pub signs: BTreeSet<String>,
+    /// The files that name it, and do not require it.
+    pub users: BTreeSet<FileId>,
+}
+
+/// A file that asks whether a library is there can do without it.
+pub fn assumed(index: &Index) -> Vec<Assumed> {
+    let mut found: BTreeMap<&str, Assumed> = BTreeMap::new();
+    for (id, file) in index.files.iter().enumerate() {
+        let (mut signs, mut asked, mut required) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        file.root.walk(&mut |node| {
+            signs.extend(sign(index, node));
+            asked.extend(asked_after(node));
+            required.extend(node.call().filter(|call| call.name == "require").and_then(|it| it.args.first()?.text()));
+        });
+        for (feature, sign) in signs.into_iter().filter(|(feature, _)| !required.contains(feature)) {
+            let library = found.entry(feature).or_insert_with(|| Assumed { feature, ..Assumed::default() });
+            library.users.insert(id);
+            if !sign.rsplit('#').next().is_some_and(|name| asked.contains(name)) {
+                library.signs.insert(sign);
+            }
+        }
+    }
+    found.into_values().filter(|library| !library.signs.is_empty()).collect()
+}
+
+/// The feature that a constant or a message comes from, unless the project has its own by that name.
+fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
+    let has = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
+    if let Some(path) = node.constant().map(|path| path.trim_start_matches("::")) {
+        let (feature, _) = BY_CONSTANT.iter().find(|(_, names)| has(names, top(path)))?;
+        let is_it = |own: &String| own.strip_suffix(path).is_some_and(|it| it.is_empty() || it.ends_with("::"));
+        let is_own = index.classes.keys().chain(index.constants.keys()).any(is_it);
+        return (!is_own).then(|| (*feature, top(path).to_owned()));
+    }
+    let call = node.call()?;
+    let is_on_time = call.receiver.as_ref().and_then(Node::constant).is_some_and(|it| top(it) == "Time");
+    if is_on_time && matches!(call.name.as_str(), "parse" | "strptime" | "iso8601") {
+        return Some(("time", "Time#httpdate".into()));
+    }
+    let (feature, class, _) = BY_MESSAGE.iter().find(|(.., names)| has(names, &call.name))?;
+    index.methods_named(&call.name).is_empty().then(|| (*feature, format!("{class}#{}", call.name)))
+}
+
+fn asked_after(node: &Node) -> Option<&str> {
+    match &node.kind {
+        Kind::Defined(inner) => inner.bare().constant().map(top),
+        Kind::Call(call) if matches!(call.name.as_str(), "respond_to?" | "const_defined?" | "method_defined?") => {
+            call.args.first()?.text().map(top)
+        }
+        _ => None,
+    }
+}
+
+fn top(path: &str) -> &str {
+    path.split("::").find(|part| !part.is_empty()).unwrap_or(path)
+}
