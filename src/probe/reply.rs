@@ -50,6 +50,8 @@ pub struct ClassFacts {
     pub parameters: Vec<Vec<String>>,
     /// Its constants that hold objects of the project, each with the object's class.
     pub instances: Vec<(String, String)>,
+    /// Its readers that give an object of the project or a hash which it keeps, each with the object's class.
+    pub held: Vec<(String, String)>,
 }
 
 impl ClassFacts {

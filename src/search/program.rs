@@ -72,7 +72,7 @@ pub fn block_of(body: Vec<Expr>) -> Block {
 /// Whether a line of a block tells the object that it is run for to do something.
 pub fn is_command(call: &Call) -> bool {
     match &call.receiver {
-        None => call.name.starts_with(char::is_lowercase) && call.name != "instance_double",
+        None => call.name.starts_with(char::is_lowercase) && !call.name.ends_with("_double"),
         Some(receiver) => *receiver == Expr::name(ITEM),
     }
 }
@@ -244,8 +244,14 @@ pub fn uncopied(value: &Expr) -> &Expr {
     original.filter(|original| matches!(original, Expr::Const(_))).unwrap_or(value)
 }
 
+/// Whether it is sent to a constant, or sets something on an object that a constant holds.
 pub fn is_on_constant(step: &Expr) -> bool {
-    step.call().is_some_and(|call| matches!(call.receiver, Some(Expr::Const(_))))
+    step.call().is_some_and(|call| match &call.receiver {
+        Some(Expr::Call(reader)) => {
+            call.is_assignment() && reader.args.is_empty() && matches!(reader.receiver, Some(Expr::Const(_)))
+        }
+        receiver => matches!(receiver, Some(Expr::Const(_))),
+    })
 }
 
 /// The arguments of the receiver's constructor that a call could change, so that they are watched too.

@@ -1,6 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::knowledge::Knowledge;
+use super::knowledge::{Knowledge, parameter_name};
 use super::program::{Program, RECEIVER};
 use crate::code::Expr;
 use crate::probe::Reply;
@@ -16,11 +16,19 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(Expr::call).any(|step| matches!(step.name.as_str(), "send" | "__send__"))
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+/// An integer has a `size` too, but code that asks for one and does no sums means a collection.
+fn measures_a_number(knowledge: &Knowledge, method: MethodId, program: &Program) -> bool {
+    let definition = &knowledge.index.methods[method];
+    let is_number = |at: &usize| matches!(program.arg(&parameter_name(definition, *at)), Some(Expr::Int(_)));
+    (0..definition.def.params.len()).filter(is_number).any(|at| knowledge.parameter(method, at).is_collection)
 }
 
 /// The step that cannot be undone, and so must reach no object that another example can.

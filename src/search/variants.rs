@@ -193,7 +193,8 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
             found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());
             if let Some(inner @ (Expr::Call(_) | Expr::Str(_))) = &call.receiver {
-                found.push(inner.clone());
+                // A class is no simpler form of its instance.
+                found.extend((call.name != "new").then(|| inner.clone()));
                 found.extend(
                     variants(inner, twin.and_then(|twin| twin.receiver.as_ref()))
                         .into_iter()

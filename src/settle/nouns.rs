@@ -93,7 +93,7 @@ pub fn noun(value: &Expr) -> String {
                 format!("the method {}", noun(&call.args[0].value))
             }
             (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
-            (None, name) => english::with_article(if name == "instance_double" { "double" } else { name }),
+            (None, name) => english::with_article(if name.ends_with("_double") { "double" } else { name }),
             (Some(number @ Expr::Const(_)), "-@") => format!("minus {}", noun(number)),
             (_, "extend" | "new") => "a plain object".into(),
             (_, name) if english::words(name).is_empty() => "the result of an operator".into(),

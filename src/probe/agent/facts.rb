@@ -23,7 +23,7 @@ module WhenwithAgent
       { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
         ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| Reflect.of_module(ancestor, :name) },
         methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
-        parameters: parameters(mod), hidden: hidden(mod),
+        parameters: parameters(mod), hidden: hidden(mod), held: held(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 
@@ -42,6 +42,23 @@ module WhenwithAgent
     # Those of `initialize`, which a macro may have written, or another library.
     def parameters(mod)
       Class === mod && @project.module?(mod) ? Reflect.of_module(mod, :instance_method, :initialize).parameters : []
+    end
+
+    def held(mod)
+      variables(mod).filter_map do |name, value|
+        klass = Reflect.object(value, :class)
+        reader = name.to_s.delete('@')
+        next unless (klass == Hash || @project.module?(klass)) && mod.singleton_class.public_method_defined?(reader)
+
+        [reader, Reflect.public_name(klass)] if Reflect.public_name(klass) && !Reflect.object(value, :frozen?)
+      end
+    end
+
+    def variables(mod)
+      return [] unless @project.module?(mod)
+
+      own = Reflect.object(mod, :instance_variables).map { |it| [it, Reflect.object(mod, :instance_variable_get, it)] }
+      own + Reflect.of_module(mod, :class_variables, false).map { |it| [it, mod.class_variable_get(it)] }
     end
 
     def instances(mod)

@@ -4,7 +4,7 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::probe::Raised;
 use crate::ruby::{Kind, Node, ParamKind};
-use crate::search::knowledge::plausible;
+use crate::search::knowledge::{Sort, plausible};
 use crate::search::program::{Program, RECEIVER};
 
 const MAX_NAMES: usize = 3;
@@ -14,12 +14,28 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_guard_met(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let mut found = Vec::new();
         for name in self.missing_at(error).into_iter().take(MAX_NAMES) {
-            let usual = plausible(name).into_iter().next();
+            let usual = self.collaborator(name, error).or_else(|| plausible(name).into_iter().next());
             let value = usual.unwrap_or_else(|| self.value(&self.knowledge.named(name), 1));
             found.extend(self.with_option_given(program, name, &value));
             found.extend(self.with_attribute(program, name, &value));
         }
         found
+    }
+
+    /// Something that has the method which nil lacked, unless that is one of a text's or a number's.
+    fn collaborator(&mut self, name: &str, error: &Raised) -> Option<Expr> {
+        let is_plain = |missing: &&String| {
+            let has_it = |class: &&str| self.knowledge.classes.get(class).is_some_and(|it| it.responds_to(missing));
+            ["String", "Integer", "Array", "Hash"].iter().any(has_it)
+        };
+        let missing = error.missing.as_ref().filter(|missing| !is_plain(missing))?;
+        let classes = self.knowledge.facts.classes.iter();
+        let own: Vec<_> = classes.filter(|it| it.own && !it.module && it.responds_to(missing)).collect();
+        let shape = self.knowledge.shape(&[]);
+        let real = self.dice.pick_early(&own).and_then(|class| self.of_sort(&Sort::named(&class.name), &shape, 1));
+        real.or_else(
+            || if missing == "call" { self.standard("Proc", &shape, 1) } else { self.double_for(name, missing) },
+        )
     }
 
     /// What the condition of a `raise` reads, or what the line that met a nil does.
@@ -61,15 +77,15 @@ impl<'a> Inventor<'a> {
         Some(Program { receiver: Some(built.into()), ..program.clone() })
     }
 
-    /// Through a writer of the receiver, or else of a module.
+    /// Through a writer of the receiver, or else of a module or of what one holds.
     fn with_attribute(&self, program: &Program, name: &str, value: &Expr) -> Option<Program> {
         let writer = format!("{name}=");
         let class =
             program.receiver.as_ref().and_then(|it| self.knowledge.classes.get(self.pool.class_of(it)?.as_str()));
-        let mut modules = self.knowledge.facts.classes.iter().filter(|it| it.own && it.class_methods.contains(&writer));
+        let mut settings = self.knowledge.setting_writers(name).into_iter().filter(|it| it.message == writer);
         let on = match class {
             Some(class) if class.responds_to(&writer) => Expr::name(RECEIVER),
-            _ => Expr::constant(&modules.next()?.name),
+            _ => settings.next()?.holder,
         };
         let arg = Arg { name: name.to_owned(), ..Arg::positional(value.clone()) };
         let mut steps = program.steps.clone();
@@ -83,9 +99,15 @@ impl<'a> Inventor<'a> {
 fn name_read(node: &Node) -> Option<&str> {
     let name = match node.call() {
         Some(call) if matches!(call.name.as_str(), "[]" | "key?" | "fetch") => call.args.first()?.text()?,
-        Some(call) if call.args.is_empty() && call.is_on_self() => &call.name,
+        Some(call) if call.args.is_empty() && call.receiver.as_ref().is_none_or(is_holder) => &call.name,
         Some(_) => return None,
         None => node.variable()?.strip_prefix('@')?,
     };
     (crate::code::is_identifier(name) && !name.ends_with(['?', '!'])).then_some(name)
+}
+
+/// `self`, a constant, or what one of those gives when it is asked.
+fn is_holder(node: &Node) -> bool {
+    let is_reader = |call: &crate::ruby::Call| call.args.is_empty() && call.receiver.as_ref().is_none_or(is_holder);
+    matches!(node.kind, Kind::SelfRef | Kind::Const(_)) || node.call().is_some_and(is_reader)
 }

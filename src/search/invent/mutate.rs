@@ -4,7 +4,7 @@ use super::{Inventor, bytes, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
-use crate::search::knowledge::{self, Shape, Sort};
+use crate::search::knowledge::{self, Setting, Shape, Sort};
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_STEPS: usize = 3;
@@ -212,7 +212,7 @@ impl<'a> Inventor<'a> {
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
-            Expr::Call(call) if call.name == "instance_double" => {
+            Expr::Call(call) if call.name.ends_with("_double") => {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
                 let at = self.dice.below(answers.len());
                 if let Some((name, answer)) = answers.get_mut(at) {
@@ -310,8 +310,9 @@ impl<'a> Inventor<'a> {
 
     fn setting(&mut self) -> Option<Expr> {
         self.knowledge.facts.rails.is_none().then_some(())?;
-        let (class, setter) = *self.dice.pick(&self.knowledge.settings(&self.focus))?;
-        Some(Call { receiver: Some(Expr::constant(class)), ..self.message(class, true, setter, 1)? }.into())
+        let Setting { holder, class, on_class, message } =
+            self.dice.pick(&self.knowledge.settings(&self.focus))?.clone();
+        Some(Call { receiver: Some(holder), ..self.message(class, on_class, message, 1)? }.into())
     }
 
     fn change_step(&mut self, program: &mut Program) {
@@ -320,7 +321,7 @@ impl<'a> Inventor<'a> {
             Expr::Name(name) if name == RECEIVER && program.is_on_copy() => Some((self.target().owner.clone(), true)),
             Expr::Name(name) => Some((self.class_behind(program, name)?, false)),
             Expr::Const(class) => Some((class.clone(), true)),
-            _ => None,
+            holder => Some((self.knowledge.class_held_by(holder)?.to_owned(), false)),
         });
         match (&mut program.steps[at], class) {
             (Expr::Call(call), Some((class, on_class)))

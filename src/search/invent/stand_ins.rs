@@ -36,7 +36,7 @@ fn is_for_classes(message: &str) -> bool {
 }
 
 fn as_double(value: &Expr) -> Option<&Call> {
-    value.call().filter(|call| call.name == "instance_double" && !call.args.is_empty())
+    value.call().filter(|call| call.name.ends_with("_double") && !call.args.is_empty())
 }
 
 /// The double with one more answer, unless it has that one or too many.
@@ -117,6 +117,20 @@ impl Inventor<'_> {
         }
         let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
         Some(Expr::constant("Struct").send("new", names).send("new", values))
+    }
+
+    /// For a class that the code makes an object of: one whose objects answer what they are sent, or else a double.
+    pub(super) fn maker(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
+        let made = self.knowledge.shape(shape.results.get("new").filter(|_| self.knowledge.facts.rails.is_none())?);
+        let has_all = |class: &&ClassFacts| made.methods.keys().all(|name| class.responds_to(name));
+        let own = self.knowledge.facts.classes.iter().filter(|class| class.own && !class.module);
+        let fitting: Vec<&ClassFacts> = own.filter(has_all).filter(|_| !made.methods.is_empty()).collect();
+        if let Some(class) = fitting.get(self.choice(fitting.len())).filter(|_| !self.dice.percent(self.heat / 3)) {
+            return Some(Expr::constant(&class.name));
+        }
+        let name = shape.name.trim_end_matches("klass").trim_end_matches("class").trim_end_matches('_');
+        let double = with_answers(self.role(name)?, vec![(Expr::sym("new"), self.stand_in(&made, depth + 1)?)]);
+        Some(Call { name: "class_double".into(), ..double.call()?.clone() }.into())
     }
 
     /// Something that responds to the messages: a real object where a class has them all, or a `Struct`.

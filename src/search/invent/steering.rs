@@ -4,7 +4,7 @@ use super::{Inventor, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodId, ParamKind};
 use crate::search::history::MAX_STEPS;
-use crate::search::knowledge::{self, Deciders, Shape, Sort};
+use crate::search::knowledge::{self, Deciders, Setting, Shape, Sort};
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER};
 
@@ -20,7 +20,9 @@ enum Lever<'a> {
     Step(String, String, &'a str),
     /// A message to an object inside another.
     Preparation(usize, String, &'a str),
-    Setting(&'a str, &'a str),
+    Setting(Setting<'a>),
+    /// A key of a hash that a class holds.
+    Entry(Expr),
 }
 
 impl<'a> Inventor<'a> {
@@ -71,9 +73,14 @@ impl<'a> Inventor<'a> {
                 prepared.calls.push(self.deciding_message(class, false, message, deciders, &shape)?);
                 changed = program.with_part(*at, prepared.expr(class));
             }
-            Lever::Setting(class, setter) => {
-                let call = self.deciding_message(class, true, setter, deciders, &shape)?;
-                changed.steps.push(Call { receiver: Some(Expr::constant(class)), ..call }.into());
+            Lever::Setting(Setting { holder, class, on_class, message }) => {
+                let call = self.deciding_message(class, *on_class, message, deciders, &shape)?;
+                changed.steps.push(Call { receiver: Some(holder.clone()), ..call }.into());
+            }
+            Lever::Entry(hash) => {
+                let is_same = |call: &Call| call.receiver.as_ref() == Some(hash) && call.args[0].value == **key;
+                changed.steps.retain(|step| !step.call().is_some_and(|call| call.name == "[]=" && is_same(call)));
+                changed.steps.push(hash.clone().send("[]=", [(*key).clone(), self.deciding(deciders, &shape)]));
             }
         }
         Some(changed)
@@ -109,8 +116,10 @@ impl<'a> Inventor<'a> {
                 let messages = self.knowledge.writers(&class, name).into_iter();
                 writers.extend(messages.map(|it| (Lever::Step(variable.clone(), class.clone(), it), it)));
             }
-            let settings = self.knowledge.class_writers(name).into_iter();
-            writers.extend(settings.map(|(class, setter)| (Lever::Setting(class, setter), setter)));
+            let settings = self.knowledge.setting_writers(name).into_iter();
+            writers.extend(settings.map(|setting| (Lever::Setting(setting.clone()), setting.message)));
+            let hashes = self.knowledge.held_hashes(&self.focus).into_iter().filter(|_| self.knowledge.is_key(key));
+            writers.extend(hashes.map(|hash| (Lever::Entry(hash), "[]=")));
         }
         for (at, part) in
             calls().flat_map(|(_, call)| &call.args).filter_map(|arg| position(&arg.value).zip(Some(&arg.value)))

@@ -131,6 +131,7 @@ impl Inventor<'_> {
             "Object" => make("new", Vec::new()),
             "Class" => self
                 .offered(shape, |value| matches!(value, Expr::Const(_)))
+                .or_else(|| self.maker(shape, depth))
                 .or_else(|| Some(Expr::constant(&self.dice.pick(&self.knowledge.facts.classes)?.name)))?,
             "Logger" if self.knowledge.facts.logger => {
                 let levels = shape

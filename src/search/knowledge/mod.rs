@@ -9,6 +9,7 @@ mod macros;
 mod members;
 mod mentions;
 mod names;
+mod settings;
 mod shape;
 mod state;
 
@@ -17,6 +18,7 @@ pub use examples::Text;
 pub use flow::SlotId;
 pub use literals::{arguments, default_of, parameter_name};
 pub use names::{plausible, wants_text};
+pub use settings::Setting;
 pub use shape::{Shape, Sort};
 
 use crate::code::Expr;

@@ -26,6 +26,8 @@ pub struct Shape {
     /// The code asks only whether it is truthy.
     pub is_flag: bool,
     pub takes_commands: bool,
+    /// It is asked for its size, and neither used as a number nor tested for its class.
+    pub is_collection: bool,
     /// Likeliest first, each with its weight.
     pub sorts: Vec<(Sort, f32)>,
     pub compared: Vec<Expr>,
@@ -153,6 +155,11 @@ impl Shape {
         shape.is_flag = hints.contains_key(&Sort::Bool)
             && hints.keys().all(|sort| matches!(sort, Sort::Bool | Sort::Nil))
             && shape.methods.is_empty();
+        let is_a_lists = |name: &String| ["Array", "String"].iter().any(|it| knowledge.answers(it, name));
+        shape.is_collection = shape.methods.get("size") == Some(&1.0)
+            && shape.methods.keys().all(is_a_lists)
+            && tested.keys().all(|sort| *sort == Sort::Nil)
+            && !hints.contains_key(&Sort::named("Integer"));
         shape.rank(knowledge, hints, tested);
         shape
     }
@@ -222,6 +229,7 @@ impl Shape {
                 + if english::is_plural(&self.name) && !names_a_class { 1.2 } else { 0.0 },
         );
         add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
+        add(Sort::named("Class"), if self.methods.contains_key("new") { 4.0 } else { 0.0 });
         add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });
         let mut own: Vec<(Sort, f32)> = Vec::new();
         let is_role = |class: &ClassFacts| knowledge.facts.rails.is_none() && english::class_noun(&class.name) == name;

@@ -18,9 +18,9 @@ pub struct Touches {
 
 /// A class method, other than a setter, that changes something which a spec can put back.
 pub struct ClassCommand<'a> {
-    class: &'a str,
-    message: &'a str,
-    written: String,
+    pub(super) class: &'a str,
+    pub(super) message: &'a str,
+    pub(super) written: String,
 }
 
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
@@ -144,21 +144,6 @@ impl<'a> Knowledge<'a> {
         own.into_iter().flat_map(|class| &class.methods).filter(writes).map(String::as_str).collect()
     }
 
-    /// The class-level setters of this name and the commands that change it, each with its class.
-    pub fn class_writers(&self, name: &str) -> Vec<(&'a str, &'a str)> {
-        let own =
-            self.facts.classes.iter().filter(|class| class.own && class.class_methods.iter().any(|it| it == name));
-        let setter = |class: &'a crate::probe::ClassFacts| {
-            let setter = class.class_methods.iter().find(|it| it.strip_suffix('=') == Some(name))?;
-            Some((class.name.as_str(), setter.as_str()))
-        };
-        own.filter_map(setter).take(3).chain(self.commands_for(|written| written == name).take(3)).collect()
-    }
-
-    fn commands_for(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.class_commands.iter().filter(move |it| is_wanted(&it.written)).map(|it| (it.class, it.message))
-    }
-
     /// The changers, and the methods that may pass a change on to another object.
     pub fn commands(&self, class: &str, readers: &[MethodId]) -> Vec<(&'a str, f32)> {
         let mut commands = self.changers(class, readers);
@@ -184,18 +169,5 @@ impl<'a> Knowledge<'a> {
             })
         };
         class.class_methods.iter().filter_map(|name| self.index.lookup(&class.name, true, name)).filter(makes).collect()
-    }
-
-    /// The class-level setters and commands whose values `readers` read, each with its class.
-    pub fn settings(&self, readers: &[MethodId]) -> Vec<(&'a str, &'a str)> {
-        let setters = self.facts.classes.iter().filter(|class| class.own).flat_map(|class| {
-            let is_setting = move |name: &&String| {
-                name.strip_suffix('=').is_some_and(|getter| {
-                    class.class_methods.iter().any(|other| other == getter) && self.is_read(getter, readers)
-                })
-            };
-            class.class_methods.iter().filter(is_setting).map(|name| (class.name.as_str(), name.as_str()))
-        });
-        setters.chain(self.commands_for(|written| self.is_read(written, readers))).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Follows each parameter through locals, instance variables and calls, and notes what is done with it.
 
 mod reader;
+mod spellings;
 
 use super::literals;
 use crate::code::Expr;

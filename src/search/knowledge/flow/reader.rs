@@ -1,6 +1,6 @@
 //! Reads one method's body, and notes in the slots what it does with each value.
 
-use super::{Flow, Part, SlotId, is_among};
+use super::{Flow, Part, SlotId, is_among, spellings};
 use crate::code::Expr;
 use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, ParamKind, Pattern};
 use crate::search::knowledge::literals;
@@ -81,6 +81,13 @@ impl Reader<'_> {
                 None
             }
             Kind::Call(call) => self.call(call),
+            Kind::Template(parts) => {
+                parts.iter().for_each(|part| _ = self.visit(part));
+                let (varying, spellings) = spellings::of(self.index, self.method, parts)?;
+                let slot = self.visit(varying)?;
+                self.flow.slots[slot].compared.extend(spellings);
+                None
+            }
             Kind::Super { args, .. } => {
                 let callee = self.index.overridden(self.method);
                 match args {

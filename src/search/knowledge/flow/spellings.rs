@@ -1,0 +1,41 @@
+//! The values that make a built name, such as `"handle_#{kind}"`, that of a method or a class of the project.
+
+use crate::code::Expr;
+use crate::english;
+use crate::ruby::{Index, Kind, MethodDef, Node};
+use std::collections::BTreeSet;
+
+const MAX_SPELLINGS: usize = 16;
+const SENDING: &str = "send public_send __send__ respond_to? method";
+const LOOKING_UP: &str = "const_get const_defined? constantize safe_constantize";
+const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore";
+
+/// The one part of a template that varies, and what it could be.
+pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&'n Node, Vec<Expr>)> {
+    let at = parts.iter().position(|part| !matches!(part.kind, Kind::Str(_)))?;
+    let text = |parts: &[Node]| parts.iter().map(Node::text).collect::<Option<String>>();
+    let (before, after) = (text(&parts[..at])?, text(&parts[at + 1..])?);
+    let calls = |names: &str| {
+        let is_one = |node: &Node| node.call().is_some_and(|call| super::is_among(names, &call.name));
+        before.len() + after.len() > 1 && method.body().is_some_and(|body| body.any(&is_one))
+    };
+    let middle = |name: &str| {
+        let middle = name.strip_prefix(before.trim_start_matches("::"))?.strip_suffix(&after)?;
+        Some(middle.to_owned()).filter(|it| !it.is_empty() && !it.contains("::"))
+    };
+    let mut found = BTreeSet::new();
+    if calls(SENDING) {
+        found.extend(index.methods.iter().filter_map(|other| middle(&other.name)).map(Expr::Sym));
+    }
+    if calls(LOOKING_UP) {
+        let names = index.classes.keys().filter_map(|path| middle(english::base_name(path)).or_else(|| middle(path)));
+        let is_recased = unrecased(&parts[at]).end != parts[at].bare().end;
+        found.extend(names.map(|name| Expr::Str(if is_recased { english::snake_case(&name) } else { name })));
+    }
+    (!found.is_empty()).then(|| (unrecased(&parts[at]), found.into_iter().take(MAX_SPELLINGS).collect()))
+}
+
+fn unrecased(part: &Node) -> &Node {
+    let recasing = part.bare().call().filter(|call| super::is_among(RECASING, &call.name));
+    recasing.and_then(|call| call.receiver.as_ref()).map_or(part.bare(), unrecased)
+}
