@@ -127,7 +127,10 @@ fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<Strin
         program.env.iter().map(|env| format!("stub_const('ENV', {})", style.flat(env))).collect();
     lines.extend(program.receiver.iter().map(|receiver| format!("{RECEIVER} = {}", style.flat(receiver))));
     let mut args = program.args.clone();
-    for arg in args.iter_mut().filter(|arg| program.steps.iter().any(|step| step.mentions(&search::variable(arg)))) {
+    for arg in args
+        .iter_mut()
+        .filter(|arg| program.steps.iter().chain(&program.sequel).any(|step| step.mentions(&search::variable(arg))))
+    {
         lines.push(format!("{} = {}", search::variable(arg), style.flat(&arg.value)));
         arg.value = Expr::Name(search::variable(arg));
     }
@@ -139,6 +142,12 @@ fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<Strin
     lines.extend(program.steps.iter().map(|step| style.flat(step)));
     let receiver = program.receiver.as_ref().map(|_| Expr::name(RECEIVER));
     let call = Call { block: program.literal_block(), ..Call::new(receiver, search::message(method), args) };
-    lines.push(style.flat(&call.into()));
+    let is_used = program.sequel.as_ref().is_some_and(|sequel| sequel.mentions(search::RESULT));
+    lines.push(style.flat(&if is_used {
+        Expr::Assign(search::RESULT.into(), Box::new(call.into()))
+    } else {
+        call.into()
+    }));
+    lines.extend(program.sequel.iter().map(|sequel| style.flat(sequel)));
     lines
 }

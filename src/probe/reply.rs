@@ -78,6 +78,7 @@ pub struct Reply {
     /// The project's objects that the receiver then is or holds.
     pub held: Vec<Part>,
     pub audience: Option<Audience>,
+    pub offers: Vec<Offer>,
     /// The result, if it is a text that could be an input.
     pub text: Value,
     /// The same for what it left in a stream or a file.
@@ -114,6 +115,18 @@ pub struct Reply {
 /// The readers that lead to an object, its class, and the traits of its make-up.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Part(pub Vec<String>, pub String, pub Vec<String>);
+
+/// Code of the project's that a call has left for later: a proc that it returned, or a method that it defined.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Offer {
+    /// The watched object that has the method. `None` is the result.
+    pub on: Option<String>,
+    /// That object is a class, and its instances have the method.
+    pub is_for_instance: bool,
+    pub name: String,
+    /// As Ruby lists them: each a kind, then a name if it has one.
+    pub parameters: Vec<Vec<String>>,
+}
 
 /// The object of the project's that a block is run for.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -7,7 +7,8 @@ use crate::code::{Arg, Expr, Pass};
 pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
     let (own, usual) = (program.roots().collect::<Vec<_>>(), ordinary.roots().collect::<Vec<_>>());
     let gives_nothing = |arg: &Arg| arg.pass == Pass::Splat && arg.value == Expr::Array(Vec::new());
-    !program.args.iter().any(gives_nothing)
+    program.sequel.is_none()
+        && !program.args.iter().any(gives_nothing)
         && own.len() == usual.len()
         && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
 }

@@ -47,6 +47,7 @@ fn text_size(text: &str) -> usize {
 
 pub fn of(program: &Program) -> usize {
     let extras = program.steps.len() * 8 + program.stubs.len() * 10 + usize::from(program.block.is_some()) * 4;
+    let extras = extras + usize::from(program.sequel.is_some()) * 8;
     extras + program.roots().map(size).sum::<usize>()
 }
 
@@ -72,6 +73,7 @@ pub fn beside(program: &Program, anchor: &Program) -> usize {
     let steps = steps + anchor.steps.iter().skip(program.steps.len()).map(|step| 2 + lack(step)).sum::<usize>();
     let parts = optional(&program.receiver, &anchor.receiver)
         + optional(&program.block, &anchor.block)
+        + optional(&program.sequel, &anchor.sequel)
         + optional(&program.env, &anchor.env);
     (parts + arguments(&program.args, &anchor.args) + steps + stubs(program, anchor)) * 4 + of(program)
 }

@@ -38,7 +38,7 @@ pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
 pub use program::{
-    FOLDER, Program, RECEIVER, Stub, is_command, is_on_constant, message, parameter_behind, uncopied, variable,
+    FOLDER, Program, RECEIVER, RESULT, Stub, is_command, is_on_constant, message, parameter_behind, uncopied, variable,
 };
 pub use stubs::{Answer, as_named, untapped};
 

@@ -6,6 +6,8 @@ use crate::ruby::MethodDef;
 
 /// How a step names the receiver.
 pub const RECEIVER: &str = "receiver";
+/// How a sequel names what the call returned.
+pub const RESULT: &str = "call_result";
 /// How a program names its temporary folder.
 pub const FOLDER: &str = "tmpdir";
 /// How a block names what it is given.
@@ -26,6 +28,8 @@ pub struct Program {
     pub args: Vec<Arg>,
     /// What the block returns.
     pub block: Option<Expr>,
+    /// What is then done with `RESULT`, or with an object that the call gave methods. Its value is the one observed.
+    pub sequel: Option<Expr>,
     /// For a controller's action, the request that stands in place of the call. It names the arguments.
     pub request: Option<Expr>,
     /// It may take far more steps than a program usually gets. A spec shows nothing of this.
@@ -96,6 +100,7 @@ impl Program {
             steps: Vec::new(),
             args,
             block: None,
+            sequel: None,
             request: None,
             is_long: false,
         }
@@ -110,13 +115,14 @@ impl Program {
             .chain(&self.steps)
             .chain(&self.env)
             .chain(&self.block)
+            .chain(&self.sequel)
             .chain(self.stubs.iter().flat_map(Stub::inputs).map(|(_, input)| input))
     }
 
     pub fn roots_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let args = self.args.iter_mut().map(|arg| &mut arg.value);
         let own = args.chain(&mut self.receiver).chain(&mut self.steps).chain(&mut self.env).chain(&mut self.block);
-        own.chain(self.stubs.iter_mut().flat_map(Stub::inputs_mut))
+        own.chain(&mut self.sequel).chain(self.stubs.iter_mut().flat_map(Stub::inputs_mut))
     }
 
     /// Every expression in it, parents first. `part_mut` takes a position in this list.
@@ -171,6 +177,7 @@ impl Program {
             && self.stubs.is_empty()
             && self.env.is_none()
             && self.request.is_none()
+            && self.sequel.is_none()
             && self.parts().into_iter().all(|part| crate::rails::Record::of(part).is_none())
             && !call.is_assignment())
         .then(|| call.into())
@@ -228,6 +235,7 @@ impl Program {
         });
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
         let call = self.request.as_ref().unwrap_or(&call);
+        let call = self.sequel.as_ref().map_or(call.to_string(), |sequel| format!("{RESULT} = {call}; {sequel}"));
         let getter = method.name.strip_suffix('=').filter(|it| method.on_class && crate::code::is_identifier(it));
         let getter = getter.map_or(Expr::Nil, Expr::sym);
         format!(

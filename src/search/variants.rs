@@ -21,6 +21,12 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
     if program.request.is_some() {
         return found.into_iter().chain(super::rails::simpler_requests(program, anchor)).collect();
     }
+    if let Some(call) = program.sequel.as_ref().and_then(Expr::call) {
+        vary(&|changed| changed.sequel = None);
+        for args in argument_variants(&call.args, None).into_iter().filter(|args| args.len() == call.args.len()) {
+            vary(&|changed| changed.sequel = Some(Call { args: args.clone(), ..call.clone() }.into()));
+        }
+    }
     vary(&|changed| changed.block = anchor.block.clone());
     for line in program.block.iter().filter_map(Expr::call).filter(|call| is_command(call)).flat_map(line_variants) {
         vary(&|changed| changed.block = Some(line.clone()));

@@ -185,6 +185,7 @@ impl<'s> Examiner<'_, 's> {
         .is_assignment();
         let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
+            _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
             Fact::Sends { to, name, args, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {

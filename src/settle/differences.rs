@@ -1,7 +1,7 @@
 //! Words for a context that no characteristic names, from what sets its witness apart.
 
 use super::nouns::{key_words, label, noun, property};
-use super::{excerpts, stubs};
+use super::{excerpts, sequels, stubs};
 use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
@@ -20,7 +20,7 @@ pub enum Detail {
 
 /// What is true of the program and not of the first of its siblings, `others`.
 pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detail: Detail) -> Vec<String> {
-    let bare = Program { args: Vec::new(), steps: Vec::new(), block: None, ..program.clone() };
+    let bare = Program { args: Vec::new(), steps: Vec::new(), block: None, sequel: None, ..program.clone() };
     let parts = others.iter().flat_map(|other| other.parts());
     let strings: Vec<&str> =
         parts.filter_map(|part| if let Expr::Str(text) = part { Some(text.as_str()) } else { None }).collect();
@@ -93,7 +93,9 @@ impl Wording<'_> {
             (Some(own), theirs) => self.value(class, own, theirs, true),
             _ => {}
         }
-        program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step));
+        program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step, usual));
+        self.clauses
+            .extend(program.sequel.iter().filter(|_| program.sequel != usual.sequel).filter_map(sequels::clause));
         if program.steps.is_empty() && !usual.steps.is_empty() {
             let lacking = match usual.steps.last().and_then(Expr::call).map(|step| step.name.as_str()) {
                 Some("srand") => "the random seed is 1",
@@ -136,8 +138,17 @@ impl Wording<'_> {
         }
     }
 
-    fn step(&mut self, step: &Expr) {
+    /// A stand-in that takes the place of another is told by its answers.
+    fn step(&mut self, step: &Expr, usual: &Program) {
         let Some(call) = step.call() else { return };
+        let stand_in =
+            |call: &Call| call.args.last().map(|arg| arg.value.clone()).filter(|it| !answers_of(it).is_empty());
+        let is_twin =
+            |other: &&Call| call.is_assignment() && (&other.receiver, &other.name) == (&call.receiver, &call.name);
+        let twin = usual.steps.iter().filter_map(Expr::call).find(is_twin);
+        if let Some((own, twin)) = stand_in(call).zip(twin.and_then(stand_in)) {
+            return self.value(&english::words(&call.name), &own, Some(&twin), false);
+        }
         let on = match &call.receiver {
             Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
             _ => String::new(),

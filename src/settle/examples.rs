@@ -2,6 +2,7 @@
 
 use super::bindings::{Bindings, reference};
 use super::matchers::{comparable, matcher, nested, shown, words};
+use super::sequels;
 use crate::code::{Arg, Block, Expr, Pass};
 use crate::english;
 use crate::probe::Value;
@@ -26,7 +27,9 @@ pub fn of(
     bindings: &Bindings,
     subject: &str,
 ) -> Vec<(usize, Example)> {
-    let writer = Writer { method, witness, bindings, subject: Expr::name(subject) };
+    let sequel = witness.program.sequel.as_ref();
+    let actual = sequel.map_or(Expr::name(subject), |sequel| sequels::spelled(sequel, subject, bindings));
+    let writer = Writer { method, witness, bindings, subject: actual };
     let is_raising = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
     let is_changed_if_happy = |on: &str, reader: &str| {
         happy
@@ -50,6 +53,7 @@ pub fn of(
         let (text, body) = super::rails::example(&fact, &writer.subject, &bindings.watched)
             .or_else(|| super::files::example(&fact, &writer.subject))
             .or_else(|| writer.example(&fact))
+            .map(|example| sequel.into_iter().fold(example, |example, it| sequels::example(it, subject, example)))
             .filter(|(text, _)| !texts.contains(text))?;
         texts.push(text.clone());
         Some((at, Example::It { text, body }))
@@ -98,7 +102,15 @@ impl Writer<'_> {
                 (format!("returns {}", words(value)), vec![expect(taken, matcher(&Value::Array(items.clone())))])
             }
             Fact::Returns(value) => (
-                format!("{} {}", if self.method.is_constructor() { "builds" } else { "returns" }, words(value)),
+                format!(
+                    "{} {}",
+                    if self.method.is_constructor() && self.witness.program.sequel.is_none() {
+                        "builds"
+                    } else {
+                        "returns"
+                    },
+                    words(value)
+                ),
                 vec![expect(subject, matcher(value))],
             ),
             Fact::ReturnsSame(watched) => {

@@ -7,6 +7,7 @@ module WhenwithAgent
 
     def note_before
       @state = receiver_state
+      @offers = Offers.new(@tools.project, @watched)
       @streams = {}.compare_by_identity
       @watched.values.grep(StringIO) { |stream| @streams[stream] = stream.string.dup }
     end
@@ -18,7 +19,7 @@ module WhenwithAgent
 
     def note_lessons
       @reply.update(text: Parts.text(@result), audience: @tools.parts.audience(STAGE.block_self, STAGE.yields.first))
-      @reply[:stored] = stored
+      @reply.update(stored: stored, offers: @offers.after(@result))
       state = receiver_state
       @reply.update(state: state, held: @tools.parts.of(@watched['receiver'], true)) unless state == @state
     end

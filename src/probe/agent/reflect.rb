@@ -4,7 +4,7 @@ module WhenwithAgent
   # Asks about objects without trusting them: real classes redefine `class`, `name`, `hash` and `send`.
   module Reflect
     KERNEL = %i[class instance_variables instance_variable_get instance_variable_set remove_instance_variable frozen?
-                singleton_class]
+                singleton_class singleton_methods]
              .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
     MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?
                 private_instance_methods protected_instance_methods]

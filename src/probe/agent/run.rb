@@ -9,7 +9,8 @@ module WhenwithAgent
 
     STEPS = 200_000
     LONG_STEPS = 1_500_000
-    Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :carved, :before, :source, :usual_steps)
+    Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :project, :carved, :before, :source,
+                       :usual_steps)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
     # objects, and no call) or 'observe' (results and changes). Global state is looked at only if it `tidies`.

@@ -22,7 +22,7 @@ module WhenwithAgent
       Module.prepend(Guards::Definitions)
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
-                              Globals.new(project, **settings[:state]), Parts.new(project), constructors)
+                              Globals.new(project, **settings[:state]), Parts.new(project), constructors, project)
     end
 
     def run(mode, mutant, variant, source)

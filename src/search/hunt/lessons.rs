@@ -11,6 +11,7 @@ use crate::search::knowledge::{Knowledge, Seed};
 use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool, Recipe};
 use crate::search::program::Program;
+use crate::search::soundness::is_harmless;
 
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
@@ -25,7 +26,8 @@ impl Hunt {
         harvest: &mut Harvest,
     ) {
         let method = &knowledge.index.methods[self.method];
-        if reply.error.is_some() || program.is_given_itself() || !reply.leaks.is_empty() && !method.is_constructor() {
+        let is_own_call = !program.is_given_itself() && program.sequel.is_none();
+        if reply.error.is_some() || !is_own_call || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
         let needs = if knowledge.facts.rails.is_none() { Needs::of(program) } else { Needs::default() };
@@ -91,6 +93,9 @@ impl Hunt {
         let focus = self.focus(knowledge, open, &reply.hits);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
+        if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
+            answers.extend(inventor.with_sequels(program, &reply.offers));
+        }
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.on_platforms(program));

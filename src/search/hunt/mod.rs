@@ -274,10 +274,11 @@ impl Hunt {
     }
 
     fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
-        self.anchor.as_ref().is_none_or(|(anchor, known)| {
-            poorness(program, reply) < *known
-                && cost::of(program) <= cost::of(anchor) + if *known >= RAISING_POORNESS { 120 } else { 30 }
-        })
+        program.sequel.is_none()
+            && self.anchor.as_ref().is_none_or(|(anchor, known)| {
+                poorness(program, reply) < *known
+                    && cost::of(program) <= cost::of(anchor) + if *known >= RAISING_POORNESS { 120 } else { 30 }
+            })
     }
 
     /// Keeps the program if it is the first or the cheapest to a feature.

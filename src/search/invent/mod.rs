@@ -14,6 +14,7 @@ mod patterns;
 mod polish;
 mod repairs;
 mod round_trips;
+mod sequels;
 mod stand_ins;
 mod steering;
 mod strings;

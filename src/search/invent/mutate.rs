@@ -38,6 +38,7 @@ impl<'a> Inventor<'a> {
             when(!self.histories(program).is_empty(), 3.0),
             when(!self.duties(program).is_empty(), 2.0),
             when(!self.module_commands(program).is_empty(), 2.5),
+            when(program.sequel.is_some(), 12.0),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -64,6 +65,7 @@ impl<'a> Inventor<'a> {
             Some(10) => return self.with_history(program),
             Some(11) => return self.with_any_duty(program).unwrap_or(changed),
             Some(12) => return self.with_module_command(program).unwrap_or(changed),
+            Some(13) => changed.sequel.iter_mut().for_each(|sequel| self.change_sequel(sequel)),
             _ => self.change_stub(&mut changed),
         }
         changed

@@ -65,6 +65,7 @@ impl Knowledge<'_> {
                 });
             }
         }
+        found.values.retain(|value| !self.is_holder(value));
         found.asked.sort();
         found.asked.dedup();
         let is_asked = |value: &Expr| found.asked.iter().any(|name| value.text() == Some(name));

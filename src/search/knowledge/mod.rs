@@ -133,6 +133,11 @@ impl<'a> Knowledge<'a> {
         self.shape(&[self.flow.parameters[method][position]])
     }
 
+    /// That of a lambda in the method, or of a method that it defines.
+    pub fn inner_parameter(&self, method: MethodId, name: &str) -> Option<Arc<Shape>> {
+        self.flow.inner_parameters.get(&(method, name.to_owned())).map(|slot| self.shape(&[*slot]))
+    }
+
     pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {
         default_of(self.index, method, position)
     }

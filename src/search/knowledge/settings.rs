@@ -42,6 +42,16 @@ impl<'a> Knowledge<'a> {
         self.held().find(|(holder, ..)| holder == source).map(|(.., class)| class)
     }
 
+    /// Whether it names or makes something that holds settings, and so is no value for one.
+    pub(super) fn is_holder(&self, value: &Expr) -> bool {
+        let class = value.call().and_then(|call| call.receiver.as_ref()).unwrap_or(value);
+        let is_it = |(source, _, held): (Expr, &str, &str)| {
+            source.call().is_some_and(|call| call.receiver.as_ref() == Some(class))
+                || held != "Hash" && *class == Expr::constant(held)
+        };
+        matches!(class, Expr::Const(_)) && self.held().any(is_it)
+    }
+
     /// Those that have a getter, so that a spec can put the value back.
     fn setters(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Setting<'a>> {
         let on = |holder: Expr, class: &'a ClassFacts, on_class: bool| {

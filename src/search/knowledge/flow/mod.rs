@@ -5,7 +5,7 @@ mod spellings;
 
 use super::literals;
 use crate::code::Expr;
-use crate::ruby::{Index, MethodDef, Node};
+use crate::ruby::{Index, MethodDef, MethodId, Node};
 use std::collections::BTreeMap;
 
 pub type SlotId = usize;
@@ -44,6 +44,8 @@ pub struct Flow {
     pub slots: Vec<Slot>,
     pub parameters: Vec<Vec<SlotId>>,
     pub block_results: Vec<SlotId>,
+    /// Those of a method's lambdas, and of the methods that it defines, by name.
+    pub inner_parameters: BTreeMap<(MethodId, String), SlotId>,
     /// By class and name, less the `@`.
     pub variables: BTreeMap<(String, String), SlotId>,
     /// What is found under a key, in any hash.

@@ -2,7 +2,7 @@
 
 use super::{Flow, Part, SlotId, is_among, spellings};
 use crate::code::Expr;
-use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, ParamKind, Pattern};
+use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, Param, ParamKind, Pattern};
 use crate::search::knowledge::literals;
 use std::collections::HashMap;
 
@@ -81,6 +81,11 @@ impl Reader<'_> {
                 None
             }
             Kind::Call(call) => self.call(call),
+            Kind::Block { params, body } => {
+                self.bind_inner(params);
+                body.iter().for_each(|body| _ = self.visit(body));
+                None
+            }
             Kind::Template(parts) => {
                 parts.iter().for_each(|part| _ = self.visit(part));
                 let (varying, spellings) = spellings::of(self.index, self.method, parts)?;
@@ -139,6 +144,14 @@ impl Reader<'_> {
                 self.flow.slots[slot].name = name.to_owned();
             }
             self.locals.insert(name.to_owned(), slot);
+        }
+    }
+
+    fn bind_inner(&mut self, params: &[Param]) {
+        for param in params {
+            let slot = self.flow.slot(&param.name);
+            let slot = *self.flow.inner_parameters.entry((self.id, param.name.clone())).or_insert(slot);
+            self.locals.insert(param.name.clone(), slot);
         }
     }
 
@@ -207,7 +220,7 @@ impl Reader<'_> {
 
     fn pass(&mut self, args: &[Node], callees: &[MethodId]) {
         for (at, argument) in args.iter().enumerate() {
-            let taken_by = |callee: &MethodId, flow: &mut Flow, wanted: &dyn Fn(usize, &crate::ruby::Param) -> bool| {
+            let taken_by = |callee: &MethodId, flow: &mut Flow, wanted: &dyn Fn(usize, &Param) -> bool| {
                 let params = &self.index.methods[*callee].def.params;
                 let position = params.iter().enumerate().position(|(position, param)| wanted(position, param))?;
                 let slot = flow.parameters[*callee][position];
@@ -274,6 +287,8 @@ impl Reader<'_> {
                 self.flow.slots[list].methods.extend(is_pair.then(|| "each_pair".to_owned()));
                 let element = self.flow.part(list, Part::Element);
                 params.get(usize::from(is_pair)).into_iter().for_each(|param| self.bind(&param.name, Some(element)));
+            } else if is_among("lambda proc define_method define_singleton_method", name) {
+                self.bind_inner(params);
             }
             self.visit(body);
         }
@@ -332,6 +347,12 @@ impl Reader<'_> {
         let name = call.name.as_str();
         if call.is_on_self() && call.args.is_empty() {
             return self.variable(&format!("@{name}"));
+        }
+        let path = call.receiver.as_ref().and_then(Node::constant).filter(|_| call.args.is_empty() && name != "new");
+        if let Some(class) = path.and_then(|path| self.index.resolve(path, &self.method.nesting))
+            && self.index.classes.contains_key(&class)
+        {
+            return Some(self.flow.variable(&class, name));
         }
         if let Some(key) = key.filter(|_| call.args.len() == 1) {
             return Some(self.flow.key(key));

@@ -1,0 +1,52 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The project's code that a call leaves for later: a proc that it returns, and the methods that it defines.
+  class Offers
+    MOST = 8
+
+    def initialize(project, watched)
+      @project = project
+      @watched = watched
+      @before = methods_now
+    end
+
+    # Each is a watched object's name or nil for the result, whether it is for an instance of that, a method
+    # and its parameters.
+    def after(result)
+      defined = methods_now.reject { |key, method| @before[key] == method || !own?(method) }
+      offers = defined.map { |key, method| [*key, method.parameters] }.sort_by(&:to_s)
+      offers.unshift([nil, false, :call, result.parameters]) if Proc === result && own?(result)
+      offers.first(MOST)
+    end
+
+    private
+
+    def own?(code)
+      @project.own?(code.source_location&.first)
+    end
+
+    # A class that has a name may not be changed at all.
+    def methods_now
+      @watched.each_with_object({}) do |(name, object), found|
+        is_host = Class === object && !Reflect.of_module(object, :name)
+        note(found, name, true, object) if is_host
+        note(found, name, false, Reflect.object(object, :singleton_class)) if is_host || singular?(object)
+      end
+    end
+
+    def singular?(object)
+      Kernel === object && !(Module === object) && Reflect.object(object, :singleton_methods).any?
+    end
+
+    # What a class takes in from a module with a name was written with `def`, and is described there.
+    def note(found, name, for_instance, holder)
+      owners = Reflect.of_module(holder, :ancestors).reject { |owner| Reflect.of_module(owner, :name) }
+      owners.take_while { |owner| owner != Object.singleton_class }.each do |owner|
+        Reflect.of_module(owner, :public_instance_methods, false).each do |method|
+          found[[name, for_instance, method]] ||= Reflect.of_module(owner, :instance_method, method)
+        end
+      end
+    end
+  end
+end

@@ -1,0 +1,80 @@
+//! What an example does after its call, to run the code that the call has left for later.
+
+use super::Inventor;
+use crate::code::{Arg, Call, Expr, is_identifier};
+use crate::probe::Offer;
+use crate::search::host::Host;
+use crate::search::knowledge::Shape;
+use crate::search::prepared::Prepared;
+use crate::search::program::{self, Program, RECEIVER, RESULT};
+use std::sync::Arc;
+
+impl Inventor<'_> {
+    /// The program with a call of each thing that it offers. A writer is followed by its reader.
+    pub fn with_sequels(&mut self, program: &Program, offers: &[Offer]) -> Vec<Program> {
+        let mut found = Vec::new();
+        for offer in offers {
+            let Some((object, call)) = self.object_of(program, offer).zip(self.call_for(offer)) else { continue };
+            let sequel = match offer.name.strip_suffix('=') {
+                None => Some(Call { receiver: Some(object), ..call }.into()),
+                Some(attribute) => {
+                    let reader = offers.iter().find(|other| other.name.trim_end_matches('?') == attribute);
+                    let prepared = Prepared { object, calls: vec![call] }.expr("record");
+                    reader.map(|reader| prepared.send(&reader.name, []))
+                }
+            };
+            found.extend(sequel.map(|sequel| Program { sequel: Some(sequel), ..program.clone() }));
+        }
+        found
+    }
+
+    /// Gives one of its calls another argument.
+    pub(super) fn change_sequel(&mut self, sequel: &mut Expr) {
+        let Expr::Call(call) = sequel else { return };
+        let at = self.dice.below(call.args.len());
+        match (call.args.get_mut(at), &mut call.receiver, &mut call.block) {
+            (_, _, Some(block)) => block.body.iter_mut().for_each(|line| self.change_sequel(line)),
+            (Some(arg), ..) => self.change(&mut arg.value, &self.inner_parameter(&arg.name), 1),
+            (None, Some(inner), _) => self.change_sequel(inner),
+            _ => {}
+        }
+    }
+
+    fn inner_parameter(&self, name: &str) -> Arc<Shape> {
+        let known = self.focus.iter().find_map(|method| self.knowledge.inner_parameter(*method, name));
+        known.unwrap_or_else(|| self.knowledge.named(name))
+    }
+
+    fn object_of(&mut self, program: &Program, offer: &Offer) -> Option<Expr> {
+        let Some(name) = &offer.on else { return Some(Expr::name(RESULT)) };
+        let value = if name == RECEIVER {
+            program.receiver.as_ref()
+        } else {
+            program.arg(program::parameter_behind(&Expr::name(name))?)
+        };
+        if !offer.is_for_instance {
+            return value.map(|_| Expr::name(name));
+        }
+        let host = Host::of(value?)?;
+        let constructor = host.base.as_deref().or(host.mixin()).and_then(|it| self.knowledge.lookup(it, true, "new"));
+        let args = constructor.map(|constructor| self.arguments(constructor, &[], 1));
+        Some(Call::new(Some(Expr::name(name)), "new", args.unwrap_or_default()).into())
+    }
+
+    /// With the arguments that it cannot do without. Those of a proc all count as optional.
+    fn call_for(&mut self, offer: &Offer) -> Option<Call> {
+        is_identifier(offer.name.trim_end_matches(['=', '?', '!'])).then_some(())?;
+        let mut args = Vec::new();
+        for parameter in &offer.parameters {
+            let (kind, name) = (parameter.first()?.as_str(), parameter.get(1).map_or("value", String::as_str));
+            if matches!(kind, "req" | "keyreq") || kind == "opt" && offer.on.is_none() {
+                let value = self.named_value(name, &self.inner_parameter(name), 1);
+                args.push(match kind {
+                    "keyreq" => Arg::keyword(name, value),
+                    _ => Arg { name: name.to_owned(), ..Arg::positional(value) },
+                });
+            }
+        }
+        (!offer.name.ends_with('=') || args.len() == 1).then(|| Call::new(None, &offer.name, args))
+    }
+}

@@ -1,0 +1,48 @@
+//! The words and the example for a witness that goes on to use what its call has made.
+
+use super::bindings::{Bindings, reference};
+use super::nouns::noun;
+use crate::code::{Call, Expr};
+use crate::english;
+use crate::search::{Prepared, RESULT};
+
+/// "the result is called with 5", "the new method active? is called after active is set to true".
+pub fn clause(sequel: &Expr) -> Option<String> {
+    let call = sequel.call()?;
+    let given = |call: &Call| english::list(&call.args.iter().map(|arg| noun(&arg.value)).collect::<Vec<_>>(), "and");
+    let mut clause = format!("{} is called", name(sequel));
+    if !call.args.is_empty() {
+        clause += &format!(" with {}", given(call));
+    }
+    for writer in call.receiver.iter().filter_map(Prepared::of).flat_map(|prepared| prepared.calls) {
+        clause += &format!(" after {} is set to {}", english::words(&writer.name), given(&writer));
+    }
+    Some(clause)
+}
+
+/// The text and the body of an example that was written as if `spelled` were the subject.
+pub fn example(sequel: &Expr, subject: &str, (text, mut body): (String, Vec<Expr>)) -> (String, Vec<Expr>) {
+    if sequel.mentions(RESULT) {
+        return (format!("returns a proc that {text}"), body);
+    }
+    body.insert(0, Expr::name(subject));
+    (format!("defines {}, which {text}", sequel.call().map_or("", |call| &call.name)), body)
+}
+
+/// With the spec's names in it.
+pub fn spelled(sequel: &Expr, subject: &str, bindings: &Bindings) -> Expr {
+    let mut spelled = sequel.clone();
+    spelled.rewrite(&mut |part| match part {
+        Expr::Name(name) if name == RESULT => *part = Expr::name(subject),
+        Expr::Name(name) if bindings.watched.contains_key(name) => *part = reference(&bindings.watched[name]),
+        _ => {}
+    });
+    spelled
+}
+
+fn name(sequel: &Expr) -> String {
+    match sequel.call() {
+        Some(call) if !sequel.mentions(RESULT) => format!("the new method {}", call.name),
+        _ => "the result".into(),
+    }
+}
