@@ -9,6 +9,9 @@ use std::path::Path;
 const MUTATORS: &str = "<< push pop shift unshift delete delete_at delete_if clear concat replace insert store update write read close \
     rewind gets next puts print add prepend append freeze call each scan_until skip getch";
 
+/// Where Ruby's `Singleton` keeps its instance.
+const SINGLETON: &str = "@singleton__instance__";
+
 pub fn strings<'a>(items: impl IntoIterator<Item = &'a str>) -> Expr {
     Expr::Array(items.into_iter().map(Expr::str).collect())
 }
@@ -120,7 +123,12 @@ pub fn warm_up(index: &Index) -> Expr {
         heirs.map(|class| strings([class.as_str(), &method.name]))
     });
     let memos = index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name]));
-    Expr::Array(memos.chain(lazy).collect())
+    Expr::Array(memos.chain(lazy).chain(singletons(index).map(|class| strings([class, "instance"]))).collect())
+}
+
+fn singletons(index: &Index) -> impl Iterator<Item = &str> {
+    let is_it = |module: &String| module.trim_start_matches("::") == "Singleton";
+    index.classes.iter().filter(move |(_, class)| class.includes.iter().any(is_it)).map(|(name, _)| name.as_str())
 }
 
 /// It tests the variable of its own name before it sets that, as in `@table = load unless @table`.
@@ -179,6 +187,9 @@ pub fn state(index: &Index) -> Expr {
     }
     let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
     memos.extend(lazy.map(|method| format!("@{}", method.name)));
+    for list in [&mut names, &mut memos] {
+        list.extend(singletons(index).next().map(|_| SINGLETON.to_owned()));
+    }
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
     record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&(&caches - &registries)))])
 }

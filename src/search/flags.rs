@@ -1,6 +1,6 @@
 //! Where only its truth matters, a value becomes `true`.
 
-use super::knowledge::parameter_name;
+use super::knowledge::{parameter_name, wants_text};
 use super::program::Program;
 use super::shrink::Shrinker;
 use crate::code::Expr;
@@ -38,7 +38,7 @@ impl Shrinker<'_, '_> {
         best
     }
 
-    /// The positions of the truthy values that the anchor lacks, under symbols or in place of a falsy default.
+    /// The positions of the truthy values that the anchor lacks, under symbols, in settings or for a falsy default.
     fn options(&self, program: &Program, anchor: Option<&Program>) -> Vec<usize> {
         let (parts, usual) = (program.parts(), anchor.map(Program::parts).unwrap_or_default());
         let pairs = |parts: &[&'_ Expr]| -> Vec<(Expr, *const Expr, Expr)> {
@@ -49,9 +49,7 @@ impl Shrinker<'_, '_> {
         let is_new = |key: &Expr, value: &Expr| known.iter().all(|(other, _, same)| (other, same) != (key, value));
         let mut values: Vec<*const Expr> = pairs(&parts)
             .into_iter()
-            .filter(|(key, _, value)| {
-                matches!(key, Expr::Sym(_)) && is_new(key, value) && !super::knowledge::wants_text(key)
-            })
+            .filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value) && !wants_text(key))
             .map(|(_, address, _)| address)
             .collect();
         let method = &self.knowledge.index.methods[self.method];
@@ -59,6 +57,11 @@ impl Shrinker<'_, '_> {
         let switches =
             (0..method.def.params.len()).filter(is_off).filter_map(|at| program.arg(&parameter_name(method, at)));
         values.extend(switches.map(std::ptr::from_ref));
+        let setters = program.steps.iter().filter(|step| anchor.is_none_or(|anchor| !anchor.steps.contains(step)));
+        let is_switch =
+            |name: &str| self.knowledge.called(name, &Expr::sym(name)).is_flag && !wants_text(&Expr::sym(name));
+        let setters = setters.filter_map(Expr::call).filter(|call| call.name.strip_suffix('=').is_some_and(is_switch));
+        values.extend(setters.filter_map(|call| call.args.last()).map(|arg| std::ptr::from_ref(&arg.value)));
         let is_option = |at: &usize| {
             !matches!(parts[*at], Expr::Nil | Expr::Bool(_)) && values.contains(&std::ptr::from_ref(parts[*at]))
         };

@@ -33,7 +33,12 @@ impl Host {
 
     /// The host that an expression defines or makes an instance of.
     pub fn behind(value: &Expr) -> Option<Self> {
-        Self::of(value).or_else(|| Self::of(value.call().filter(|call| call.name == "new")?.receiver.as_ref()?))
+        Self::of(value).or_else(|| Self::of(value.call().filter(|call| Self::is_maker(&call.name))?.receiver.as_ref()?))
+    }
+
+    /// A subclass of a `Singleton` has an instance of its own.
+    pub fn is_maker(message: &str) -> bool {
+        matches!(message, "new" | "instance")
     }
 
     /// The first module that it takes in.

@@ -31,7 +31,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of, platform_of};
+pub use invent::{Inventor, answers_of, data_of, is_stand_in, platform_of};
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};

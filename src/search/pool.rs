@@ -170,12 +170,13 @@ impl Pool {
                 _ if Host::of(expr).is_some() => None,
                 (Expr::Const(class), "new", _) => Some(class.clone()),
                 (_, "extend", Some(crate::code::Arg { value: Expr::Const(module), .. })) => Some(module.clone()),
-                (class, "new", _) => Host::of(class).and_then(|host| {
-                    host.base
-                        .clone()
-                        .filter(|base| self.recipes.contains_key(base) || host.mixin().is_none())
-                        .or(host.mixin().map(str::to_owned))
-                }),
+                (class, "new" | "instance", _) if call.name == "new" || Host::of(class).is_some() => Host::of(class)
+                    .and_then(|host| {
+                        host.base
+                            .clone()
+                            .filter(|base| self.recipes.contains_key(base) || host.mixin().is_none())
+                            .or(host.mixin().map(str::to_owned))
+                    }),
                 (receiver, "tap" | "replace", _) if call.name == "tap" || Host::behind(receiver).is_some() => {
                     self.class_of(receiver)
                 }

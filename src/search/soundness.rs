@@ -1,5 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
+use super::invent::swallows_a_block;
 use super::knowledge::{Knowledge, parameter_name};
 use super::program::{Program, RECEIVER};
 use crate::code::Expr;
@@ -16,6 +17,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(Expr::call).any(|step| matches!(step.name.as_str(), "send" | "__send__"))

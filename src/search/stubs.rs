@@ -5,6 +5,7 @@ use crate::code::{Arg, Block, Call, Expr, Pass};
 
 const NAMED: &str = "named";
 const RETURNING: &str = "returning";
+const IN_TURN: &str = "in_turn";
 const MEASURING: &str = "bytesize";
 /// In place of a method's name, for a stub of a constant.
 const DEFINED: &str = "defined?";
@@ -12,6 +13,8 @@ const DEFINED: &str = "defined?";
 /// What a stub does when it is called.
 pub enum Answer {
     Returns(Expr),
+    /// One value for the first call, and another for the rest.
+    InTurn(Expr, Expr),
     Raises(Expr),
     /// The values for the block, and what is returned in place of its result.
     Yields(Vec<Expr>, Option<Expr>),
@@ -24,6 +27,9 @@ impl Answer {
     fn of(answer: &Expr) -> Self {
         match answer {
             Expr::Call(call) if call.name == "raise" => Self::Raises(call.args[0].value.clone()),
+            Expr::Call(call) if call.name == IN_TURN => {
+                Self::InTurn(call.args[0].value.clone(), call.args[1].value.clone())
+            }
             Expr::Call(call) if call.name == "yield" => {
                 Self::Yields(call.args.iter().map(|arg| arg.value.clone()).collect(), None)
             }
@@ -89,6 +95,7 @@ impl Stub {
         let message = match self.does() {
             Answer::Returns(Expr::Nil) => message,
             Answer::Returns(value) => message.send("and_return", [value]),
+            Answer::InTurn(first, rest) => message.send("and_return", [first, rest]),
             Answer::Raises(error) => message.send("and_raise", [error]),
             Answer::Yields(values, None) => message.send("and_yield", values),
             Answer::Yields(values, Some(value)) => message.send("and_yield", values).send("and_return", [value]),
@@ -110,10 +117,16 @@ impl Stub {
     fn stated_by(statement: &Expr) -> Option<Stub> {
         let first = |expr: &Expr| Some(expr.call()?.args.first()?.value.clone());
         let (allowed, message) = (first(statement.call()?.receiver.as_ref()?)?, first(statement)?);
-        let (response, given) = (message.call()?, first(&message)?);
+        let response = message.call()?;
+        if response.name == "and_yield" {
+            let values = response.args.iter().map(|arg| arg.value.clone()).collect();
+            return Some(Stub::new(allowed, first(response.receiver.as_ref()?)?.text()?, yielding(values, None)));
+        }
+        let given = first(&message)?;
         let answer = match response.name.as_str() {
             "receive" if response.args.len() > 1 => return Some(Stub::new(allowed, given.text()?, measuring())),
             "receive" => return Some(Stub::new(allowed, given.text()?, Expr::Nil)),
+            "and_return" if response.args.len() == 2 => in_turn(given, response.args[1].value.clone()),
             "and_raise" => Expr::function("raise", [given]),
             _ => given,
         };
@@ -130,6 +143,10 @@ pub fn stubbed(object: Expr, name: &str, method: &str, answer: Expr) -> Expr {
 /// The answer that calls the block.
 pub fn yielding(values: Vec<Expr>, result: Option<Expr>) -> Expr {
     result.into_iter().fold(Expr::function("yield", values), |it, result| it.send(RETURNING, [result]))
+}
+
+pub fn in_turn(first: Expr, rest: Expr) -> Expr {
+    Expr::function(IN_TURN, [first, rest])
 }
 
 /// The answer of a writer.

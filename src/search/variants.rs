@@ -1,7 +1,7 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::{bytes, is_sample, tokens};
+use super::invent::{answers_of, bytes, is_sample, is_stand_in, tokens, without_answer};
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
 use crate::code::{Arg, Block, Call, Expr, Pass};
@@ -88,8 +88,7 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
     for (at, arg) in args.iter().enumerate() {
         let is_last_positional =
             args[at + 1..].iter().all(|later| !matches!(later.pass, Pass::Positional | Pass::Splat));
-        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double")
-            && !super::invent::is_stand_in(&arg.value);
+        let is_double = arg.value.call().is_some_and(|call| call.name == "instance_double") && !is_stand_in(&arg.value);
         if !arg.name.is_empty() && !is_double && (arg.pass != Pass::Positional || is_last_positional) {
             found.push([&args[..at], &args[at + 1..]].concat());
         }
@@ -161,7 +160,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
-        Expr::Call(call) if super::invent::is_stand_in(value) && call.args.len() > 1 => {
+        Expr::Call(call) if is_stand_in(value) && call.args.len() > 1 => {
             let twin = usual.and_then(Expr::call).and_then(|other| other.args.get(1)).map(|arg| &arg.value);
             for answers in variants(&call.args[1].value, twin)
                 .into_iter()
@@ -199,6 +198,11 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             let is_kin = |inner: &&Expr| inner.call().is_some_and(|inner| inner.receiver == call.receiver);
             found.extend(call.args.iter().map(|arg| &arg.value).filter(is_kin).cloned());
             if let Some(inner @ (Expr::Call(_) | Expr::Str(_))) = &call.receiver {
+                if let [(only, _)] = answers_of(inner)[..]
+                    && is_stand_in(inner)
+                {
+                    found.extend(only.text().map(|name| with(Some(without_answer(inner, name)), call.args.clone())));
+                }
                 // A class is no simpler form of its instance.
                 found.extend((call.name != "new").then(|| inner.clone()));
                 found.extend(

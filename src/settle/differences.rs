@@ -6,7 +6,10 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, is_command, uncopied, untapped};
+use crate::search::{
+    Answer, FOLDER, Host, Prepared, Program, RECEIVER, Stub, answers_of, data_of, is_command, is_stand_in, uncopied,
+    untapped,
+};
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,6 +111,9 @@ impl Wording<'_> {
             self.absences.push(lacking.into());
         }
         match (&program.block, &usual.block) {
+            (Some(Expr::Call(line)), _) if line.name == "raise" && program.block != usual.block => {
+                self.clauses.extend(line.args.first().map(|error| format!("the block raises {}", noun(&error.value))))
+            }
             (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
                 self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
             }
@@ -138,9 +144,24 @@ impl Wording<'_> {
         }
     }
 
+    /// Beside one that yields too, it is told by what it yields.
+    fn stub_on_object(&mut self, stub: &Stub, twin: Option<&Stub>) {
+        match (stub.does(), twin.map(Stub::does)) {
+            (Answer::Yields(own, _), Some(Answer::Yields(theirs, _))) if own.len() == 1 => {
+                self.value("the yielded value", &own[0], theirs.first(), false)
+            }
+            _ => self.clauses.push(stubs::clause(stub)),
+        }
+    }
+
     /// A stand-in that takes the place of another is told by its answers.
     fn step(&mut self, step: &Expr, usual: &Program) {
         let Some(call) = step.call() else { return };
+        let document = |call: &'_ Call| call.args.last().and_then(|arg| data_of(&arg.value)).cloned();
+        if let Some(data) = document(call).filter(|_| call.name == "write") {
+            let twin = usual.steps.iter().filter_map(Expr::call).find_map(document);
+            return self.value("stored", &data, twin.as_ref(), false);
+        }
         let stand_in =
             |call: &Call| call.args.last().map(|arg| arg.value.clone()).filter(|it| !answers_of(it).is_empty());
         let is_twin =
@@ -240,8 +261,13 @@ impl Wording<'_> {
             _ if Some(own) == usual => {}
             _ if !Stub::all_on(own).is_empty() => {
                 let theirs = usual.map(Stub::all_on).unwrap_or_default();
-                self.clauses.extend(Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)).map(stubs::clause));
-                self.value(subject, untapped(own), usual.map(untapped), is_receiver)
+                for stub in Stub::all_on(own).iter().filter(|stub| !theirs.contains(stub)) {
+                    self.stub_on_object(stub, theirs.iter().find(|other| other.name == stub.name));
+                }
+                let is_bare = is_stand_in(untapped(own)) && answers_of(untapped(own)).is_empty();
+                if !is_bare {
+                    self.value(subject, untapped(own), usual.map(untapped), is_receiver)
+                }
             }
             _ if Prepared::of(own).or_else(|| Prepared::of(usual?)).is_some() => {
                 let (own, twin) = (Prepared::around(own), usual.map(Prepared::around));
@@ -259,6 +285,9 @@ impl Wording<'_> {
                     let twin = others.iter().find(|(other, _)| *other == name).map(|(_, twin)| *twin);
                     self.value(&compound(subject, &key_words(name)), answer, twin, false);
                 }
+            }
+            _ if data_of(own).is_some() => {
+                data_of(own).into_iter().for_each(|data| self.value(subject, data, usual.and_then(data_of), false))
             }
             _ if streamed(own).is_some() => {
                 streamed(own).into_iter().for_each(|text| self.value(subject, text, usual.and_then(streamed), false))

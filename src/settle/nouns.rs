@@ -84,6 +84,7 @@ pub fn noun(value: &Expr) -> String {
                     if class == "Time" { format!(" at {}:00", part(3)) } else { String::new() }
                 )
             }
+            (Some(Expr::Const(format)), _) if crate::search::data_of(value).is_some() => format!("a {format} document"),
             (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
             (Some(start), "ljust") if call.args.len() == 2 => {
                 let zeros = if call.args[1].value == Expr::Bytes(vec![0]) { "zeros" } else { "zeros and ones" };

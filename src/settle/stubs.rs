@@ -1,10 +1,10 @@
 //! Stubs as `let`s, hooks and words.
 
 use super::bindings::Bindings;
-use super::nouns::noun;
+use super::nouns::{key_words, noun};
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, Stub, as_named, platform_of, untapped};
+use crate::search::{Answer, Stub, answers_of, as_named, platform_of, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
@@ -51,9 +51,21 @@ pub fn clause(stub: &Stub) -> String {
             format!("{} succeeds", action(stub, &name))
         }
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
+        (Answer::InTurn(first, rest), _) => format!("{name} returns {} and then {}", noun(&first), noun(&rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
+        (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
+            let values: Vec<String> = values.iter().map(by_answers).collect();
+            format!("{name} yields {}", english::list(&values, "and")).trim_end().to_owned()
+        }
         (Answer::Yields(..) | Answer::Measures, _) => format!("{} succeeds", action(stub, &name)),
     })
+}
+
+/// A stand-in goes by its first answers.
+fn by_answers(value: &Expr) -> String {
+    let answers = answers_of(value).into_iter().take(2);
+    let answers: Vec<String> = answers.map(|(name, it)| format!("{} is {}", key_words(name), noun(it))).collect();
+    if answers.is_empty() { noun(value) } else { format!("an object whose {}", english::list(&answers, "and")) }
 }
 
 /// A text without the end of its line, which a description does not need.

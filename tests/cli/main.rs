@@ -2,6 +2,7 @@
 
 mod accidents;
 mod analyze;
+mod collaborators;
 mod discover;
 mod docs;
 #[cfg(target_os = "linux")]
@@ -24,6 +25,8 @@ mod rules_run;
 mod safety;
 mod scratch;
 mod search;
+mod sequels;
+mod settings;
 mod shared_state;
 mod skeleton;
 #[cfg(target_os = "linux")]

@@ -192,3 +192,24 @@ end
     let spec = project.read("spec/setting_spec.rb");
     assert!(spec.contains(":default") && !spec.contains(":environment"), "{spec}");
 }
+
+#[test]
+fn a_date_is_written_in_the_format_that_reads_it() {
+    let source =
+        "require 'date'\nclass Due\n  def on(text) = Date.strptime(text, '%d/%m/%Y').saturday? ? :rest : :work\nend\n";
+    assert_holds(&specified("due", source).1, &["'15/05/2024'", "'18/05/2024'"]);
+}
+
+#[test]
+fn a_command_line_has_the_switches_that_are_declared() {
+    let source = "require 'optparse'
+class Tool
+  def run(argv)
+    count = 1
+    OptionParser.new { |parser| parser.on('-n', '--count N', Integer) { |given| count = given } }.parse(argv)
+    count > 3 ? :many : :few
+  end
+end
+";
+    assert_holds(&specified("tool", source).1, &["'--count', '", "eq(:many)"]);
+}

@@ -55,6 +55,7 @@ module WhenwithAgent
       return true if SystemExit === error
       return false if Guards::Blocked === error || SignalException === error || NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
+      return true if STAGE.planted.any? { |planted| planted.equal?(error) }
 
       # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
       @project.module?(klass) || error.backtrace_locations.nil? || raising_line(error).match?(/\b(raise|fail)\b/)

@@ -47,7 +47,7 @@ module WhenwithAgent
     def held(mod)
       variables(mod).filter_map do |name, value|
         klass = Reflect.object(value, :class)
-        reader = name.to_s.delete('@')
+        reader = Route.reader(name)
         next unless (klass == Hash || @project.module?(klass)) && mod.singleton_class.public_method_defined?(reader)
 
         [reader, Reflect.public_name(klass)] if Reflect.public_name(klass) && !Reflect.object(value, :frozen?)

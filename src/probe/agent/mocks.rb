@@ -4,6 +4,9 @@ module WhenwithAgent
   class Stage
     # Answers the listed methods of a class, and no other.
     class Double
+      # More than these come from a loop that waits for another answer.
+      MAX_MESSAGES = 500
+
       # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
       class Unexpected < Exception
         def initialize(double, name)
@@ -22,7 +25,10 @@ module WhenwithAgent
         answers.each do |name, answer|
           raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
 
-          define_singleton_method(name) { |*arguments| answer.tap { messages << [self, name, arguments] } }
+          define_singleton_method(name) do |*arguments|
+            throw :whenwith_stop, 'steps' if (messages << [self, name, arguments]).size > MAX_MESSAGES
+            answer
+          end
         end
       end
 
@@ -37,11 +43,12 @@ module WhenwithAgent
 
     # What `receive` gives.
     Message = Struct.new(:name, :answer) do
-      def and_return(value)
-        Message.new(name, proc { |&block| answer.call(&block).then { value } })
+      def and_return(*values)
+        Message.new(name, proc { |&block| answer.call(&block).then { values.size > 1 ? values.shift : values.first } })
       end
 
       def and_raise(*error)
+        STAGE.planted << error.first
         Message.new(name, proc { raise(*error) })
       end
 

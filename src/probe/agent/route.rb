@@ -9,16 +9,20 @@ module WhenwithAgent
         root = Reflect.public_name(slot.root)
         return unless root && slot.route
 
-        source = slot.route.map { |name| name.start_with?('@') ? ".#{name.to_s.delete('@')}" : "::#{name}" }.join
+        source = slot.route.map { |name| name.start_with?('@') ? ".#{reader(name)}" : "::#{name}" }.join
         root + source if slot.route.reduce(slot.root) { |holder, name| follow(holder, name) }.equal?(slot.holder)
       rescue StandardError
         nil
       end
 
+      def reader(variable)
+        variable == :@singleton__instance__ ? 'instance' : variable.to_s.delete('@')
+      end
+
       private
 
       def follow(holder, name)
-        name.start_with?('@') ? holder.public_send(name.to_s.delete('@')) : holder.const_get(name, false)
+        name.start_with?('@') ? holder.public_send(reader(name)) : holder.const_get(name, false)
       end
     end
   end

@@ -11,12 +11,15 @@ module WhenwithAgent
     end
 
     attr_reader :yields, :folder, :names, :block_self
+    # The errors that the program itself has made to be raised.
+    attr_reader :planted
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
       @undo = []
       @messages = []
       @yields = []
+      @planted = []
       @names = {}
       @stubs = {}.compare_by_identity
       @folder = @block_self = nil
@@ -93,6 +96,13 @@ module WhenwithAgent
     end
 
     private
+
+    def raise(*)
+      super
+    rescue StandardError => e
+      @planted << e
+      super(e)
+    end
 
     def set_const(holder, name, value)
       originals = holder.const_defined?(name, false) ? [quietly { holder.send(:remove_const, name) }] : []

@@ -6,7 +6,7 @@ use crate::probe::{Part, Reply, Value};
 use crate::search::carved::rebuilt;
 use crate::search::cost;
 use crate::search::history::History;
-use crate::search::invent::is_writer;
+use crate::search::invent::{data_of, is_writer};
 use crate::search::knowledge::{Knowledge, Seed};
 use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool, Recipe};
@@ -61,9 +61,8 @@ impl Hunt {
             harvest.histories.extend(made.map(|(history, Part(_, _, traits))| (history, traits.clone())));
         }
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
-        harvest.served.extend(
-            program.args.iter().filter(|arg| arg.value != Expr::Nil).map(|arg| (arg.name.clone(), arg.value.clone())),
-        );
+        let served = program.args.iter().filter(|arg| arg.value != Expr::Nil && data_of(&arg.value).is_none());
+        harvest.served.extend(served.map(|arg| (arg.name.clone(), arg.value.clone())));
     }
 
     pub(super) fn learn(
@@ -96,6 +95,10 @@ impl Hunt {
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, &reply.offers));
         }
+        answers.extend(inventor.with_documents(program));
+        answers.extend(inventor.with_switches(program));
+        answers.extend(inventor.with_yields(program));
+        answers.extend(inventor.with_failures(program));
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.on_platforms(program));

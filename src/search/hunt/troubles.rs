@@ -2,6 +2,7 @@
 
 use super::Hunt;
 use crate::probe::Reply;
+use crate::search::invent::{running_dry, swallows_a_block};
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
@@ -21,9 +22,21 @@ impl Hunt {
         }
     }
 
+    /// A double that keeps a loop going runs dry, and one that should run a block does.
+    fn mend_doubles(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
+        let (method, mut mended) = (self.method, Vec::new());
+        if reply.stopped.as_deref() == Some("steps") && knowledge.facts.rails.is_none() {
+            mended = running_dry(program);
+        } else if swallows_a_block(knowledge, method, program) {
+            mended = self.inventor(knowledge, pool, 0, vec![method]).with_yields(program);
+        }
+        mended.into_iter().for_each(|program| self.pending.push_front(program));
+    }
+
     pub(super) fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
         self.blocked.extend(reply.effects.iter().cloned());
         self.allow_longer(knowledge, program, &reply);
+        self.mend_doubles(knowledge, pool, program, &reply);
         if (self.anchor.is_none() || self.is_stopped_elsewhere()) && self.pending.len() < 20
             || reply.error.as_ref().is_some_and(|error| error.class == "FrozenError")
         {

@@ -203,6 +203,23 @@ impl<'a> Inventor<'a> {
         Some(())
     }
 
+    /// Where a mixin has called `super` and nothing was there, it is put before a class that has the method.
+    pub(super) fn with_overridden(&mut self, program: &Program, name: &str) -> Option<[Program; 2]> {
+        let owner = &self.target().owner;
+        let method = &self.knowledge.index.methods[self.knowledge.index.lookup(owner, false, name)?];
+        let is_mixin = self.knowledge.classes.get(owner.as_str())?.module && !self.target().on_class;
+        let calls_super = method.body()?.any(&|node| matches!(node.kind, Kind::Super { .. }));
+        (is_mixin && calls_super && !method.is_constructor() && !method.is_fallback()).then_some(())?;
+        let known = program.receiver.as_ref().and_then(Host::behind).filter(|host| host.mixin() == Some(owner));
+        let mut host = known.filter(|host| host.base.is_none()).unwrap_or_default();
+        host.body.splice(..host.body.len().min(1), [mixing("prepend", owner)]);
+        let answer = if name.ends_with('?') { Expr::Bool(true) } else { self.value(&self.knowledge.named(name), 1) };
+        Some([answer, Expr::Bool(false)].map(|answer| {
+            let class = host.with_method(name, !method.def.params.is_empty(), answer).definition();
+            Program { receiver: Some(class.send("new", [])), ..program.clone() }
+        }))
+    }
+
     /// Programs in which a host has the method that was missed, where the program itself brought the name up.
     pub(super) fn with_host_method(&self, program: &Program, name: &str) -> Vec<Program> {
         let parts = program.parts();

@@ -2,7 +2,9 @@
 
 pub mod bytes;
 mod calls;
+mod collaborators;
 mod copies;
+mod documents;
 mod duties;
 mod edges;
 mod effects;
@@ -18,12 +20,15 @@ mod sequels;
 mod stand_ins;
 mod steering;
 mod strings;
+mod switches;
 mod values;
 
+pub use collaborators::{running_dry, swallows_a_block};
+pub use documents::data_of;
 pub use effects::{platform_of, with_effects_contained};
 pub use repairs::is_sample;
 pub use round_trips::is_writer;
-pub use stand_ins::{answers_of, is_stand_in};
+pub use stand_ins::{answers_of, is_stand_in, without_answer};
 pub use strings::tokens;
 
 use super::dice::Dice;

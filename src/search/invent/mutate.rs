@@ -1,6 +1,6 @@
 //! One random change to a program.
 
-use super::{Inventor, bytes, takes_block, values};
+use super::{Inventor, bytes, documents, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
@@ -274,7 +274,8 @@ impl<'a> Inventor<'a> {
     /// A call that prepares the receiver, an argument, a file or a class-level setting.
     fn step(&mut self, program: &Program) -> Option<Expr> {
         if program.uses_folder() && self.dice.percent(60) {
-            return Some(Expr::constant("File").send("write", [program::temporary_file(), Expr::str("hello world")]));
+            let content = documents::sample(self.knowledge, &self.focus).unwrap_or(Expr::str("hello world"));
+            return Some(Expr::constant("File").send("write", [program::temporary_file(), content]));
         }
         let objects = program
             .args

@@ -50,11 +50,14 @@ impl Inventor<'_> {
         if self.knowledge.facts.rails.is_none() {
             found.extend(self.with_other_object(program, error));
             found.extend(missed_name(error).map(|name| self.with_host_method(program, &name)).unwrap_or_default());
+            found
+                .extend(missed_name(error).and_then(|name| self.with_overridden(program, &name)).into_iter().flatten());
             let last = self.knowledge.method_at(error.place).filter(|method| *method != self.method);
             let missed = missed_name(error).or(last.map(|method| self.knowledge.index.methods[method].name.clone()));
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_named_key(program, error));
+            found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
             found.extend(with_readable_text(program, error));
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
@@ -64,7 +67,8 @@ impl Inventor<'_> {
 
     /// Programs in which something that has the method stands for `value`.
     pub(super) fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
-        let role = program.args.iter().find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
+        let built = program.receiver.iter().filter_map(Expr::call).flat_map(|call| &call.args);
+        let role = program.args.iter().chain(built).find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
         let others = self.responders(name, role.or(value.text()).unwrap_or_default());
         let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
         others.flat_map(|other| replaced(program, value, other)).collect()
@@ -134,6 +138,26 @@ impl Inventor<'_> {
         found
     }
 
+    /// Where `fetch` missed a key, each hash that lacks it gets it.
+    fn with_fetched_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let message = error.message.literal().filter(|_| error.class == "KeyError");
+        let Some(said) = message.as_ref().and_then(Expr::text).and_then(|it| it.strip_prefix("key not found: ")) else {
+            return Vec::new();
+        };
+        let key = said.strip_prefix(':').map_or_else(|| Expr::str(said.trim_matches('"')), Expr::sym);
+        let (mut found, unknown) = (Vec::new(), self.knowledge.shape(&[]));
+        for (at, part) in program.parts().into_iter().enumerate() {
+            if let Expr::Hash(pairs) = part
+                && found.len() < MAX_PLACES
+                && pairs.iter().all(|(own, _)| *own != key)
+            {
+                let pair = (key.clone(), self.under_key(&unknown, &key, 1));
+                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[pair]].concat())));
+            }
+        }
+        found
+    }
+
     /// The position and the name of some arguments and options whose sort fits, in any call of the program.
     fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
         let parts = program.parts();
@@ -160,7 +184,7 @@ impl Inventor<'_> {
         };
         let parts = program.parts();
         let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
-        let instantiated = program.receiver.as_ref().and_then(Expr::call).filter(|call| call.name == "new");
+        let instantiated = program.receiver.as_ref().and_then(Expr::call).filter(|call| Host::is_maker(&call.name));
         let calls = parts.iter().filter(|part| Host::of(part).is_none());
         let inner = calls.filter_map(|part| part.call()).filter(|call| call.receiver.is_some());
         let given = program.args.iter().chain(inner.flat_map(|call| &call.args)).map(|arg| &arg.value);

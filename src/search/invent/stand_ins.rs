@@ -53,6 +53,16 @@ fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
     Some(Call { args, ..double.clone() }.into())
 }
 
+pub fn without_answer(double: &Expr, message: &str) -> Expr {
+    let mut changed = double.clone();
+    if let Expr::Call(call) = &mut changed
+        && let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value)
+    {
+        answers.retain(|(name, _)| name.text() != Some(message));
+    }
+    changed
+}
+
 fn with_answers(class: Expr, answers: Vec<(Expr, Expr)>) -> Expr {
     let answers = Arg { pass: Pass::KeywordSplat, ..Arg::positional(Expr::Hash(answers)) };
     Call::new(None, "instance_double", vec![Arg::positional(class), answers]).into()
@@ -98,6 +108,11 @@ impl Inventor<'_> {
         if shape.methods.keys().any(|name| is_for_classes(name)) {
             return Some(Host::default().definition());
         }
+        // One object may serve many methods, and a double has room for those of only a few.
+        let mut messages: Vec<&String> = shape.methods.keys().filter(|_| depth < 3).collect();
+        if messages.len() > MOST_ANSWERS {
+            messages.sort_by_key(|name| !self.knowledge.names_any(self.method, &[name.trim_end_matches('?')]));
+        }
         let mut answer = |name: &String| {
             let result = self.knowledge.shape(shape.results.get(name).map_or(&[], Vec::as_slice));
             (
@@ -109,8 +124,7 @@ impl Inventor<'_> {
                 },
             )
         };
-        let answers: Vec<(Expr, Expr)> =
-            shape.methods.keys().filter(|_| depth < 3).take(MOST_ANSWERS).map(&mut answer).collect();
+        let answers: Vec<(Expr, Expr)> = messages.into_iter().take(MOST_ANSWERS).map(&mut answer).collect();
         answers.first()?;
         if shape.takes_commands || !shape.methods.keys().all(|name| is_identifier(name.trim_end_matches('?'))) {
             return Some(with_answers(self.role(&shape.name)?, answers));

@@ -15,7 +15,7 @@ mod state;
 
 pub use deciders::Deciders;
 pub use examples::Text;
-pub use flow::SlotId;
+pub use flow::{Format, SlotId};
 pub use literals::{arguments, default_of, parameter_name};
 pub use names::{plausible, wants_text};
 pub use settings::Setting;
@@ -133,9 +133,14 @@ impl<'a> Knowledge<'a> {
         self.shape(&[self.flow.parameters[method][position]])
     }
 
-    /// That of a lambda in the method, or of a method that it defines.
+    /// That of a lambda or a block in the method.
     pub fn inner_parameter(&self, method: MethodId, name: &str) -> Option<Arc<Shape>> {
         self.flow.inner_parameters.get(&(method, name.to_owned())).map(|slot| self.shape(&[*slot]))
+    }
+
+    /// The format that the method parses, and what it does with the result.
+    pub fn document(&self, method: MethodId) -> Option<(Format, Arc<Shape>)> {
+        self.flow.documents.get(&method).map(|(format, slot)| (*format, self.shape(&[*slot])))
     }
 
     pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {

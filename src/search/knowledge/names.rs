@@ -96,6 +96,7 @@ pub fn plausible(name: &str) -> Vec<Expr> {
             "params" | "hash" | "mapping" | "map" | "assigns" | "variables" => {
                 Some(Expr::Hash(vec![(Expr::str("color"), Expr::str("red"))]))
             }
+            "argv" => Some(Expr::Array(vec![Expr::str("notes.txt")])),
             "headers" => Some(Expr::Hash(vec![(Expr::str("Content-Type"), Expr::str("text/plain"))])),
             "io" | "stream" | "output" | "out" | "errors" => Some(Expr::constant("StringIO").send("new", [])),
             "scanner" => Some(Expr::constant("StringScanner").send("new", [Expr::str("hello world")])),

@@ -3,16 +3,17 @@
 use super::Callers;
 use crate::code::Expr;
 use crate::probe::{PathUse, Reply};
+use crate::search::invent::documents;
 use crate::search::program::{self, FOLDER, Program};
 
 const MAX_FILES: usize = 3;
 
 /// The program with the first path that it wanted pointed into its folder, or made there.
-pub(super) fn moved(program: &Program, reply: &Reply) -> Vec<Program> {
+pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
     let answers = reply.paths.iter().map(|(what, path)| match what {
         PathUse::Changed | PathUse::Sought => redirected(program, path),
-        PathUse::MissingFile => created(program, path, false).into_iter().collect(),
-        PathUse::MissingFolder => created(program, path, true).into_iter().collect(),
+        PathUse::MissingFile => created(callers, program, path, false).into_iter().collect(),
+        PathUse::MissingFolder => created(callers, program, path, true).into_iter().collect(),
     });
     answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty()).unwrap_or_default()
 }
@@ -41,11 +42,12 @@ fn redirected(program: &Program, path: &str) -> Vec<Program> {
 }
 
 /// `path` is from the program's folder.
-fn created(program: &Program, path: &str, is_folder: bool) -> Option<Program> {
+fn created(callers: &Callers, program: &Program, path: &str, is_folder: bool) -> Option<Program> {
     let inside = |path: &str| Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(path)]);
+    let content = documents::sample(callers.knowledge, &callers.methods).unwrap_or(Expr::str(content(path)));
     let folder = if is_folder { Some(path) } else { path.rsplit_once('/').map(|(folder, _)| folder) };
     let steps = (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [inside(folder)])).into_iter())
-        .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), Expr::str(content(path))])));
+        .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), content])));
     let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
     (!steps.is_empty() && program.steps.len() < MAX_FILES)
         .then(|| Program { steps: [steps, program.steps.clone()].concat(), ..program.clone() })

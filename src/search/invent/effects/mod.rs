@@ -70,7 +70,8 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
         return with_doubles_completed(knowledge, program, reply).unwrap_or_default();
     }
     let callers = Callers::entered(knowledge, reply);
-    let mut contained = if needs_env { with_environment(&callers, program) } else { files::moved(program, reply) };
+    let mut contained =
+        if needs_env { with_environment(&callers, program) } else { files::moved(&callers, program, reply) };
     if contained.is_empty() && !reply.effects.is_empty() && knowledge.facts.rails.is_some() {
         contained = gateways::stubbing(&callers, program);
     }

@@ -39,13 +39,40 @@ pub enum Part {
     Result(String),
 }
 
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Yaml,
+}
+
+impl Format {
+    /// The module and the method that write it.
+    pub fn writer(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Json => ("JSON", "generate"),
+            Self::Yaml => ("YAML", "dump"),
+        }
+    }
+
+    fn parsed_by(call: &crate::ruby::Call) -> Option<Self> {
+        let is_reading = is_among("parse parse! load safe_load unsafe_load load_file safe_load_file", &call.name);
+        match call.receiver.as_ref()?.constant().filter(|_| is_reading)?.trim_start_matches("::") {
+            "JSON" => Some(Self::Json),
+            "YAML" => Some(Self::Yaml),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Flow {
     pub slots: Vec<Slot>,
     pub parameters: Vec<Vec<SlotId>>,
     pub block_results: Vec<SlotId>,
-    /// Those of a method's lambdas, and of the methods that it defines, by name.
+    /// Those of a method's lambdas and blocks, by name.
     pub inner_parameters: BTreeMap<(MethodId, String), SlotId>,
+    /// What each method gets from parsing a text.
+    pub documents: BTreeMap<MethodId, (Format, SlotId)>,
     /// By class and name, less the `@`.
     pub variables: BTreeMap<(String, String), SlotId>,
     /// What is found under a key, in any hash.

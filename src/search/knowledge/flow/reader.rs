@@ -1,6 +1,6 @@
 //! Reads one method's body, and notes in the slots what it does with each value.
 
-use super::{Flow, Part, SlotId, is_among, spellings};
+use super::{Flow, Format, Part, SlotId, is_among, spellings};
 use crate::code::Expr;
 use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, Param, ParamKind, Pattern};
 use crate::search::knowledge::literals;
@@ -287,7 +287,7 @@ impl Reader<'_> {
                 self.flow.slots[list].methods.extend(is_pair.then(|| "each_pair".to_owned()));
                 let element = self.flow.part(list, Part::Element);
                 params.get(usize::from(is_pair)).into_iter().for_each(|param| self.bind(&param.name, Some(element)));
-            } else if is_among("lambda proc define_method define_singleton_method", name) {
+            } else if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) {
                 self.bind_inner(params);
             }
             self.visit(body);
@@ -345,6 +345,10 @@ impl Reader<'_> {
     /// A message to anything else: a reader of `self`, a lookup in a table, a pattern's match.
     fn sent_elsewhere(&mut self, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
         let name = call.name.as_str();
+        if let Some(format) = Format::parsed_by(call) {
+            let slot = self.flow.slot("data");
+            return Some(self.flow.documents.entry(self.id).or_insert((format, slot)).1);
+        }
         if call.is_on_self() && call.args.is_empty() {
             return self.variable(&format!("@{name}"));
         }
@@ -362,6 +366,9 @@ impl Reader<'_> {
         })?)?;
         let table = call.receiver.as_ref().and_then(|receiver| self.closed(receiver));
         let slot = &mut self.flow.slots[argument];
+        if let Some(format) = call.args.get(1).and_then(Node::text).filter(|_| name == "strptime") {
+            slot.given.extend(spellings::moments(format));
+        }
         match (name, table) {
             ("merge" | "merge!", Some(Expr::Hash(defaults))) => {
                 for (key, value) in defaults {

@@ -1,4 +1,4 @@
-//! The values that make a built name, such as `"handle_#{kind}"`, that of a method or a class of the project.
+//! The texts that fit a template: a name that the code builds, such as `"handle_#{kind}"`, or the format of a date.
 
 use crate::code::Expr;
 use crate::english;
@@ -10,7 +10,7 @@ const SENDING: &str = "send public_send __send__ respond_to? method";
 const LOOKING_UP: &str = "const_get const_defined? constantize safe_constantize";
 const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore";
 
-/// The one part of a template that varies, and what it could be.
+/// The one part of a name that varies, and what would make it that of a method or a class of the project.
 pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&'n Node, Vec<Expr>)> {
     let at = parts.iter().position(|part| !matches!(part.kind, Kind::Str(_)))?;
     let text = |parts: &[Node]| parts.iter().map(Node::text).collect::<Option<String>>();
@@ -38,4 +38,25 @@ pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&
 fn unrecased(part: &Node) -> &Node {
     let recasing = part.bare().call().filter(|call| super::is_among(RECASING, &call.name));
     recasing.and_then(|call| call.receiver.as_ref()).map_or(part.bare(), unrecased)
+}
+
+/// A Wednesday and a Saturday, as `strftime` would write them.
+pub fn moments(format: &str) -> [Expr; 2] {
+    [("15", "Wed"), ("18", "Sat")].map(|(day, weekday)| {
+        let fields = [("Y", "2024"), ("y", "24"), ("m", "05"), ("b", "May"), ("B", "May"), ("H", "12"), ("I", "12")];
+        let more = [
+            ("M", "30"),
+            ("S", "45"),
+            ("p", "PM"),
+            ("z", "+0000"),
+            ("Z", "UTC"),
+            ("d", day),
+            ("e", day),
+            ("a", weekday),
+        ];
+        let format = format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S").replace("%-", "%");
+        Expr::Str(
+            fields.iter().chain(&more).fold(format, |text, (field, value)| text.replace(&format!("%{field}"), value)),
+        )
+    })
 }

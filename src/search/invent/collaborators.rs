@@ -1,0 +1,172 @@
+//! Collaborators that do more than give one answer: they yield, run dry, or raise what the code rescues.
+
+use super::Inventor;
+use super::stand_ins::{answers_of, is_stand_in, without_answer};
+use crate::code::{Arg, Call, Expr};
+use crate::english;
+use crate::goals::Role;
+use crate::ruby::{self, Begin, Kind, MethodId, Node, ParamKind};
+use crate::search::knowledge::Knowledge;
+use crate::search::program::{Program, Stub};
+use crate::search::stubs::{in_turn, stubbed, yielding};
+
+const MAX_PROGRAMS: usize = 8;
+const WRAPPERS: [&str; 4] = ["transaction", "synchronize", "with_lock", "with_connection"];
+
+impl<'a> Inventor<'a> {
+    /// Programs in which a double yields, where the code sends it a message with a block.
+    pub fn with_yields(&mut self, program: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        for (method, node) in self.nodes_in_focus(|node| node.call().is_some_and(|call| call.block.is_some())) {
+            let Some((call, (params, _))) = node.call().and_then(|call| Some((call, call.literal_block()?))) else {
+                continue;
+            };
+            if answering(program, &call.name).next().is_some() {
+                let given = params.iter().filter(|param| param.kind == ParamKind::Positional).map(|param| {
+                    let shape = self.knowledge.inner_parameter(method, &param.name);
+                    self.named_value(&param.name, &shape.unwrap_or_else(|| self.knowledge.named(&param.name)), 1)
+                });
+                let answer = yielding(given.collect(), None);
+                found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
+            }
+        }
+        found
+    }
+
+    /// Programs in which something that the code calls raises an error whose `rescue` no one has reached.
+    pub fn with_failures(&mut self, program: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
+            let Kind::Begin(begin) = &node.kind else { continue };
+            for error in self.rescued(method, begin) {
+                let raising = Expr::function("raise", [error]);
+                begin.body.iter().for_each(|body| {
+                    body.walk(&mut |inner| found.extend(self.failing_at(program, method, inner, &raising)))
+                });
+            }
+        }
+        found.dedup();
+        self.dice.shuffle(&mut found);
+        found.truncate(MAX_PROGRAMS);
+        found
+    }
+
+    /// Each with its method. In Rails there are none.
+    pub(super) fn nodes_in_focus(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<(MethodId, &'a Node)> {
+        let methods: std::collections::BTreeSet<MethodId> = self.focus.iter().copied().collect();
+        let mut found = Vec::new();
+        for method in methods.into_iter().filter(|_| self.knowledge.facts.rails.is_none()) {
+            let body = self.knowledge.index.methods[method].body();
+            body.into_iter()
+                .for_each(|it| it.walk(&mut |node| found.extend(is_wanted(node).then_some((method, node)))));
+        }
+        found
+    }
+
+    /// An error for each `rescue`, if the method has one that is still open.
+    fn rescued(&mut self, method: MethodId, begin: &Begin) -> Vec<Expr> {
+        let (knowledge, nesting) = (self.knowledge, &self.knowledge.index.methods[method].nesting);
+        let mut goals = knowledge.goals_of[method].iter();
+        let is_open =
+            goals.any(|goal| knowledge.goals.site(*goal).role == Role::Rescue && !self.pool.covered[*goal as usize]);
+        let named = begin.rescues.iter().filter(|_| is_open);
+        let paths = named.filter_map(|arm| arm.tests.first().map_or(Some("StandardError"), Node::constant));
+        let error = |path: &str| {
+            let class = knowledge.index.resolve(path, nesting).unwrap_or(path.trim_start_matches("::").to_owned());
+            match knowledge.lookup(&class, true, "new") {
+                Some(_) => self.instance(&class, 1),
+                None => Some(Expr::constant(&class).send("new", [Expr::str("boom")])),
+            }
+        };
+        paths.filter_map(error).collect()
+    }
+
+    /// What raises is the block, a double, or a class of the project's other than the one that is described.
+    fn failing_at(&self, program: &Program, method: MethodId, node: &Node, raising: &Expr) -> Vec<Program> {
+        if matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| self.runs_block(method, call)) {
+            return Vec::from_iter(
+                program.block.as_ref().map(|_| Program { block: Some(spelled_out(raising)), ..program.clone() }),
+            );
+        }
+        let Some(call) = node.call().filter(|call| !call.is_on_self()) else { return Vec::new() };
+        let (index, path) = (self.knowledge.index, call.receiver.as_ref().and_then(Node::constant));
+        let class = path.and_then(|path| index.resolve(path, &index.methods[method].nesting));
+        let is_other = |class: &String| {
+            let is_described = index.ancestors(&self.target().owner).contains(&class.as_str());
+            let is_built = program.parts().contains(&&Expr::constant(class));
+            call.name != "new" && !is_described && !is_built && index.lookup(class, true, &call.name).is_some()
+        };
+        let stub = class.filter(is_other).map(|class| Stub::new(Expr::constant(&class), &call.name, raising.clone()));
+        let on_class = stub.filter(|stub| stub.twin_in(program).is_none());
+        let on_class =
+            on_class.map(|stub| Program { stubs: [&program.stubs[..], &[stub]].concat(), ..program.clone() });
+        answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()
+    }
+
+    fn runs_block(&self, method: MethodId, call: &ruby::Call) -> bool {
+        let on = call.receiver.as_ref().and_then(Node::variable).filter(|_| call.name == "call");
+        let mut params = self.knowledge.index.methods[method].def.params.iter();
+        params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
+    }
+}
+
+/// For a program that does not end: each answer of its doubles given once, and then one that says that is all.
+pub fn running_dry(program: &Program) -> Vec<Program> {
+    let doubles = program.parts().into_iter().enumerate().filter(|(_, part)| is_stand_in(part));
+    let answers = doubles.flat_map(|(at, double)| answers_of(double).into_iter().map(move |answer| (at, answer)));
+    let drying = |(at, (message, first)): (usize, (&Expr, &Expr))| {
+        let rest = match first {
+            Expr::Array(items) if items.is_empty() => return None,
+            Expr::Nil => return None,
+            Expr::Array(_) => Expr::Array(Vec::new()),
+            Expr::Bool(flag) => Expr::Bool(!flag),
+            _ => Expr::Nil,
+        };
+        Some(restubbed(program, at, message.text()?, &in_turn(first.clone(), rest)))
+    };
+    answers.filter_map(drying).take(MAX_PROGRAMS).collect()
+}
+
+/// The positions of the doubles that have a plain answer to a message.
+fn answering<'p>(program: &'p Program, message: &'p str) -> impl Iterator<Item = usize> + 'p {
+    let answers = move |part: &Expr| answers_of(part).iter().any(|(name, _)| name.text() == Some(message));
+    program
+        .parts()
+        .into_iter()
+        .enumerate()
+        .filter(move |(_, part)| is_stand_in(part) && answers(part))
+        .map(|(at, _)| at)
+}
+
+fn restubbed(program: &Program, at: usize, message: &str, answer: &Expr) -> Program {
+    let double = program.parts()[at];
+    let role = double.call().and_then(|call| call.args[0].value.text()).map(english::snake_case);
+    let name = role.filter(|name| crate::code::is_identifier(name) && !ruby::is_reserved(name));
+    let bare = without_answer(double, message);
+    program.with_part(at, stubbed(bare, name.as_deref().unwrap_or("collaborator"), message, answer.clone()))
+}
+
+/// `raise(Error, 'text')`, as RuboCop would have it.
+fn spelled_out(raising: &Expr) -> Expr {
+    let made = raising.call().and_then(|call| call.args[0].value.call());
+    match made.filter(|made| made.name == "new" && made.args.len() < 2) {
+        Some(made) => Call::new(
+            None,
+            "raise",
+            made.receiver.iter().cloned().map(Arg::positional).chain(made.args.clone()).collect(),
+        )
+        .into(),
+        None => raising.clone(),
+    }
+}
+
+/// Whether a double answers a message whose whole purpose is to run its block, and does not.
+pub fn swallows_a_block(knowledge: &Knowledge, method: MethodId, program: &Program) -> bool {
+    let is_wrapper = |name: &str| {
+        let wraps = |node: &Node| node.call().is_some_and(|call| call.name == name && call.literal_block().is_some());
+        WRAPPERS.contains(&name) && knowledge.index.methods[method].body().is_some_and(|body| body.any(&wraps))
+    };
+    let doubles = program.parts().into_iter().filter(|part| is_stand_in(part));
+    let mut messages = doubles.flat_map(answers_of).filter_map(|(name, _)| name.text());
+    knowledge.facts.rails.is_none() && messages.any(is_wrapper)
+}

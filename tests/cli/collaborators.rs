@@ -1,0 +1,120 @@
+//! Collaborators that yield, raise, run dry or are classes, and texts that are documents.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_double_runs_the_block_that_it_is_given() {
+    let source = "class Sync
+  def initialize(store) = @store = store
+  def save(row) = @store.transaction { row[:id] ? :updated : :created }
+  def names
+    found = []
+    @store.find_each { |user| found << (user.active? ? 'on' : 'off') }
+    found
+  end
+end
+";
+    let (_, spec) = specified("sync", source);
+    assert_holds(&spec, &["allow(store).to receive(:transaction).and_yield", "eq(:created)", "eq(['off'])"]);
+    assert_holds(&spec, &["find each yields an object whose active is false"]);
+    assert!(!spec.contains("transaction: true"), "{spec}");
+}
+
+#[test]
+fn a_collaborator_raises_what_the_code_rescues() {
+    let source = "class Declined < StandardError; end
+class Gateway
+  def self.charge(cents) = cents
+end
+class Checkout
+  def pay(cents)
+    Gateway.charge(cents)
+  rescue Declined
+    cents > 100 ? :review : :refused
+  end
+
+  def ship(carrier, strict)
+    carrier.book(1)
+  rescue IOError
+    strict ? raise : :later
+  end
+end
+";
+    let (_, spec) = specified("checkout", source);
+    assert_holds(&spec, &["allow(Gateway).to receive(:charge).and_raise(Declined.new('boom'))", "eq(:review)"]);
+    assert_holds(&spec, &["receive(:book).and_raise(IOError.new('boom'))", "raise_error(IOError, 'boom')"]);
+}
+
+#[test]
+fn a_block_raises_what_the_code_rescues() {
+    let source =
+        "class Guard\n  def run(quiet)\n    yield\n  rescue IOError\n    quiet ? :hushed : :loud\n  end\nend\n";
+    assert_holds(&specified("guard", source).1, &["guard.run(quiet) { raise(IOError, 'boom') }", "eq(:hushed)"]);
+}
+
+#[test]
+fn a_double_that_is_asked_in_a_loop_runs_dry() {
+    let source = "class Pager
+  def count(feed)
+    total = 0
+    loop do
+      batch = feed.page_after(total)
+      break if batch.empty?
+      total += batch.size
+    end
+    total.zero? ? :none : :some
+  end
+end
+";
+    assert_holds(&specified("pager", source).1, &["receive(:page_after).and_return(", "eq(:some)"]);
+}
+
+#[test]
+fn a_class_that_is_passed_in_has_a_double() {
+    let source = "class Door\n  def open(policy_class) = policy_class.new(1).allowed? ? :in : :out\nend\n";
+    assert_holds(&specified("door", source).1, &["class_double('Policy', new: Struct.new(:allowed?).new(false))"]);
+}
+
+#[test]
+fn a_name_that_is_built_is_that_of_a_method_or_a_class() {
+    let source = r##"class VoidRule
+  def apply = true
+end
+class RefundRule
+  def apply = false
+end
+class Router
+  def route(kind) = send("on_#{kind}")
+  def rule(name) = Object.const_get("#{name.capitalize}Rule").new.apply ? :applied : :skipped
+
+  private
+
+  def on_chargeback = :fight
+end
+"##;
+    assert_holds(&specified("router", source).1, &["{ :chargeback }", "{ 'void' }", "{ 'refund' }"]);
+}
+
+#[test]
+fn a_text_that_is_parsed_is_written_as_its_data() {
+    let source = "require 'json'
+require 'yaml'
+class Plans
+  def size(text) = JSON.parse(text)['pool']['size'] > 5 ? :big : :small
+  def tier(path) = YAML.load_file(path).fetch('plan') == 'pro' ? :paid : :free
+end
+";
+    assert_holds(&specified("plans", source).1, &["JSON.generate({ 'pool' => { 'size' => 6 } })", "'plan' => 'pro'"]);
+}
+
+#[test]
+fn no_number_stands_for_a_collection() {
+    let (_, spec) = specified("tray", "class Tray\n  def full?(rows) = rows.size > 2 ? :yes : :no\nend\n");
+    assert!(!regex::Regex::new(r"let\(:rows\) \{ -?\d").unwrap().is_match(&spec), "{spec}");
+}
+
+#[test]
+fn a_mixin_that_calls_super_has_a_method_to_call() {
+    let source = "module Audit\n  def save(force) = super ? :saved : :failed\nend\n";
+    assert_holds(&specified("audit", source).1, &["prepend Audit define_method(:save)", "eq(:failed)"]);
+}

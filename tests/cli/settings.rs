@@ -1,0 +1,49 @@
+//! Settings that a module holds, which an example changes and puts back.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_configuration_object_is_set_and_put_back() {
+    let source = "module Shop
+  class Config
+    attr_accessor :sandbox, :mailer
+  end
+
+  def self.config = @config ||= Config.new
+
+  class Api
+    def host = Shop.config.sandbox ? 'test' : 'live'
+    def greet(name) = Shop.config.mailer.deliver(name) ? :sent : :kept
+  end
+end
+";
+    let (_, spec) = specified("shop", source);
+    assert_holds(&spec, &["before { Shop.config.sandbox = true }", "example.run Shop.config.sandbox = original"]);
+    assert_holds(&spec, &["Shop.config.mailer = instance_double('Mailer', deliver: true)"]);
+}
+
+#[test]
+fn a_hash_of_options_is_set_and_put_back() {
+    let source = "module Pen
+  def self.options = @options ||= { color: false }
+
+  class Ink
+    def tone = Pen.options[:color] ? :bright : :plain
+  end
+end
+";
+    assert_holds(&specified("pen", source).1, &["Pen.options[:color] = ", "Pen.options.replace(original)"]);
+}
+
+#[test]
+fn a_singleton_that_is_changed_is_of_a_class_of_its_own() {
+    let source = "require 'singleton'
+class Shelf
+  include Singleton
+  def initialize = @items = {}
+  def add(key) = @items[key] = true
+  def find(key) = @items.key?(key) ? :there : :absent
+end
+";
+    assert_holds(&specified("shelf", source).1, &["Class.new(described_class).instance", "eq(:there)"]);
+}
