@@ -40,10 +40,6 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
         unsettled.clear();
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
-            let lacks_constant = report
-                .iter()
-                .flat_map(|report| &report.examples)
-                .any(|example| example.fault.as_ref().is_some_and(|fault| fault.starts_with("NameError")));
             let (failures, fault) =
                 (report.as_ref().map(|report| failures(spec, report)).unwrap_or_default(), fault_of(report.as_ref()));
             let is_denied = report.as_ref().is_some_and(|report| report.denied) && failures.is_empty();
@@ -51,13 +47,11 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 unsettled.push(spec.draft);
                 continue;
             }
-            let may_mend = |next: &Requiring| {
-                !is_rails
-                    && (fault.is_some() || lacks_constant || *next == Requiring::Libraries && !failures.is_empty())
-            };
-            if let Some(next) = draft.requiring.next(writer.facts).filter(may_mend) {
-                draft.requiring = next;
-            } else if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
+            if !is_rails && attempt < ATTEMPTS && require_more(draft, writer, report.as_ref()) {
+                unsettled.push(spec.draft);
+                continue;
+            }
+            if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {
                 continue;
@@ -73,6 +67,19 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     if !is_rails {
         in_any_order(drafts, writer, pool);
     }
+}
+
+/// Says whether there was anything more to require, where the run missed a name or did not get going.
+fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) -> bool {
+    let (whole, learnt) = (fault_of(report), &mut draft.requirements);
+    let faults = || report.into_iter().flat_map(|it| &it.examples).filter_map(|it| it.fault.as_ref()).chain(&whole);
+    let missed = faults().flat_map(|fault| writer.layout.libraries_missed_in(fault, writer.facts));
+    if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
+        return true;
+    }
+    let lacks_file = whole.is_some() || faults().any(|fault| fault.starts_with("NameError"));
+    let next = if learnt.files == Requiring::Names { Requiring::Roots } else { Requiring::Everything };
+    lacks_file && std::mem::replace(&mut learnt.files, next) != next
 }
 
 /// An example that upsets others goes before they do, as it would also upset the user's own.

@@ -1,6 +1,6 @@
 //! One source file's findings on their way to a spec.
 
-use super::layout::{Layout, Requiring};
+use super::layout::{Layout, Requirements};
 use crate::code::{Expr, Style};
 use crate::diagnostic::Diagnostic;
 use crate::metadata;
@@ -27,7 +27,7 @@ pub struct Draft<'a> {
     /// No method of its file is left out.
     pub is_whole: bool,
     /// Its file leans on others that it does not require, so its spec must.
-    pub requiring: Requiring,
+    pub requirements: Requirements,
     /// Findings and witnesses that shape the words and the set-up of their siblings, but are not written.
     pub foils: BTreeSet<(usize, usize)>,
     /// The lines of our examples that are to be replaced. Once the spec is fitted, those that were.
@@ -57,7 +57,7 @@ impl<'a> Draft<'a> {
             is_due: true,
             is_new: true,
             is_whole: true,
-            requiring: Requiring::default(),
+            requirements: Requirements::default(),
             foils: BTreeSet::new(),
             outdated: Vec::new(),
             added: 0,
@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
         keep_examples(&mut groups, &mut stays.iter().copied());
         origins = origins.into_iter().zip(stays).filter_map(|(origin, stays)| stays.then_some(origin)).collect();
         groups.iter_mut().for_each(tidy::join_arounds);
-        let mut spec = self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, draft.requiring);
+        let mut spec = self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, &draft.requirements);
         spec.groups.iter_mut().for_each(|top| self.name_top_level(top, draft));
         self.facts
             .rails

@@ -31,23 +31,18 @@ pub enum Requiring {
     /// Each by its own name.
     #[default]
     Names,
-    /// The same, with the libraries that any file takes for granted.
-    Libraries,
     /// Through the files that loaded them for the search, as files that require each other have only one way in.
     Roots,
     /// With all that was loaded before them, too.
     Everything,
 }
 
-impl Requiring {
-    pub fn next(self, facts: &Facts) -> Option<Self> {
-        match self {
-            Self::Names if !facts.libraries.0.is_empty() => Some(Self::Libraries),
-            Self::Names | Self::Libraries => Some(Self::Roots),
-            Self::Roots => Some(Self::Everything),
-            Self::Everything => None,
-        }
-    }
+/// What a spec has been seen to need beyond the files that it names.
+#[derive(Default)]
+pub struct Requirements {
+    pub files: Requiring,
+    /// Assumed libraries that other files use on its behalf.
+    pub libraries: BTreeSet<&'static str>,
 }
 
 pub struct Layout<'a> {
@@ -122,13 +117,25 @@ impl<'a> Layout<'a> {
     }
 
     /// The assumed libraries that a spec of these files requires.
-    fn libraries(&self, files: &BTreeSet<FileId>, facts: &Facts, reach: Requiring) -> Vec<String> {
+    fn libraries(&self, files: &BTreeSet<FileId>, facts: &Facts, learnt: &Requirements) -> Vec<String> {
         let in_helper = self.new_helper_requires(facts);
-        let is_used =
-            |feature: &str| self.assumed.iter().any(|it| it.feature == feature && !it.users.is_disjoint(files));
-        let is_wanted =
-            |feature: &&String| !in_helper.contains(feature) && (reach != Requiring::Names || is_used(feature));
-        facts.libraries.0.iter().filter(is_wanted).cloned().collect()
+        let used =
+            self.loaded(facts).filter(|it| !it.users.is_disjoint(files) || learnt.libraries.contains(it.feature));
+        used.map(|it| it.feature.to_owned()).filter(|feature| !in_helper.contains(feature)).collect()
+    }
+
+    /// The assumed libraries that have the constant or the method which an error says is missing.
+    pub fn libraries_missed_in(&self, fault: &str, facts: &Facts) -> Vec<&'static str> {
+        let words: Vec<&str> = fault.split(|c: char| !c.is_alphanumeric() && !"_?!".contains(c)).collect();
+        let is_named = |sign: &String| sign.rsplit('#').next().is_some_and(|name| words.contains(&name));
+        let is_missed =
+            |it: &&Assumed| it.signs.iter().any(is_named) || it.feature == "time" && words.contains(&"Time");
+        let is_lack = fault.contains("uninitialized constant") || fault.contains("undefined");
+        self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature).collect()
+    }
+
+    fn loaded(&self, facts: &Facts) -> impl Iterator<Item = &Assumed> {
+        self.assumed.iter().filter(|it| facts.libraries.0.iter().any(|feature| feature == it.feature))
     }
 
     fn feature(&self, file: FileId) -> Option<String> {
@@ -153,7 +160,8 @@ impl<'a> Layout<'a> {
     }
 
     /// A spec with the `require`s that its constants need.
-    pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, reach: Requiring) -> Spec {
+    pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, learnt: &Requirements) -> Spec {
+        let reach = learnt.files;
         let names = names_in(&groups);
         let classes = names.iter().filter_map(|name| self.index.classes.get(name));
         let needed: BTreeSet<FileId> = classes
@@ -161,7 +169,7 @@ impl<'a> Layout<'a> {
             .copied()
             .chain([file])
             .collect();
-        let steps = if matches!(reach, Requiring::Names | Requiring::Libraries) { &facts.steps } else { &facts.roots };
+        let steps = if reach == Requiring::Names { &facts.steps } else { &facts.roots };
         let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));
         let last = last.filter(|_| reach == Requiring::Everything);
         let entries: Vec<FileId> = self.main_entries(facts).collect();
@@ -175,7 +183,7 @@ impl<'a> Layout<'a> {
                 .iter()
                 .filter(|(name, _)| names.contains(*name) && (*name != "Set" || !has_set(&facts.version)))
                 .map(|(_, feature)| feature.to_string())
-                .chain(self.libraries(&needed, facts, reach))
+                .chain(self.libraries(&needed, facts, learnt))
                 .collect::<BTreeSet<_>>(),
         );
         for (at, (step, loaded)) in steps.iter().enumerate() {

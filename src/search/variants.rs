@@ -1,7 +1,7 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::{answers_of, bytes, is_sample, is_stand_in, tokens, without_answer};
+use super::invent::{answers_of, bytes, data_of, is_sample, is_stand_in, tokens, without_answer};
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
 use crate::code::{Arg, Block, Call, Expr, Pass};
@@ -116,6 +116,10 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
     }
     let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
     found.extend(crate::rails::simpler(value));
+    // No parser takes a plain word for JSON, so where one will do, the text was never parsed.
+    if data_of(value).is_some() && value.any(&|part| *part == Expr::constant("JSON")) {
+        value.walk(&mut |part| found.extend(matches!(part, Expr::Str(_)).then(|| part.clone())));
+    }
     match value {
         Expr::Str(text) if is_sample(text) => found.push(Expr::str("other")),
         Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),

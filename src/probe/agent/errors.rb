@@ -55,10 +55,14 @@ module WhenwithAgent
       return true if SystemExit === error
       return false if Guards::Blocked === error || SignalException === error || NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
-      return true if STAGE.planted.any? { |planted| planted.equal?(error) }
 
-      # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
-      @project.module?(klass) || error.backtrace_locations.nil? || raising_line(error).match?(/\b(raise|fail)\b/)
+      @project.module?(klass) || raised_on_purpose?(error)
+    end
+
+    # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
+    def raised_on_purpose?(error)
+      STAGE.planted.any? { |planted| planted.equal?(error) } || error.backtrace_locations.nil? ||
+        raising_line(error).match?(/\b(raise|fail)\b/)
     end
 
     def raised_by_name?(error)

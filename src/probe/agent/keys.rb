@@ -10,7 +10,10 @@ module WhenwithAgent
         return unless defined?(OpenSSL::PKey.generate_key)
 
         OpenSSL::PKey.singleton_class.prepend(Whole)
-        OpenSSL::PKey.singleton_class.prepend(Parameters) if is_search
+        return unless is_search
+
+        OpenSSL::PKey.singleton_class.prepend(Parameters)
+        OpenSSL::X509::Store.prepend(Authorities)
       end
 
       def enter(variant)
@@ -44,6 +47,11 @@ module WhenwithAgent
       def generate_key(*arguments)
         arguments.first == 'RSA' ? Keys.kept(arguments) { super } : super
       end
+    end
+
+    # HTTP clients read the machine's certificates for each connection, and a search has no peer to check with them.
+    module Authorities
+      def set_default_paths; end
     end
 
     # DSA and DH spend their time on these.

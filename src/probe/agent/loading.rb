@@ -36,7 +36,7 @@ module WhenwithAgent
 
     # A file of the project may have the library's name.
     def load_library(feature)
-      return false if own?($LOAD_PATH.resolve_feature_path(feature)&.last)
+      return false if $LOAD_PATH.any? { |folder| own?(File.join(folder, "#{feature}.rb")) }
 
       require feature
       true

@@ -7,6 +7,7 @@ use crate::search::knowledge::{Format, Knowledge};
 use crate::search::program::Program;
 
 const MAX_PLACES: usize = 4;
+const FILE_LOADERS: [&str; 2] = ["load_file", "safe_load_file"];
 
 /// The data that a document is made from.
 pub fn data_of(value: &Expr) -> Option<&Expr> {
@@ -30,7 +31,8 @@ impl Inventor<'_> {
     /// The program with each of some texts in turn as a document, unless it has one.
     pub fn with_documents(&mut self, program: &Program) -> Vec<Program> {
         let parts = program.parts();
-        let parsed = self.focus.iter().rev().find_map(|method| self.knowledge.document(*method));
+        let of_texts = self.focus.iter().filter(|method| !self.knowledge.names_any(**method, &FILE_LOADERS));
+        let parsed = of_texts.rev().find_map(|method| self.knowledge.document(*method));
         let is_apt = self.knowledge.facts.rails.is_none() && parts.iter().all(|part| data_of(part).is_none());
         let Some((format, shape)) = parsed.filter(|_| is_apt) else { return Vec::new() };
         let mut data = match shape.keys.is_empty() && !shape.element.is_empty() {

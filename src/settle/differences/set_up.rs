@@ -1,0 +1,92 @@
+//! The clauses for what is done before the call: stubs, settings and preparing calls.
+
+use super::{Wording, is};
+use crate::analyze::spelled_out;
+use crate::code::{Call, Expr};
+use crate::english;
+use crate::search::{Answer, FOLDER, Program, RECEIVER, Stub, answers_of, data_of, is_command};
+use crate::settle::nouns::{label, noun};
+use crate::settle::stubs;
+
+impl Wording<'_> {
+    /// Beside a stub of the same method, it is told by the inputs that differ.
+    pub(super) fn stub(&mut self, stub: &Stub, twin: Option<&Stub>) {
+        let (before, theirs) = (self.clauses.len(), twin.map(Stub::inputs).unwrap_or_default());
+        for (words, input) in stub.inputs().into_iter().filter(|(words, _)| !words.is_empty() && twin.is_some()) {
+            let usual = theirs.iter().find(|(other, _)| *other == words).map(|(_, usual)| *usual);
+            let line = stubs::as_line(input).filter(|line| Some(line) != usual.and_then(stubs::as_line).as_ref());
+            self.value(&english::words(&words.replace(' ', "_")), line.as_ref().unwrap_or(input), usual, false);
+        }
+        if self.clauses.len() == before {
+            self.clauses.push(stubs::clause(stub));
+        }
+    }
+
+    /// Beside one that yields too, it is told by what it yields.
+    pub(super) fn stub_on_object(&mut self, stub: &Stub, twin: Option<&Stub>) {
+        match (stub.does(), twin.map(Stub::does)) {
+            (Answer::Yields(own, _), Some(Answer::Yields(theirs, _))) if own.len() == 1 => {
+                self.value("the yielded value", &own[0], theirs.first(), false)
+            }
+            _ => self.clauses.push(stubs::clause(stub)),
+        }
+    }
+
+    /// A stand-in that takes the place of another is told by its answers.
+    pub(super) fn step(&mut self, step: &Expr, usual: &Program) {
+        let Some(call) = step.call() else { return };
+        let document = |call: &'_ Call| call.args.last().and_then(|arg| data_of(&arg.value)).cloned();
+        if let Some(data) = document(call).filter(|_| call.name == "write") {
+            let twin = usual.steps.iter().filter_map(Expr::call).find_map(document);
+            return self.value("stored", &data, twin.as_ref(), false);
+        }
+        let stand_in =
+            |call: &Call| call.args.last().map(|arg| arg.value.clone()).filter(|it| !answers_of(it).is_empty());
+        let is_twin =
+            |other: &&Call| call.is_assignment() && (&other.receiver, &other.name) == (&call.receiver, &call.name);
+        let twin = usual.steps.iter().filter_map(Expr::call).find(is_twin);
+        if let Some((own, twin)) = stand_in(call).zip(twin.and_then(stand_in)) {
+            return self.value(&english::words(&call.name), &own, Some(&twin), false);
+        }
+        let on = match &call.receiver {
+            Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
+            _ => String::new(),
+        };
+        self.preparation(&on, call);
+    }
+
+    /// " with 1 and 2", where a clause goes into that much.
+    pub(super) fn given(&self, call: &Call) -> String {
+        let lines = call.block.iter().flat_map(|block| &block.body).map(|line| match line.call() {
+            Some(line) if is_command(line) => format!("a block that calls {}{}", label(line), self.given(line)),
+            _ => format!("a block that returns {}", noun(line)),
+        });
+        let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).chain(lines).collect();
+        if values.is_empty() || self.by_property {
+            String::new()
+        } else {
+            format!(" with {}", english::list(&values, "and"))
+        }
+    }
+
+    /// `on` names the object, unless it is the receiver.
+    pub(super) fn preparation(&mut self, on: &str, call: &Call) {
+        let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
+        let is_in_folder = call.args.iter().any(|arg| arg.value.mentions(FOLDER));
+        self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
+            ("write", _) if is_in_folder && self.by_property => "the file exists".into(),
+            ("write", _) if is_in_folder => format!("the file holds {}", values[values.len() - 1]),
+            ("freeze", _) => format!("{} is frozen", if on.is_empty() { "it" } else { on.trim_end() }),
+            ("mkdir_p", _) => "the folder exists".into(),
+            ("srand", _) => format!("the random seed is {}", values.concat()),
+            ("[]=", _) if values.len() == 2 => format!("{on}{} is set to {}", values[0], values[1]),
+            (name, words) if name.ends_with('=') && !words.is_empty() => {
+                format!("{on}{} set to {}", is(&words), values.concat())
+            }
+            (_, words) if words.is_empty() && !values.is_empty() => {
+                format!("{on}{} has been added", english::list(&values, "and"))
+            }
+            _ => format!("{on}{} has been called{}", label(call), self.given(call)),
+        });
+    }
+}
