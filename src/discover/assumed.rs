@@ -65,6 +65,16 @@ const BY_MESSAGE: [(&str, &str, &str); 11] = [
     ("yaml", "Hash", "to_yaml"),
 ];
 
+/// The guards need these, so they are there in the sandbox whether or not they would be under `rspec`.
+const GIVEN_BY_AGENT: [(&str, &str); 4] = [
+    ("tmpdir", ""),
+    ("etc", "Etc"),
+    ("fileutils", "FileUtils"),
+    ("socket", "Addrinfo IPSocket Socket SocketError TCPServer TCPSocket UDPSocket UNIXServer UNIXSocket"),
+];
+/// Code often loads it only for its first request, which is too late for a stub.
+const HTTP: &str = "net/http";
+
 #[derive(Clone, Debug, Default)]
 pub struct Assumed {
     pub feature: &'static str,
@@ -74,9 +84,22 @@ pub struct Assumed {
     pub users: BTreeSet<FileId>,
 }
 
+impl Assumed {
+    /// Whether no check could show that it is missing.
+    pub fn is_hidden(&self) -> bool {
+        GIVEN_BY_AGENT.iter().any(|(feature, _)| *feature == self.feature)
+    }
+
+    /// Whether it adds to no class but its own.
+    pub fn is_inert(&self) -> bool {
+        self.is_hidden() || self.feature == HTTP
+    }
+}
+
 /// A file that asks whether a library is there can do without it.
 pub fn assumed(index: &Index) -> Vec<Assumed> {
     let mut found: BTreeMap<&str, Assumed> = BTreeMap::new();
+    let mut required_anywhere = BTreeSet::new();
     for (id, file) in index.files.iter().enumerate() {
         let (mut signs, mut asked, mut required) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         file.root.walk(&mut |node| {
@@ -84,30 +107,38 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
             asked.extend(asked_after(node));
             required.extend(node.call().filter(|call| call.name == "require").and_then(|it| it.args.first()?.text()));
         });
-        for (feature, sign) in signs.into_iter().filter(|(feature, _)| !required.contains(feature)) {
+        for (feature, sign) in signs.into_iter().filter(|(feature, _)| *feature == HTTP || !required.contains(feature))
+        {
             let library = found.entry(feature).or_insert_with(|| Assumed { feature, ..Assumed::default() });
             library.users.insert(id);
             if !sign.rsplit('#').next().is_some_and(|name| asked.contains(name)) {
                 library.signs.insert(sign);
             }
         }
+        required_anywhere.extend(required);
     }
-    found.into_values().filter(|library| !library.signs.is_empty()).collect()
+    found.retain(|feature, it| !it.signs.is_empty() && !(it.is_hidden() && required_anywhere.contains(feature)));
+    found.values_mut().filter(|it| it.is_hidden()).for_each(|it| it.users = (0..index.files.len()).collect());
+    found.into_values().collect()
 }
 
 /// The feature that a constant or a message comes from, unless the project has its own by that name.
 fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
     let has = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     if let Some(path) = node.constant().map(|path| path.trim_start_matches("::")) {
-        let (feature, _) = BY_CONSTANT.iter().find(|(_, names)| has(names, top(path)))?;
+        if path.starts_with("Net::HTTP") || path == "Faraday" {
+            return Some((HTTP, "Net::HTTP".into()));
+        }
+        let (feature, _) = BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| has(names, top(path)))?;
         let is_it = |own: &String| own.strip_suffix(path).is_some_and(|it| it.is_empty() || it.ends_with("::"));
         let is_own = index.classes.keys().chain(index.constants.keys()).any(is_it);
         return (!is_own).then(|| (*feature, top(path).to_owned()));
     }
     let call = node.call()?;
-    let is_on_time = call.receiver.as_ref().and_then(Node::constant).is_some_and(|it| top(it) == "Time");
-    if is_on_time && matches!(call.name.as_str(), "parse" | "strptime" | "iso8601") {
-        return Some(("time", "Time#httpdate".into()));
+    match (call.receiver.as_ref().and_then(Node::constant).map(top), call.name.as_str()) {
+        (Some("Time"), "parse" | "strptime" | "iso8601") => return Some(("time", "Time#httpdate".into())),
+        (Some("Dir"), "mktmpdir" | "tmpdir") => return Some(("tmpdir", call.name.clone())),
+        _ => {}
     }
     let (feature, class, _) = BY_MESSAGE.iter().find(|(.., names)| has(names, &call.name))?;
     index.methods_named(&call.name).is_empty().then(|| (*feature, format!("{class}#{}", call.name)))

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 const HELPER: &str = "spec/spec_helper.rb";
 /// What a spec must require before it names each of these.
-const STANDARD: [(&str, &str); 11] = [
+const STANDARD: [(&str, &str); 18] = [
     ("StringIO", "stringio"),
     ("Set", "set"),
     ("BigDecimal", "bigdecimal"),
@@ -23,6 +23,13 @@ const STANDARD: [(&str, &str); 11] = [
     ("mktmpdir", "tmpdir"),
     ("FileUtils", "fileutils"),
     ("Net::HTTPResponse", "net/http"),
+    ("Net::HTTP", "net/http"),
+    ("Etc", "etc"),
+    ("Addrinfo", "socket"),
+    ("Socket", "socket"),
+    ("SocketError", "socket"),
+    ("TCPSocket", "socket"),
+    ("TCPServer", "socket"),
 ];
 
 /// How a spec gets the files that it needs. Each way is tried where the one before fails.

@@ -42,8 +42,10 @@ pub fn stubbed(stubs: &[crate::rules::Stub]) -> Expr {
     Expr::Array(methods.map(Expr::Array).collect())
 }
 
+/// Each feature with its signs, or with nil if it counts as missing whatever they say.
 pub fn assumed(libraries: &[Assumed]) -> Expr {
-    let row = |it: &Assumed| Expr::Array(vec![Expr::str(it.feature), strings(it.signs.iter().map(String::as_str))]);
+    let signs = |it: &Assumed| if it.is_hidden() { Expr::Nil } else { strings(it.signs.iter().map(String::as_str)) };
+    let row = |it: &Assumed| Expr::Array(vec![Expr::str(it.feature), signs(it)]);
     Expr::Array(libraries.iter().map(row).collect())
 }
 

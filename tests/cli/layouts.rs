@@ -153,3 +153,11 @@ fn a_library_that_the_code_asks_after_is_not_required() {
     project.done("generate");
     assert!(!project.read("spec/receipt_spec.rb").contains("require 'yaml'"));
 }
+
+#[test]
+fn a_spec_requires_what_only_the_sandbox_would_have_had() {
+    let source = "class Peer\n  def family(old) = old ? Socket::AF_INET : Socket::AF_UNIX\n  def room? = Dir.mktmpdir { |dir| Dir.empty?(dir) }\nend\n";
+    let project = Scratch::with(&[("lib/peer.rb", source)]);
+    project.covered();
+    assert!(project.read("spec/peer_spec.rb").contains("require 'socket'\nrequire 'tmpdir'\n"));
+}

@@ -230,3 +230,42 @@ fn a_constructor_that_registers_an_exit_hook_is_run_in_a_subclass() {
     assert_holds(&spec, &["define_method(:at_exit)", "true }", ":heavy", ":light"]);
     assert!(!project.path("spooler.log").exists());
 }
+
+#[test]
+fn a_client_that_loads_net_http_late_is_stubbed_there() {
+    let source = "class Probe
+  def check
+    require 'net/http'
+    Net::HTTP.get_response(URI('https://example.com/')).code == '404' ? :gone : :there
+  end
+end
+";
+    assert_holds(&specified("probe", source).1, &["require 'net/http'", "allow(Net::HTTP).to receive(:get_response)"]);
+}
+
+#[test]
+fn the_connection_of_an_http_library_is_a_double() {
+    let library = "require 'net/http'
+module Faraday
+  TimeoutError = Class.new(StandardError)
+  Response = Struct.new(:status)
+  def self.new(url) = Connection.new(URI(url))
+  Connection = Struct.new(:uri) { def get(path) = Response.new(Net::HTTP.get_response(uri + path).code.to_i) }
+end
+";
+    let source = "require_relative '../vendor/faraday'
+class Users
+  def initialize = @connection = Faraday.new('https://example.com')
+
+  def find
+    @connection.get('/users').status == 429 ? :busy : :found
+  rescue Faraday::TimeoutError
+    :late
+  end
+end
+";
+    let project = crate::scratch::Scratch::with(&[("vendor/faraday.rb", library), ("lib/users.rb", source)]);
+    project.covered();
+    let parts = ["allow(Faraday).to receive(:new).and_return(connection)", "status: 429", "eq(:late)"];
+    assert_holds(&project.read("spec/users_spec.rb"), &parts);
+}

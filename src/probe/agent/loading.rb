@@ -24,7 +24,7 @@ module WhenwithAgent
     # An entry point may bring a library that other files take for granted, or take it for granted itself.
     def load_entries(entries)
       entries.each { |id| load_file(id) }
-      missing = @settings[:assumed].reject { |_, signs| signs.all? { |sign| present?(sign) } }
+      missing = @settings[:assumed].reject { |_, signs| signs&.all? { |sign| present?(sign) } }
       @order.note_libraries(missing.map(&:first).select { |feature| load_library(feature) })
       entries.each { |id| load_file(id) } if missing.any?
     end

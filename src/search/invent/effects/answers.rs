@@ -10,6 +10,22 @@ use serde_json::{Map, Value, json};
 const NO_PROCESS: i64 = 9_999_999;
 pub(super) const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
 const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
+/// Each with the end of the name of Ruby's class for it, and its reason.
+const STATUSES: [(i64, &str, &str); 13] = [
+    (201, "Created", "Created"),
+    (202, "Accepted", "Accepted"),
+    (204, "NoContent", "No Content"),
+    (301, "MovedPermanently", "Moved Permanently"),
+    (302, "Found", "Found"),
+    (304, "NotModified", "Not Modified"),
+    (400, "BadRequest", "Bad Request"),
+    (401, "Unauthorized", "Unauthorized"),
+    (403, "Forbidden", "Forbidden"),
+    (409, "Conflict", "Conflict"),
+    (422, "UnprocessableEntity", "Unprocessable Entity"),
+    (429, "TooManyRequests", "Too Many Requests"),
+    (503, "ServiceUnavailable", "Service Unavailable"),
+];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
 const WRITING: [&str; 7] = ["puts", "write", "print", "<<", "flush", "flock", "close"];
 
@@ -126,7 +142,12 @@ impl Callers<'_> {
             )
         };
         let failures = [("NotFound", "404", "Not Found"), ("InternalServerError", "500", "Internal Server Error")];
+        let named = self.statuses().into_iter().filter_map(|code| {
+            let (_, class, reason) = STATUSES.iter().find(|(known, ..)| *known == code)?;
+            Some(response(class, &code.to_string(), reason, "{}".into()))
+        });
         let failures = failures.map(|(class, code, reason)| response(class, code, reason, "{}".into()));
+        let failures = failures.into_iter().chain(named);
         self.bodies().into_iter().map(|body| response("OK", "200", "OK", body)).chain(failures).collect()
     }
 
@@ -135,14 +156,29 @@ impl Callers<'_> {
         let response = |code: i64, body: String| {
             let parsed = serde_json::from_str(&body).map_or(Expr::Nil, |json| literal(&json));
             let status = if matches!(library, "Faraday" | "Excon") { "status" } else { "code" };
-            let answers =
-                [("success?", Expr::Bool(code == 200)), ("body", Expr::Str(body)), ("parsed_response", parsed)];
+            let answers = [
+                ("success?", Expr::Bool(code < 300)),
+                ("headers", Expr::Hash(Vec::new())),
+                ("body", Expr::Str(body)),
+                ("parsed_response", parsed),
+            ];
             let answers = answers.into_iter().filter(|(name, _)| self.sends(name));
             let answers = [(status, Expr::Int(code))].into_iter().chain(answers);
             named("response", double(&format!("{library}::Response"), answers))
         };
-        let failures = [404, 500].map(|code| response(code, "{}".into()));
+        let failures = [404, 500].into_iter().chain(self.statuses()).map(|code| response(code, "{}".into()));
         self.bodies().into_iter().map(|body| response(200, body)).chain(failures).collect()
+    }
+
+    /// Those that the code names, as a number, a text or a class, other than the three that are always tried.
+    fn statuses(&self) -> Vec<i64> {
+        let literals: Vec<&Expr> = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).collect();
+        let is_named = |(code, class, _): &&(i64, &str, &str)| {
+            [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))]
+                .iter()
+                .any(|form| literals.contains(&form))
+        };
+        STATUSES.iter().filter(is_named).map(|(code, ..)| *code).collect()
     }
 
     /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.

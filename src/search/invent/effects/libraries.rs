@@ -9,13 +9,28 @@ use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::Inventor;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
-use crate::search::stubs::named;
+use crate::search::stubs::{named, stubbed};
 
 const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
 /// Libraries for HTTP whose verbs give a `Response` of their own.
 const CLIENTS: [&str; 6] = ["HTTParty", "Faraday", "RestClient", "Excon", "HTTP", "Typhoeus"];
+/// Those whose `new` gives a `Connection` of their own.
+const CONNECTING: [&str; 2] = ["Faraday", "Excon"];
 
 impl<'a> Callers<'a> {
+    /// The errors of a library that are rescued.
+    fn rescued_from(&self, library: &str) -> Vec<&'a str> {
+        let mut errors = Vec::new();
+        for body in self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
+            body.walk(&mut |node| {
+                let Kind::Begin(begin) = &node.kind else { return };
+                let named = begin.rescues.iter().filter_map(|arm| arm.tests.first()?.constant());
+                errors.extend(named.map(|path| path.trim_start_matches("::")).filter(|path| top(path) == library));
+            });
+        }
+        errors
+    }
+
     /// The nodes that start on the line which the error left the project by.
     fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
         let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
@@ -55,7 +70,32 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
         };
         Some(made.into_iter().map(|answer| Stub::new(Expr::constant(class), &call.name, answer)))
     });
+    let stubs = stubs.map(Vec::from_iter).or_else(|| calls().find_map(|call| on_connection(callers, call)));
     stubs.into_iter().flatten().filter_map(|stub| adding(program, stub)).collect()
+}
+
+/// For a request through an object that the project gets from an HTTP library: stubs of what gives that object.
+fn on_connection(callers: &Callers, request: &Call) -> Option<Vec<Stub>> {
+    (REQUESTS.contains(&request.name.as_str()) || request.name == "run_request").then_some(())?;
+    request.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
+    let mut makers = Vec::new();
+    for body in callers.knowledge.index.methods.iter().filter_map(MethodDef::body) {
+        body.walk(&mut |node| {
+            let made = node.call().filter(|call| call.name == "new").and_then(|it| it.receiver.as_ref()?.constant());
+            makers.extend(made.map(|path| path.trim_start_matches("::")));
+        });
+    }
+    let is_used = |library: &&str| makers.iter().any(|it| it == library || *it == format!("{library}::Connection"));
+    let library = CONNECTING.into_iter().find(is_used)?;
+    let class = format!("{library}::Connection");
+    let maker = Expr::constant(if makers.contains(&library) { library } else { &class });
+    let stub = |connection: Expr| Stub::new(maker.clone(), "new", named("connection", connection));
+    let answered = callers.responses_of(library).into_iter().map(|it| double(&class, [(request.name.as_str(), it)]));
+    let failing = callers.rescued_from(library).into_iter().map(|error| {
+        let raising = Expr::function("raise", [Expr::constant(error).send("new", [Expr::str("boom")])]);
+        stubbed(double(&class, []), "connection", &request.name, raising)
+    });
+    Some(answered.chain(failing).map(stub).collect())
 }
 
 /// No stream stands in for a socket of the project's own class, so what opens that is stubbed, the outermost first.
