@@ -117,7 +117,8 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
         }
         required_anywhere.extend(required);
     }
-    found.retain(|feature, it| !it.signs.is_empty() && !(it.is_hidden() && required_anywhere.contains(feature)));
+    found.retain(|_, it| !it.signs.is_empty());
+    found.retain(|feature, it| !it.is_hidden() || !required_anywhere.contains(feature));
     found.values_mut().filter(|it| it.is_hidden()).for_each(|it| it.users = (0..index.files.len()).collect());
     found.into_values().collect()
 }
