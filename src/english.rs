@@ -28,6 +28,11 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path)
 }
 
+/// `A` for `A::B`, and for `::A`.
+pub fn top_name(path: &str) -> &str {
+    path.split("::").find(|part| !part.is_empty()).unwrap_or_default()
+}
+
 /// "order" for `Shop::Order`.
 pub fn class_noun(path: &str) -> String {
     words(base_name(path))

@@ -1,5 +1,6 @@
 //! The libraries that files use and do not require, as they expect the program around them to have.
 
+use crate::english::top_name;
 use crate::ruby::{FileId, Index, Kind, Node};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -130,13 +131,13 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
         if path.starts_with("Net::HTTP") || path == "Faraday" {
             return Some((HTTP, "Net::HTTP".into()));
         }
-        let (feature, _) = BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| has(names, top(path)))?;
+        let (feature, _) = BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| has(names, top_name(path)))?;
         let is_it = |own: &String| own.strip_suffix(path).is_some_and(|it| it.is_empty() || it.ends_with("::"));
         let is_own = index.classes.keys().chain(index.constants.keys()).any(is_it);
-        return (!is_own).then(|| (*feature, top(path).to_owned()));
+        return (!is_own).then(|| (*feature, top_name(path).to_owned()));
     }
     let call = node.call()?;
-    match (call.receiver.as_ref().and_then(Node::constant).map(top), call.name.as_str()) {
+    match (call.receiver.as_ref().and_then(Node::constant).map(top_name), call.name.as_str()) {
         (Some("Time"), "parse" | "strptime" | "iso8601") => return Some(("time", "Time#httpdate".into())),
         (Some("Dir"), "mktmpdir" | "tmpdir") => return Some(("tmpdir", call.name.clone())),
         _ => {}
@@ -147,14 +148,10 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
 
 fn asked_after(node: &Node) -> Option<&str> {
     match &node.kind {
-        Kind::Defined(inner) => inner.bare().constant().map(top),
+        Kind::Defined(inner) => inner.bare().constant().map(top_name),
         Kind::Call(call) if matches!(call.name.as_str(), "respond_to?" | "const_defined?" | "method_defined?") => {
-            call.args.first()?.text().map(top)
+            call.args.first()?.text().map(top_name)
         }
         _ => None,
     }
-}
-
-fn top(path: &str) -> &str {
-    path.split("::").find(|part| !part.is_empty()).unwrap_or(path)
 }

@@ -61,10 +61,9 @@ impl<'a> Harness<'a> {
 
     /// RSpec loads all specs together, so a library that ours brought in would change the code under a person's.
     pub(super) fn assuming(mut self, index: &Index, specs: &[SpecFile]) -> Self {
+        let is_alone = !specs.iter().any(SpecFile::is_personal);
         let is_safe = |library: &Assumed| {
-            library.is_inert()
-                || !specs.iter().any(SpecFile::is_personal)
-                || specs.iter().any(|spec| spec.requires(library.feature))
+            library.is_inert() || is_alone || specs.iter().any(|spec| spec.requires(library.feature))
         };
         if self.rails.is_none() {
             self.layout.assumed = discover::assumed(index).into_iter().filter(is_safe).collect();

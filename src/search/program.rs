@@ -147,6 +147,12 @@ impl Program {
         changed
     }
 
+    /// `None` where it has a stub of that method already.
+    pub fn with_stub(&self, stub: Stub) -> Option<Self> {
+        let is_new = stub.twin_in(self).is_none();
+        is_new.then(|| Self { stubs: [&self.stubs[..], &[stub]].concat(), ..self.clone() })
+    }
+
     pub fn arg(&self, name: &str) -> Option<&Expr> {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
     }

@@ -23,8 +23,7 @@ impl<'a> Inventor<'a> {
             };
             if answering(program, &call.name).next().is_some() {
                 let given = params.iter().filter(|param| param.kind == ParamKind::Positional).map(|param| {
-                    let shape = self.knowledge.inner_parameter(method, &param.name);
-                    self.named_value(&param.name, &shape.unwrap_or_else(|| self.knowledge.named(&param.name)), 1)
+                    self.named_value(&param.name, &self.knowledge.inner_parameter(&[method], &param.name), 1)
                 });
                 let answer = yielding(given.collect(), None);
                 found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
@@ -97,9 +96,7 @@ impl<'a> Inventor<'a> {
             call.name != "new" && !is_described && !is_built && index.lookup(class, true, &call.name).is_some()
         };
         let stub = class.filter(is_other).map(|class| Stub::new(Expr::constant(&class), &call.name, raising.clone()));
-        let on_class = stub.filter(|stub| stub.twin_in(program).is_none());
-        let on_class =
-            on_class.map(|stub| Program { stubs: [&program.stubs[..], &[stub]].concat(), ..program.clone() });
+        let on_class = stub.and_then(|stub| program.with_stub(stub));
         answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()
     }
 
@@ -166,7 +163,10 @@ pub fn swallows_a_block(knowledge: &Knowledge, method: MethodId, program: &Progr
         let wraps = |node: &Node| node.call().is_some_and(|call| call.name == name && call.literal_block().is_some());
         WRAPPERS.contains(&name) && knowledge.index.methods[method].body().is_some_and(|body| body.any(&wraps))
     };
+    if knowledge.facts.rails.is_some() {
+        return false;
+    }
     let doubles = program.parts().into_iter().filter(|part| is_stand_in(part));
     let mut messages = doubles.flat_map(answers_of).filter_map(|(name, _)| name.text());
-    knowledge.facts.rails.is_none() && messages.any(is_wrapper)
+    messages.any(is_wrapper)
 }

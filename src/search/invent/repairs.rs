@@ -49,11 +49,13 @@ impl Inventor<'_> {
         };
         if self.knowledge.facts.rails.is_none() {
             found.extend(self.with_other_object(program, error));
-            found.extend(missed_name(error).map(|name| self.with_host_method(program, &name)).unwrap_or_default());
-            found
-                .extend(missed_name(error).and_then(|name| self.with_overridden(program, &name)).into_iter().flatten());
+            let missed = missed_name(error);
+            if let Some(name) = &missed {
+                found.extend(self.with_host_method(program, name));
+                found.extend(self.with_overridden(program, name).into_iter().flatten());
+            }
             let last = self.knowledge.method_at(error.place).filter(|method| *method != self.method);
-            let missed = missed_name(error).or(last.map(|method| self.knowledge.index.methods[method].name.clone()));
+            let missed = missed.or(last.map(|method| self.knowledge.index.methods[method].name.clone()));
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_named_key(program, error));

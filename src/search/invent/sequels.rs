@@ -4,10 +4,8 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, is_identifier};
 use crate::probe::Offer;
 use crate::search::host::Host;
-use crate::search::knowledge::Shape;
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER, RESULT};
-use std::sync::Arc;
 
 impl Inventor<'_> {
     /// The program with a call of each thing that it offers. A writer is followed by its reader.
@@ -34,15 +32,10 @@ impl Inventor<'_> {
         let at = self.dice.below(call.args.len());
         match (call.args.get_mut(at), &mut call.receiver, &mut call.block) {
             (_, _, Some(block)) => block.body.iter_mut().for_each(|line| self.change_sequel(line)),
-            (Some(arg), ..) => self.change(&mut arg.value, &self.inner_parameter(&arg.name), 1),
+            (Some(arg), ..) => self.change(&mut arg.value, &self.knowledge.inner_parameter(&self.focus, &arg.name), 1),
             (None, Some(inner), _) => self.change_sequel(inner),
             _ => {}
         }
-    }
-
-    fn inner_parameter(&self, name: &str) -> Arc<Shape> {
-        let known = self.focus.iter().find_map(|method| self.knowledge.inner_parameter(*method, name));
-        known.unwrap_or_else(|| self.knowledge.named(name))
     }
 
     fn object_of(&mut self, program: &Program, offer: &Offer) -> Option<Expr> {
@@ -68,7 +61,7 @@ impl Inventor<'_> {
         for parameter in &offer.parameters {
             let (kind, name) = (parameter.first()?.as_str(), parameter.get(1).map_or("value", String::as_str));
             if matches!(kind, "req" | "keyreq") || kind == "opt" && offer.on.is_none() {
-                let value = self.named_value(name, &self.inner_parameter(name), 1);
+                let value = self.named_value(name, &self.knowledge.inner_parameter(&self.focus, name), 1);
                 args.push(match kind {
                     "keyreq" => Arg::keyword(name, value),
                     _ => Arg { name: name.to_owned(), ..Arg::positional(value) },

@@ -133,9 +133,10 @@ impl<'a> Knowledge<'a> {
         self.shape(&[self.flow.parameters[method][position]])
     }
 
-    /// That of a lambda or a block in the method.
-    pub fn inner_parameter(&self, method: MethodId, name: &str) -> Option<Arc<Shape>> {
-        self.flow.inner_parameters.get(&(method, name.to_owned())).map(|slot| self.shape(&[*slot]))
+    /// That of a lambda or a block in one of the methods, or else any parameter of the name.
+    pub fn inner_parameter(&self, methods: &[MethodId], name: &str) -> Arc<Shape> {
+        let slot = methods.iter().find_map(|method| self.flow.inner_parameters.get(&(*method, name.to_owned())));
+        slot.map_or_else(|| self.named(name), |slot| self.shape(&[*slot]))
     }
 
     /// The format that the method parses, and what it does with the result.

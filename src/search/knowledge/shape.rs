@@ -81,8 +81,7 @@ impl Sort {
 
 /// Whether a word of a comment names a type, and does not just begin a sentence.
 fn is_type(knowledge: &Knowledge, word: &str) -> bool {
-    let outermost = word.split("::").find(|part| !part.is_empty()).unwrap_or_default();
-    knowledge.facts.constants.contains(outermost) || Sort::named(word) != Sort::Of(word.to_owned())
+    knowledge.facts.constants.contains(english::top_name(word)) || Sort::named(word) != Sort::Of(word.to_owned())
 }
 
 const PRIORS: [(&str, f32); 12] = [

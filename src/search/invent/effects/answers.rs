@@ -10,8 +10,10 @@ use serde_json::{Map, Value, json};
 const NO_PROCESS: i64 = 9_999_999;
 pub(super) const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
 const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
-/// Each with the end of the name of Ruby's class for it, and its reason.
-const STATUSES: [(i64, &str, &str); 13] = [
+/// A code, the end of the name of Ruby's class for it, and its reason.
+type Status = (i64, &'static str, &'static str);
+const FAILURES: [Status; 2] = [(404, "NotFound", "Not Found"), (500, "InternalServerError", "Internal Server Error")];
+const STATUSES: [Status; 13] = [
     (201, "Created", "Created"),
     (202, "Accepted", "Accepted"),
     (204, "NoContent", "No Content"),
@@ -141,13 +143,8 @@ impl Callers<'_> {
                 },
             )
         };
-        let failures = [("NotFound", "404", "Not Found"), ("InternalServerError", "500", "Internal Server Error")];
-        let named = self.statuses().into_iter().filter_map(|code| {
-            let (_, class, reason) = STATUSES.iter().find(|(known, ..)| *known == code)?;
-            Some(response(class, &code.to_string(), reason, "{}".into()))
-        });
-        let failures = failures.map(|(class, code, reason)| response(class, code, reason, "{}".into()));
-        let failures = failures.into_iter().chain(named);
+        let failures =
+            self.statuses().map(|(code, class, reason)| response(class, &code.to_string(), reason, "{}".into()));
         self.bodies().into_iter().map(|body| response("OK", "200", "OK", body)).chain(failures).collect()
     }
 
@@ -166,19 +163,19 @@ impl Callers<'_> {
             let answers = [(status, Expr::Int(code))].into_iter().chain(answers);
             named("response", double(&format!("{library}::Response"), answers))
         };
-        let failures = [404, 500].into_iter().chain(self.statuses()).map(|code| response(code, "{}".into()));
+        let failures = self.statuses().map(|(code, ..)| response(code, "{}".into()));
         self.bodies().into_iter().map(|body| response(200, body)).chain(failures).collect()
     }
 
-    /// Those that the code names, as a number, a text or a class, other than the three that are always tried.
-    fn statuses(&self) -> Vec<i64> {
+    /// Those other than 200: the usual failures, and any that the code names as a number, a text or a class.
+    fn statuses(&self) -> impl Iterator<Item = Status> {
         let literals: Vec<&Expr> = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).collect();
-        let is_named = |(code, class, _): &&(i64, &str, &str)| {
+        let is_named = move |(code, class, _): &Status| {
             [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))]
                 .iter()
                 .any(|form| literals.contains(&form))
         };
-        STATUSES.iter().filter(is_named).map(|(code, ..)| *code).collect()
+        FAILURES.into_iter().chain(STATUSES.into_iter().filter(is_named))
     }
 
     /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.

@@ -1,6 +1,6 @@
 //! In a Rails application, a service of its own that reaches the outside is stubbed in place of the outside.
 
-use super::{Callers, adding};
+use super::Callers;
 use crate::code::Expr;
 use crate::english;
 use crate::ruby::{Call, Kind, MethodDef, Node};
@@ -28,7 +28,7 @@ pub(super) fn stubbing(callers: &Callers, program: &Program) -> Vec<Program> {
         );
         Stub::new(class.clone(), "new", named(&name, stubbed(double, &name, &method.name, answer)))
     };
-    [true, false].into_iter().filter_map(|answer| adding(program, stub(Expr::Bool(answer)))).collect()
+    [true, false].into_iter().filter_map(|answer| program.with_stub(stub(Expr::Bool(answer)))).collect()
 }
 
 fn tested_or_ignored(method: &MethodDef) -> Vec<&Call> {

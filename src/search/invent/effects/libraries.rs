@@ -1,9 +1,9 @@
 //! Doubles for another library: where it reaches the outside, and where it is optional and not installed.
 
+use super::Callers;
 use super::answers::{REQUESTS, double};
-use super::{Callers, adding};
 use crate::code::Expr;
-use crate::english;
+use crate::english::{self, top_name};
 use crate::probe::Reply;
 use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::Inventor;
@@ -25,7 +25,7 @@ impl<'a> Callers<'a> {
             body.walk(&mut |node| {
                 let Kind::Begin(begin) = &node.kind else { return };
                 let named = begin.rescues.iter().filter_map(|arm| arm.tests.first()?.constant());
-                errors.extend(named.map(|path| path.trim_start_matches("::")).filter(|path| top(path) == library));
+                errors.extend(named.map(|path| path.trim_start_matches("::")).filter(|path| top_name(path) == library));
             });
         }
         errors
@@ -55,7 +55,7 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
     }
     let stubs = calls().find_map(|call| {
         let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
-        let is_foreign = knowledge.facts.constants.contains(top(class)) && !is_own(knowledge, class);
+        let is_foreign = knowledge.facts.constants.contains(top_name(class)) && !is_own(knowledge, class);
         let made = match call.name.as_str() {
             _ if !is_foreign || reply.effects.iter().any(|(owner, _)| owner == class) => return None,
             name if MAKERS.contains(&name) => {
@@ -65,13 +65,15 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
                     named(&english::snake_case(english::base_name(class)), double(class, [])),
                 )]
             }
-            name if REQUESTS.contains(&name) && CLIENTS.contains(&top(class)) => callers.responses_of(top(class)),
+            name if REQUESTS.contains(&name) && CLIENTS.contains(&top_name(class)) => {
+                callers.responses_of(top_name(class))
+            }
             _ => return None,
         };
         Some(made.into_iter().map(|answer| Stub::new(Expr::constant(class), &call.name, answer)))
     });
     let stubs = stubs.map(Vec::from_iter).or_else(|| calls().find_map(|call| on_connection(callers, call)));
-    stubs.into_iter().flatten().filter_map(|stub| adding(program, stub)).collect()
+    stubs.into_iter().flatten().filter_map(|stub| program.with_stub(stub)).collect()
 }
 
 /// For a request through an object that the project gets from an HTTP library: stubs of what gives that object.
@@ -119,14 +121,15 @@ pub(super) fn at_opener(callers: &Callers, program: &Program, reply: &Reply) -> 
         let made = named(if is_socket(&method.owner) { "socket" } else { "connection" }, double(&method.owner, []));
         Stub::new(Expr::constant(&method.owner), &method.name, made)
     };
-    openers.into_iter().filter_map(|method| adding(program, stub(method))).collect()
+    openers.into_iter().filter_map(|method| program.with_stub(stub(method))).collect()
 }
 
 /// A constant that nothing shows to be optional may be a slip of the pen, which a stub would hide.
 pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: &Reply, name: &str) -> Vec<Program> {
     let knowledge = callers.knowledge;
-    let is_stubbed = |path: &str| program.stubs.iter().any(|stub| stub.constant().map(top) == Some(top(path)));
-    let is_missed = |path: &&str| match top(path) == name {
+    let is_stubbed =
+        |path: &str| program.stubs.iter().any(|stub| stub.constant().map(top_name) == Some(top_name(path)));
+    let is_missed = |path: &&str| match top_name(path) == name {
         true => is_absent(knowledge, path) && knowledge.optional.contains(&name.to_lowercase()),
         false => is_stubbed(path) && path.split("::").any(|part| part == name),
     };
@@ -153,15 +156,11 @@ fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Progra
     } else {
         class.send("new", [])
     };
-    adding(program, Stub::defining(path, value)).into_iter().collect()
-}
-
-fn top(path: &str) -> &str {
-    path.split("::").next().unwrap_or(path)
+    program.with_stub(Stub::defining(path, value)).into_iter().collect()
 }
 
 fn is_absent(knowledge: &Knowledge, path: &str) -> bool {
-    !knowledge.facts.constants.contains(top(path))
+    !knowledge.facts.constants.contains(top_name(path))
 }
 
 /// By the end of its name, as the code may name it from inside a module.

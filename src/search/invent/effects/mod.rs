@@ -158,12 +158,7 @@ fn with_override(callers: &Callers, program: &Program, name: &str) -> Vec<Progra
 
 fn with_stub(callers: &Callers, program: &Program, target: Expr, name: &str) -> Vec<Program> {
     let answers = callers.answers(&target.to_string(), name);
-    answers.into_iter().filter_map(|answer| adding(program, Stub::new(target.clone(), name, answer))).collect()
-}
-
-fn adding(program: &Program, stub: Stub) -> Option<Program> {
-    let is_new = stub.twin_in(program).is_none();
-    is_new.then(|| Program { stubs: [&program.stubs[..], &[stub]].concat(), ..program.clone() })
+    answers.into_iter().filter_map(|answer| program.with_stub(Stub::new(target.clone(), name, answer))).collect()
 }
 
 /// Stubs the instances that the program builds. Where it builds none, the code does, and `new` gives a double.
@@ -181,7 +176,7 @@ fn with_instance_stubbed(callers: &Callers, program: &Program, class: &str, meth
     let has_stub = program.parts().into_iter().flat_map(Stub::all_on).any(|stub| stub.name == method);
     let answered = |answer: Expr| {
         if program.receiver.as_ref().is_some_and(builds) {
-            return adding(program, Stub::new(Expr::name(RECEIVER), method, answer));
+            return program.with_stub(Stub::new(Expr::name(RECEIVER), method, answer));
         }
         if has_stub || !program.parts().into_iter().any(builds) {
             let double = Expr::function("instance_double", [Expr::constant(class)]);
@@ -191,7 +186,7 @@ fn with_instance_stubbed(callers: &Callers, program: &Program, class: &str, meth
             let mut bare = program.clone();
             let unstub = |part: &mut Expr| *part = Some(untapped(part)).filter(|it| builds(it)).unwrap_or(part).clone();
             bare.roots_mut().for_each(|root| root.rewrite(&mut &unstub));
-            return adding(&bare, Stub::new(Expr::constant(class), "new", double));
+            return bare.with_stub(Stub::new(Expr::constant(class), "new", double));
         }
         let mut changed = program.clone();
         changed.roots_mut().for_each(|root| {

@@ -1,6 +1,6 @@
 //! Other platforms and engines, for code that asks which one it runs on.
 
-use super::{Callers, adding};
+use super::Callers;
 use crate::code::Expr;
 use crate::ruby::{Kind, MethodId, Node};
 use crate::search::invent::Inventor;
@@ -62,7 +62,7 @@ impl Inventor<'_> {
         for body in callers.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
             body.walk(&mut |node| stubs.extend(stubs_for(node)));
         }
-        stubs.into_iter().filter_map(|stub| adding(program, stub)).collect()
+        stubs.into_iter().filter_map(|stub| program.with_stub(stub)).collect()
     }
 }
 

@@ -21,7 +21,7 @@ impl Inventor<'_> {
     /// The program with each stream that it asked about as a terminal.
     pub fn on_terminals(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let stubs = reply.terminal_questions().map(|asked| Stub::on_terminal(asked, true));
-        stubs.filter_map(|stub| super::adding(program, stub)).collect()
+        stubs.filter_map(|stub| program.with_stub(stub)).collect()
     }
 
     /// A Rails spec travels in time, and its factories draw lots too, so it is left as it is.
