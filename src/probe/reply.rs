@@ -26,6 +26,8 @@ pub struct Facts {
     pub logger: bool,
     /// Those of the top level.
     pub constants: std::collections::BTreeSet<String>,
+    /// Those of them that come from neither Ruby nor the project.
+    pub gems: std::collections::BTreeSet<String>,
     pub rails: Option<crate::rails::Application>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
@@ -160,6 +162,8 @@ pub struct Raised {
     pub deliberate: bool,
     pub status: Option<i64>,
     pub place: Option<(FileId, u32)>,
+    /// The project's lines that led there, the outermost first, each with the method that it was calling.
+    pub trail: Vec<(FileId, u32, Option<String>)>,
     /// The object that lacked a method, or was frozen.
     pub receiver: Option<[Value; 1]>,
     pub missing: Option<String>,

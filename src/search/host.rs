@@ -3,6 +3,7 @@
 use crate::code::{Block, Expr};
 
 const DEFINING: &str = "define_method";
+const DEFINING_ON_CLASS: &str = "define_singleton_method";
 
 /// `Class.new(base) { body }`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,7 +60,15 @@ impl Host {
 
     /// The same with a method that its declarations may speak of, and so before them.
     pub fn with_method(&self, name: &str, takes_arguments: bool, answer: Expr) -> Self {
-        let (mut host, method) = (self.clone(), Expr::function(DEFINING, [Expr::sym(name)]));
+        self.defining(DEFINING, name, takes_arguments, answer)
+    }
+
+    pub fn with_class_method(&self, name: &str, answer: Expr) -> Self {
+        self.defining(DEFINING_ON_CLASS, name, true, answer)
+    }
+
+    fn defining(&self, verb: &str, name: &str, takes_arguments: bool, answer: Expr) -> Self {
+        let (mut host, method) = (self.clone(), Expr::function(verb, [Expr::sym(name)]));
         let block = Block { params: Vec::from_iter(takes_arguments.then(|| "*".to_owned())), body: vec![answer] };
         host.body.retain(|line| Self::method_in(line).is_none_or(|(own, _)| own != name));
         host.body.insert(usize::from(self.mixin().is_some()), method.with_block(block));
@@ -68,7 +77,7 @@ impl Host {
 
     /// The name and the answer of the method that a line of a host defines.
     pub fn method_in(line: &Expr) -> Option<(&str, &Expr)> {
-        let call = line.call().filter(|call| call.name == DEFINING)?;
+        let call = line.call().filter(|call| [DEFINING, DEFINING_ON_CLASS].contains(&call.name.as_str()))?;
         call.args.first()?.value.text().zip(call.block.as_ref()?.body.first())
     }
 

@@ -42,6 +42,8 @@ pub struct Pool {
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
     pub foreign: Vec<bool>,
+    /// Real set-up has got as far as it will, so other classes may be stubbed.
+    pub is_isolating: bool,
     traits: BTreeSet<(String, String)>,
 }
 

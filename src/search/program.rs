@@ -43,6 +43,8 @@ pub struct Stub {
     pub name: String,
     /// A value, or a call of `raise` or `yield`.
     pub answer: Expr,
+    /// It is there to leave another class out, and not to contain an effect.
+    pub isolates: bool,
 }
 
 /// The name by which a program refers to an argument.
@@ -159,6 +161,11 @@ impl Program {
 
     pub fn is_on_copy(&self) -> bool {
         self.receiver.as_ref().is_some_and(|receiver| uncopied(receiver) != receiver)
+    }
+
+    /// Whether something stands in for a class that a spec could have used.
+    pub fn is_isolated(&self) -> bool {
+        self.stubs.iter().any(|stub| stub.isolates) || self.roots().any(|root| root.any(&super::invent::is_verified))
     }
 
     pub fn is_given_itself(&self) -> bool {

@@ -4,7 +4,7 @@ use super::hunt::Hunt;
 use super::knowledge::Knowledge;
 use super::pool::Pool;
 use super::{Effort, Progress};
-use crate::goals::Role;
+use crate::goals::{GoalId, Role};
 use crate::probe;
 use std::collections::BTreeMap;
 
@@ -28,6 +28,8 @@ const STEEP_PER_ROUND: usize = 22_000;
 /// Of a thousand goals. With so many left, any gain is worth another round.
 const FAR_LEFT: usize = 120;
 const FAR_PER_ROUND: usize = 20_000;
+/// For each round that the effort asks for.
+const ISOLATING_PER_ROUND: usize = 2;
 /// The rounds with no gain that end a search of more than one file.
 const PATIENCE: usize = 4;
 
@@ -72,11 +74,7 @@ pub fn run(
             break;
         }
         progress.step("searching", round, rounds.max(round + 1));
-        let open: Vec<usize> = knowledge
-            .goals_of
-            .iter()
-            .map(|goals| goals.iter().filter(|goal| !pool.covered[**goal as usize]).count())
-            .collect();
+        let open = open_goals(knowledge, &pool);
         // Objects come first, as most methods need one: twice over, since one may need another.
         let budgets: Vec<usize> = match round {
             0 | 1 => {
@@ -86,24 +84,89 @@ pub fn run(
             _ => shares(hunts, knowledge, &pool, &open, &gains, total),
         };
         let budgets: Vec<usize> = budgets.into_iter().map(|budget| knowledge.paced(budget)).collect();
-        let mut jobs: Vec<(usize, &mut Hunt)> =
-            hunts.iter_mut().enumerate().filter(|(at, _)| budgets[*at] > 0).collect();
-        jobs.sort_by_key(|(at, _)| std::cmp::Reverse(budgets[*at]));
-        let mut harvests =
-            probe.each(jobs, |(at, hunt), session| (at, hunt.run(knowledge, &pool, &open, session, budgets[at])));
-        harvests.sort_by_key(|(at, _)| *at);
-        gains.iter_mut().for_each(|gain| *gain /= 2);
-        let mut all_gains = 0;
-        for (at, harvest) in harvests {
-            gains[at] += harvest.advances.min(3) * usize::from(hunts[at].anchor.is_none());
-            let gain = pool.merge(harvest);
-            gains[at] += gain;
-            all_gains += gain;
-        }
-        gained.push(all_gains);
+        gained.push(play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains));
         spent += budgets.iter().sum::<usize>();
     }
+    pool.is_isolating = knowledge.facts.rails.is_none();
+    gains.fill(0);
+    for _ in (0..effort.rounds() * ISOLATING_PER_ROUND).take_while({
+        let is_on = pool.is_isolating;
+        move |_| is_on
+    }) {
+        let budgets = isolating_shares(hunts, knowledge, &pool, &gains, total);
+        if budgets.iter().all(|budget| *budget == 0) {
+            break;
+        }
+        play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains);
+    }
     pool
+}
+
+/// For each method, how many of its goals no one has met.
+fn open_goals(knowledge: &Knowledge, pool: &Pool) -> Vec<usize> {
+    let count = |goals: &Vec<GoalId>| goals.iter().filter(|goal| !pool.covered[**goal as usize]).count();
+    knowledge.goals_of.iter().map(count).collect()
+}
+
+/// One round. `gains` has what each search has lately gained. Returns how many goals are new.
+fn play(
+    hunts: &mut [Hunt],
+    knowledge: &Knowledge,
+    probe: &probe::Pool,
+    pool: &mut Pool,
+    budgets: &[usize],
+    gains: &mut [usize],
+) -> usize {
+    let open = open_goals(knowledge, pool);
+    let mut jobs: Vec<(usize, &mut Hunt)> = hunts.iter_mut().enumerate().filter(|(at, _)| budgets[*at] > 0).collect();
+    jobs.sort_by_key(|(at, _)| std::cmp::Reverse(budgets[*at]));
+    let mut harvests =
+        probe.each(jobs, |(at, hunt), session| (at, hunt.run(knowledge, pool, &open, session, budgets[at])));
+    harvests.sort_by_key(|(at, _)| *at);
+    gains.iter_mut().for_each(|gain| *gain /= 2);
+    let mut all_gains = 0;
+    for (at, harvest) in harvests {
+        gains[at] += harvest.advances.min(3) * usize::from(hunts[at].anchor.is_none() || pool.is_isolating);
+        let gain = pool.merge(harvest);
+        gains[at] += gain;
+        all_gains += gain;
+    }
+    all_gains
+}
+
+/// For each search, the open goals that it answers for. A constructor that has built nothing answers for its class's.
+fn owed(hunts: &[Hunt], knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<usize> {
+    let mut owed = open.to_vec();
+    knowledge.owners.iter().for_each(|(private, owner)| owed[*owner] += open[*private]);
+    let of_hunt = |hunt: &Hunt| {
+        let method = &knowledge.index.methods[hunt.method];
+        let is_awaited = method.is_constructor() && hunt.is_stuck() && !pool.recipes.contains_key(&method.owner);
+        let class = knowledge.index.classes.get(&method.owner).filter(|_| is_awaited);
+        class.map_or(owed[hunt.method], |class| class.methods.iter().map(|id| owed[*id]).sum())
+    };
+    hunts.iter().map(of_hunt).collect()
+}
+
+/// Only those go on that have something to stub, that gain by it, or whose receiver can at last be built.
+fn isolating_shares(
+    hunts: &mut [Hunt],
+    knowledge: &Knowledge,
+    pool: &Pool,
+    gains: &[usize],
+    total: usize,
+) -> Vec<usize> {
+    let open = open_goals(knowledge, pool);
+    let owed = owed(hunts, knowledge, pool, &open);
+    let wish = |((hunt, owed), gain): ((&mut Hunt, usize), &usize)| {
+        let queued = if owed > 0 { hunt.isolate(knowledge, pool, &open) } else { 0 };
+        let is_freed =
+            hunt.goals().next().is_none() && pool.recipes.contains_key(&knowledge.index.methods[hunt.method].owner);
+        let goes_on = owed > 0 && (queued > 0 || *gain > 0 || is_freed && hunt.barren < FIRST_LOOK * 4);
+        usize::from(goes_on) * (FIRST_LOOK + queued * 3 + owed.min(gain * 8) * ROUND_PER_BRANCH * 2)
+    };
+    let wishes: Vec<usize> = hunts.iter_mut().zip(owed).zip(gains).map(wish).collect();
+    let sum = wishes.iter().sum::<usize>().max(total);
+    wishes.into_iter().map(|wish| (wish * total).div_ceil(sum)).collect()
 }
 
 /// A method's open goals are charged to its own search and to the two that have got furthest into it.
@@ -135,13 +198,16 @@ fn shares(
     let mut claims: Vec<f32> = hunts
         .iter()
         .zip(gains)
-        .map(|(hunt, gain)| {
+        .zip(owed(hunts, knowledge, pool, open))
+        .map(|((hunt, gain), owed)| {
             let own = if hunt.is_stranded(knowledge, pool) {
                 0
             } else {
                 let below: usize = hunt.unentered_hooks(knowledge, open).iter().map(|hook| open[*hook]).sum();
                 let further = (behind[hunt.method] + below) / 2;
-                open[hunt.method]
+                let is_awaited =
+                    knowledge.index.methods[hunt.method].is_constructor() && knowledge.facts.rails.is_none();
+                open[hunt.method].max(usize::from(is_awaited) * owed / 2)
                     + further
                     + hunt.open_contexts()
                     + usize::from(hunt.anchor.is_none() || hunt.is_stopped_elsewhere())

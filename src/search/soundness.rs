@@ -1,8 +1,9 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::swallows_a_block;
+use super::invent::{is_verified, swallows_a_block};
 use super::knowledge::{Knowledge, parameter_name};
-use super::program::{Program, RECEIVER};
+use super::program::{Program, RECEIVER, Stub, uncopied};
+use super::stubs::untapped;
 use crate::code::Expr;
 use crate::probe::Reply;
 use crate::ruby::MethodId;
@@ -17,6 +18,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
@@ -24,6 +26,14 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+/// The described class is never stubbed, and `new` gives nothing but a double.
+fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, stub: &Stub) -> bool {
+    let is_double = |(_, made): &(String, &Expr)| is_verified(untapped(made));
+    !knowledge.are_kin(&knowledge.index.methods[method].owner, &stub.target.to_string())
+        && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
+        && (stub.name != "new" || stub.inputs().iter().all(is_double))
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.
@@ -56,10 +66,10 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     is_contained && is_undone && has_ended_well
 }
 
-/// How poor a first example a sound program makes: it raises, needs preparing, or returns nothing.
+/// How poor a first example a sound program makes: it raises, is isolated, needs preparing, or returns nothing.
 pub fn poorness(program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
+    let is_blank = u8::from(reply.blank || reply.class.as_deref() == Some("Enumerator"));
     u8::from(reply.error.is_some()) * RAISING_POORNESS
-        + u8::from(reply.blank || reply.class.as_deref() == Some("Enumerator")) * 3
-        + u8::from(is_prepared) * 2
+        + if program.is_isolated() { 6 + is_blank } else { is_blank * 3 + u8::from(is_prepared) * 2 }
 }

@@ -3,6 +3,7 @@
 use super::program::Stub;
 use super::stubs::as_named;
 use crate::code::{Call, Expr};
+use crate::english;
 
 /// The text that a stand-in for a socket or a pipe gives to read.
 pub const REPLY: &str = "reply";
@@ -16,7 +17,9 @@ type Place = (Vec<usize>, String);
 impl Stub {
     /// Whether it gives a text, as input or a command does.
     pub fn is_reader(&self) -> bool {
-        READERS.contains(&self.name.as_str()) && !self.answer.any(&|part| matches!(part, Expr::Raw(_)))
+        !self.isolates
+            && READERS.contains(&self.name.as_str())
+            && !self.answer.any(&|part| matches!(part, Expr::Raw(_)))
     }
 
     /// Each with the words for it, which are empty where it is the whole answer.
@@ -40,6 +43,10 @@ impl Stub {
     fn places(&self) -> Vec<Place> {
         match self.answer {
             Expr::Str(_) if self.is_reader() => vec![Place::default()],
+            _ if self.isolates && as_named(&self.answer).is_some() => {
+                let is_made = self.name == "new";
+                vec![(vec![1], if is_made { english::class_noun(&self.target.to_string()) } else { self.name.clone() })]
+            }
             _ => places_in(&self.answer),
         }
     }

@@ -58,7 +58,13 @@ impl Stub {
     }
 
     pub fn new(target: Expr, name: &str, answer: Expr) -> Self {
-        Self { target, name: name.to_owned(), answer }
+        Self { target, name: name.to_owned(), answer, isolates: false }
+    }
+
+    /// Its answer gets a `let`, and is an input like any other.
+    pub fn isolating(class: &str, name: &str, answer: Expr) -> Self {
+        let answer = named(&super::invent::label(class, name), answer);
+        Self { isolates: true, ..Self::new(Expr::constant(class), name, answer) }
     }
 
     /// Gives a value to a constant that has none.

@@ -195,6 +195,15 @@ impl<'s> Examiner<'_, 's> {
                 let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
                 is_own && !name.ends_with('?') && !(args.is_empty() && is_read)
             }
+            Fact::Sends { to, name, args, .. }
+                if program
+                    .stubs
+                    .iter()
+                    .any(|it| it.isolates && it.name == *name && it.target == Expr::constant(to)) =>
+            {
+                !name.ends_with('?')
+                    && (!args.is_empty() || name.ends_with('!') || self.knowledge.answer(Some(to), name).is_unused())
+            }
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),

@@ -41,6 +41,14 @@ pub fn clause(stub: &Stub) -> String {
         return format!("{path} is defined");
     }
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
+    if let [(words, answer)] = &stub.inputs()[..]
+        && stub.isolates
+    {
+        return match stub.name.as_str() {
+            "new" => format!("the {words} is {}", by_answers(answer)),
+            _ => format!("{name} returns {}", by_answers(answer)),
+        };
+    }
     let mut inner = None;
     stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {

@@ -7,6 +7,7 @@ module WhenwithAgent
     NONSENSE = /undefined (local variable or )?method|wrong number of arguments|(missing|unknown) keyword|
                 comparison of .* failed|no implicit conversion|can't be coerced/x.source.gsub(/\n\s*/, '')
     NONSENSE_PATTERN = Regexp.new(NONSENSE)
+    MAX_FRAMES = 60
 
     # For `rescue`: whatever the project's code may raise, as some projects derive their errors from `Exception`.
     module Failure
@@ -26,10 +27,19 @@ module WhenwithAgent
       place = error.backtrace_locations&.find { |frame| @project.own?(frame.path) }
       { class: Reflect.nearest_public_name(klass), message: Values.new(1).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
-        place: place && [@project.id_of(place.path), place.lineno], **culprit(error) }
+        place: place && [@project.id_of(place.path), place.lineno], trail: trail(error), **culprit(error) }
     end
 
     private
+
+    # The project's lines that led to it, the outermost first, each with the method that it was calling.
+    def trail(error)
+      frames = error.backtrace_locations&.last(MAX_FRAMES)&.reverse || []
+      frames.zip(frames.drop(1)).filter_map do |frame, inner|
+        is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
+        [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)
+      end
+    end
 
     # A NameError words its message by inspecting the receiver, which may be slow or may raise.
     def message_of(error)

@@ -13,10 +13,19 @@ module WhenwithAgent
       modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
-        logger: defined?(::Logger) && true, constants: Object.constants }
+        logger: defined?(::Logger) && true, constants: Object.constants, gems: gems }
     end
 
     private
+
+    # RSpec is left out, as the specs run on it.
+    def gems
+      rubys = RbConfig::CONFIG.values_at('rubylibdir', 'rubyarchdir') << __dir__ << '<'
+      (Object.constants - %i[RSpec Gem Bundler]).select do |name|
+        path = Object.const_source_location(name)&.first
+        String === path && path.end_with?('.rb') && !path.start_with?(*rubys) && !@project.own?(path)
+      end
+    end
 
     def describe(mod)
       name = Reflect.public_name(mod) or return

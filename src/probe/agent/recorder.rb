@@ -83,7 +83,7 @@ module WhenwithAgent
 
     # The arguments of a method.
     def a(method, receiver, arguments)
-      @carver.call(method, receiver, arguments)
+      unheard { @carver.call(method, receiver, arguments) } unless @busy
     end
 
     # The left operand of a tap.
@@ -94,7 +94,7 @@ module WhenwithAgent
 
     # Its right operand.
     def r(tap, value)
-      note(tap, @left[tap], value) if @operands && @operands.size < MAX_OPERANDS
+      unheard { note(tap, @left[tap], value) } if @operands && !@busy && @operands.size < MAX_OPERANDS
       value
     end
 
@@ -117,6 +117,14 @@ module WhenwithAgent
     end
 
     private
+
+    # The project may have patched what the agent itself calls, such as `Module#===`.
+    def unheard
+      @busy = true
+      yield
+    ensure
+      @busy = false
+    end
 
     # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
     def note(tap, left, right)

@@ -30,12 +30,17 @@ impl Hunt {
                     found.extend(others.map(|goal| (Feature::Goal(goal), entry)));
                 }
                 Feature::Unsound(goal) if is_open(goal) && is_new() => found.push((feature, entry)),
-                Feature::Crash(..) if self.anchor.is_none() && is_new() => found.push((feature, entry)),
+                Feature::Crash(_) if self.leads_on(pool, entry) && is_new() => found.push((feature, entry)),
                 _ => {}
             }
         }
         found.retain(|(aim, _)| self.aims.get(aim).is_none_or(|count| *count < MAX_AIMS));
         found
+    }
+
+    /// Whether getting past an entry's accident would bring a first sound program, or a goal.
+    pub(super) fn leads_on(&self, pool: &Pool, entry: usize) -> bool {
+        self.anchor.is_none() || self.entries[entry].trace.goals().any(|goal| self.is_open(pool, goal))
     }
 
     pub(super) fn aimed(

@@ -3,6 +3,7 @@
 mod aims;
 mod containment;
 mod footings;
+mod isolation;
 mod lessons;
 mod proposals;
 mod troubles;
@@ -27,6 +28,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 const BATCH: usize = 16;
 const PATIENCE: usize = 24;
 const RAISING_COST: usize = 60;
+/// More than any real set-up costs.
+const ISOLATED_COST: usize = 2000;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
@@ -44,8 +47,9 @@ pub enum Feature {
     Repeat(GoalId),
     /// Met on the way to an accident or an effect: a stepping stone, and no witness.
     Unsound(GoalId),
-    /// The file and line of an accident. Code with no branches shows progress only by failing further on.
-    Crash(usize, u32),
+    /// A digest of an accident's place and of what was missing there. Code with no branches shows progress only by
+    /// failing further on.
+    Crash(u64),
 }
 
 pub struct Entry {
@@ -54,6 +58,8 @@ pub struct Entry {
     pub raised: bool,
     pub is_sound: bool,
     accident: Option<Raised>,
+    /// Whatever it raised, on purpose or at a guard too.
+    error: Option<Raised>,
     cost: usize,
     picks: u32,
 }
@@ -83,6 +89,8 @@ pub struct Hunt {
     guesses: usize,
     /// How many programs have been aimed at each feature.
     aims: BTreeMap<Feature, usize>,
+    /// How often other classes have been stubbed for each program that was stopped, and for each goal.
+    isolated: BTreeMap<u64, usize>,
     /// How many programs have been given more steps.
     extensions: usize,
     /// The work of one program of the last batch.
@@ -115,6 +123,7 @@ impl Hunt {
             seen_operands: HashSet::new(),
             guesses: 0,
             aims: BTreeMap::new(),
+            isolated: BTreeMap::new(),
             extensions: 0,
             heaviness: 0,
         }
@@ -140,6 +149,11 @@ impl Hunt {
             && kinds()
                 .iter()
                 .all(|kind| !pool.recipes.contains_key(&kind.name) && !pool.histories.contains_key(&kind.name))
+    }
+
+    /// It has no call that returns.
+    pub fn is_stuck(&self) -> bool {
+        self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS)
     }
 
     /// The goals that it has met, soundly or not.
@@ -179,7 +193,7 @@ impl Hunt {
                 let contained = with_effects_contained(knowledge, &program, &reply);
                 let is_blocked = !contained.is_empty() && knowledge.facts.rails.is_none();
                 contained.into_iter().for_each(|contained| self.pending.push_front(contained));
-                let (features, cost) = (self.features(knowledge, &program, &reply), self.cost(&program, &reply));
+                let (features, cost) = (self.features(knowledge, pool, &program, &reply), self.cost(&program, &reply));
                 let is_sound = features.contains(&Feature::Ran);
                 let fresh = features
                     .iter()
@@ -246,15 +260,14 @@ impl Hunt {
         Inventor { knowledge, pool, dice: &mut self.dice, method: self.method, heat, focus }
     }
 
-    fn features(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Feature> {
+    fn features(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) -> Vec<Feature> {
         let goals = reply.hits.goals();
         if !is_sound(knowledge, self.method, program, reply) {
             let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
-            let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
-            let error = reply.error.as_ref().filter(|_| is_stuck && knowledge.facts.rails.is_none());
-            return unmet
-                .chain(error.and_then(|error| error.place).map(|(file, line)| Feature::Crash(file, line)))
-                .collect();
+            let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
+            let error =
+                reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
+            return unmet.chain(error.map(|it| Feature::Crash(fingerprint(&(it.place, super::invent::missed_name(it)))))).collect();
         }
         let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
         let contexts =
@@ -267,10 +280,15 @@ impl Hunt {
             .collect()
     }
 
+    /// No sound program has met it.
+    fn is_open(&self, pool: &Pool, goal: GoalId) -> bool {
+        !pool.covered[goal as usize] && !self.best.contains_key(&Feature::Goal(goal))
+    }
+
     fn cost(&self, program: &Program, reply: &Reply) -> usize {
         let reading =
             self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor));
-        reading + usize::from(reply.error.is_some()) * RAISING_COST
+        reading + surcharge(program, reply.error.is_some())
     }
 
     fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
@@ -290,7 +308,7 @@ impl Hunt {
         reply: &Reply,
         harvest: &mut Harvest,
     ) {
-        let mut features = self.features(knowledge, program, reply);
+        let mut features = self.features(knowledge, pool, program, reply);
         let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
         if is_sound && self.is_more_ordinary(program, reply) {
             self.anchor = Some((program.clone(), poorness(program, reply)));
@@ -302,7 +320,7 @@ impl Hunt {
             let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
             self.pending.extend(edges);
             self.entries.iter_mut().for_each(|entry| {
-                entry.cost = cost::beside(&entry.program, program) + usize::from(entry.raised) * RAISING_COST
+                entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised)
             });
         }
         let (cost, trace) = (self.cost(program, reply), reply.hits.clone());
@@ -330,12 +348,17 @@ impl Hunt {
         if !features.is_empty() {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
             let accident = reply.error.clone().filter(|error| !error.deliberate && reply.effects.is_empty());
-            self.entries.push(Entry { program: program.clone(), trace, raised, is_sound, accident, cost, picks: 0 });
+            let (program, error) = (program.clone(), reply.error.clone());
+            self.entries.push(Entry { program, trace, raised, is_sound, accident, error, cost, picks: 0 });
         }
         if !is_sound {
             self.note_trouble(knowledge, pool, program, reply.clone());
         }
     }
+}
+
+fn surcharge(program: &Program, raised: bool) -> usize {
+    usize::from(raised) * RAISING_COST + usize::from(program.is_isolated()) * ISOLATED_COST
 }
 
 fn work_of(replies: &[Reply]) -> usize {

@@ -6,7 +6,6 @@ use crate::search::invent::{running_dry, swallows_a_block};
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
-use crate::search::soundness::RAISING_POORNESS;
 use crate::search::{bugs, cost};
 
 const MAX_EXTENSIONS: usize = 1;
@@ -14,9 +13,8 @@ const MAX_EXTENSIONS: usize = 1;
 impl Hunt {
     /// Where even the first guesses run out of steps, the code may only have much to do.
     fn allow_longer(&mut self, knowledge: &Knowledge, program: &Program, reply: &Reply) {
-        let is_stuck = self.anchor.as_ref().is_none_or(|(_, poorness)| *poorness >= RAISING_POORNESS);
         let has_run_out = reply.stopped.as_deref() == Some("steps") && reply.effects.is_empty() && !program.is_long;
-        if has_run_out && is_stuck && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
+        if has_run_out && self.is_stuck() && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
             self.extensions += 1;
             self.pending.push_front(Program { is_long: true, ..program.clone() });
         }

@@ -137,7 +137,8 @@ fn answering<'p>(program: &'p Program, message: &'p str) -> impl Iterator<Item =
 
 fn restubbed(program: &Program, at: usize, message: &str, answer: &Expr) -> Program {
     let double = program.parts()[at];
-    let role = double.call().and_then(|call| call.args[0].value.text()).map(english::snake_case);
+    let class = double.call().map(|call| call.args[0].value.to_string());
+    let role = class.map(|class| english::snake_case(english::base_name(class.trim_matches('\''))));
     let name = role.filter(|name| crate::code::is_identifier(name) && !ruby::is_reserved(name));
     let bare = without_answer(double, message);
     program.with_part(at, stubbed(bare, name.as_deref().unwrap_or("collaborator"), message, answer.clone()))

@@ -3,6 +3,7 @@
 use super::Inventor;
 use super::hosts::{class_in, mixing};
 use crate::code::{Call, Expr};
+use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::host::Host;
 use crate::search::program::Program;
@@ -47,6 +48,29 @@ impl<'a> Inventor<'a> {
         }
         *class = host.definition();
         Some(Program { receiver: Some(receiver), ..program.clone() })
+    }
+
+    /// Where a class with no name lacked a method of its own, as `self.class.table_name` asks of a mixin's host.
+    pub(super) fn with_class_duty(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let is_plain = |name: &&String| crate::code::is_identifier(name.trim_end_matches(['?', '!']));
+        let name = error.missing.as_ref().filter(is_plain).filter(|_| error.lacking.as_deref() == Some("Class"));
+        let Some(name) = name else { return Vec::new() };
+        let answer = match name.ends_with('?') {
+            true => Expr::Bool(true),
+            false => self.value(&self.knowledge.answer(Some(&self.target().owner), name), 1),
+        };
+        let with_it = |(at, part): (usize, &Expr)| {
+            let is_class = part.call()?.receiver == Some(Expr::constant("Class"));
+            let host = Host::of(part).filter(|host| is_class && host.body.len() <= MOST_DUTIES)?;
+            Some(program.with_part(at, host.with_class_method(name, answer.clone()).definition()))
+        };
+        let mut hosted = program.clone();
+        if let Some(module) = program.receiver.as_ref().filter(|it| it.call().is_some_and(|it| it.name == "extend")) {
+            let line = self.pool.class_of(module).map(|module| mixing("include", &module));
+            hosted.receiver = Some(Host { base: None, body: Vec::from_iter(line) }.definition().send("new", []));
+            return self.with_class_duty(&hosted, error);
+        }
+        program.parts().into_iter().enumerate().filter_map(with_it).collect()
     }
 
     /// An object for a delegator to stand for, which answers what that passes on.

@@ -223,6 +223,9 @@ impl<'a> Inventor<'a> {
     /// Programs in which a host has the method that was missed, where the program itself brought the name up.
     pub(super) fn with_host_method(&self, program: &Program, name: &str) -> Vec<Program> {
         let parts = program.parts();
+        if let Some(at) = parts.iter().position(|it| name.contains(' ') && it.text() == Some(name)) {
+            return vec![program.with_part(at, Expr::Sym(english::snake_case(name)))];
+        }
         let is_meant = crate::code::is_identifier(name) && parts.iter().any(|part| part.text() == Some(name));
         let is_class = |part: &Expr| part.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class")));
         let hosts = parts.iter().enumerate().filter(|(_, part)| is_meant && is_class(part));

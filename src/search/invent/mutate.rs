@@ -219,7 +219,8 @@ impl<'a> Inventor<'a> {
                 let at = self.dice.below(answers.len());
                 if let Some((name, answer)) = answers.get_mut(at) {
                     let slots = name.text().and_then(|name| shape.results.get(name));
-                    self.change(answer, &self.knowledge.shape(slots.map_or(&[], Vec::as_slice)), depth);
+                    let anywhere = || self.knowledge.answer(None, name.text().unwrap_or_default());
+                    self.change(answer, &slots.map_or_else(anywhere, |slots| self.knowledge.shape(slots)), depth);
                 }
             }
             Expr::Call(_) if self.is_record(value) => self.change_record(value),

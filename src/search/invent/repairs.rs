@@ -41,7 +41,7 @@ impl Inventor<'_> {
         let culprit = error.receiver.as_ref().map(|[culprit]| culprit.literal());
         let mut found = match (culprit, &error.missing) {
             (Some(Some(value)), Some(name)) => self.responding(program, &value, name),
-            (Some(None), Some(name)) => stand_ins::with_answer(program, name),
+            (Some(None), Some(name)) => self.with_answer(program, name),
             (Some(Some(text @ Expr::Str(_))), None) => {
                 replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
             }
@@ -57,12 +57,14 @@ impl Inventor<'_> {
             let last = self.knowledge.method_at(error.place).filter(|method| *method != self.method);
             let missed = missed.or(last.map(|method| self.knowledge.index.methods[method].name.clone()));
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
+            found.extend(self.with_class_duty(program, error));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_named_key(program, error));
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
             found.extend(with_readable_text(program, error));
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
+            found.extend(if self.pool.is_isolating { self.isolated_from(program, error) } else { Vec::new() });
         }
         found
     }
@@ -84,11 +86,13 @@ impl Inventor<'_> {
             let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
             return hosts.into_iter().chain(self.double_for(role, name)).collect();
         }
+        let is_plain = classes.iter().any(|class| !class.own);
         let one = |_| {
             let class = self.dice.pick_early(&classes)?;
             self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1)
         };
-        (0..classes.len().min(3)).filter_map(one).collect()
+        let real: Vec<Expr> = (0..classes.len().min(3)).filter_map(one).collect();
+        real.into_iter().chain(self.double_for(role, name).filter(|_| self.pool.is_isolating && !is_plain)).collect()
     }
 
     fn can_build(&self, class: &ClassFacts) -> bool {
@@ -169,6 +173,7 @@ impl Inventor<'_> {
         let given = program.args.iter().chain(inner).filter(is_named).map(|arg| (arg.name.as_str(), &arg.value));
         let pairs = parts.iter().flat_map(|part| if let Expr::Hash(pairs) = part { &pairs[..] } else { &[] });
         let mut found: Vec<(usize, String)> = (given
+            .chain(parts.iter().copied().filter_map(Host::method_in))
             .chain(pairs.filter_map(|(key, value)| Some((key.text()?, value)))))
         .filter(|(_, value)| sort_of(value).is_some_and(|sort| fits(&sort)))
         .filter_map(|(role, value)| Some((parts.iter().position(|part| std::ptr::eq(*part, value))?, role.into())))
@@ -226,7 +231,7 @@ fn with_readable_text(program: &Program, error: &Raised) -> Vec<Program> {
 }
 
 /// The agent words each `NameError` of Ruby's own in one way.
-pub(super) fn missed_name(error: &Raised) -> Option<String> {
+pub fn missed_name(error: &Raised) -> Option<String> {
     Some(error.message.literal()?.text()?.strip_prefix("undefined method ")?.to_owned())
 }
 

@@ -13,9 +13,18 @@ use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
 
-/// A double that names a role, and no class that could check it.
+/// A double whose answers the search chooses. It names a role, or else a class that checks it.
 pub fn is_stand_in(value: &Expr) -> bool {
-    as_double(value).is_some_and(|call| matches!(call.args[0].value, Expr::Str(_)))
+    is_verified(value) || as_double(value).is_some_and(|call| matches!(call.args[0].value, Expr::Str(_)))
+}
+
+pub fn is_verified(value: &Expr) -> bool {
+    let args = as_double(value).map(|call| &call.args[..]);
+    matches!(args, Some([Arg { value: Expr::Const(_), .. }, Arg { pass: Pass::KeywordSplat, .. }]))
+}
+
+pub(super) fn verified(class: &str, answers: Vec<(Expr, Expr)>) -> Expr {
+    with_answers(Expr::constant(class), answers)
 }
 
 /// Each message that a stand-in of either sort answers, and the answer. Any other value has none.
@@ -80,14 +89,20 @@ fn usual_answer(name: &str) -> Expr {
     }
 }
 
-/// The program with each of its doubles in turn answering one more message.
-pub fn with_answer(program: &Program, name: &str) -> Vec<Program> {
-    let is_mute = |part: &Expr| as_double(part).and_then(|double| answering(double, name, usual_answer(name)));
-    let inputs = program.parts().into_iter().enumerate();
-    inputs.filter_map(|(at, part)| Some(program.with_part(at, is_mute(part)?))).collect()
+/// The `Struct` with one more member.
+fn with_member(value: &Expr, name: &str, answer: Expr) -> Option<Expr> {
+    let made = value.call().filter(|call| call.name == "new")?;
+    let mut class = made.receiver.as_ref()?.call().filter(|it| it.receiver == Some(Expr::constant("Struct")))?.clone();
+    let is_new = class.args.iter().all(|member| member.value.text() != Some(name));
+    let is_whole = class.args.len() == made.args.len() && class.args.len() < MOST_ANSWERS;
+    (is_new && is_whole && is_identifier(name.trim_end_matches('?')) && !is_for_classes(name)).then_some(())?;
+    class.args.push(Arg::positional(Expr::sym(name)));
+    let label = if class.block.is_some() { english::snake_case(name) } else { String::new() };
+    let args = [&made.args[..], &[Arg { name: label, ..Arg::positional(answer) }]].concat();
+    Some(Call::new(Some(class.into()), "new", args).into())
 }
 
-/// The same for the doubles that its stubs give. An answer that is not used is nil.
+/// The program with one more answer from a double that a stub gives. An answer that is not used is nil.
 pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: bool) -> Vec<Program> {
     let answer = if is_used || name.ends_with('?') { usual_answer(name) } else { Expr::Nil };
     let mut stubbed = program.clone();
@@ -104,6 +119,19 @@ pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: boo
 }
 
 impl Inventor<'_> {
+    /// The program with each of its stand-ins in turn answering one more message.
+    pub(super) fn with_answer(&mut self, program: &Program, name: &str) -> Vec<Program> {
+        let (shape, is_rails) = (self.knowledge.answer(None, name), self.knowledge.facts.rails.is_some());
+        let is_used = !is_rails && !name.ends_with(['?', '=']) && !(shape.methods.is_empty() && shape.keys.is_empty());
+        let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
+        let grown = |part: &Expr| match as_double(part) {
+            Some(double) => answering(double, name, answer.clone()),
+            None => with_member(part, name, answer.clone()).filter(|_| !is_rails),
+        };
+        let inputs = program.parts().into_iter().enumerate();
+        inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()
+    }
+
     pub(super) fn stand_in(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
         if shape.methods.keys().any(|name| is_for_classes(name)) {
             return Some(Host::default().definition());
@@ -175,17 +203,17 @@ impl Inventor<'_> {
         Some(with_answers(self.role(role)?, vec![(Expr::sym(missing), usual_answer(missing))]))
     }
 
-    /// `None` where the project has a class for it. RSpec would check the double against any other that has the name.
+    /// A class of the project is doubled only as a last resort. RSpec would check the double against any other that has the name.
     fn role(&self, name: &str) -> Option<Expr> {
         let name = english::camel_case(if name.len() > 2 && is_identifier(name) { name } else { "collaborator" });
-        let is_real = self
-            .knowledge
-            .facts
-            .classes
-            .iter()
-            .any(|class| class.own && !class.module && english::base_name(&class.name) == name);
-        (!is_real).then(|| {
-            Expr::Str(if self.knowledge.facts.constants.contains(&name) { format!("Fake{name}") } else { name })
-        })
+        let mut classes = self.knowledge.facts.classes.iter();
+        match classes.find(|class| class.own && !class.module && english::base_name(&class.name) == name) {
+            Some(real) => {
+                let is_other = self.pool.is_isolating && !self.knowledge.are_kin(&self.target().owner, &real.name);
+                is_other.then(|| Expr::constant(&real.name))
+            }
+            None if self.knowledge.facts.constants.contains(&name) => Some(Expr::Str(format!("Fake{name}"))),
+            None => Some(Expr::Str(name)),
+        }
     }
 }

@@ -196,7 +196,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// A value that the condition speaks of, or any that suits.
-    fn deciding(&mut self, deciders: &Deciders, shape: &Shape) -> Expr {
+    pub(super) fn deciding(&mut self, deciders: &Deciders, shape: &Shape) -> Expr {
         let spoken_of = match self.dice.pick(&deciders.values).filter(|_| self.dice.percent(55)) {
             Some(pattern @ Expr::Regex(_)) => self.as_text(pattern).map(Expr::Str),
             Some(Expr::Const(class)) if self.dice.percent(75) => self.of_sort(&Sort::named(class), shape, 1),

@@ -30,6 +30,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, RwLock};
 
 const RAILS_SLOWNESS: usize = 6;
+const MAX_ANSWERS: usize = 6;
 
 pub struct Knowledge<'a> {
     pub index: &'a Index,
@@ -157,6 +158,21 @@ impl<'a> Knowledge<'a> {
                 .copied()
                 .collect::<Vec<_>>(),
         )
+    }
+
+    /// What is done with the answer to a message, wherever it is sent. `class` may keep that in a variable.
+    pub fn answer(&self, class: Option<&str>, name: &str) -> Arc<Shape> {
+        let kept = class.and_then(|class| self.flow.variables.get(&(class.to_owned(), name.to_owned())));
+        let sent = self.flow.answers.get(name).into_iter().flatten();
+        self.shape(&kept.into_iter().chain(sent).copied().take(MAX_ANSWERS).collect::<Vec<_>>())
+    }
+
+    /// Whether one of two classes or modules has the methods of the other.
+    pub fn are_kin(&self, one: &str, other: &str) -> bool {
+        let is_below = |low: &str, high: &str| {
+            self.classes.get(low).is_some_and(|class| class.ancestors.iter().any(|name| name == high))
+        };
+        one == other || is_below(one, other) || is_below(other, one)
     }
 
     pub fn block_result(&self, method: MethodId) -> Arc<Shape> {

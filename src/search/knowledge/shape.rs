@@ -163,6 +163,11 @@ impl Shape {
         shape
     }
 
+    /// Whether the code neither reads it nor tests it.
+    pub fn is_unused(&self) -> bool {
+        !self.is_flag && self.methods.is_empty() && self.compared.is_empty() && self.patterns.is_empty()
+    }
+
     fn absorb(&mut self, knowledge: &Knowledge, id: SlotId, weight: f32) {
         let slot = &knowledge.flow.slots[id];
         if self.name.len() < 2 {

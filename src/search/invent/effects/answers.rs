@@ -77,13 +77,13 @@ impl Callers<'_> {
             ("Net::SMTP", "new") => vec![self.stand_in("smtp", owner, &MAILING)],
             ("Net::SMTP", "start") => refused(vec![self.given(owner, name, self.stand_in("smtp", owner, &MAILING))]),
             ("TCPSocket" | "UNIXSocket" | "Socket", "new" | "open" | "tcp" | "unix") => {
-                refused(vec![self.stream("socket", owner, name)])
+                refused(self.stream("socket", owner, name))
             }
             ("UDPSocket", _) => refused(vec![self.given(owner, name, named("socket", double(owner, [])))]),
             ("TCPServer" | "UNIXServer", _) => failing(vec![self.listener(owner, name)], "Errno::EADDRINUSE"),
             ("Socket", "getaddrinfo") => failing(vec![Expr::Array(vec![streams::resolved()])], "SocketError"),
             ("Socket", _) => refused(vec![Expr::Nil]),
-            ("IO", "popen") => failing(vec![self.stream("pipe", owner, name)], "Errno::ENOENT"),
+            ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
             ("Thread", _) => self.threads(),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),

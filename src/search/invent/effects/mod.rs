@@ -212,13 +212,16 @@ impl Inventor<'_> {
         let names: Vec<String> = stub.inputs().into_iter().map(|(words, _)| words).collect();
         let at = self.dice.below(names.len());
         if let Some(name) = names.get(at).filter(|_| self.dice.percent(85)) {
-            let shape = self.knowledge.named(name.rsplit(' ').next().unwrap_or_default());
+            let shape = match stub.isolates {
+                true => self.knowledge.answer(Some(&stub.target.to_string()), &stub.name),
+                false => self.knowledge.named(name.rsplit(' ').next().unwrap_or_default()),
+            };
             return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
         }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);
         let is_fixed = stub.answer.any(&|part| matches!(part, Expr::Raw(_))) || stub.is_on_terminal();
-        let is_fixed = is_fixed || answers == [Expr::Nil];
+        let is_fixed = is_fixed || answers == [Expr::Nil] || stub.isolates;
         match self.dice.pick(&answers).filter(|_| !is_fixed) {
             Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
             Some(answer) => stub.answer = answer.clone(),

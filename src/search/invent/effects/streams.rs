@@ -26,7 +26,7 @@ const ADDRESSES: [&str; 2] = ["addr", "peeraddr"];
 impl Callers<'_> {
     /// A real stream over the reply, so that reading comes to an end. What is written to it is only recorded.
     /// It goes by what the whole project sends, as one method may open it and another use it.
-    pub(super) fn stream(&self, name: &str, owner: &str, method: &str) -> Expr {
+    pub(super) fn stream(&self, name: &str, owner: &str, method: &str) -> Vec<Expr> {
         let is_sent = |message: &&str| self.knowledge.messages.contains(*message);
         let answers = (SETTINGS.into_iter().map(|it| (it, Expr::Int(0))))
             .chain(WAITS.map(|it| (it, Expr::Bool(true))))
@@ -36,9 +36,14 @@ impl Callers<'_> {
             host.with_method(message, !ADDRESSES.contains(&message), answer)
         });
         let class = if host.body.is_empty() { Expr::constant("StringIO") } else { host.definition() };
-        let stream = class.send("new", [named(REPLY, Expr::str("OK\r\n"))]);
-        let stream = if WRITERS.iter().any(is_sent) { stubbed(stream, name, "write", measuring()) } else { stream };
-        self.given(owner, method, named(name, stream))
+        let replying = |reply: &str| {
+            let stream = class.clone().send("new", [named(REPLY, Expr::str(reply))]);
+            // `puts` would hand `write` its line and the newline apart.
+            let stream = if is_sent(&"puts") { stubbed(stream, name, "puts", Expr::Nil) } else { stream };
+            let stream = if WRITERS.iter().any(is_sent) { stubbed(stream, name, "write", measuring()) } else { stream };
+            self.given(owner, method, named(name, stream))
+        };
+        ["OK\r\n", ""].map(replying).into()
     }
 
     pub(super) fn listener(&self, owner: &str, method: &str) -> Expr {

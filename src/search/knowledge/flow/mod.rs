@@ -75,6 +75,8 @@ pub struct Flow {
     pub documents: BTreeMap<MethodId, (Format, SlotId)>,
     /// By class and name, less the `@`.
     pub variables: BTreeMap<(String, String), SlotId>,
+    /// What each message answers, whatever it is sent to.
+    pub answers: BTreeMap<String, Vec<SlotId>>,
     /// What is found under a key, in any hash.
     pub keys: BTreeMap<Expr, SlotId>,
 }
@@ -163,6 +165,7 @@ impl Flow {
                 self.slots[variable].flows_to.extend(uses.iter().take(MAX_USES));
             }
         }
+        self.answers = answers;
     }
 
     fn variable(&mut self, class: &str, name: &str) -> SlotId {

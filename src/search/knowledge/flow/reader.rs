@@ -267,6 +267,7 @@ impl Reader<'_> {
         // What a subclass would answer is known by what is done with it.
         let is_left_to_others = call.receiver.is_none() && named.is_empty() && name.contains('_');
         let result = result.or_else(|| is_left_to_others.then(|| self.variable(&format!("@{name}")))?);
+        let result = result.or_else(|| self.sent_to_class(call));
         let callees = match self.index.callee(self.method, call) {
             Some(callee) => vec![callee],
             None if named.len() <= 3
@@ -293,6 +294,14 @@ impl Reader<'_> {
             self.visit(body);
         }
         result
+    }
+
+    /// What a constant or `self.class` answers is followed too, should a spec have to stub it.
+    fn sent_to_class(&mut self, call: &Call) -> Option<SlotId> {
+        let receiver = call.receiver.as_ref().filter(|_| call.name != "new")?;
+        let own = receiver.call().filter(|it| it.name == "class").map(|_| self.method.owner.as_str());
+        let class = self.flow.variable(receiver.constant().or(own)?, "self");
+        Some(self.flow.part(class, Part::Result(call.name.clone())))
     }
 
     /// A message to a value that is followed.

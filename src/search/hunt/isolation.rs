@@ -1,0 +1,59 @@
+//! Once real set-up has got as far as it will, finds the places where a stub of another class would get further.
+
+use super::{Feature, Hunt, fingerprint};
+use crate::search::knowledge::Knowledge;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+use std::cmp::Reverse;
+
+/// For each round.
+const MAX_ERRORS: usize = 6;
+const MAX_QUEUED: usize = 40;
+const MAX_TURNS: usize = 3;
+
+impl Hunt {
+    /// Queues programs with one more collaborator stubbed, and returns how many.
+    pub fn isolate(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> usize {
+        let mut found = self.past_errors(knowledge, pool, open);
+        found.extend(self.past_conditions(knowledge, pool, open));
+        found.retain(|program| !self.tried.contains(&fingerprint(&pool.needs.supplied(program.clone()))));
+        found.truncate(MAX_QUEUED);
+        found.iter().rev().for_each(|program| self.pending.push_front(program.clone()));
+        found.len()
+    }
+
+    fn past_errors(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        let mut stopped: Vec<_> = self.entries.iter().filter(|entry| entry.error.is_some()).collect();
+        stopped.sort_by_key(|entry| Reverse(entry.trace.goals().filter(|it| !pool.covered[*it as usize]).count()));
+        let stopped = stopped.into_iter().map(|entry| (&entry.program, &entry.error, &entry.trace));
+        let first = self.trouble.iter().filter(|_| self.is_stuck()).map(|(it, reply)| (it, &reply.error, &reply.hits));
+        let all = first.chain(stopped).filter(|(program, ..)| !self.isolated.contains_key(&fingerprint(program)));
+        let all =
+            all.filter_map(|(it, error, trace)| Some((it.clone(), error.clone()?, self.focus(knowledge, open, trace))));
+        let mut found = Vec::new();
+        for (program, error, focus) in all.take(MAX_ERRORS).collect::<Vec<_>>() {
+            self.isolated.insert(fingerprint(&program), MAX_TURNS);
+            found.extend(self.inventor(knowledge, pool, 0, focus).isolated_from(&program, &error));
+        }
+        found
+    }
+
+    fn past_conditions(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        self.aims.retain(|aim, _| !matches!(aim, Feature::Goal(_)));
+        let mut found = Vec::new();
+        for (aim, entry) in self.frontier(knowledge, pool) {
+            let Feature::Goal(goal) = aim else { continue };
+            let (site, turns) = (knowledge.goals.site(goal), self.isolated.entry(fingerprint(&goal)).or_default());
+            let is_own =
+                site.method.is_some_and(|it| it == self.method || knowledge.owners.get(&it) == Some(&self.method));
+            if !is_own || pool.covered[goal as usize] || *turns == MAX_TURNS {
+                continue;
+            }
+            *turns += 1;
+            let (program, focus) =
+                (self.entries[entry].program.clone(), self.focus(knowledge, open, &self.entries[entry].trace));
+            found.extend(self.inventor(knowledge, pool, 30, focus).isolated_for(&program, &knowledge.deciders(site)));
+        }
+        found
+    }
+}

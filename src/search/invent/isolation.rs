@@ -1,0 +1,182 @@
+//! The last resort: another class, of the project or of a gem, is stubbed where no real set-up gets past it.
+
+use super::Inventor;
+use super::stand_ins::{answers_of, verified};
+use crate::code::Expr;
+use crate::english::{self, top_name};
+use crate::probe::{ClassFacts, Raised};
+use crate::ruby::{Call, MethodDef, ParamKind};
+use crate::search::knowledge::Deciders;
+use crate::search::program::{Program, Stub, collaborators, uncopied};
+use crate::search::stubs::yielding;
+
+const MAX_STUBS: usize = 3;
+const MAX_PROGRAMS: usize = 6;
+
+impl<'a> Inventor<'a> {
+    /// Programs without the collaborator that the error came from, or that gave the value which caused it.
+    pub fn isolated_from(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let knowledge = self.knowledge;
+        let owner = |at: usize| {
+            let (file, line, _) = error.trail.get(at)?;
+            Some(knowledge.index.methods[knowledge.method_at(Some((*file, *line)))?].owner.as_str())
+        };
+        let last = (0..error.trail.len()).rfind(|at| owner(*at).is_some_and(|it| self.is_kin(program, it)));
+        let Some(last) = last else {
+            return owner(0).map(|class| self.doubling(program, |it| it.name == class, None)).unwrap_or_default();
+        };
+        let (file, line, callee) = &error.trail[last];
+        let callee = callee.as_deref().map(|name| if name == "initialize" { "new" } else { name });
+        let is_here = last + 1 == error.trail.len() && callee.is_none();
+        let missing = error.missing.clone().filter(|_| is_here);
+        let culprits = knowledge.culprits(&Raised { place: Some((*file, *line)), missing, ..Raised::default() });
+        let names: Vec<&str> = callee.into_iter().chain(names_in(&culprits)).collect();
+        self.isolating(program, &names, None)
+    }
+
+    /// Programs in which a collaborator gives an answer that a condition depends on.
+    pub fn isolated_for(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
+        self.isolating(program, &Vec::from_iter(names_in(deciders)), Some(deciders))
+    }
+
+    /// Whether the class is the described one or one that it shares methods with, which no spec may stub.
+    pub fn is_kin(&self, program: &Program, class: &str) -> bool {
+        self.knowledge.are_kin(&self.target().owner, class)
+            || program.receiver.as_ref().and_then(|it| self.pool.class_of(it)).is_some_and(|own| {
+                self.knowledge.classes.get(own.as_str()).is_some_and(|it| it.ancestors.iter().any(|it| it == class))
+            })
+    }
+
+    /// The earlier names are the likelier.
+    fn isolating(&mut self, program: &Program, names: &[&str], deciders: Option<&Deciders>) -> Vec<Program> {
+        let (calls, mut found) = (self.outward_calls(program), Vec::new());
+        for name in names {
+            let is_named = |call: &Call| call.name.trim_end_matches('?') == name.trim_end_matches('?');
+            for (from, call) in calls.iter().filter(|(_, call)| is_named(call)) {
+                let others = match call.receiver.as_ref().and_then(|it| it.constant()) {
+                    Some(path) => self.stubbing(program, from, path, call, (names, deciders)),
+                    None => {
+                        let answer = self.answer_to(None, &call.name, deciders);
+                        self.doubling(program, |class| class.responds_to(&call.name), Some((&call.name, answer)))
+                    }
+                };
+                others.into_iter().for_each(|other| found.extend((!found.contains(&other)).then_some(other)));
+            }
+        }
+        found.truncate(MAX_PROGRAMS);
+        found
+    }
+
+    /// The messages that the described class sends to others, in the methods in focus and in its constructor.
+    fn outward_calls(&self, program: &Program) -> Vec<(&'a MethodDef, &'a Call)> {
+        let (index, mut calls) = (self.knowledge.index, Vec::new());
+        let constructor = self.knowledge.lookup(&self.target().owner, true, "new");
+        let ids: std::collections::BTreeSet<_> = self.focus.iter().copied().chain(constructor).collect();
+        for from in ids.into_iter().map(|id| &index.methods[id]).filter(|it| self.is_kin(program, &it.owner)) {
+            from.body().into_iter().for_each(|body| {
+                body.walk(&mut |node| calls.extend(node.call().filter(|it| !it.is_on_self()).map(|it| (from, it))))
+            });
+        }
+        calls.retain(|(_, call)| call.name == "call" || !self.knowledge.answers("Object", &call.name));
+        calls
+    }
+
+    fn stubbing(
+        &mut self,
+        program: &Program,
+        from: &MethodDef,
+        path: &str,
+        call: &Call,
+        (names, deciders): (&[&str], Option<&Deciders>),
+    ) -> Vec<Program> {
+        let knowledge = self.knowledge;
+        let class = knowledge.index.resolve(path, &from.nesting).unwrap_or(path.trim_start_matches("::").to_owned());
+        let facts = knowledge.classes.get(class.as_str()).filter(|it| it.own);
+        let is_other = facts.map_or(knowledge.facts.gems.contains(top_name(&class)), |facts| {
+            !facts.ancestors.iter().any(|it| it == "Exception") && !self.is_kin(program, &class)
+        });
+        let stubs = program.stubs.iter().filter(|stub| stub.isolates).count();
+        let is_made = call.name == "new";
+        let is_asked = |name: &&str| {
+            let has = |facts: &&ClassFacts| facts.responds_to(name) || facts.responds_to(&format!("{name}?"));
+            !knowledge.answers("Object", name) && facts.is_none_or(has)
+        };
+        if !is_other || stubs >= MAX_STUBS || is_made && names[0] != "new" && !names.iter().any(is_asked) {
+            return Vec::new();
+        }
+        let mut program = program.clone();
+        if program.receiver.as_ref().map(uncopied) == Some(&Expr::constant(&class)) {
+            program.receiver = Some(self.host(&self.target().owner, 0));
+        }
+        let answer =
+            if is_made { verified(&class, Vec::new()) } else { self.answer_to(Some(&class), &call.name, deciders) };
+        let mut found = Vec::from_iter(program.with_stub(Stub::isolating(&class, &call.name, answer)));
+        if let Some((params, _)) = call.literal_block().filter(|_| !is_made) {
+            let given = params.iter().filter(|param| param.kind == ParamKind::Positional);
+            let given =
+                given.map(|it| self.named_value(&it.name, &knowledge.inner_parameter(&self.focus, &it.name), 1));
+            let stub = Stub::new(Expr::constant(&class), &call.name, yielding(given.collect(), None));
+            found.splice(..0, program.with_stub(Stub { isolates: true, ..stub }));
+        }
+        found
+    }
+
+    fn answer_to(&mut self, class: Option<&str>, name: &str, deciders: Option<&Deciders>) -> Expr {
+        let shape = self.knowledge.answer(class, name);
+        match deciders {
+            _ if name.ends_with('?') => Expr::Bool(deciders.is_none() || self.dice.percent(50)),
+            Some(deciders) if self.dice.percent(70) => self.deciding(deciders, &shape),
+            _ if name.ends_with('=') => Expr::Nil,
+            _ => self.value(&shape, 1),
+        }
+    }
+
+    /// The program with a double in place of each input whose class fits.
+    fn doubling(
+        &self,
+        program: &Program,
+        fits: impl Fn(&ClassFacts) -> bool,
+        answer: Option<(&str, Expr)>,
+    ) -> Vec<Program> {
+        let doubled = |value: &Expr| {
+            let class = self.pool.class_of(value).filter(|_| answers_of(value).is_empty())?;
+            let facts = self.knowledge.classes.get(class.as_str()).filter(|it| it.own && fits(it))?;
+            let answers = answer.iter().map(|(name, it)| (Expr::sym(name), it.clone())).collect();
+            (!self.is_kin(program, &facts.name)).then(|| verified(&class, answers))
+        };
+        let mut receiver = program.receiver.clone().unwrap_or(Expr::Nil);
+        let built = collaborators(&mut receiver).map(|arg| &arg.value);
+        let steps = program.steps.iter().filter_map(Expr::call).flat_map(|step| &step.args).map(|arg| &arg.value);
+        let inputs = program.args.iter().map(|arg| &arg.value).chain(built).chain(steps);
+        let inputs = inputs.chain(program.stubs.iter().flat_map(Stub::inputs).map(|(_, input)| input));
+        let mut found = Vec::new();
+        for input in inputs.flat_map(members) {
+            let at = program.parts().iter().position(|part| *part == input);
+            found.extend(at.zip(doubled(input)).map(|(at, double)| program.with_part(at, double)));
+        }
+        found
+    }
+}
+
+fn names_in(deciders: &Deciders) -> impl Iterator<Item = &str> {
+    deciders.names.iter().filter_map(|(name, _)| name.text())
+}
+
+/// The value itself, or what a collection or a stand-in holds.
+fn members(value: &Expr) -> Vec<&Expr> {
+    match (value, answers_of(value)) {
+        (Expr::Array(_) | Expr::Hash(_), _) => value.children().into_iter().flat_map(members).collect(),
+        (_, answers) if answers.is_empty() => vec![value],
+        (_, answers) => answers.into_iter().flat_map(|(_, answer)| members(answer)).collect(),
+    }
+}
+
+/// The name of the `let` for what a class answers.
+pub fn label(class: &str, message: &str) -> String {
+    let class = english::snake_case(english::base_name(class));
+    match english::snake_case(message.trim_end_matches(['?', '!', '='])) {
+        message if message == "new" => format!("{class}_double"),
+        message if crate::code::is_identifier(&message) => format!("{class}_{message}"),
+        _ => format!("{class}_answer"),
+    }
+}
