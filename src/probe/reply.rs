@@ -71,6 +71,8 @@ pub struct Reply {
     /// Whether set-up got as far as the call.
     pub called: bool,
     pub error: Option<Raised>,
+    /// The first accident that the code rescued.
+    pub rescued: Option<Raised>,
     /// The class of the result.
     pub class: Option<String>,
     /// The project's objects that the result is or holds.

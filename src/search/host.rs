@@ -1,8 +1,9 @@
 //! A class with no name, which gives a mixin something to be mixed into, and a class macro something to change.
 
-use crate::code::{Block, Expr};
+use crate::code::{Arg, Block, Call, Expr};
 
 const DEFINING: &str = "define_method";
+const WRITER: &str = "attr_writer";
 const DEFINING_ON_CLASS: &str = "define_singleton_method";
 
 /// `Class.new(base) { body }`.
@@ -65,6 +66,17 @@ impl Host {
 
     pub fn with_class_method(&self, name: &str, answer: Expr) -> Self {
         self.defining(DEFINING_ON_CLASS, name, true, answer)
+    }
+
+    pub fn with_writer(&self, name: &str) -> Self {
+        let line = Call { command: true, ..Call::new(None, WRITER, vec![Arg::positional(Expr::sym(name))]) }.into();
+        let lacking = (!self.body.contains(&line)).then_some(line);
+        Self { body: self.body.iter().cloned().chain(lacking).collect(), ..self.clone() }
+    }
+
+    /// Whether a line of a host only lets the set-up give a variable its value.
+    pub fn is_writer(line: &Call) -> bool {
+        line.name == WRITER
     }
 
     fn defining(&self, verb: &str, name: &str, takes_arguments: bool, answer: Expr) -> Self {

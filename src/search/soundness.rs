@@ -18,6 +18,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && program.env.as_ref().is_none_or(|env| matches!(env, Expr::Hash(_)))
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)

@@ -6,6 +6,7 @@ use crate::code::{Arg, Block, Call, Expr, Pass};
 const NAMED: &str = "named";
 const RETURNING: &str = "returning";
 const IN_TURN: &str = "in_turn";
+const HIDING: &str = "hide_const";
 const MEASURING: &str = "bytesize";
 /// In place of a method's name, for a stub of a constant.
 const DEFINED: &str = "defined?";
@@ -72,7 +73,16 @@ impl Stub {
         Self::new(Expr::constant(path), DEFINED, value)
     }
 
-    /// The constant that it defines.
+    /// Takes a constant of the top level away.
+    pub fn hiding(name: &str) -> Self {
+        Self::defining(name, Expr::function(HIDING, []))
+    }
+
+    pub fn hides(&self) -> bool {
+        self.answer == Expr::function(HIDING, [])
+    }
+
+    /// The constant that it defines or hides.
     pub fn constant(&self) -> Option<&str> {
         if let (Expr::Const(path), DEFINED) = (&self.target, self.name.as_str()) { Some(path) } else { None }
     }
@@ -80,7 +90,7 @@ impl Stub {
     /// Whether it could serve the examples of other methods too.
     pub fn is_general(&self) -> bool {
         let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
-        let is_own = is_own || super::platform_of(self).is_some();
+        let is_own = is_own || super::platform_of(self).is_some() || self.hides();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
     }
 
@@ -95,6 +105,9 @@ impl Stub {
 
     pub fn statement(&self) -> Expr {
         if let Some(path) = self.constant() {
+            if self.hides() {
+                return Expr::function(HIDING, [Expr::str(path)]);
+            }
             return Expr::function("stub_const", [Expr::str(path), self.answer.clone()]);
         }
         let message = Expr::function("receive", [Expr::sym(&self.name)]);

@@ -38,7 +38,7 @@ pub fn clause(stub: &Stub) -> String {
         return format!("the {what} is {}", unnumbered(name));
     }
     if let Some(path) = stub.constant() {
-        return format!("{path} is defined");
+        return format!("{path} is {}defined", if stub.hides() { "not " } else { "" });
     }
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
     if let [(words, answer)] = &stub.inputs()[..]
@@ -100,7 +100,7 @@ pub fn absence(stub: &Stub) -> Option<String> {
     if let Some((what, name)) = platform_of(stub) {
         return Some(format!("the {what} is not {}", unnumbered(name)));
     }
-    let undefined = stub.constant().map(|path| format!("{path} is not defined"));
+    let undefined = stub.constant().map(|path| format!("{path} is {}defined", if stub.hides() { "" } else { "not " }));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
 }
 

@@ -16,6 +16,11 @@ module WhenwithAgent
       end
     end
 
+    # Ruby raises and rescues some of these itself, where it asks whether an object converts.
+    def self.accident?(error)
+      NameError === error ? !error.name.to_s.start_with?('to_') : TypeError === error || ArgumentError === error
+    end
+
     def initialize(project)
       @project = project
       @lines = Hash.new { |cache, path| cache[path] = File.binread(path).lines }

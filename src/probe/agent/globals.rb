@@ -43,7 +43,7 @@ module WhenwithAgent
         holder = SCOPE.eval(owner)
         holder.public_send("#{accessor}=", holder.public_send(accessor)) unless accessor == 'replace'
         @restorable[key] = restore.empty?
-      rescue StandardError
+      rescue Errors::Failure
         @restorable[key] = false
       end
     end

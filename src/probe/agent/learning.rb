@@ -12,6 +12,15 @@ module WhenwithAgent
       @watched.values.grep(StringIO) { |stream| @streams[stream] = stream.string.dup }
     end
 
+    # An accident that the code rescues, or wraps in an error of its own, still says what was wrong with the input.
+    def noting_rescued(&call)
+      first = nil
+      trace = TracePoint.new(:raise) { |at| first ||= at.raised_exception if Errors.accident?(at.raised_exception) }
+      trace.enable(&call)
+    ensure
+      @reply[:rescued] = @tools.errors.describe(first) if first && !first.equal?($!)
+    end
+
     def note_parts
       @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
       note_lessons if @mode == 'learn'

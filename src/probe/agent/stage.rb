@@ -88,6 +88,11 @@ module WhenwithAgent
       set_const(holder, name, value)
     end
 
+    def hide_const(name)
+      original = quietly { Object.send(:remove_const, name) }
+      @undo << -> { Object.const_set(name, original) }
+    end
+
     def yielded(arguments, block_self)
       throw :whenwith_stop, 'steps' if @yields.size > 10_000
       @yields << arguments

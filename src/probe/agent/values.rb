@@ -10,7 +10,7 @@ module WhenwithAgent
     # Enough of an operand to learn from: a collection gives only its keys or members.
     def self.operand(value)
       members = case value
-                when Hash then value.keys
+                when Hash then telling_keys(value)
                 when Array then value
                 else value.to_a if defined?(Set) && Set === value
                 end
@@ -18,6 +18,16 @@ module WhenwithAgent
 
       members = members.each_slice((members.size / MAX_ITEMS) + 1).map(&:first) if members.size > MAX_ITEMS
       [Hash === value ? 'keys' : 'array', members.map { |member| scalar?(member) ? new(1).describe(member) : UNKNOWN }]
+    end
+
+    # Of a large table, keys that lead to the same value teach no more than one of them.
+    def self.telling_keys(table)
+      distinct = table.size > MAX_ITEMS ? table.keys.zip(table.values).uniq { |_, value| plain(value) } : []
+      distinct.size > 1 ? distinct.map(&:first) : table.keys
+    end
+
+    def self.plain(value)
+      Array === value && value.all? { |item| item.nil? || scalar?(item) } || scalar?(value) ? value : value.__id__
     end
 
     # What a scanner tests next is the rest of its line.

@@ -52,7 +52,9 @@ impl Hunt {
             *turns += 1;
             let (program, focus) =
                 (self.entries[entry].program.clone(), self.focus(knowledge, open, &self.entries[entry].trace));
-            found.extend(self.inventor(knowledge, pool, 30, focus).isolated_for(&program, &knowledge.deciders(site)));
+            let mut inventor = self.inventor(knowledge, pool, 30, focus);
+            found.extend(inventor.isolated_for(&program, &knowledge.deciders(site)));
+            found.extend(inventor.with_optional_constants(&program));
         }
         found
     }

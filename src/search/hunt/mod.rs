@@ -267,7 +267,9 @@ impl Hunt {
             let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
             let error =
                 reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
-            return unmet.chain(error.map(|it| Feature::Crash(fingerprint(&(it.place, super::invent::missed_name(it)))))).collect();
+            return unmet
+                .chain(error.map(|it| Feature::Crash(fingerprint(&(it.place, super::invent::missed_name(it))))))
+                .collect();
         }
         let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
         let contexts =

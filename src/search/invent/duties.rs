@@ -2,11 +2,12 @@
 
 use super::Inventor;
 use super::hosts::{class_in, mixing};
-use crate::code::{Call, Expr};
+use crate::code::{Arg, Call, Expr};
 use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::host::Host;
-use crate::search::program::Program;
+use crate::search::knowledge::Deciders;
+use crate::search::program::{Program, RECEIVER};
 
 const MOST_DUTIES: usize = 5;
 
@@ -30,9 +31,7 @@ impl<'a> Inventor<'a> {
             return Some(Program { receiver: Some(receiver), ..program.clone() });
         }
         (duties.len() <= MOST_DUTIES).then_some(())?;
-        if receiver.call()?.name == "extend" {
-            receiver = Host { base: None, body: vec![mixing("include", &owner)] }.definition().send("new", []);
-        }
+        receiver = self.on_host(program).receiver?;
         let class = class_in(&mut receiver)?;
         let mut host = match &*class {
             Expr::Const(name) => Host::below(name),
@@ -59,18 +58,47 @@ impl<'a> Inventor<'a> {
             true => Expr::Bool(true),
             false => self.value(&self.knowledge.answer(Some(&self.target().owner), name), 1),
         };
+        let program = &self.on_host(program);
         let with_it = |(at, part): (usize, &Expr)| {
             let is_class = part.call()?.receiver == Some(Expr::constant("Class"));
             let host = Host::of(part).filter(|host| is_class && host.body.len() <= MOST_DUTIES)?;
             Some(program.with_part(at, host.with_class_method(name, answer.clone()).definition()))
         };
-        let mut hosted = program.clone();
-        if let Some(module) = program.receiver.as_ref().filter(|it| it.call().is_some_and(|it| it.name == "extend")) {
-            let line = self.pool.class_of(module).map(|module| mixing("include", &module));
-            hosted.receiver = Some(Host { base: None, body: Vec::from_iter(line) }.definition().send("new", []));
-            return self.with_class_duty(&hosted, error);
-        }
         program.parts().into_iter().enumerate().filter_map(with_it).collect()
+    }
+
+    /// The program with a class for a receiver that was only extended with its module.
+    fn on_host(&self, program: &Program) -> Program {
+        let extended = program.receiver.as_ref().filter(|it| it.call().is_some_and(|call| call.name == "extend"));
+        let line = extended.and_then(|it| self.pool.class_of(it)).map(|module| mixing("include", &module));
+        let receiver = line.map(|line| Host { base: None, body: vec![line] }.definition().send("new", []));
+        Program { receiver: receiver.or(program.receiver.clone()), ..program.clone() }
+    }
+
+    /// The program with a host that sets an instance variable which the mixin reads and never assigns.
+    pub(super) fn with_variable(&mut self, program: &Program, name: &str) -> Option<Program> {
+        let owner = &self.target().owner;
+        (!self.target().on_class && self.knowledge.is_left_unset(owner, name)).then_some(())?;
+        let mut changed = self.on_host(program);
+        let class = class_in(changed.receiver.as_mut()?)?;
+        let is_class = class.call()?.receiver == Some(Expr::constant("Class"));
+        *class = Host::of(class).filter(|_| is_class)?.with_writer(name).definition();
+        let (writer, value) = (format!("{name}="), self.named_value(name, &self.knowledge.attribute(owner, name), 1));
+        changed.steps.retain(|step| step.call().is_none_or(|call| call.name != writer));
+        let args = vec![Arg { name: name.to_owned(), ..Arg::positional(value) }];
+        changed.steps.insert(0, Call::new(Some(Expr::name(RECEIVER)), &writer, args).into());
+        Some(changed)
+    }
+
+    /// The program with a host that supplies one of the things which a condition reads.
+    pub(super) fn with_decider(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
+        let (duties, owner) = (self.duties(program), &self.target().owner);
+        let names = deciders.names.iter().filter_map(|(name, _)| name.text());
+        let names = deciders.asked.iter().map(|name| name.trim_end_matches('?')).chain(names);
+        let is_duty = |name: &str| duties.iter().any(|(duty, _)| duty.trim_end_matches('?') == name);
+        let left: Vec<&str> = names.filter(|it| is_duty(it) || self.knowledge.is_left_unset(owner, it)).collect();
+        let name = *self.dice.pick_early(&left)?;
+        self.with_variable(program, name).or_else(|| self.with_duties(program, |it| it.trim_end_matches('?') == name))
     }
 
     /// An object for a delegator to stand for, which answers what that passes on.

@@ -3,7 +3,6 @@
 use super::{Inventor, bytes, values};
 use crate::code::Expr;
 use crate::probe::Value;
-use crate::search::knowledge::Sort;
 use crate::search::program::Program;
 use std::collections::BTreeSet;
 
@@ -34,7 +33,7 @@ impl Inventor<'_> {
             (_, text, Expr::Regex(_)) => self.matching(program, text, &b),
             ("is_a?" | "kind_of?" | "instance_of?" | "when", value, Expr::Const(class))
             | ("===", Expr::Const(class), value) => {
-                let made = self.of_sort(&Sort::named(class), &self.knowledge.shape(&[]), 1);
+                let made = self.real(class, &self.knowledge.shape(&[]));
                 made.map(|made| replaced(program, value, &made)).unwrap_or_default()
             }
             ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
@@ -45,6 +44,9 @@ impl Inventor<'_> {
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
                 let (fields, characters) = (self.with_fields(program, &a, &b), self.with_character(program, &a, &b));
                 [characters, ordered(program, &a, &b), ordered(program, &b, &a), fields].concat()
+            }
+            ("==" | "!=" | "eql?", Expr::Const(_), Expr::Const(_)) if a != b => {
+                [with_class(program, &a, &b), with_class(program, &b, &a)].into_iter().flatten().collect()
             }
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) if a == b => {
                 replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
@@ -173,6 +175,13 @@ impl Inventor<'_> {
         });
         flags.take(MAX_FLIPS).collect()
     }
+}
+
+/// The program with another class for an argument that is a class.
+fn with_class(program: &Program, old: &Expr, new: &Expr) -> Option<Program> {
+    let mut changed = program.clone();
+    changed.args.iter_mut().find(|arg| arg.value == *old)?.value = new.clone();
+    Some(changed)
 }
 
 fn spelled(value: &Expr) -> Option<String> {

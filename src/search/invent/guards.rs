@@ -18,6 +18,7 @@ impl<'a> Inventor<'a> {
             let value = usual.unwrap_or_else(|| self.value(&self.knowledge.named(name), 1));
             found.extend(self.with_option_given(program, name, &value));
             found.extend(self.with_attribute(program, name, &value));
+            found.extend(self.with_variable(program, name));
         }
         found
     }

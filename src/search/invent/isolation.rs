@@ -6,7 +6,7 @@ use crate::code::Expr;
 use crate::english::{self, top_name};
 use crate::probe::{ClassFacts, Raised};
 use crate::ruby::{Call, MethodDef, ParamKind};
-use crate::search::knowledge::Deciders;
+use crate::search::knowledge::{Deciders, Sort};
 use crate::search::program::{Program, Stub, collaborators, uncopied};
 use crate::search::stubs::yielding;
 
@@ -127,8 +127,19 @@ impl<'a> Inventor<'a> {
             _ if name.ends_with('?') => Expr::Bool(deciders.is_none() || self.dice.percent(50)),
             Some(deciders) if self.dice.percent(70) => self.deciding(deciders, &shape),
             _ if name.ends_with('=') => Expr::Nil,
-            _ => self.value(&shape, 1),
+            _ => match shape.sorts.first().filter(|_| !shape.methods.is_empty()) {
+                Some((Sort::Of(class), _)) if self.is_doubled(class) => verified(class, Vec::new()),
+                _ => self.value(&shape, 1),
+            },
         }
+    }
+
+    /// One that its own `new` builds is real half the time.
+    fn is_doubled(&mut self, class: &str) -> bool {
+        let is_other = self.knowledge.classes.get(class).is_some_and(|it| it.own && !it.module)
+            && !self.knowledge.are_kin(&self.target().owner, class);
+        let usual = self.pool.recipes.get(class).and_then(|recipes| recipes.first()?.call());
+        is_other && (usual.is_none_or(|call| call.name != "new") || self.dice.percent(50))
     }
 
     /// The program with a double in place of each input whose class fits.

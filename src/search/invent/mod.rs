@@ -146,6 +146,7 @@ impl<'a> Inventor<'a> {
             _ if owner.is_some_and(|owner| owner.own) => self.standard(&target.owner, &shape, 0),
             "Object" | "Kernel" | "BasicObject" => Some(self.value(&shape, 0)),
             "FalseClass" => Some(Expr::Bool(false)),
+            "IO" => self.real("IO", &shape),
             reopened => self.of_sort(&Sort::named(reopened), &shape, 0),
         })
     }

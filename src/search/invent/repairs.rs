@@ -31,13 +31,20 @@ static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:conversion (?:of|from)|argument type|comparison of|can't convert|^) ?([\w:]+) (?:into an exact|into|to|\(expected|with|can't be coerced into) ([\w:]+)")
         .expect("a valid pattern")
 });
+static COUNTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^wrong number of arguments \(given (\d), expected (\d)\b").expect("a valid pattern"));
 static QUOTED_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
 
 impl Inventor<'_> {
     /// Programs that would not have met this accident.
     pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
-        let Some(error) = &reply.error else { return Vec::new() };
+        let rescued = reply.rescued.iter().filter(|it| !it.deliberate && self.knowledge.facts.rails.is_none());
+        let errors: Vec<&Raised> = reply.error.iter().chain(rescued).collect();
+        errors.into_iter().flat_map(|error| self.repairs_of(program, error)).collect()
+    }
+
+    fn repairs_of(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let culprit = error.receiver.as_ref().map(|[culprit]| culprit.literal());
         let mut found = match (culprit, &error.missing) {
             (Some(Some(value)), Some(name)) => self.responding(program, &value, name),
@@ -59,6 +66,7 @@ impl Inventor<'_> {
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
             found.extend(self.with_class_duty(program, error));
             found.extend(self.with_other_sort(program, error));
+            found.extend(self.with_other_count(program, error));
             found.extend(self.with_named_key(program, error));
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
@@ -116,6 +124,8 @@ impl Inventor<'_> {
         let (given, wanted) = match MISMATCH.captures(&message) {
             Some(said) => (Some(sort_called(&said[1])), sort_called(&said[2])),
             None if message == "class or module required" => (None, Sort::named("Class")),
+            None if message == "exception class/object expected" => (None, Sort::named("RuntimeError")),
+            None if message.starts_with("superclass must be") => (None, Sort::named("Class")),
             None if message.ends_with("is not a symbol nor a string") => (None, Sort::named("Symbol")),
             None => return Vec::new(),
         };
@@ -126,6 +136,19 @@ impl Inventor<'_> {
             found.extend(self.of_sort(&wanted, &shape, 1).map(|other| program.with_part(at, other)));
         }
         found
+    }
+
+    /// Where a list that the method passes on as arguments is too short or too long.
+    fn with_other_count(&mut self, program: &Program, error: &Raised) -> Option<Program> {
+        let message = error.message.literal()?;
+        let said = COUNTS.captures(message.text()?)?;
+        let (given, wanted): (usize, usize) = (said[1].parse().ok()?, said[2].parse().ok()?);
+        let mut changed = program.clone();
+        let rest = changed.args.iter_mut().find(|arg| arg.pass == Pass::Splat)?;
+        let Expr::Array(items) = &mut rest.value else { return None };
+        let shape = self.knowledge.shape(&self.knowledge.named(&rest.name).element);
+        items.resize_with((items.len() + wanted).checked_sub(given)?, || self.value(&shape, 1));
+        Some(changed)
     }
 
     /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.

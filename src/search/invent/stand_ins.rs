@@ -12,6 +12,8 @@ use crate::search::stubs::{as_named, named};
 use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
+/// With those that the code has been seen to ask for.
+const MOST_ASKED: usize = 14;
 
 /// A double whose answers the search chooses. It names a role, or else a class that checks it.
 pub fn is_stand_in(value: &Expr) -> bool {
@@ -56,7 +58,7 @@ fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
         Some(_) => return None,
     };
     (!is_for_classes(name)).then_some(())?;
-    (answers.len() < MOST_ANSWERS && answers.iter().all(|(known, _)| known.text() != Some(name))).then_some(())?;
+    (answers.len() < MOST_ASKED && answers.iter().all(|(known, _)| known.text() != Some(name))).then_some(())?;
     answers.push((Expr::sym(name), answer));
     let args = with_answers(double.args[0].value.clone(), answers).call()?.args.clone();
     Some(Call { args, ..double.clone() }.into())

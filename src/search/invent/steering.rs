@@ -4,6 +4,7 @@ use super::{Inventor, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodId, ParamKind};
 use crate::search::history::MAX_STEPS;
+use crate::search::host::Host;
 use crate::search::knowledge::{self, Deciders, Setting, Shape, Sort};
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER};
@@ -27,6 +28,9 @@ enum Lever<'a> {
 
 impl<'a> Inventor<'a> {
     pub fn steered(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
+        if let Some(supplied) = self.with_decider(program, deciders).filter(|_| self.dice.percent(35)) {
+            return Some(supplied);
+        }
         let mut levers: Vec<(Lever, &Expr, f32)> = Vec::new();
         for (key, depth) in &deciders.names {
             let nearness = 1.0 / (1 + depth * depth) as f32;
@@ -109,6 +113,9 @@ impl<'a> Inventor<'a> {
         }
         let mut found: Vec<_> = named.into_iter().filter_map(position).map(|at| (Lever::Value(at), 2.0)).collect();
         let is_set = !found.is_empty();
+        let answers = parts.iter().copied().filter_map(Host::method_in);
+        let answers = answers.filter(|(own, _)| own.trim_end_matches('?') == name).filter_map(|(_, it)| position(it));
+        found.extend(answers.map(|at| (Lever::Value(at), 2.0)));
         let mut writers = Vec::new();
         if program.steps.len() < MAX_STEPS {
             for variable in program.args.iter().map(program::variable).chain([RECEIVER.to_owned()]) {
@@ -199,7 +206,7 @@ impl<'a> Inventor<'a> {
     pub(super) fn deciding(&mut self, deciders: &Deciders, shape: &Shape) -> Expr {
         let spoken_of = match self.dice.pick(&deciders.values).filter(|_| self.dice.percent(55)) {
             Some(pattern @ Expr::Regex(_)) => self.as_text(pattern).map(Expr::Str),
-            Some(Expr::Const(class)) if self.dice.percent(75) => self.of_sort(&Sort::named(class), shape, 1),
+            Some(Expr::Const(class)) if self.dice.percent(75) => self.real(class, shape),
             Some(Expr::Const(class)) if self.dice.percent(60) => {
                 Some(if class == "String" { Expr::Int(5) } else { Expr::str("other") })
             }

@@ -123,6 +123,7 @@ impl Inventor<'_> {
                         .or_else(|| self.is_wild().then(|| Expr::Str(self.string(shape)))),
                 ),
             ),
+            "File" => make("open", vec![program::temporary_file(), Expr::str("r+")]),
             "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
             "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),
@@ -159,6 +160,16 @@ impl Inventor<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// An object that passes a test for the class, which a `StringIO` or a double would not.
+    pub(super) fn real(&mut self, class: &str, shape: &Shape) -> Option<Expr> {
+        match class.trim_start_matches("::") {
+            _ if self.knowledge.facts.rails.is_some() => self.of_sort(&Sort::named(class), shape, 1),
+            "IO" => self.standard("File", shape, 1),
+            "Logger" => Some(Expr::constant("Logger").send("new", [Expr::Nil])),
+            _ => self.of_sort(&Sort::named(class), shape, 1),
+        }
     }
 
     pub(super) fn choice(&mut self, count: usize) -> usize {

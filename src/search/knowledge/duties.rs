@@ -38,6 +38,19 @@ impl Knowledge<'_> {
         duties
     }
 
+    /// Whether a mixin reads an instance variable that only the class which takes it in could have set.
+    pub fn is_left_unset(&self, module: &str, name: &str) -> bool {
+        let (index, variable) = (self.index, format!("@{name}"));
+        let mixin = index.classes.get(module).filter(|it| it.is_module && self.facts.rails.is_none());
+        let has = |test: &dyn Fn(&Node) -> bool| {
+            let methods = mixin.into_iter().flat_map(|it| &it.methods).map(|id| &index.methods[*id]);
+            methods.filter(|it| !it.on_class).filter_map(MethodDef::body).any(|body| body.any(&|node| test(node)))
+        };
+        has(&|node| node.variable() == Some(&variable))
+            && !has(&|node| matches!(&node.kind, Kind::Assign { target, .. } if target.variable() == Some(&variable)))
+            && !self.answers(module, &format!("{name}="))
+    }
+
     /// The methods of subclasses that have no `describe` and that one of `callers` calls by name.
     pub fn hooks_below(&self, class: &str, callers: &[MethodId]) -> Vec<MethodId> {
         let below = self.kinds_of(class).into_iter().filter(|kind| kind.name != class);

@@ -1,5 +1,6 @@
 //! What the project's methods name, wherever they stand.
 
+use crate::english::top_name;
 use crate::ruby::{Index, Kind, Node};
 use std::collections::BTreeSet;
 
@@ -13,10 +14,13 @@ pub fn messages(index: &Index) -> BTreeSet<&str> {
 }
 
 /// The libraries that the project can do without, in lower case and with no marks: it asks whether they are
-/// defined, requires them in a method, or has a folder or a file of adapters by their name.
+/// defined, requires them in a method, or has a folder or a file of adapters by their name. So is a constant that it
+/// names more than once, as a slip of the pen is seldom made twice.
 pub fn optional(index: &Index) -> BTreeSet<String> {
     let mut names: Vec<&str> = index.classes.keys().flat_map(|class| class.split("::").skip(1)).collect();
+    let mut seen = BTreeSet::new();
     each_node(index, &mut |node| match &node.kind {
+        Kind::Const(path) => names.extend(Some(top_name(path.trim_start_matches("::"))).filter(|it| !seen.insert(*it))),
         Kind::Defined(inner) => {
             names.extend(inner.bare().constant().and_then(|path| path.trim_start_matches("::").split("::").next()))
         }

@@ -26,6 +26,8 @@ pub enum Kind {
     Fork,
     Exec,
     SetGroup,
+    /// Does no harm, but tells what is true of one machine at one moment.
+    Measure,
     Forbidden,
 }
 
@@ -82,6 +84,7 @@ const EVERYWHERE: &[Call] = calls! {
     SYS_clone => Fork, NoBit(0, CLONE_THREAD);
     SYS_execve SYS_execveat => Exec, Always;
     SYS_setpgid => SetGroup, Always;
+    SYS_statfs => Measure, Always;
     SYS_bind SYS_listen SYS_setsid SYS_pidfd_send_signal SYS_pidfd_getfd SYS_ptrace SYS_process_vm_writev
     SYS_process_madvise SYS_setpriority SYS_ioprio_set SYS_sched_setscheduler SYS_sched_setparam SYS_sched_setattr
     SYS_mount SYS_umount2 SYS_pivot_root SYS_chroot SYS_move_mount SYS_open_tree SYS_fsopen SYS_fsconfig SYS_fsmount

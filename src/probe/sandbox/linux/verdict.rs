@@ -44,6 +44,8 @@ impl Judge<'_> {
             Kind::Fork => self.may_fork(caller),
             Kind::Exec => !self.booted,
             Kind::SetGroup => self.group.is_none(),
+            Kind::Measure if self.booted => return Verdict::Report,
+            Kind::Measure => true,
             Kind::Forbidden => false,
         };
         if allowed { Verdict::Allow } else { Verdict::Deny }

@@ -130,7 +130,7 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
     let is_stubbed =
         |path: &str| program.stubs.iter().any(|stub| stub.constant().map(top_name) == Some(top_name(path)));
     let is_missed = |path: &&str| match top_name(path) == name {
-        true => is_absent(knowledge, path) && knowledge.optional.contains(&name.to_lowercase()),
+        true => is_absent(knowledge, path) && knowledge.optional.contains(&name.replace('_', "").to_lowercase()),
         false => is_stubbed(path) && path.split("::").any(|part| part == name),
     };
     let nodes = callers.at_error(reply);
@@ -144,7 +144,11 @@ fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Progra
     let value = if is_called {
         let made = named(&english::snake_case(base), Expr::function("instance_double", [Expr::str(path)]));
         let makers = MAKERS.into_iter().filter(|name| callers.calls_on(path).iter().any(|call| call.name == *name));
-        let mut class = double(path, makers.map(|name| (name, made.clone())));
+        let calls = callers.calls_on(path);
+        let asked = calls.iter().filter(|call| call.name == "respond_to?").filter_map(|call| call.args.first()?.text());
+        let asked = asked.filter(|name| !MAKERS.contains(name)).collect::<std::collections::BTreeSet<_>>();
+        let asked = asked.into_iter().map(|name| (name, Expr::Str(english::words(name))));
+        let mut class = double(path, makers.map(|name| (name, made.clone())).chain(asked));
         if let Expr::Call(call) = &mut class {
             (call.name, call.args[0].value) = ("class_double".into(), Expr::str(path));
         }
@@ -170,7 +174,7 @@ fn is_own(knowledge: &Knowledge, class: &str) -> bool {
 }
 
 impl Inventor<'_> {
-    /// The program with each absent constant that the code asks after.
+    /// The program with each absent constant that the code asks after, and without each gem that it does.
     pub fn with_optional_constants(&self, program: &Program) -> Vec<Program> {
         let mut methods = self.focus.clone();
         methods.sort_unstable();
@@ -183,7 +187,15 @@ impl Inventor<'_> {
                 }
             });
         }
-        paths.retain(|path| is_absent(self.knowledge, path) && self.knowledge.facts.rails.is_none());
-        paths.into_iter().flat_map(|path| with_constant(&callers, program, path)).collect()
+        let facts = self.knowledge.facts;
+        let keeps_answer = callers.methods.iter().any(|method| callers.keeps_answer(*method));
+        let changed = |path: &str| match top_name(path) {
+            _ if is_absent(self.knowledge, path) => with_constant(&callers, program, path),
+            gem if facts.gems.contains(gem) && !keeps_answer && self.pool.is_isolating => {
+                Vec::from_iter(program.with_stub(Stub::hiding(gem)))
+            }
+            _ => Vec::new(),
+        };
+        paths.into_iter().filter(|_| facts.rails.is_none()).flat_map(changed).collect()
     }
 }

@@ -40,7 +40,7 @@ fn stubs_for(node: &Node) -> Vec<Stub> {
 
 impl Callers<'_> {
     /// What a module keeps would outlive the stub, and mislead the examples that follow.
-    fn keeps_answer(&self, method: MethodId) -> bool {
+    pub(super) fn keeps_answer(&self, method: MethodId) -> bool {
         let method = &self.knowledge.index.methods[method];
         let is_kept = |node: &Node| match &node.kind {
             Kind::Assign { target, .. } => target.variable().is_some_and(|name| {
