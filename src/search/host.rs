@@ -3,6 +3,7 @@
 use crate::code::{Arg, Block, Call, Expr};
 
 const DEFINING: &str = "define_method";
+const ACCESSOR: &str = "attr_accessor";
 const WRITER: &str = "attr_writer";
 const DEFINING_ON_CLASS: &str = "define_singleton_method";
 
@@ -69,14 +70,36 @@ impl Host {
     }
 
     pub fn with_writer(&self, name: &str) -> Self {
-        let line = Call { command: true, ..Call::new(None, WRITER, vec![Arg::positional(Expr::sym(name))]) }.into();
-        let lacking = (!self.body.contains(&line)).then_some(line);
-        Self { body: self.body.iter().cloned().chain(lacking).collect(), ..self.clone() }
+        self.declaring(WRITER, name)
+    }
+
+    /// The same with a method that answers what the set-up has given it.
+    pub fn with_kept_answer(&self, name: &str, takes_arguments: bool) -> Self {
+        if takes_arguments {
+            return self.with_method(name, true, Expr::Raw(format!("@{name}"))).with_writer(name);
+        }
+        let mut host = self.declaring(ACCESSOR, name);
+        host.body.retain(|line| Self::method_in(line).is_none_or(|(own, _)| own != name));
+        host
     }
 
     /// Whether a line of a host only lets the set-up give a variable its value.
     pub fn is_writer(line: &Call) -> bool {
-        line.name == WRITER
+        [WRITER, ACCESSOR].contains(&line.name.as_str())
+    }
+
+    /// Each with whether it takes arguments, and its answer.
+    pub fn instance_methods(&self) -> impl Iterator<Item = (&str, bool, &Expr)> {
+        self.body.iter().filter_map(|line| {
+            let block = line.call().filter(|call| call.name == DEFINING)?.block.as_ref()?;
+            Self::method_in(line).map(|(name, answer)| (name, !block.params.is_empty(), answer))
+        })
+    }
+
+    fn declaring(&self, verb: &str, name: &str) -> Self {
+        let line = Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::sym(name))]) }.into();
+        let lacking = (!self.body.contains(&line)).then_some(line);
+        Self { body: self.body.iter().cloned().chain(lacking).collect(), ..self.clone() }
     }
 
     fn defining(&self, verb: &str, name: &str, takes_arguments: bool, answer: Expr) -> Self {

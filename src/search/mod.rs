@@ -26,6 +26,7 @@ mod shrink;
 mod soundness;
 mod stub_inputs;
 mod stubs;
+mod supplies;
 mod survivors;
 mod variants;
 mod witnesses;

@@ -50,7 +50,7 @@ impl Answer {
 
 impl Stub {
     pub fn is_on_terminal(&self) -> bool {
-        matches!(self.name.as_str(), "tty?" | "isatty") && matches!(self.target, Expr::Raw(_))
+        matches!(self.name.as_str(), "tty?" | "isatty") && matches!(self.target, Expr::Raw(_) | Expr::Name(_))
     }
 
     /// The answer to one of a reply's questions about terminals.

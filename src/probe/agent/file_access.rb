@@ -31,6 +31,7 @@ module WhenwithAgent
       Guards.block('kernel', :for_fd) if Integer === path
       mode = mode[:mode] if Hash === mode
       writes = Integer === mode ? mode.anybits?(WRITING) : mode.to_s.match?(/\A[^:]*[wa+]/)
+      ask(owner, name, path) if writes && mode.to_s.start_with?('r')
       writes ? write(owner, name, [path]) : read(owner, name, path)
     end
 
@@ -45,9 +46,21 @@ module WhenwithAgent
       path = path_of(argument)
       is_lasting = bundled?(path.to_s) && !"#{path}/".start_with?("#{@project.root}/spec/")
       Guards.note('host') unless Guards.owned?(path) || is_lasting
+      unmatched(argument, path) if path && !is_lasting && !defined?(::Rails)
     end
 
     private
+
+    # A pattern that finds nothing asks for a file that it would find.
+    def unmatched(argument, path)
+      return note(:sought, argument) unless STAGE.folder && path.start_with?(STAGE.folder.path)
+
+      pattern = path.match?(/[*{]/) ? path : File.join(path, '*')
+      return if Guards.unarmed { Dir.glob(pattern).any? }
+
+      found = pattern.gsub('**/', '').gsub(/\{([^,}]*)[^}]*\}/, '\1').sub(/\.\*\z/, '.txt').gsub('*', 'sample')
+      Guards.note_path(:missing_file, found.delete_prefix("#{STAGE.folder.path}/"))
+    end
 
     def missing(owner, name, argument, path)
       inside = STAGE.folder && path.delete_prefix!("#{STAGE.folder.path}/")

@@ -77,8 +77,10 @@ module WhenwithAgent
     # Of a large hash only the size was saved, so it is taken as it now is.
     def refill(holder, saved)
       return holder.replace(saved) unless Hash === holder
+      return @filled = true if saved.size == 1
 
-      saved.size == 1 ? @filled = true : holder.replace(saved.each_slice(2).to_h)
+      # `replace` would take its default away.
+      holder.clear.update(saved.each_slice(2).to_h)
     end
 
     # An `inherited` hook keeps a list, which a class with no name does not disturb.

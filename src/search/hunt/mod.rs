@@ -267,9 +267,7 @@ impl Hunt {
             let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
             let error =
                 reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
-            return unmet
-                .chain(error.map(|it| Feature::Crash(fingerprint(&(it.place, super::invent::missed_name(it))))))
-                .collect();
+            return unmet.chain(error.map(|error| crash(knowledge, error))).collect();
         }
         let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
         let contexts =
@@ -357,6 +355,13 @@ impl Hunt {
             self.note_trouble(knowledge, pool, program, reply.clone());
         }
     }
+}
+
+/// A name that the file does not have came from the input, which could make up any number.
+fn crash(knowledge: &Knowledge, error: &Raised) -> Feature {
+    let source = error.place.map_or(&[][..], |(file, _)| &knowledge.index.files[file].bytes);
+    let is_written = |name: &String| !name.is_empty() && source.windows(name.len()).any(|it| it == name.as_bytes());
+    Feature::Crash(fingerprint(&(error.place, super::invent::missed_name(error).filter(is_written))))
 }
 
 fn surcharge(program: &Program, raised: bool) -> usize {

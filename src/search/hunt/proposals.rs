@@ -6,7 +6,7 @@ use crate::ruby::MethodId;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
-use crate::search::{cost, lending};
+use crate::search::{cost, lending, supplies};
 
 const FIRST_GUESSES: usize = 12;
 /// In units of work. Programs that take more each are run a few at a time.
@@ -75,15 +75,15 @@ impl Hunt {
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
         let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
         let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
+        let most = if pool.is_isolating { MAX_COST * 3 / 2 } else { MAX_COST };
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
             let queued = if is_queued { self.pending.pop_front() } else { None };
             let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
-            let program = program.map(|program| pool.needs.supplied(program));
-            programs.extend(
-                program.filter(|program| cost::of(program) <= MAX_COST && self.tried.insert(fingerprint(program))),
-            );
+            let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
+            programs
+                .extend(program.filter(|program| cost::of(program) <= most && self.tried.insert(fingerprint(program))));
             if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
                 break;
             }

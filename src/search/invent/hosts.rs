@@ -223,8 +223,9 @@ impl<'a> Inventor<'a> {
     /// Programs in which a host has the method that was missed, where the program itself brought the name up.
     pub(super) fn with_host_method(&self, program: &Program, name: &str) -> Vec<Program> {
         let parts = program.parts();
-        if let Some(at) = parts.iter().position(|it| name.contains(' ') && it.text() == Some(name)) {
-            return vec![program.with_part(at, Expr::Sym(english::snake_case(name)))];
+        let is_name = crate::code::is_identifier(name.trim_end_matches(['?', '!', '='])) || name.len() < 4;
+        if let Some(at) = parts.iter().position(|it| !is_name && it.text() == Some(name)) {
+            return vec![program.with_part(at, Expr::sym("amount"))];
         }
         let is_meant = crate::code::is_identifier(name) && parts.iter().any(|part| part.text() == Some(name));
         let is_class = |part: &Expr| part.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class")));
@@ -240,7 +241,7 @@ impl<'a> Inventor<'a> {
 }
 
 /// The class that a chain of calls starts by making an instance of.
-pub(super) fn class_in(value: &mut Expr) -> Option<&mut Expr> {
+pub fn class_in(value: &mut Expr) -> Option<&mut Expr> {
     let Expr::Call(call) = value else { return None };
     if call.name == "new" { call.receiver.as_mut() } else { class_in(call.receiver.as_mut()?) }
 }

@@ -57,6 +57,9 @@ impl Inventor<'_> {
             let named = Some(crate::english::words(&shape.name)).filter(|name| name.len() > 2);
             return matching.or(named).unwrap_or_else(|| "sample".into());
         }
+        if let Some(markup) = self.markup() {
+            return markup;
+        }
         let count = [1, 1, 1, 2, 2, 3][self.dice.below(6)];
         let glue = if self.dice.percent(60) { " " } else { "" };
         let fragments: Vec<String> = (0..count).map(|_| self.fragment(shape)).collect();

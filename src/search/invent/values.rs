@@ -134,6 +134,13 @@ impl Inventor<'_> {
                 .offered(shape, |value| matches!(value, Expr::Const(_)))
                 .or_else(|| self.maker(shape, depth))
                 .or_else(|| Some(Expr::constant(&self.dice.pick(&self.knowledge.facts.classes)?.name)))?,
+            "Logger"
+                if self.knowledge.facts.logger
+                    && self.knowledge.facts.rails.is_none()
+                    && self.dice.percent(self.heat / 3) =>
+            {
+                self.real(class, shape)?
+            }
             "Logger" if self.knowledge.facts.logger => {
                 let levels = shape
                     .methods

@@ -158,7 +158,7 @@ impl Wording<'_> {
                     .to_owned(),
             );
         }
-        let answers = methods.into_iter().filter_map(Host::method_in);
+        let answers = methods.into_iter().filter_map(Host::method_in).filter(|(_, it)| !matches!(it, Expr::Raw(_)));
         self.clauses.extend(answers.map(|(name, it)| format!("its {} {}", is(&english::words(name)), noun(it))));
         if host.body.len() < other.body.len() {
             self.absences.push("the class declares nothing more".into());

@@ -5,6 +5,7 @@ use crate::code::Expr;
 use crate::probe::Reply;
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
+use crate::search::stubs::stubbed;
 
 /// A weekend, each part of the day, the turn of a year and a leap day.
 const MOMENTS: [[i64; 4]; 6] =
@@ -21,7 +22,18 @@ impl Inventor<'_> {
     /// The program with each stream that it asked about as a terminal.
     pub fn on_terminals(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let stubs = reply.terminal_questions().map(|asked| Stub::on_terminal(asked, true));
-        stubs.filter_map(|stub| program.with_stub(stub)).collect()
+        stubs.filter_map(|stub| program.with_stub(stub)).chain(self.with_terminal_given(program)).collect()
+    }
+
+    /// The same for a stream that is one of its inputs.
+    fn with_terminal_given(&self, program: &Program) -> Option<Program> {
+        let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
+        let parts = program.parts();
+        let is_stream = |part: &&Expr| part.call().is_some_and(|it| it.receiver == Some(Expr::constant("StringIO")));
+        let at = parts.iter().position(is_stream).filter(|_| self.knowledge.facts.rails.is_none())?;
+        let asking = callers.calls().into_iter().find(|call| matches!(call.name.as_str(), "tty?" | "isatty"))?;
+        let is_new = parts.iter().all(|part| Stub::all_on(part).is_empty());
+        is_new.then(|| program.with_part(at, stubbed(parts[at].clone(), "stream", &asking.name, Expr::Bool(true))))
     }
 
     /// A Rails spec travels in time, and its factories draw lots too, so it is left as it is.
