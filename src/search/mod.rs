@@ -14,6 +14,7 @@ mod invent;
 mod knowledge;
 mod leaves;
 mod lending;
+mod likeness;
 mod needs;
 mod observation;
 mod pinning;

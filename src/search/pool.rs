@@ -26,6 +26,8 @@ pub struct Pool {
     pub histories: BTreeMap<String, Vec<History>>,
     /// The class that each method has been seen to return, by the method's name and its receiver's class.
     returns: BTreeMap<(String, String), String>,
+    /// The class of each result that a method has been seen to give.
+    results: BTreeMap<MethodId, BTreeSet<String>>,
     pub audiences: BTreeMap<MethodId, Audience>,
     /// The arguments of inner calls.
     pub seeds: BTreeMap<MethodId, Vec<Seed>>,
@@ -53,6 +55,7 @@ pub struct Harvest {
     pub recipes: Vec<Recipe>,
     /// Each with the traits of the state that it leaves.
     pub histories: Vec<(History, Vec<String>)>,
+    pub results: Vec<(MethodId, String)>,
     pub audience: Option<(MethodId, Audience)>,
     pub seeds: Vec<(MethodId, Seed)>,
     pub served: Vec<(String, Expr)>,
@@ -128,6 +131,10 @@ impl Pool {
                 known.push(footing);
             }
         }
+        harvest
+            .results
+            .into_iter()
+            .for_each(|(method, class)| _ = self.results.entry(method).or_default().insert(class));
         self.audiences.extend(harvest.audience);
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest
@@ -153,6 +160,12 @@ impl Pool {
         if traits.filter(|it| self.traits.insert(it.clone())).count() > 0 {
             keep(self.histories.entry(class).or_default(), history, MAX_HISTORIES);
         }
+    }
+
+    /// The classes that a message to a class, or to its instances, has been answered with.
+    pub fn answers(&self, knowledge: &Knowledge, class: &str, on_class: bool, name: &str) -> Vec<&str> {
+        let seen = knowledge.lookup(class, on_class, name).and_then(|method| self.results.get(&method));
+        seen.into_iter().flatten().map(String::as_str).collect()
     }
 
     /// The class of a value, or else the calls that lead to it.

@@ -25,11 +25,13 @@ const STEEP_GAIN: usize = 22;
 /// Of a thousand goals.
 const MUCH_LEFT: usize = 150;
 const STEEP_PER_ROUND: usize = 22_000;
-/// Of a thousand goals. With so many left, any gain is worth another round.
+/// Of a thousand goals. With so many left, a slight gain is worth another round.
 const FAR_LEFT: usize = 120;
+/// Of a thousand goals, in as many rounds as `PATIENCE`.
+const SLIGHT_GAIN: usize = 10;
 const FAR_PER_ROUND: usize = 20_000;
 /// For each round that the effort asks for.
-const ISOLATING_PER_ROUND: usize = 2;
+const ISOLATING_PER_ROUND: usize = 3;
 /// The rounds with no gain that end a search of more than one file.
 const PATIENCE: usize = 4;
 
@@ -65,10 +67,13 @@ pub fn run(
         let is_steep = lately * 1000 >= goals * STEEP_GAIN
             && left * 1000 >= goals * MUCH_LEFT
             && spent < STEEP_PER_ROUND * effort.rounds();
-        let is_far = left * 1000 >= goals * FAR_LEFT && spent < FAR_PER_ROUND * effort.rounds();
+        let of_late: usize = gained.iter().rev().take(PATIENCE).sum();
+        let is_far = left * 1000 >= goals * FAR_LEFT
+            && of_late * 1000 >= goals * SLIGHT_GAIN
+            && spent < FAR_PER_ROUND * effort.rounds();
         let goes_on = match is_short(knowledge, hunts.len()) {
             true => lately > 0 && is_cheap,
-            false => gained.iter().rev().take(PATIENCE).any(|gain| *gain > 0) && (is_cheap || is_steep || is_far),
+            false => of_late > 0 && (is_cheap || is_steep || is_far),
         };
         if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
             break;
@@ -87,19 +92,30 @@ pub fn run(
         gained.push(play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains));
         spent += budgets.iter().sum::<usize>();
     }
-    pool.is_isolating = knowledge.facts.rails.is_none();
-    gains.fill(0);
-    for _ in (0..effort.rounds() * ISOLATING_PER_ROUND).take_while({
-        let is_on = pool.is_isolating;
-        move |_| is_on
-    }) {
-        let budgets = isolating_shares(hunts, knowledge, &pool, &gains, total);
+    if knowledge.facts.rails.is_none() {
+        isolate(hunts, knowledge, probe, &mut pool, effort.rounds() * ISOLATING_PER_ROUND, total);
+    }
+    pool
+}
+
+/// The last rounds, in which other classes may be stubbed.
+fn isolate(
+    hunts: &mut [Hunt],
+    knowledge: &Knowledge,
+    probe: &probe::Pool,
+    pool: &mut Pool,
+    rounds: usize,
+    total: usize,
+) {
+    let mut gains = vec![0; hunts.len()];
+    pool.is_isolating = true;
+    for _ in 0..rounds {
+        let budgets = isolating_shares(hunts, knowledge, pool, &gains, total);
         if budgets.iter().all(|budget| *budget == 0) {
             break;
         }
-        play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains);
+        play(hunts, knowledge, probe, pool, &budgets, &mut gains);
     }
-    pool
 }
 
 /// For each method, how many of its goals no one has met.
@@ -134,7 +150,7 @@ fn play(
     all_gains
 }
 
-/// For each search, the open goals that it answers for. A constructor that has built nothing answers for its class's.
+/// For each search, how many of `open` it answers for. A constructor that has built nothing answers for its class's.
 fn owed(hunts: &[Hunt], knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<usize> {
     let mut owed = open.to_vec();
     knowledge.owners.iter().for_each(|(private, owner)| owed[*owner] += open[*private]);
@@ -147,7 +163,7 @@ fn owed(hunts: &[Hunt], knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> V
     hunts.iter().map(of_hunt).collect()
 }
 
-/// Only those go on that have something to stub, that gain by it, or whose receiver can at last be built.
+/// Only those go on that have a branch to reach and something to stub, that gain by it, or whose receiver can at last be built.
 fn isolating_shares(
     hunts: &mut [Hunt],
     knowledge: &Knowledge,
@@ -156,7 +172,9 @@ fn isolating_shares(
     total: usize,
 ) -> Vec<usize> {
     let open = open_goals(knowledge, pool);
-    let owed = owed(hunts, knowledge, pool, &open);
+    let is_open = |goal: &&GoalId| !pool.covered[**goal as usize] && knowledge.goals.is_branch(**goal);
+    let branches: Vec<usize> = knowledge.goals_of.iter().map(|goals| goals.iter().filter(is_open).count()).collect();
+    let owed = owed(hunts, knowledge, pool, &branches);
     let wish = |((hunt, owed), gain): ((&mut Hunt, usize), &usize)| {
         let queued = if owed > 0 { hunt.isolate(knowledge, pool, &open) } else { 0 };
         let is_freed =

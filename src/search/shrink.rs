@@ -4,6 +4,7 @@ use super::cost;
 use super::dice::Dice;
 use super::invent::{Inventor, platform_of};
 use super::knowledge::Knowledge;
+use super::likeness::is_lifelike;
 use super::needs::Needs;
 use super::pool::Pool;
 use super::program::Program;
@@ -37,9 +38,12 @@ impl<'a> Shrinker<'a, '_> {
         programs: &[Program],
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> Option<(Program, Reply)> {
-        let (knowledge, method) = (self.knowledge, self.method);
-        let passes =
-            |program: &Program, reply: &Reply| is_sound(knowledge, method, program, reply) && keeps(program, reply);
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.method);
+        let passes = |program: &Program, reply: &Reply| {
+            is_sound(knowledge, method, program, reply)
+                && keeps(program, reply)
+                && is_lifelike(knowledge, pool, program)
+        };
         programs.chunks(self.knowledge.paced(BATCH)).find_map(|batch| {
             let scanned = if programs.len() > 1 { self.run(batch, Mode::Scan) } else { Vec::new() };
             let mut likely = batch

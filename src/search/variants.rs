@@ -267,6 +267,9 @@ fn host_variants(host: &Host) -> Vec<Expr> {
 
 /// Whole words and marks are dropped, never letters, so that what is left still reads.
 fn text_variants(text: &str) -> Vec<String> {
+    if let Some(documents) = super::invent::markup::simpler(text) {
+        return documents;
+    }
     let mut found = vec![text.trim().to_owned()];
     found.extend((!text.contains(char::is_alphanumeric)).then(String::new));
     for parts in [text.split_inclusive(' ').collect(), tokens(text)] {

@@ -187,6 +187,9 @@ impl<'s> Examiner<'_, 's> {
         facts.retain(|fact| match fact {
             _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment,
+            Fact::Sends { name, args, times, .. } if program.is_isolated() && self.is_question(name, args, *times) => {
+                false
+            }
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
             Fact::Sends { to, name, args, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
                 let is_own =
@@ -195,21 +198,19 @@ impl<'s> Examiner<'_, 's> {
                 let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
                 is_own && !name.ends_with('?') && !(args.is_empty() && is_read)
             }
-            Fact::Sends { to, name, args, .. }
-                if program
-                    .stubs
-                    .iter()
-                    .any(|it| it.isolates && it.name == *name && it.target == Expr::constant(to)) =>
-            {
-                !name.ends_with('?')
-                    && (!args.is_empty() || name.ends_with('!') || self.knowledge.answer(Some(to), name).is_unused())
-            }
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
             _ => true,
         });
         (facts, replies)
+    }
+
+    /// Whether a message only fetches an answer, so that the set-up has said all there is to say of it.
+    fn is_question(&self, name: &str, args: &[crate::probe::Value], times: usize) -> bool {
+        let is_used = || !self.knowledge.answer(None, name).is_unused();
+        let is_reader = || self.knowledge.index.classes.values().any(|it| it.attributes.iter().any(|it| it.0 == name));
+        name.ends_with('?') || name == "[]" || (args.is_empty() || times > 1) && (is_used() || is_reader())
     }
 
     pub(super) fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {

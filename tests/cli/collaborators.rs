@@ -118,3 +118,39 @@ fn a_mixin_that_calls_super_has_a_method_to_call() {
     let source = "module Audit\n  def save(force) = super ? :saved : :failed\nend\n";
     assert_holds(&specified("audit", source).1, &["prepend Audit define_method(:save)", "eq(:failed)"]);
 }
+
+#[test]
+fn an_accident_that_the_code_rescues_is_still_repaired() {
+    let source = "class Probe
+  def state(target)
+    target.public_send(%w[heart beat].join).positive? ? :alive : :still
+  rescue StandardError
+    :unknown
+  end
+end
+";
+    assert_holds(&specified("probe", source).1, &["heartbeat: ", "eq(:alive)"]);
+}
+
+#[test]
+fn a_project_that_patches_what_the_agent_calls_is_searched() {
+    let source = "class Module
+  alias plain_match ===
+  def ===(other) = plain_match(other) == true
+end
+class Gate\n  def word(text) = text == 'sesame'.reverse ? :in : :out\nend\n";
+    assert_holds(&specified("gate", source).1, &["'emases'", "eq(:in)"]);
+}
+
+#[test]
+fn xml_is_made_of_the_elements_that_the_code_names() {
+    let source = "require 'rexml/document'
+class Feed
+  def kind(text)
+    root = REXML::Document.new(text).root
+    root && root.elements['channel/title'] ? :rss : :other
+  end
+end
+";
+    assert_holds(&specified("feed", source).1, &["<channel><title>", "eq(:rss)"]);
+}

@@ -9,7 +9,9 @@ mod docs;
 mod effects;
 mod explain;
 mod generate;
+mod hosts;
 mod init;
+mod isolation;
 mod layouts;
 mod living;
 #[cfg(target_os = "linux")]

@@ -180,3 +180,17 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_file_and_in_the_end_no_draft()
     }
     assert_eq!((project.run("analyze").code, files()), (0, count));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_the_kernel_says_of_a_disk_is_not_pinned() {
+    let source = "require 'fiddle'
+class Disk
+  STATFS = Fiddle::Function.new(Fiddle::Handle::DEFAULT['statfs'], [Fiddle::TYPE_VOIDP] * 2, Fiddle::TYPE_INT)
+  def block_size = (+' ' * 256).tap { |buffer| STATFS.call('/', buffer) }.unpack('q2').last
+  def unit = :bytes
+end
+";
+    let spec = crate::scratch::partly_specified("disk", source);
+    assert!(spec.contains("#unit") && !spec.contains("#block_size"), "{spec}");
+}

@@ -165,3 +165,11 @@ pub fn specified(name: &str, source: &str) -> (Scratch, String) {
     let spec = project.read(&format!("spec/{name}_spec.rb"));
     (project, spec)
 }
+
+/// The green spec of a project of one file, some of whose branches are out of reach.
+pub fn partly_specified(name: &str, source: &str) -> String {
+    let project = Scratch::with(&[(&format!("lib/{name}.rb"), source)]);
+    project.done("generate");
+    assert!(project.green() > 0);
+    project.read(&format!("spec/{name}_spec.rb"))
+}

@@ -203,3 +203,16 @@ end
 ";
     assert_holds(&specified("mailer", source).1, &["original = described_class.sender", "described_class.sender = "]);
 }
+
+#[test]
+fn a_shared_hash_keeps_its_default_when_it_is_put_back() {
+    let source = "class Tally
+  COUNTS = Hash.new(0)
+  def add(size)
+    COUNTS[:all] += 1
+    size == 4711 ? :rare : :usual
+  end
+end
+";
+    assert_holds(&specified("tally", source).1, &["eq(:rare)", "eq(:usual)"]);
+}

@@ -269,3 +269,34 @@ end
     let parts = ["allow(Faraday).to receive(:new).and_return(connection)", "status: 429", "eq(:late)"];
     assert_holds(&project.read("spec/users_spec.rb"), &parts);
 }
+
+#[test]
+fn a_socket_takes_lines() {
+    let source = "require 'socket'
+class Pinger
+  def ping
+    socket = TCPSocket.new('example.com', 7)
+    socket.puts('PING')
+    socket.gets ? :up : :down
+  end
+end
+";
+    assert_holds(&specified("pinger", source).1, &["have_received(:puts).with('PING')", "eq(:up)", "eq(:down)"]);
+}
+
+#[test]
+fn a_stream_that_is_given_can_be_a_terminal_or_a_real_file() {
+    let source = "class Paint
+  def style(output) = output.tty? ? :color : :plain
+  def kind(output) = output.is_a?(IO) ? :stream : :other
+end
+";
+    let (_, spec) = specified("paint", source);
+    assert_holds(&spec, &["receive(:tty?).and_return(true)", "eq(:color)", "File.open(", "eq(:stream)"]);
+}
+
+#[test]
+fn a_pattern_finds_a_file() {
+    let source = "class Themes\n  def any(dir) = Dir.glob(File.join(dir, '**/*.css')).empty? ? :none : :some\nend\n";
+    assert_holds(&specified("themes", source).1, &["File.write(File.join(tmpdir, 'sample.css')", "eq(:some)"]);
+}

@@ -14,11 +14,15 @@ module WhenwithAgent
 
     # An accident that the code rescues, or wraps in an error of its own, still says what was wrong with the input.
     def noting_rescued(&call)
+      return yield if @mode == 'observe' || defined?(::Rails.application)
+
       first = nil
       trace = TracePoint.new(:raise) { |at| first ||= at.raised_exception if Errors.accident?(at.raised_exception) }
       trace.enable(&call)
+    rescue Exception => e
+      raise
     ensure
-      @reply[:rescued] = @tools.errors.describe(first) if first && !first.equal?($!)
+      @reply[:rescued] = @tools.errors.describe(first) unless first.nil? || first.equal?(e)
     end
 
     def note_parts

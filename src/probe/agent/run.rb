@@ -95,7 +95,7 @@ module WhenwithAgent
     end
 
     def attempt(target)
-      @result = @mode == 'learn' ? noting_rescued(&target) : target.call
+      @result = noting_rescued(&target)
       @reply[:class] = Reflect.public_name(Reflect.object(@result, :class))
       @reply[:blank] = blank?(@result)
     rescue Exception => e

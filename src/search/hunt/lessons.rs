@@ -30,6 +30,9 @@ impl Hunt {
         if reply.error.is_some() || !is_own_call || !reply.leaks.is_empty() && !method.is_constructor() {
             return;
         }
+        harvest
+            .results
+            .extend(reply.class.clone().filter(|_| !program.is_isolated()).map(|class| (self.method, class)));
         let needs = if knowledge.facts.rails.is_none() { Needs::of(program) } else { Needs::default() };
         let program = &needs.taken_from(program);
         let as_one = |history: &History| {

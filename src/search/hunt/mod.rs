@@ -15,6 +15,7 @@ use super::dice::Dice;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::Knowledge;
 use super::leaves::Wanted;
+use super::likeness::is_lifelike;
 use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
@@ -262,7 +263,9 @@ impl Hunt {
 
     fn features(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) -> Vec<Feature> {
         let goals = reply.hits.goals();
-        if !is_sound(knowledge, self.method, program, reply) {
+        if !is_sound(knowledge, self.method, program, reply)
+            || pool.is_isolating && !is_lifelike(knowledge, pool, program)
+        {
             let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
             let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
             let error =
@@ -272,8 +275,11 @@ impl Hunt {
         let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
         let contexts =
             (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
+        let is_ahead = |_: &&Raised| knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
+        let rescued = reply.rescued.as_ref().filter(|it| !it.deliberate && knowledge.facts.rails.is_none());
         goals
             .map(Feature::Goal)
+            .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
             .chain([Feature::Ran])

@@ -51,8 +51,10 @@ impl<'a> Inventor<'a> {
 
     /// Where a class with no name lacked a method of its own, as `self.class.table_name` asks of a mixin's host.
     pub(super) fn with_class_duty(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
+        let is_class = error.lacking.as_deref() == Some("Class") || culprit == Some(Expr::constant("Object"));
         let is_plain = |name: &&String| crate::code::is_identifier(name.trim_end_matches(['?', '!']));
-        let name = error.missing.as_ref().filter(is_plain).filter(|_| error.lacking.as_deref() == Some("Class"));
+        let name = error.missing.as_ref().filter(is_plain).filter(|_| is_class);
         let Some(name) = name else { return Vec::new() };
         let answer = match name.ends_with('?') {
             true => Expr::Bool(true),

@@ -36,7 +36,15 @@ impl<'a> Inventor<'a> {
 
     /// Programs in which a collaborator gives an answer that a condition depends on.
     pub fn isolated_for(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
-        self.isolating(program, &Vec::from_iter(names_in(deciders)), Some(deciders))
+        let mut found = self.isolating(program, &Vec::from_iter(names_in(deciders)), Some(deciders));
+        let stubbed = found.iter().find(|other| other.stubs.len() > program.stubs.len()).cloned();
+        let answering = |value: &Expr| {
+            let mut other = stubbed.clone()?;
+            *other.stubs.last_mut()?.inputs_mut().pop()? = value.clone();
+            Some(other)
+        };
+        found.extend(deciders.values.iter().filter(|it| it.is_scalar()).take(MAX_PROGRAMS).filter_map(answering));
+        found
     }
 
     /// Whether the class is the described one or one that it shares methods with, which no spec may stub.
@@ -123,13 +131,18 @@ impl<'a> Inventor<'a> {
 
     fn answer_to(&mut self, class: Option<&str>, name: &str, deciders: Option<&Deciders>) -> Expr {
         let shape = self.knowledge.answer(class, name);
+        let seen = class.map(|class| self.pool.answers(self.knowledge, class, true, name)).unwrap_or_default();
+        let seen: Vec<Sort> = seen.into_iter().map(Sort::named).filter(|it| matches!(it, Sort::Of(_))).collect();
+        let likeliest = shape.sorts.iter().map(|(sort, _)| sort).find(|it| seen.is_empty() || seen.contains(it));
         match deciders {
             _ if name.ends_with('?') => Expr::Bool(deciders.is_none() || self.dice.percent(50)),
             Some(deciders) if self.dice.percent(70) => self.deciding(deciders, &shape),
             _ if name.ends_with('=') => Expr::Nil,
-            _ => match shape.sorts.first().filter(|_| !shape.methods.is_empty()) {
-                Some((Sort::Of(class), _)) if self.is_doubled(class) => verified(class, Vec::new()),
-                _ => self.value(&shape, 1),
+            _ => match likeliest.or(seen.first()) {
+                Some(Sort::Of(class)) if !shape.methods.is_empty() && self.is_doubled(class) => {
+                    verified(class, Vec::new())
+                }
+                sort => sort.and_then(|sort| self.of_sort(sort, &shape, 1)).unwrap_or_else(|| self.value(&shape, 1)),
             },
         }
     }

@@ -4,10 +4,14 @@ use super::Inventor;
 use crate::code::Expr;
 use crate::english::top_name;
 use crate::ruby::{MethodId, Node};
+use regex::Regex;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 const PARSERS: [&str; 5] = ["REXML", "Nokogiri", "LibXML", "Ox", "Oga"];
 const MAX_PATHS: usize = 4;
+
+static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(/?)([\w-]+)([^<>]*)>").expect("a valid pattern"));
 
 #[derive(Default)]
 struct Element<'a> {
@@ -45,7 +49,8 @@ impl Inventor<'_> {
         (has_parser && knowledge.facts.rails.is_none() && self.focus.iter().any(parses)).then_some(())?;
         self.dice.percent(self.heat / 2).then_some(())?;
         let literals = self.focus.iter().flat_map(|method| &knowledge.literals[*method]);
-        let paths: Vec<Vec<&str>> = literals.filter_map(Expr::text).filter_map(steps).collect();
+        let paths: Vec<Vec<&str>> =
+            literals.filter(|it| matches!(it, Expr::Str(_))).filter_map(Expr::text).filter_map(steps).collect();
         let word = |inventor: &mut Self| inventor.dice.pick(&paths).map_or("item", |path| path[0]);
         let mut root = Element::default();
         for _ in 0..=self.dice.below(MAX_PATHS) {
@@ -60,4 +65,24 @@ impl Inventor<'_> {
         }
         Some(root.text(if self.dice.percent(50) { "root" } else { word(self) }))
     }
+}
+
+/// The document with an element or an attribute less. `None` for a text that is not one.
+pub fn simpler(text: &str) -> Option<Vec<String>> {
+    let (mut open, mut found) = (Vec::new(), Vec::new());
+    (text.starts_with('<') && text.ends_with('>')).then_some(())?;
+    for tag in TAG.captures_iter(text) {
+        let (whole, attributes) = (tag.get(0)?.range(), tag.get(3)?.range());
+        if tag[1].is_empty() {
+            found.extend(
+                (!attributes.is_empty()).then(|| [&text[..attributes.start], &text[attributes.end..]].concat()),
+            );
+            open.push((whole, tag.get(2)?.as_str()));
+        } else {
+            let (start, _) = open.pop().filter(|(_, name)| *name == &tag[2])?;
+            let (before, after) = (&text[..start.start], &text[whole.end..]);
+            found.extend([[before, after].concat(), [before, &text[start.end..whole.start], after].concat()]);
+        }
+    }
+    (open.is_empty() && !found.is_empty()).then_some(found)
 }

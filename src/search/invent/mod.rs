@@ -12,7 +12,7 @@ mod feedback;
 mod guards;
 mod hosts;
 mod isolation;
-mod markup;
+pub mod markup;
 mod mutate;
 mod patterns;
 mod polish;

@@ -124,7 +124,8 @@ impl Inventor<'_> {
     /// The program with each of its stand-ins in turn answering one more message.
     pub(super) fn with_answer(&mut self, program: &Program, name: &str) -> Vec<Program> {
         let (shape, is_rails) = (self.knowledge.answer(None, name), self.knowledge.facts.rails.is_some());
-        let is_used = !is_rails && !name.ends_with(['?', '=']) && !(shape.methods.is_empty() && shape.keys.is_empty());
+        let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
+        let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
         let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),

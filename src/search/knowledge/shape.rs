@@ -140,6 +140,9 @@ impl Shape {
                     .into_iter()
                     .for_each(|class| _ = raise(&mut tested, Sort::named(class), 1.2));
             }
+            if slot.tested.iter().any(|test| test == "IO") && knowledge.facts.rails.is_none() {
+                raise(&mut tested, Sort::named("File"), 0.6);
+            }
             if slot.is_tested_for_truth {
                 raise(&mut tested, Sort::Nil, 0.3);
                 raise(&mut hints, Sort::Bool, 1.1);

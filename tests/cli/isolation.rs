@@ -1,0 +1,60 @@
+//! Other classes are stubbed only where no real set-up gets past them.
+
+use crate::scratch::{assert_holds, partly_specified, specified};
+
+const VAULT: &str = "require 'digest'
+class Vault
+  def self.rate(code)
+    raise 'locked' unless Digest::MD5.hexdigest(code.to_s).start_with?('0000000')
+    7
+  end
+end
+";
+
+#[test]
+fn a_class_that_no_input_gets_past_is_stubbed() {
+    let source = format!("{VAULT}class Quote\n  def tier(code) = Vault.rate(code) > 100 ? :high : :low\nend\n");
+    let spec = partly_specified("quote", &source);
+    assert_holds(&spec, &["allow(Vault).to receive(:rate).and_return(vault_rate)", "eq(:high)", "eq(:low)"]);
+}
+
+#[test]
+fn a_class_that_real_input_gets_past_is_not() {
+    let source = "class Rates\n  def self.of(size) = size * 30\nend
+class Quote\n  def tier(size) = Rates.of(size) > 100 ? :high : :low\nend\n";
+    let (_, spec) = specified("quote", source);
+    assert_holds(&spec, &["eq(:high)", "eq(:low)"]);
+    assert!(!spec.contains("allow("), "{spec}");
+}
+
+#[test]
+fn the_described_class_is_never_stubbed() {
+    let source = format!("{VAULT}class Vault\n  def self.tier(code) = Vault.rate(code) > 100 ? :high : :low\nend\n");
+    let spec = partly_specified("vault", &source);
+    assert_holds(&spec, &["raise_error(RuntimeError, 'locked')"]);
+    assert!(!spec.contains("allow("), "{spec}");
+}
+
+#[test]
+fn an_argument_whose_state_is_out_of_reach_is_a_verified_double() {
+    let source = "class Seal\n  def broken? = object_id.negative?\nend
+class Door\n  def state(seal) = seal.broken? ? :open : :shut\nend\n";
+    let (_, spec) = specified("door", source);
+    assert_holds(&spec, &["instance_double(Seal, broken?: true)", "eq(:open)", "Seal.new"]);
+    assert!(!spec.contains("have_received"), "{spec}");
+}
+
+#[test]
+fn a_stub_gives_no_sort_of_value_that_the_real_method_does_not() {
+    let source = "class Clock\n  def self.hour = 12\nend
+class Sign
+  def text
+    return :never if Clock.hour.is_a?(String)
+    Clock.hour == 3 ? :night : :day
+  end
+end
+";
+    let spec = partly_specified("sign", source);
+    assert_holds(&spec, &["eq(:night)"]);
+    assert!(!spec.contains(":never"), "{spec}");
+}
