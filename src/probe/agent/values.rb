@@ -5,6 +5,7 @@ module WhenwithAgent
   class Values
     UNKNOWN = ['?'].freeze
     MAX_ITEMS = 40
+    MAX_TABLE = 400
     MAX_TEXT = 2000
 
     # Enough of an operand to learn from: a collection gives only its keys or members.
@@ -22,7 +23,9 @@ module WhenwithAgent
 
     # Of a large table, keys that lead to the same value teach no more than one of them.
     def self.telling_keys(table)
-      distinct = table.size > MAX_ITEMS ? table.keys.zip(table.values).uniq { |_, value| plain(value) } : []
+      return table.keys unless table.size.between?(MAX_ITEMS, MAX_TABLE)
+
+      distinct = table.to_a.uniq { |_, value| plain(value) }
       distinct.size > 1 ? distinct.map(&:first) : table.keys
     end
 
