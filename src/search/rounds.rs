@@ -163,7 +163,7 @@ fn owed(hunts: &[Hunt], knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> V
     hunts.iter().map(of_hunt).collect()
 }
 
-/// Only those go on that have a branch to reach and something to stub, that gain by it, or whose receiver can at last be built.
+/// A search with a branch to reach goes on if it has something to stub, has just gained, or at last has a receiver.
 fn isolating_shares(
     hunts: &mut [Hunt],
     knowledge: &Knowledge,
