@@ -34,6 +34,11 @@ impl Host {
         }
     }
 
+    /// The same, unless it is a `Struct`, which `definition` could not write back.
+    pub fn of_class(class: &Expr) -> Option<Self> {
+        (class.call()?.receiver == Some(Expr::constant("Class"))).then(|| Self::of(class))?
+    }
+
     /// The host that an expression defines or makes an instance of.
     pub fn behind(value: &Expr) -> Option<Self> {
         Self::of(value).or_else(|| Self::of(value.call().filter(|call| Self::is_maker(&call.name))?.receiver.as_ref()?))

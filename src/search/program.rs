@@ -155,6 +155,13 @@ impl Program {
         is_new.then(|| Self { stubs: [&self.stubs[..], &[stub]].concat(), ..self.clone() })
     }
 
+    /// Gives an attribute of the receiver its value in the first step, and in no other.
+    pub fn set_first(&mut self, name: &str, value: Expr) {
+        let (writer, args) = (format!("{name}="), vec![Arg { name: name.to_owned(), ..Arg::positional(value) }]);
+        self.steps.retain(|step| step.call().is_none_or(|call| call.name != writer));
+        self.steps.insert(0, Call::new(Some(Expr::name(RECEIVER)), &writer, args).into());
+    }
+
     pub fn arg(&self, name: &str) -> Option<&Expr> {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
     }

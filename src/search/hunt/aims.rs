@@ -23,7 +23,7 @@ impl Hunt {
         };
         let mut found: Vec<(Feature, usize)> = Vec::new();
         for (&feature, &entry) in self.best.iter().filter(|_| knowledge.facts.rails.is_none()) {
-            let is_new = || self.entries[entry].accident.is_some() && found.iter().all(|(_, other)| *other != entry);
+            let is_new = || self.entries[entry].is_accident && found.iter().all(|(_, other)| *other != entry);
             match feature {
                 Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {
                     let others = knowledge.goals.site(met).goals().filter(|goal| is_open(*goal));
@@ -55,7 +55,7 @@ impl Hunt {
         *self.aims.entry(aim).or_default() += 1;
         let deciders = match aim {
             Feature::Goal(goal) => knowledge.deciders(knowledge.goals.site(goal)),
-            _ => knowledge.culprits(self.entries[entry].accident.as_ref()?),
+            _ => knowledge.culprits(self.entries[entry].error.as_ref()?),
         };
         let program = self.entries[entry].program.clone();
         let focus = [self.method].into_iter().chain(deciders.method).chain(deciders.method).collect();

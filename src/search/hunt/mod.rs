@@ -58,9 +58,9 @@ pub struct Entry {
     pub trace: Trace,
     pub raised: bool,
     pub is_sound: bool,
-    accident: Option<Raised>,
     /// Whatever it raised, on purpose or at a guard too.
     error: Option<Raised>,
+    is_accident: bool,
     cost: usize,
     picks: u32,
 }
@@ -353,9 +353,9 @@ impl Hunt {
         }
         if !features.is_empty() {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
-            let accident = reply.error.clone().filter(|error| !error.deliberate && reply.effects.is_empty());
+            let is_accident = reply.error.as_ref().is_some_and(|error| !error.deliberate && reply.effects.is_empty());
             let (program, error) = (program.clone(), reply.error.clone());
-            self.entries.push(Entry { program, trace, raised, is_sound, accident, error, cost, picks: 0 });
+            self.entries.push(Entry { program, trace, raised, is_sound, error, is_accident, cost, picks: 0 });
         }
         if !is_sound {
             self.note_trouble(knowledge, pool, program, reply.clone());

@@ -2,12 +2,12 @@
 
 use super::Inventor;
 use super::hosts::{class_in, mixing};
-use crate::code::{Arg, Call, Expr};
+use crate::code::{Call, Expr};
 use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
-use crate::search::program::{Program, RECEIVER};
+use crate::search::program::Program;
 
 const MOST_DUTIES: usize = 5;
 
@@ -35,8 +35,7 @@ impl<'a> Inventor<'a> {
         let class = class_in(&mut receiver)?;
         let mut host = match &*class {
             Expr::Const(name) => Host::below(name),
-            defined if defined.call()?.receiver == Some(Expr::constant("Class")) => Host::of(defined)?,
-            _ => return None,
+            defined => Host::of_class(defined)?,
         };
         for (name, takes_arguments) in duties.into_iter().rev() {
             let answer = match name.ends_with('?') {
@@ -62,8 +61,7 @@ impl<'a> Inventor<'a> {
         };
         let program = &self.on_host(program);
         let with_it = |(at, part): (usize, &Expr)| {
-            let is_class = part.call()?.receiver == Some(Expr::constant("Class"));
-            let host = Host::of(part).filter(|host| is_class && host.body.len() <= MOST_DUTIES)?;
+            let host = Host::of_class(part).filter(|host| host.body.len() <= MOST_DUTIES)?;
             Some(program.with_part(at, host.with_class_method(name, answer.clone()).definition()))
         };
         program.parts().into_iter().enumerate().filter_map(with_it).collect()
@@ -83,12 +81,8 @@ impl<'a> Inventor<'a> {
         (!self.target().on_class && self.knowledge.is_left_unset(owner, name)).then_some(())?;
         let mut changed = self.on_host(program);
         let class = class_in(changed.receiver.as_mut()?)?;
-        let is_class = class.call()?.receiver == Some(Expr::constant("Class"));
-        *class = Host::of(class).filter(|_| is_class)?.with_writer(name).definition();
-        let (writer, value) = (format!("{name}="), self.named_value(name, &self.knowledge.attribute(owner, name), 1));
-        changed.steps.retain(|step| step.call().is_none_or(|call| call.name != writer));
-        let args = vec![Arg { name: name.to_owned(), ..Arg::positional(value) }];
-        changed.steps.insert(0, Call::new(Some(Expr::name(RECEIVER)), &writer, args).into());
+        *class = Host::of_class(class)?.with_writer(name).definition();
+        changed.set_first(name, self.named_value(name, &self.knowledge.attribute(owner, name), 1));
         Some(changed)
     }
 

@@ -157,8 +157,7 @@ impl<'a> Inventor<'a> {
         let class = if Host::of(receiver).is_some() { &mut changed } else { class_in(&mut changed)? };
         let mut host = match &*class {
             Expr::Const(name) => Host::below(name),
-            defined => Host::of(defined)
-                .filter(|_| defined.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class"))))?,
+            defined => Host::of_class(defined)?,
         };
         let macros: Vec<_> = host
             .base
@@ -228,9 +227,8 @@ impl<'a> Inventor<'a> {
             return vec![program.with_part(at, Expr::sym("amount"))];
         }
         let is_meant = crate::code::is_identifier(name) && parts.iter().any(|part| part.text() == Some(name));
-        let is_class = |part: &Expr| part.call().is_some_and(|call| call.receiver == Some(Expr::constant("Class")));
-        let hosts = parts.iter().enumerate().filter(|(_, part)| is_meant && is_class(part));
-        let hosts = hosts.filter_map(|(at, part)| Some((at, Host::of(part)?)));
+        let hosts = parts.iter().enumerate().filter(|_| is_meant);
+        let hosts = hosts.filter_map(|(at, part)| Some((at, Host::of_class(part)?)));
         let lacks = |host: &Host| host.body.iter().filter_map(Host::method_in).all(|(own, _)| own != name);
         let answer = plausible(name).into_iter().next().unwrap_or_else(|| Expr::str("sample"));
         let given = |(at, host): (usize, Host)| {

@@ -206,7 +206,8 @@ impl Inventor<'_> {
         Some(with_answers(self.role(role)?, vec![(Expr::sym(missing), usual_answer(missing))]))
     }
 
-    /// A class of the project is doubled only as a last resort. RSpec would check the double against any other that has the name.
+    /// A class of the project is doubled only as a last resort.
+    /// RSpec would check the double against any other that has the name.
     fn role(&self, name: &str) -> Option<Expr> {
         let name = english::camel_case(if name.len() > 2 && is_identifier(name) { name } else { "collaborator" });
         let mut classes = self.knowledge.facts.classes.iter();

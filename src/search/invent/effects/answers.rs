@@ -1,8 +1,9 @@
 //! What a stub may answer: the usual thing first.
 
 use super::{Callers, streams, surroundings};
-use crate::code::{Arg, Call, Expr, Pass};
+use crate::code::Expr;
 use crate::ruby::{self, Node};
+use crate::search::invent::stand_ins::verified;
 use crate::search::stubs::{named, stubbed, yielding};
 use serde_json::{Map, Value, json};
 
@@ -233,8 +234,5 @@ fn literal(json: &Value) -> Expr {
 }
 
 pub(super) fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {
-    let answers = Expr::Hash(answers.into_iter().map(|(name, value)| (Expr::sym(name), value)).collect());
-    let args =
-        vec![Arg::positional(Expr::constant(class)), Arg { pass: Pass::KeywordSplat, ..Arg::positional(answers) }];
-    Call::new(None, "instance_double", args).into()
+    verified(class, answers.into_iter().map(|(name, value)| (Expr::sym(name), value)).collect())
 }

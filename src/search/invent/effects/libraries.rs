@@ -140,11 +140,11 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
 
 fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
     let (base, class) = (english::base_name(path), Expr::constant("Class"));
-    let is_called = callers.calls_on(path).iter().any(|call| call.name != "===");
+    let calls = callers.calls_on(path);
+    let is_called = calls.iter().any(|call| call.name != "===");
     let value = if is_called {
         let made = named(&english::snake_case(base), Expr::function("instance_double", [Expr::str(path)]));
-        let makers = MAKERS.into_iter().filter(|name| callers.calls_on(path).iter().any(|call| call.name == *name));
-        let calls = callers.calls_on(path);
+        let makers = MAKERS.into_iter().filter(|name| calls.iter().any(|call| call.name == *name));
         let asked = calls.iter().filter(|call| call.name == "respond_to?").filter_map(|call| call.args.first()?.text());
         let asked = asked.filter(|name| !MAKERS.contains(name)).collect::<std::collections::BTreeSet<_>>();
         let asked = asked.into_iter().map(|name| (name, Expr::Str(english::words(name))));
