@@ -221,9 +221,12 @@ impl Trace {
     }
 }
 
+/// From eight hexadecimal digits for each key.
 impl<'de> Deserialize<'de> for Trace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(<&str>::deserialize(deserializer)?.split(' ').filter_map(|key| key.parse().ok()).collect()))
+        let text = <&str>::deserialize(deserializer)?;
+        let keys = (0..text.len()).step_by(8).filter_map(|at| u32::from_str_radix(text.get(at..at + 8)?, 16).ok());
+        Ok(Self(keys.collect()))
     }
 }
 

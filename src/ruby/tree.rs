@@ -198,6 +198,12 @@ pub enum ParamKind {
 impl Node {
     /// The nodes directly inside this one. Patterns are opaque.
     pub fn children(&self) -> Vec<&Node> {
+        let mut children = Vec::new();
+        self.each_child(&mut |child| children.push(child));
+        children
+    }
+
+    fn each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Node)) {
         fn boxed(node: &Option<Box<Node>>) -> impl Iterator<Item = &Node> {
             node.as_deref().into_iter()
         }
@@ -214,44 +220,44 @@ impl Node {
             | Kind::Return(nodes)
             | Kind::Jump(nodes)
             | Kind::FlipFlop(nodes)
-            | Kind::Other(nodes) => nodes.iter().collect(),
-            Kind::Pair(a, b) | Kind::And(a, b) | Kind::Or(a, b) => vec![a, b],
-            Kind::Splat(node) | Kind::BlockPass(node) | Kind::Block { body: node, .. } => boxed(node).collect(),
-            Kind::Range { low, high, .. } => boxed(low).chain(boxed(high)).collect(),
-            Kind::Assign { target, value, .. } => vec![target, value],
-            Kind::Destructure { targets, value } => targets.iter().chain([&**value]).collect(),
-            Kind::Call(call) => call.receiver.iter().chain(&call.args).chain(&call.block).collect(),
-            Kind::Super { args, block } => args.iter().flatten().chain(boxed(block)).collect(),
+            | Kind::Other(nodes) => nodes.iter().for_each(visit),
+            Kind::Pair(a, b) | Kind::And(a, b) | Kind::Or(a, b) => [&**a, b].into_iter().for_each(visit),
+            Kind::Splat(node) | Kind::BlockPass(node) | Kind::Block { body: node, .. } => boxed(node).for_each(visit),
+            Kind::Range { low, high, .. } => boxed(low).chain(boxed(high)).for_each(visit),
+            Kind::Assign { target, value, .. } => [&**target, value].into_iter().for_each(visit),
+            Kind::Destructure { targets, value } => targets.iter().chain([&**value]).for_each(visit),
+            Kind::Call(call) => call.receiver.iter().chain(&call.args).chain(&call.block).for_each(visit),
+            Kind::Super { args, block } => args.iter().flatten().chain(boxed(block)).for_each(visit),
             Kind::If { test, then, otherwise } => {
-                [&**test].into_iter().chain(boxed(then)).chain(boxed(otherwise)).collect()
+                [&**test].into_iter().chain(boxed(then)).chain(boxed(otherwise)).for_each(visit)
             }
             Kind::Case(case) => {
-                case.subject.iter().chain(case.arms.iter().chain(&case.otherwise).flat_map(arm)).collect()
+                case.subject.iter().chain(case.arms.iter().chain(&case.otherwise).flat_map(arm)).for_each(visit)
             }
             Kind::Loop { test: head, body } | Kind::Singleton { of: head, body } => {
-                [&**head].into_iter().chain(boxed(body)).collect()
+                [&**head].into_iter().chain(boxed(body)).for_each(visit)
             }
             Kind::Begin(begin) => {
-                begin.body.iter().chain(begin.rescues.iter().flat_map(arm)).chain(&begin.after).collect()
+                begin.body.iter().chain(begin.rescues.iter().flat_map(arm)).chain(&begin.after).for_each(visit)
             }
-            Kind::Defined(node) => vec![node],
-            Kind::Def(def) => def.body.iter().collect(),
-            Kind::Class { superclass, body, .. } => boxed(superclass).chain(boxed(body)).collect(),
-            _ => Vec::new(),
+            Kind::Defined(node) => visit(node),
+            Kind::Def(def) => def.body.iter().for_each(visit),
+            Kind::Class { superclass, body, .. } => boxed(superclass).chain(boxed(body)).for_each(visit),
+            _ => {}
         }
     }
 
     /// Visits this node and everything inside it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        for child in self.children() {
-            child.walk(visit);
-        }
+        self.each_child(&mut |child| child.walk(visit));
     }
 
     /// Whether this node or one inside it passes the test.
     pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.any(test))
+        let mut is_found = test(self);
+        self.each_child(&mut |child| is_found = is_found || child.any(test));
+        is_found
     }
 
     /// The node inside any parentheses.

@@ -27,7 +27,7 @@ module WhenwithAgent
     end
 
     def reply(data)
-      @replies.write("#{Wire.dump(data)}\n")
+      @replies.write(Wire.line(data))
     end
 
     # Tells when each session ends or is stopped. The block starts a new one, and gives its process id.

@@ -16,9 +16,30 @@ module WhenwithAgent
       end
     end
 
-    # Ruby raises and rescues some of these itself, where it asks whether an object converts.
-    def self.accident?(error)
-      NameError === error ? !error.name.to_s.start_with?('to_') : TypeError === error || ArgumentError === error
+    # Keeps the first accident of a call, rescued or not. The trace stays on, as turning it on is slow.
+    module Accidents
+      class << self
+        def install
+          TracePoint.trace(:raise) { |at| @first ||= at.raised_exception if @listens && accident?(at.raised_exception) }
+        end
+
+        def listen
+          @listens = true
+        end
+
+        def take
+          @first
+        ensure
+          @first = @listens = nil
+        end
+
+        private
+
+        # Ruby raises and rescues some of these itself, where it asks whether an object converts.
+        def accident?(error)
+          NameError === error ? !error.name.to_s.start_with?('to_') : TypeError === error || ArgumentError === error
+        end
+      end
     end
 
     def initialize(project)
@@ -47,8 +68,10 @@ module WhenwithAgent
     end
 
     # A NameError words its message by inspecting the receiver, which may be slow or may raise.
+    # A LoadError looks for a like name in all of Ruby's library.
     def message_of(error)
       return "undefined method #{error.name}" if NameError === error && error.name && !raised_by_name?(error)
+      return "cannot load such file -- #{error.path}" if LoadError === error && error.path
 
       error.message.to_s
     rescue StandardError

@@ -33,7 +33,9 @@ module WhenwithAgent
     private
 
     def entries
-      Dir.glob("#{path}/**/*").sort.first(MAX_ENTRIES).to_h { |entry| [entry.delete_prefix("#{path}/"), read(entry)] }
+      Guards.unarmed do
+        Dir.glob('**/*', base: path).sort.first(MAX_ENTRIES).to_h { |name| [name, read("#{path}/#{name}")] }
+      end
     end
 
     def read(entry)

@@ -34,14 +34,15 @@ module WhenwithAgent
 
       def disarm
         @armed = false
-        @fresh.each { |path| FileUtils.rm_rf(path) }
+        @fresh.each { |path| remove(path) }
       end
 
       def unarmed
+        before = @armed
         @armed = false
         yield
       ensure
-        @armed = true
+        @armed = before
       end
 
       def records
@@ -100,6 +101,12 @@ module WhenwithAgent
       end
 
       private
+
+      def remove(path)
+        Dir.empty?(path) && !File.symlink?(path) ? Dir.rmdir(path) : FileUtils.rm_rf(path)
+      rescue SystemCallError
+        FileUtils.rm_rf(path)
+      end
 
       def stop
         raise Blocked, 'whenwith blocked an effect'

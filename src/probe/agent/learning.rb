@@ -13,15 +13,15 @@ module WhenwithAgent
     end
 
     # An accident that the code rescues, or wraps in an error of its own, still says what was wrong with the input.
-    def noting_rescued(&call)
-      return yield if @mode == 'observe' || defined?(::Rails.application)
+    def noting_rescued
+      return yield if @mode == 'observe'
 
-      first = nil
-      trace = TracePoint.new(:raise) { |at| first ||= at.raised_exception if Errors.accident?(at.raised_exception) }
-      trace.enable(&call)
+      Errors::Accidents.listen
+      yield
     rescue Exception => e
       raise
     ensure
+      first = Errors::Accidents.take
       @reply[:rescued] = @tools.errors.describe(first) unless first.nil? || first.equal?(e)
     end
 

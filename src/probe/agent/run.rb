@@ -86,6 +86,7 @@ module WhenwithAgent
       [$stdout, $stderr].each { |stream| stream.reopen(+'') }
       note_before if @mode == 'learn'
       STAGE.begin_call
+      STAGE.folder&.mark if @mode == 'learn' || @mode == 'observe'
       $__w.restart
       @reply[:called] = true
     end
@@ -101,8 +102,12 @@ module WhenwithAgent
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
     ensure
-      @reply[:hits] = $__w.hits.keys.join(' ') unless @mode == 'observe'
-      @reply[:repeats] = $__w.hits.filter_map { |key, count| key if count > 1 }.join(' ') unless @mode == 'observe'
+      note_hits($__w.hits) unless @mode == 'observe'
+    end
+
+    def note_hits(hits)
+      @reply[:hits] = Wire.keys(hits.keys)
+      @reply[:repeats] = Wire.keys(hits.select { |_, count| count > 1 }.keys)
     end
   end
 end

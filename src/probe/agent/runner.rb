@@ -5,6 +5,16 @@ module WhenwithAgent
   class Runner
     MOST_GROWTH = 320 << 20
 
+    # For a file that is not on the load path, RubyGems looks into every installed gem, each time that it is asked.
+    module AbsentFiles
+      def try_activate(path)
+        return super unless Guards.armed?
+
+        absent = (@whenwith_absent ||= {})
+        !absent[path] && Guards.unarmed { super }.tap { |found| absent[path] = !found }
+      end
+    end
+
     # Runs the block under the guards, for what it leaves behind, however it ends.
     def self.attempt(&block)
       Guards.arm
@@ -20,6 +30,8 @@ module WhenwithAgent
     def initialize(project, settings)
       Object.include(World::Addresses)
       Module.prepend(Guards::Definitions)
+      Gem.singleton_class.prepend(AbsentFiles) if defined?(Gem.try_activate)
+      Errors::Accidents.install unless settings[:rails]
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
                               Globals.new(project, **settings[:state]), Parts.new(project), constructors, project)

@@ -27,7 +27,6 @@ module WhenwithAgent
 
     def begin_call
       @messages.clear
-      @folder&.mark
     end
 
     def instance_double(klass, answers = {})

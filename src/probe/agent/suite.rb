@@ -46,7 +46,7 @@ module WhenwithAgent
       fault = fault_of(example)
       RSpec.world.wants_to_quit = true if fault && @mutant >= 0
       @examples << { path: example.metadata[:rerun_file_path], lines: lines_of(example), text: example.full_description,
-                     fault: fault, effects: Guards.effects, hits: $__w.hits.keys.join(' '), id: example.id,
+                     fault: fault, effects: Guards.effects, hits: Wire.keys($__w.hits.keys), id: example.id,
                      pending: example.execution_result.status == :pending }
     end
 

@@ -55,7 +55,7 @@ impl Hunt {
         *self.aims.entry(aim).or_default() += 1;
         let deciders = match aim {
             Feature::Goal(goal) => knowledge.deciders(knowledge.goals.site(goal)),
-            _ => knowledge.culprits(self.entries[entry].error.as_ref()?),
+            _ => knowledge.culprits(self.entries[entry].error.as_ref()?).into(),
         };
         let program = self.entries[entry].program.clone();
         let focus = [self.method].into_iter().chain(deciders.method).chain(deciders.method).collect();

@@ -5,6 +5,7 @@ use crate::code::Expr;
 use crate::goals::{Place, Site};
 use crate::probe::Raised;
 use crate::ruby::{Kind, MethodDef, MethodId, Node};
+use std::sync::Arc;
 
 const MAX_DEPTH: usize = 3;
 const MAX_NAMES: usize = 24;
@@ -23,7 +24,11 @@ pub struct Deciders {
 }
 
 impl Knowledge<'_> {
-    pub fn deciders(&self, site: &Site) -> Deciders {
+    pub fn deciders(&self, site: &Site) -> Arc<Deciders> {
+        self.deciders.get(&site.first, || Arc::new(self.find_deciders(site)))
+    }
+
+    fn find_deciders(&self, site: &Site) -> Deciders {
         self.behind(site.method, |node| match &node.kind {
             Kind::Case(case) if Place::case(node) == site.place => {
                 case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)).collect()

@@ -17,6 +17,11 @@ impl Knowledge<'_> {
 
     /// The methods that it calls or asks for and has only a placeholder of, each with whether it takes arguments.
     pub fn duties(&self, class: &str) -> BTreeMap<&str, bool> {
+        let duties = self.duties.get(class).map(|known| known.get_or_init(|| self.find_duties(class)));
+        duties.into_iter().flatten().map(|(name, takes_arguments)| (name.as_str(), *takes_arguments)).collect()
+    }
+
+    fn find_duties(&self, class: &str) -> BTreeMap<String, bool> {
         let (index, mut duties) = (self.index, BTreeMap::new());
         let has_fallback = index.lookup(class, false, "method_missing").is_some();
         let owners = index.ancestors(class).into_iter().filter_map(|owner| index.classes.get(owner));
@@ -31,7 +36,7 @@ impl Knowledge<'_> {
                     None => !self.answers(class, name) && (asked.is_some() || !has_fallback),
                 };
                 if is_left && crate::code::is_identifier(name.trim_end_matches(['?', '!'])) {
-                    *duties.entry(name).or_default() |= asked.is_none() && !call.args.is_empty();
+                    *duties.entry(name.to_owned()).or_default() |= asked.is_none() && !call.args.is_empty();
                 }
             });
         }

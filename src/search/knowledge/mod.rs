@@ -7,6 +7,7 @@ mod flow;
 mod literals;
 mod macros;
 mod members;
+mod memo;
 mod mentions;
 mod names;
 mod settings;
@@ -26,8 +27,9 @@ use crate::goals::{GoalId, Goals};
 use crate::probe::{ClassFacts, Facts, Reply};
 use crate::ruby::{Index, MethodId, ParamKind};
 use crate::rules::Rules;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, RwLock};
+use memo::Memo;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 const RAILS_SLOWNESS: usize = 6;
 const MAX_ANSWERS: usize = 6;
@@ -50,7 +52,12 @@ pub struct Knowledge<'a> {
     flow: flow::Flow,
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
-    shapes: RwLock<HashMap<Vec<SlotId>, Arc<Shape>>>,
+    setters: Vec<Setting<'a>>,
+    shapes: Memo<Vec<SlotId>, Arc<Shape>>,
+    deciders: Memo<GoalId, Arc<Deciders>>,
+    /// By class and name: positions among the class's methods.
+    writers: Memo<(String, String), Vec<usize>>,
+    duties: BTreeMap<&'a str, OnceLock<BTreeMap<String, bool>>>,
 }
 
 /// The arguments of a call that was seen or written somewhere, by parameter. What is unknown is `None`.
@@ -87,7 +94,11 @@ impl<'a> Knowledge<'a> {
             flow: flow::Flow::of(index),
             class_commands: state::class_commands(index, facts, &touches),
             touches,
-            shapes: RwLock::default(),
+            setters: settings::setters(facts),
+            shapes: Memo::default(),
+            deciders: Memo::default(),
+            writers: Memo::default(),
+            duties: index.classes.keys().map(|class| (class.as_str(), OnceLock::new())).collect(),
         }
     }
 
@@ -103,12 +114,7 @@ impl<'a> Knowledge<'a> {
 
     /// All that is known of a value which flows through these slots.
     pub fn shape(&self, slots: &[SlotId]) -> Arc<Shape> {
-        if let Some(known) = self.shapes.read().expect("no holder panics").get(slots) {
-            return known.clone();
-        }
-        let shape = Arc::new(Shape::of(self, slots));
-        self.shapes.write().expect("no holder panics").insert(slots.to_vec(), shape.clone());
-        shape
+        self.shapes.get(slots, || Arc::new(Shape::of(self, slots)))
     }
 
     /// What is known of a value from the parameters of this name, wherever they are.
@@ -190,12 +196,8 @@ impl<'a> Knowledge<'a> {
 
     /// The classes that can be asked for where this one is, itself first.
     pub fn kinds_of(&self, class: &str) -> Vec<&'a ClassFacts> {
-        let mut kinds: Vec<&ClassFacts> = self
-            .facts
-            .classes
-            .iter()
-            .filter(|kind| kind.own && !kind.module && kind.ancestors.iter().any(|name| name == class))
-            .collect();
+        let is_kind = |kind: &&ClassFacts| kind.own && !kind.module && kind.ancestors.iter().any(|name| name == class);
+        let mut kinds: Vec<&ClassFacts> = self.facts.classes.iter().filter(is_kind).collect();
         kinds.sort_by_key(|kind| kind.name != class);
         kinds
     }

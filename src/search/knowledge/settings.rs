@@ -2,7 +2,7 @@
 
 use super::Knowledge;
 use crate::code::Expr;
-use crate::probe::ClassFacts;
+use crate::probe::{ClassFacts, Facts};
 use crate::ruby::MethodId;
 
 const MAX_NAMESAKES: usize = 3;
@@ -18,28 +18,52 @@ pub struct Setting<'a> {
     pub message: &'a str,
 }
 
+/// Those that have a getter, so that a spec can put the value back.
+pub fn setters<'a>(facts: &'a Facts) -> Vec<Setting<'a>> {
+    let on = |holder: Expr, class: &'a ClassFacts, on_class: bool| {
+        let names = if on_class { &class.class_methods } else { &class.methods };
+        let is_setter =
+            move |name: &&String| name.strip_suffix('=').is_some_and(|it| names.iter().any(|other| other == it));
+        let setting =
+            move |name: &'a String| Setting { holder: holder.clone(), class: &class.name, on_class, message: name };
+        names.iter().filter(is_setter).map(setting)
+    };
+    let classes = || facts.classes.iter().filter(|class| class.own);
+    let held =
+        held(facts).filter_map(|(holder, _, name)| Some(on(holder, classes().rfind(|it| it.name == name)?, false)));
+    classes().map(|class| on(Expr::constant(&class.name), class, true)).chain(held).flatten().collect()
+}
+
+/// The objects that classes hold, each with its reader and its class.
+fn held(facts: &Facts) -> impl Iterator<Item = (Expr, &str, &str)> {
+    facts.classes.iter().filter(|_| facts.rails.is_none()).flat_map(|owner| {
+        let source = |reader: &str| Expr::constant(&owner.name).send(reader, []);
+        owner.held.iter().map(move |(reader, class)| (source(reader), reader.as_str(), class.as_str()))
+    })
+}
+
 impl<'a> Knowledge<'a> {
     /// The setters and commands whose values `readers` read.
     pub fn settings(&self, readers: &[MethodId]) -> Vec<Setting<'a>> {
         let is_read = |name: &str| self.is_read(name, readers);
-        self.setters(is_read).into_iter().chain(self.class_commands_for(is_read)).collect()
+        self.setters_of(is_read).chain(self.class_commands_for(is_read)).collect()
     }
 
     /// The setters of this name, and the commands that change it.
     pub fn setting_writers(&self, name: &str) -> Vec<Setting<'a>> {
         let commands = self.class_commands_for(|written| written == name).take(MAX_NAMESAKES);
-        self.setters(|getter| getter == name).into_iter().take(MAX_NAMESAKES).chain(commands).collect()
+        self.setters_of(|getter| getter == name).take(MAX_NAMESAKES).chain(commands).collect()
     }
 
     /// The hashes that classes hold and `readers` read.
     pub fn held_hashes(&self, readers: &[MethodId]) -> Vec<Expr> {
-        let hashes = self.held().filter(|(_, reader, class)| *class == "Hash" && self.is_read(reader, readers));
+        let hashes = held(self.facts).filter(|(_, reader, class)| *class == "Hash" && self.is_read(reader, readers));
         hashes.map(|(holder, ..)| holder).collect()
     }
 
     /// The class of the object that an expression such as `Shop.config` gives.
     pub fn class_held_by(&self, source: &Expr) -> Option<&'a str> {
-        self.held().find(|(holder, ..)| holder == source).map(|(.., class)| class)
+        held(self.facts).find(|(holder, ..)| holder == source).map(|(.., class)| class)
     }
 
     /// Whether it names or makes something that holds settings, and so is no value for one.
@@ -49,33 +73,11 @@ impl<'a> Knowledge<'a> {
             source.call().is_some_and(|call| call.receiver.as_ref() == Some(class))
                 || held != "Hash" && *class == Expr::constant(held)
         };
-        matches!(class, Expr::Const(_)) && self.held().any(is_it)
+        matches!(class, Expr::Const(_)) && held(self.facts).any(is_it)
     }
 
-    /// Those that have a getter, so that a spec can put the value back.
-    fn setters(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Setting<'a>> {
-        let on = |holder: Expr, class: &'a ClassFacts, on_class: bool| {
-            let names = if on_class { &class.class_methods } else { &class.methods };
-            let is_setter = |name: &&String| {
-                name.strip_suffix('=').is_some_and(|it| is_wanted(it) && names.iter().any(|other| other == it))
-            };
-            let setting =
-                |name: &'a String| Setting { holder: holder.clone(), class: &class.name, on_class, message: name };
-            names.iter().filter(is_setter).map(setting).collect::<Vec<_>>()
-        };
-        let classes = self.facts.classes.iter().filter(|class| class.own);
-        let held = self.held().filter_map(|(holder, _, class)| Some((holder, *self.classes.get(class)?)));
-        let held = held.filter(|(_, class)| class.own).flat_map(|(holder, class)| on(holder, class, false));
-        classes.flat_map(|class| on(Expr::constant(&class.name), class, true)).chain(held).collect()
-    }
-
-    /// Each with its reader and its class.
-    fn held(&self) -> impl Iterator<Item = (Expr, &'a str, &'a str)> {
-        let classes = self.facts.classes.iter().filter(|_| self.facts.rails.is_none());
-        classes.flat_map(|owner| {
-            let source = |reader: &str| Expr::constant(&owner.name).send(reader, []);
-            owner.held.iter().map(move |(reader, class)| (source(reader), reader.as_str(), class.as_str()))
-        })
+    fn setters_of(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Setting<'a>> {
+        self.setters.iter().filter(move |it| it.message.strip_suffix('=').is_some_and(&is_wanted)).cloned()
     }
 
     fn class_commands_for(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Setting<'a>> {

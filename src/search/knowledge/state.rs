@@ -135,13 +135,20 @@ impl<'a> Knowledge<'a> {
 
     /// The public methods of a class that change what has this name.
     pub fn writers(&self, class: &str, name: &str) -> Vec<&'a str> {
-        let writes = |message: &&String| {
+        let writes = |message: &str| {
             message.strip_suffix('=') == Some(name)
                 || !self.index.methods_named(message).is_empty()
                     && self.lookup(class, false, message).is_some_and(|id| self.touches[id].writes.contains(name))
         };
-        let own = self.classes.get(class).filter(|class| class.own);
-        own.into_iter().flat_map(|class| &class.methods).filter(writes).map(String::as_str).collect()
+        let Some(methods) = self.classes.get(class).filter(|it| it.own).map(|it| &it.methods) else {
+            return Vec::new();
+        };
+        let find = || (0..methods.len()).filter(|at| writes(&methods[*at])).collect();
+        self.writers
+            .get(&(class.to_owned(), name.to_owned()), find)
+            .into_iter()
+            .map(|at| methods[at].as_str())
+            .collect()
     }
 
     /// The changers, and the methods that may pass a change on to another object.

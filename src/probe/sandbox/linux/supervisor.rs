@@ -14,6 +14,8 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 const ROUND: Duration = Duration::from_millis(50);
+/// `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`
+const WAKE_ON_SAME_CORE: libc::c_ulong = 1;
 
 pub struct Supervisor {
     scratch: PathBuf,
@@ -32,6 +34,8 @@ impl Supervisor {
 
     /// Returns when the sandbox's first process has ended. With no listener, each call that would notify fails.
     pub fn serve(mut self, listener: OwnedFd) {
+        // SAFETY: the request takes an integer. It fails before Linux 6.6, where each answer is then slower.
+        unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, WAKE_ON_SAME_CORE) };
         let mut last_round = Instant::now();
         loop {
             let mut waiting = libc::pollfd { fd: listener.as_raw_fd(), events: libc::POLLIN, revents: 0 };
