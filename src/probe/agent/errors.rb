@@ -68,10 +68,8 @@ module WhenwithAgent
     end
 
     # A NameError words its message by inspecting the receiver, which may be slow or may raise.
-    # A LoadError looks for a like name in all of Ruby's library.
     def message_of(error)
       return "undefined method #{error.name}" if NameError === error && error.name && !raised_by_name?(error)
-      return "cannot load such file -- #{error.path}" if LoadError === error && error.path
 
       error.message.to_s
     rescue StandardError

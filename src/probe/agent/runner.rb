@@ -3,17 +3,8 @@
 module WhenwithAgent
   # Runs the search's programs, one after another, each from the same state.
   class Runner
-    MOST_GROWTH = 320 << 20
-
-    # For a file that is not on the load path, RubyGems looks into every installed gem, each time that it is asked.
-    module AbsentFiles
-      def try_activate(path)
-        return super unless Guards.armed?
-
-        absent = (@whenwith_absent ||= {})
-        !absent[path] && Guards.unarmed { super }.tap { |found| absent[path] = !found }
-      end
-    end
+    MOST_GROWTH = 96 << 20
+    MOST_GROWTH_IN_RAILS = 320 << 20
 
     # Runs the block under the guards, for what it leaves behind, however it ends.
     def self.attempt(&block)
@@ -30,8 +21,9 @@ module WhenwithAgent
     def initialize(project, settings)
       Object.include(World::Addresses)
       Module.prepend(Guards::Definitions)
-      Gem.singleton_class.prepend(AbsentFiles) if defined?(Gem.try_activate)
+      AbsentFiles.install
       Errors::Accidents.install unless settings[:rails]
+      @most_growth = settings[:rails] ? MOST_GROWTH_IN_RAILS : MOST_GROWTH
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
                               Globals.new(project, **settings[:state]), Parts.new(project), constructors, project)
@@ -52,7 +44,7 @@ module WhenwithAgent
     # An invented size may ask for gigabytes.
     def limit_growth
       used = File.read('/proc/self/status')[/VmData:\s*(\d+)/, 1].to_i * 1024
-      Process.setrlimit(:DATA, used + MOST_GROWTH) if used.positive?
+      Process.setrlimit(:DATA, used + @most_growth) if used.positive?
     rescue SystemCallError
       nil
     end

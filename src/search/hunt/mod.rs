@@ -37,7 +37,9 @@ const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
 const FOLDER_WORK: usize = 2;
 /// The new process that follows a program which changed a class.
-const FORK_WORK: usize = 8;
+const FORK_WORK: usize = 12;
+/// The programs that are kept for a later round, for each unit of this round's budget.
+const QUEUED_PER_UNIT: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -225,6 +227,11 @@ impl Hunt {
             spent += if way > 0 && spent == 0 { 1 } else { work + way };
             self.barren += work;
         }
+        // What waits in the queues is most of a large project's memory.
+        if knowledge.facts.rails.is_none() {
+            self.pending.truncate(if spent < budget { 0 } else { budget.max(BATCH * 2) * QUEUED_PER_UNIT });
+            self.pending.shrink_to_fit();
+        }
         let ordinary = self.anchor.as_ref().map(|(anchor, _)| self.needs.taken_from(anchor));
         let ordinary = ordinary.and_then(|anchor| anchor.as_recipe(&knowledge.index.methods[self.method]));
         harvest.recipes.iter_mut().for_each(|recipe| recipe.is_ordinary = ordinary.as_ref() == Some(&recipe.source));
@@ -262,6 +269,10 @@ impl Hunt {
     }
 
     fn features(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) -> Vec<Feature> {
+        // Endless recursion is slow to run, and so is all that would be bred from it.
+        if reply.error.as_ref().is_some_and(|error| error.class == "SystemStackError" && !error.deliberate) {
+            return Vec::new();
+        }
         let goals = reply.hits.goals();
         if !is_sound(knowledge, self.method, program, reply)
             || pool.is_isolating && !is_lifelike(knowledge, pool, program)
