@@ -198,7 +198,8 @@ impl Reply {
     pub(super) fn spoils_process(&self) -> bool {
         // Code may remember that an attempt failed, and would then seem harmless to the next program.
         let was_denied = self.effects.iter().any(|(receiver, _)| receiver == KERNEL);
-        self.stopped.as_deref() == Some("lost") || self.noted("defines") || was_denied
+        let is_full = self.error.as_ref().is_some_and(|error| error.class == "NoMemoryError" && !error.deliberate);
+        self.stopped.as_deref() == Some("lost") || self.noted("defines") || was_denied || is_full
     }
 }
 

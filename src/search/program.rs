@@ -205,7 +205,8 @@ impl Program {
 
     /// A program that is likely to change a setting is never just scanned, lest it mislead the next.
     pub fn request(&self, method: &MethodDef, mode: Mode) -> Request {
-        let sets = self.steps.iter().any(is_on_constant) || method.on_class && method.name.ends_with(['=', '!']);
+        let is_setting = |step: &Expr| is_on_constant(step) && !makes_file(step);
+        let sets = self.steps.iter().any(is_setting) || method.on_class && method.name.ends_with(['=', '!']);
         Request {
             mode: if sets && mode == Mode::Scan { Mode::Trace } else { mode },
             source: self.source(method, false),
@@ -280,6 +281,11 @@ pub fn is_on_constant(step: &Expr) -> bool {
         }
         receiver => matches!(receiver, Some(Expr::Const(_))),
     })
+}
+
+fn makes_file(step: &Expr) -> bool {
+    let receiver = step.call().and_then(|call| call.receiver.as_ref());
+    matches!(receiver, Some(Expr::Const(name)) if name == "File" || name == "FileUtils")
 }
 
 /// The arguments of the receiver's constructor that a call could change, so that they are watched too.

@@ -259,7 +259,7 @@ impl<'s> Examiner<'_, 's> {
             _ => matches!(fact, Fact::Changes { rank: 2.., .. }),
         };
         let is_read = |note: &&str| reply.noted(note) || observed[0].noted(note) && facts.iter().any(asks_readers);
-        let clocks = ["now", "today", "stopwatch", "seed"].into_iter().filter(is_read).collect();
+        let clocks = ["new time", "now", "today", "stopwatch", "seed"].into_iter().filter(is_read).collect();
         let pipes = observed[0].terminal_questions().map(|asked| Stub::on_terminal(asked, false)).collect();
         let is_noisy = [&observed[0].stdout, &observed[0].stderr]
             .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));

@@ -1,7 +1,7 @@
 //! A witness as a `subject`, named values and hooks. A part gets a name of its own if it varies or is checked.
 
 use super::{names, stubs};
-use crate::code::{Arg, Call, Expr};
+use crate::code::{Arg, Block, Call, Expr};
 use crate::ruby::MethodDef;
 use crate::search::{self, FOLDER, Fact, RECEIVER, Stub, Witness};
 use std::collections::{BTreeMap, BTreeSet};
@@ -185,17 +185,17 @@ pub fn reference(name: &str) -> Expr {
 
 /// The clock, the seed, the environment and silence, as the witness had them.
 fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
-    let fixed = |class: &str, reader: &str, maker: &str, parts: &[i64]| {
-        let moment = Expr::constant(class).send(maker, parts.iter().copied().map(Expr::Int));
-        Stub::new(Expr::constant(class), reader, moment).statement()
+    let fixed = |class: &str, reader: &str| {
+        Vec::from_iter(stubs::usual_moment(reader).map(|it| Stub::new(Expr::constant(class), reader, it).statement()))
     };
     let has_seed = witness.program.steps.iter().filter_map(Expr::call).any(|step| step.name == "srand");
-    let clocks = witness.clocks.iter().filter_map(move |clock| match *clock {
-        "seed" => (!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)])),
-        "now" => Some(fixed("Time", "now", "local", &[2024, 5, 15, 12])),
-        "today" => Some(fixed("Date", "today", "new", &[2024, 5, 15])),
-        "stopwatch" => Some(Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(100.0)).statement()),
-        _ => super::rails::travel(clock),
+    let clocks = witness.clocks.iter().flat_map(move |clock| match *clock {
+        "seed" => Vec::from_iter((!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)]))),
+        "now" => fixed("Time", "now"),
+        "new time" => new_time_as_now(),
+        "today" => fixed("Date", "today"),
+        "stopwatch" => vec![Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(100.0)).statement()],
+        _ => Vec::from_iter(super::rails::travel(clock)),
     });
     let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));
     let is_checked_at_once = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }))
@@ -210,4 +210,12 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         .chain(env)
         .chain(argv)
         .chain(noisy.map(|(stream, _)| Stub::new(Expr::Raw(stream.into()), "write", Expr::Nil).statement()))
+}
+
+fn new_time_as_now() -> Vec<Expr> {
+    let message = || Expr::function("receive", [Expr::sym("new")]);
+    let now = Block::of(Expr::constant("Time").send("now", []));
+    let answers =
+        [message().send("and_call_original", []), message().send("with", [Expr::name("no_args")]).with_block(now)];
+    answers.map(|answer| Expr::function("allow", [Expr::constant("Time")]).command("to", answer)).into()
 }

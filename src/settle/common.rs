@@ -71,3 +71,14 @@ fn take_stubs(describes: &mut [Group]) -> Vec<Expr> {
     describes.iter_mut().for_each(|describe| describe.setup.retain(|step| !is_spent(step)));
     stubs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_constant_helpers_of_rspec_are_stubs() {
+        let is_one = |name: &str| is_stub(&Expr::function(name, [Expr::str("Rate")]));
+        assert_eq!(["stub_const", "hide_const", "add_const"].map(is_one), [true, true, false]);
+    }
+}

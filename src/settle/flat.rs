@@ -45,6 +45,12 @@ pub fn contexts(method: &MethodDef, witnesses: &[Witness], loose: &[usize], name
     let mut taken: Vec<String> = named.iter().map(|node| node.text.clone()).collect();
     let mut groups = Vec::new();
     let happy = all.first().copied();
+    // The happy path is kept even where the others only add to it.
+    if let Some(first) =
+        loose.first_mut().filter(|it| Some(it.witness) == happy && it.clauses.iter().all(Vec::is_empty))
+    {
+        first.clauses[0].push(differences::DEFAULTS.into());
+    }
     while let Some(shared) = most_shared(&loose, happy, &taken) {
         let is_member = |one: &mut Loose| Some(one.witness) != happy && one.clauses[0].contains(&shared);
         let mut members: Vec<Loose> = loose.extract_if(.., is_member).collect();

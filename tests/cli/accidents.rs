@@ -102,3 +102,21 @@ end
 ";
     assert_holds(&specified("point", source).1, &["describe '#sum'", "described_class.new('hello world')", "eq(13)"]);
 }
+
+#[test]
+fn a_call_finds_an_installed_gem_and_misses_an_absent_one() {
+    let source = "class Plugins
+  def differ
+    require 'diff/lcs'
+    :loaded
+  end
+
+  def painter
+    require 'diff/no_such_painter'
+  rescue LoadError
+    :absent
+  end
+end
+";
+    assert_holds(&specified("plugins", source).1, &["eq(:loaded)", "eq(:absent)"]);
+}

@@ -15,6 +15,7 @@ mod isolation;
 mod layouts;
 mod living;
 #[cfg(target_os = "linux")]
+mod machine;
 mod rails;
 mod readings;
 mod receivers;

@@ -27,6 +27,7 @@ module WhenwithAgent
     }.freeze
     READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
     ASKS = { 'File' => %i[exist? file? directory? readable? size size?], 'Dir' => %i[exist?] }.freeze
+    MEASURES = { 'File' => %i[size size? atime mtime ctime birthtime stat lstat] }.freeze
     LISTS = %i[entries children each_child foreach glob [] open].freeze
     HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
 
@@ -83,6 +84,7 @@ module WhenwithAgent
     def guard_questions
       guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
       guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
+      guard_all(MEASURES) { |owner, name, arguments| @files.read(owner, name, arguments.first) if from_project? }
       guard_all('Kernel' => %i[test]) { |owner, name, arguments| @files.ask(owner, name, arguments[1]) }
     end
 

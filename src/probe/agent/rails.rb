@@ -31,8 +31,6 @@ module WhenwithAgent
       def boot
         RailsApp.await(@settings[:rails])
         super
-        # An object grows old in three collections, each of which writes to its page, and so would copy it in a fork.
-        3.times { GC.start(full_mark: false) }
       end
 
       # The files must be there before the sandbox is told of the boot, which then keeps them.

@@ -42,7 +42,7 @@ module WhenwithAgent
 
     def begin_run
       STAGE.reset
-      [World, Keys].each { |part| part.enter(@variant) }
+      [World, Machine, Keys].each { |part| part.enter(@variant) }
       $stdout = StringIO.new
       $stderr = StringIO.new
       $__w.start(allowance, operands: @mode == 'learn')

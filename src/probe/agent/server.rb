@@ -49,7 +49,8 @@ module WhenwithAgent
       announce(@settings[:sources] ? explore : {})
       Keys.install(@settings[:search])
       $stdin = Guards::Input.new
-      GC.start
+      # An object is written to until it has outlived three collections, and each fork would copy its page.
+      [true, false, false].each { |is_full| GC.start(full_mark: is_full) }
     rescue Exception => e
       give_up(e)
     end
@@ -89,7 +90,7 @@ module WhenwithAgent
       return Facts.new(@project).to_h unless @settings[:search]
 
       Guards.forbid(@settings[:stubbed])
-      World.install(@project)
+      [World, Machine].each { |part| part.install(@project) }
       warm_up
       @runner = Runner.new(@project, @settings)
       Facts.new(@project).to_h

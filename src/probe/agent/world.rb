@@ -51,8 +51,12 @@ module WhenwithAgent
     end
 
     # What the project times takes no time, as it would otherwise be chance which of two things took longer.
+    # A spec stubs this clock only where it gives a float.
     module Stopwatch
+      TICKS = { second: 1, millisecond: 10**3, microsecond: 10**6, nanosecond: 10**9 }.freeze
+
       def clock_gettime(clock, unit = :float_second)
+        return super + (Machine.drift * TICKS[unit]) if TICKS.key?(unit)
         return super unless unit.to_s.start_with?('float') && World.timed_by_project?
 
         Guards.note('stopwatch')

@@ -10,6 +10,8 @@ use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{Host, Prepared, Program, Stub, answers_of, data_of, is_command, is_stand_in, uncopied, untapped};
 
+pub const DEFAULTS: &str = "the defaults apply";
+
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -31,7 +33,7 @@ pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detai
     wording.program(&english::class_noun(&method.owner), program, others.first().copied().unwrap_or(&bare));
     let Wording { mut clauses, absences, .. } = wording;
     if clauses.is_empty() && absences.len() > 1 && by_property {
-        return vec!["the defaults apply".to_owned()];
+        return vec![DEFAULTS.to_owned()];
     }
     if clauses.is_empty() || detail == Detail::Everything {
         clauses.extend(absences);

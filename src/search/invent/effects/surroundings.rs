@@ -3,6 +3,7 @@
 use super::Callers;
 use crate::code::Expr;
 use crate::probe::Reply;
+use crate::ruby::Call;
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
 use crate::search::stubs::stubbed;
@@ -42,7 +43,10 @@ impl Inventor<'_> {
             return;
         }
         let callers = Callers { knowledge: self.knowledge, methods: vec![self.method] };
-        let is_asked = |(class, name): &(&str, &str)| callers.calls_on(class).iter().any(|call| call.name == *name);
+        let is_asked = |(class, name): &(&str, &str)| {
+            let is_new_time = |call: &Call| *class == "Time" && call.name == "new" && call.args.is_empty();
+            callers.calls_on(class).iter().any(|call| call.name == *name || is_new_time(call))
+        };
         let clocks: Vec<_> = [("Time", "now"), ("Date", "today")].into_iter().filter(is_asked).collect();
         if !clocks.is_empty() && self.is_wild() {
             let at = self.dice.below(MOMENTS.len());

@@ -1,0 +1,82 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # What holds only today or on this machine. Runs are made to disagree on it, so that none of it is pinned.
+  module Machine
+    FILE_TIMES = %i[atime mtime ctime birthtime].freeze
+    # A year, a month, a day, an hour, a minute and a second.
+    STRIDE = 34_304_461
+
+    # Of a path, an open file or a status.
+    module FileTimes
+      FILE_TIMES.each { |name| define_method(name) { |*path| super(*path) + Machine.drift } }
+    end
+
+    # Where a file lies, and whose it is.
+    module Status
+      %i[dev ino uid gid blksize blocks].each do |name|
+        define_method(name) { World.other_ids? ? (super().to_i * 2) + 1 : super() }
+      end
+    end
+
+    # In the second world root is someone else, and anyone else is root.
+    module Users
+      %i[uid euid gid egid].each do |name|
+        define_method(name) do
+          next super() unless World.other_ids?
+
+          super().zero? ? 1000 : 0
+        end
+      end
+    end
+
+    # `Time.new` is `Time.now`, and a spec can say so. Rails' own way to stop the clock may leave it running.
+    module NewTimes
+      def new(*arguments)
+        return super unless arguments.empty? && equal?(Time) && Guards.armed?
+        return super + Machine.drift if defined?(::Rails.application)
+
+        Guards.note('new time')
+        now
+      end
+      ruby2_keywords :new
+    end
+
+    # A text that gives no year gets today's, whatever is stubbed.
+    module Dates
+      PARTS = %i[mon mday yday wday cweek cwday hour min sec].freeze
+
+      { parse: :_parse, strptime: :_strptime }.each do |name, reader|
+        define_method(name) do |*arguments, **options|
+          parts = __send__(reader, *arguments.first(2)) if Guards.armed? && String === arguments.first
+          Guards.note('host') if parts&.keys&.intersection(PARTS)&.any? && parts.slice(:year, :cwyear, :seconds).empty?
+          super(*arguments, **options)
+        end
+      end
+    end
+
+    class << self
+      def install(project)
+        @project = project
+        @runs = 0
+        [File.singleton_class, File, File::Stat].each { |holder| holder.prepend(FileTimes) }
+        File::Stat.prepend(Status)
+        Process.singleton_class.prepend(Users)
+        Time.singleton_class.prepend(NewTimes)
+        Date.singleton_class.prepend(Dates) if defined?(Date.strptime)
+      end
+
+      def enter(_variant)
+        @runs += 1
+      end
+
+      # In seconds, and other in each run. Rails itself must see real times, or it would reload the code.
+      def drift
+        return 0 unless Guards.armed?
+        return 0 if defined?(::Rails.application) && !@project.own?(caller_locations(2, 1).first&.path)
+
+        ((@runs % 7) * STRIDE) + @runs
+      end
+    end
+  end
+end

@@ -1,0 +1,59 @@
+//! Nothing is pinned that holds only today, or only on the machine that wrote the spec.
+
+use crate::scratch::{assert_holds, partly_specified, specified};
+
+#[test]
+fn a_file_is_pinned_without_its_times_or_its_owner() {
+    let source = "class Upload
+  def stamp(path) = [File.read(path), File.mtime(path).year]
+  def month(path) = File.open(path) { |file| [file.read, file.mtime.month] }
+  def owner(path) = [File.read(path), File.stat(path).uid]
+  def built = ['built', File.stat(__FILE__).ctime.to_i]
+end
+";
+    let spec = partly_specified("upload", source);
+    assert_eq!(spec.matches(", anything])").count(), 4, "{spec}");
+}
+
+#[test]
+fn no_file_of_the_machine_is_measured() {
+    let (_, spec) = specified("quota", "class Quota\n  def used(path) = File.size(path)\nend\n");
+    assert_holds(&spec, &["Dir.mktmpdir", "File.write("]);
+    assert!(!spec.contains("'/'"), "{spec}");
+}
+
+#[test]
+fn the_user_and_a_clock_in_whole_numbers_are_left_open() {
+    let source = "class Audit
+  def user = ['user', Process.uid.zero?]
+  def day = ['day', Process.clock_gettime(Process::CLOCK_REALTIME, :second) / 86_400]
+end
+";
+    assert_holds(&partly_specified("audit", source), &["['user', anything]", "['day', anything]"]);
+}
+
+#[test]
+fn a_new_time_is_the_fixed_moment() {
+    let source = "class Greeter
+  def greeting = Time.new.hour < 12 ? 'morning' : 'afternoon'
+  def age = Time.new.year - Time.new(2000, 1, 2).year
+end
+";
+    let (_, spec) = specified("greeter", source);
+    assert_holds(&spec, &["receive(:new).with(no_args) { Time.now }", "eq('morning')", "eq('afternoon')", "eq(24)"]);
+    assert_holds(&spec, &["when it is 2024-05-15 at 12:00"]);
+}
+
+#[test]
+fn a_date_that_takes_its_year_from_today_gets_no_example() {
+    let source = "require 'date'
+class Feast
+  def this_year = Date.parse('25 Dec').to_s
+  def third = Date.strptime('03', '%d').to_s
+  def first = Date.parse('25 Dec 1999').to_s
+end
+";
+    let spec = partly_specified("feast", source);
+    assert_holds(&spec, &["eq('1999-12-25')"]);
+    assert_eq!(spec.matches("expect(").count(), 1, "{spec}");
+}
