@@ -62,6 +62,6 @@ end
 #[test]
 fn the_happy_path_stays_beside_a_context_that_only_adds_a_stub() {
     let source = "class Tank\n  def self.level = 7\nend
-class Gauge\n  def reading = [Tank.level].sum(&:abs) > 100 ? :high : :low\nend\n";
+class Gauge\n  def reading = Tank.level * 2 + 1 > 100 ? :high : :low\nend\n";
     assert_holds(&specified("gauge", source).1, &["when the defaults apply", "eq(:low)", "eq(:high)"]);
 }
