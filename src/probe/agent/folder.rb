@@ -5,12 +5,14 @@ module WhenwithAgent
   class Folder
     MAX_ENTRIES = 12
     MAX_BYTES = 100_000
+    SHARED = File.join(Guards::Scratch::FOLDER, 'shared').freeze
 
     attr_reader :path
 
     # The worlds differ in the length of its name, so that no size which includes the path is pinned.
-    def initialize
-      @path = Dir.mktmpdir(World.second? ? 'd' * 12 : 'd')
+    # To make and remove one takes longer than most programs, so those whose results are never pinned share one.
+    def initialize(is_shared)
+      @path = (Guards.unarmed { shared } if is_shared) || Dir.mktmpdir(World.second? ? 'd' * 12 : 'd')
     end
 
     def mark
@@ -31,6 +33,17 @@ module WhenwithAgent
     end
 
     private
+
+    # Nil if a program has spoilt it.
+    def shared
+      Dir.mkdir(SHARED, 0o700) unless File.exist?(SHARED)
+      return unless File.lstat(SHARED).mode == 0o40700
+
+      Dir.each_child(SHARED) { |name| Guards.remove("#{SHARED}/#{name}") }
+      Guards.keep(SHARED) if Dir.empty?(SHARED)
+    rescue SystemCallError
+      nil
+    end
 
     def entries
       Guards.unarmed do

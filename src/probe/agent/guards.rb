@@ -29,6 +29,7 @@ module WhenwithAgent
         @paths = []
         @owned ||= []
         @fresh = []
+        @kept = nil
         @armed = true
       end
 
@@ -66,6 +67,17 @@ module WhenwithAgent
         [@owned, @fresh].each { |paths| paths << path } if @armed
       end
 
+      # The same for one that outlives the program.
+      def keep(path)
+        @kept = path
+      end
+
+      def remove(path)
+        File.lstat(path).directory? ? Dir.rmdir(path) : File.unlink(path)
+      rescue SystemCallError
+        FileUtils.rm_rf(path)
+      end
+
       # While a file loads, it may do what any library does then.
       def tolerating
         @tolerated = %i[at_exit trap for_fd gethostname home getlogin getpwuid uname nprocessors]
@@ -97,16 +109,11 @@ module WhenwithAgent
       end
 
       def owned?(path)
-        path == File::NULL || @owned.reverse_each.any? { |owned| path == owned || path&.start_with?("#{owned}/") }
+        is_in = ->(owned) { owned && (path == owned || path&.start_with?("#{owned}/")) }
+        path == File::NULL || is_in.call(@kept) || @owned.reverse_each.any?(&is_in)
       end
 
       private
-
-      def remove(path)
-        Dir.empty?(path) && !File.symlink?(path) ? Dir.rmdir(path) : FileUtils.rm_rf(path)
-      rescue SystemCallError
-        FileUtils.rm_rf(path)
-      end
 
       def stop
         raise Blocked, 'whenwith blocked an effect'

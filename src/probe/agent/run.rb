@@ -42,6 +42,8 @@ module WhenwithAgent
 
     def begin_run
       STAGE.reset
+      # The workers of a Rails application have one scratch folder between them.
+      STAGE.shares_folder = (@mode == 'scan' || @mutant >= 0) && !defined?(::Rails.application)
       [World, Machine, Keys].each { |part| part.enter(@variant) }
       $stdout = StringIO.new
       $stderr = StringIO.new

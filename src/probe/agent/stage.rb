@@ -13,6 +13,7 @@ module WhenwithAgent
     attr_reader :yields, :folder, :names, :block_self
     # The errors that the program itself has made to be raised.
     attr_reader :planted
+    attr_writer :shares_folder
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
@@ -53,7 +54,7 @@ module WhenwithAgent
     end
 
     def temporary_folder
-      (@folder = Folder.new).path
+      (@folder = Folder.new(@shares_folder)).path
     end
 
     def messages
