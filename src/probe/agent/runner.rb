@@ -5,6 +5,14 @@ module WhenwithAgent
   class Runner
     MOST_GROWTH = 96 << 20
     MOST_GROWTH_IN_RAILS = 320 << 20
+    MOST_KNOWN = 32
+    # A program of late, which mutants may run again: what its objects showed in each world, and how it went.
+    Known = Struct.new(:program, :before, :steps, :leaks) do
+      def note(reply)
+        self.steps = reply[:steps]
+        self.leaks = reply[:leaks].any?
+      end
+    end
 
     # Runs the block under the guards, for what it leaves behind, however it ends.
     def self.attempt(&block)
@@ -23,6 +31,7 @@ module WhenwithAgent
       Module.prepend(Guards::Definitions)
       AbsentFiles.install
       Errors::Accidents.install unless settings[:rails]
+      @known = {}
       @most_growth = settings[:rails] ? MOST_GROWTH_IN_RAILS : MOST_GROWTH
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
@@ -30,14 +39,14 @@ module WhenwithAgent
     end
 
     def run(mode, mutant, variant, source)
-      program = compiled(source)
+      known = recall(@tools.source = source)
       tidy unless mode == 'scan' || mutant >= 0
-      prepare(program, variant) if mode == 'observe' && @prepared != [program, variant]
+      prepare(known, variant) if mode == 'observe'
       # A mutant is taken to leak only if the code itself does.
-      tidies = mode != 'scan' && (mutant.negative? || @leaks)
+      tidies = mode != 'scan' && (mutant.negative? || known.leaks != false)
       @untidy = !tidies
-      Run.new(@tools, mode, mutant, variant, tidies: tidies).call(program).tap do |reply|
-        @leaks = reply[:leaks].any? if mode == 'observe' && mutant.negative?
+      Run.new(@tools, mode, mutant, variant, tidies: tidies).call(known.program).tap do |reply|
+        known.note(reply) if mode == 'observe' && mutant.negative?
       end
     end
 
@@ -57,16 +66,20 @@ module WhenwithAgent
     private
 
     # What the objects show before the call is read in a run of its own, as reading may change them.
-    def prepare(program, variant)
-      @prepared = [program, variant]
-      @tools.before = nil
-      Run.new(@tools, 'before', -1, variant).call(program)
+    def prepare(known, variant)
+      @tools.before = known.before.fetch(variant) do
+        @tools.before = nil
+        Run.new(@tools, 'before', -1, variant).call(known.program)
+        known.before[variant] = @tools.before
+      end
+      @tools.usual_steps = known.steps if known.steps
     end
 
-    def compiled(source)
-      @program = SCOPE.eval("# frozen_string_literal: true\n#{source}") unless source == @tools.source
-      @tools.source = source
-      @program
+    def recall(source)
+      @known.fetch(source) do
+        @known.shift if @known.size >= MOST_KNOWN
+        @known[source] = Known.new(SCOPE.eval("# frozen_string_literal: true\n#{source}"), {})
+      end
     end
   end
 end
