@@ -216,3 +216,25 @@ end
 ";
     assert_holds(&specified("tally", source).1, &["eq(:rare)", "eq(:usual)"]);
 }
+
+#[test]
+fn no_example_changes_the_process_for_good() {
+    let source = "class Service
+  def silence = STDOUT.reopen(File::NULL) && :silent
+  def detach = $stderr.close || :detached
+  def restrict = File.umask(0o177) && :restricted
+  def recode = (Encoding.default_external = 'BINARY') && :recoded
+  def demote = (Process.euid = Process.euid) && :demoted
+
+  def briefly
+    before = File.umask(0o177)
+    :done
+  ensure
+    File.umask(before)
+  end
+end
+";
+    let spec = crate::scratch::partly_specified("service", source);
+    assert_holds(&spec, &["allow(STDOUT).to receive(:reopen)", "allow(Process).to receive(:euid=)", "eq(:done)"]);
+    assert!(["#detach", "#restrict", "#recode"].iter().all(|name| !spec.contains(name)), "{spec}");
+}

@@ -1,11 +1,18 @@
 # frozen_string_literal: true
 
+require_relative 'file_checkpoints'
+
 module WhenwithAgent
   # The methods through which Ruby reaches the outside, each wrapped to ask the guards first.
   class Checkpoints
+    include FileCheckpoints
+
     ALWAYS = {
       'Kernel' => %i[system spawn exec ` fork exit! sleep at_exit trap gets readline readlines select syscall],
-      'Process' => %i[kill spawn fork exec exit! daemon wait waitpid detach setsid setrlimit setproctitle],
+      'Process' => %i[kill spawn fork exec exit! daemon wait waitpid detach setsid setrlimit setproctitle
+                      uid= euid= gid= egid= groups= initgroups],
+      'Process::UID' => %i[change_privilege eid= grant_privilege], 'Process::Sys' => %i[setuid seteuid setgid setegid],
+      'Process::GID' => %i[change_privilege eid= grant_privilege],
       'Signal' => %i[trap], 'IO' => %i[popen select], 'Dir' => %i[chdir chroot],
       'Open3' => %i[capture2 capture2e capture3 popen2 popen2e popen3 pipeline],
       'Net::HTTP' => %i[start get get_response post post_form], 'Net::SMTP' => %i[start],
@@ -15,20 +22,10 @@ module WhenwithAgent
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze
+    # RSpec's own report goes through these.
+    STREAMS = %w[STDIN STDOUT STDERR].to_h { |name| [name, %i[reopen close close_read close_write]] }.freeze
     NAPS = [['self', :sleep, [0]], ['self', :sleep, [0.0]]].freeze
     CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
-    WRITES_FIRST = {
-      'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
-    }.freeze
-    WRITES_ALL = {
-      'File' => %i[delete unlink rename symlink link chmod chown lchmod lchown utime lutime],
-      'FileUtils' => %i[rm rm_f rm_r rm_rf remove remove_entry remove_entry_secure remove_dir remove_file rmdir mkdir
-                        mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
-    }.freeze
-    READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
-    ASKS = { 'File' => %i[exist? file? directory? readable? size size?], 'Dir' => %i[exist?] }.freeze
-    MEASURES = { 'File' => %i[size size? atime mtime ctime birthtime stat lstat] }.freeze
-    LISTS = %i[entries children each_child foreach glob [] open].freeze
     HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
 
     def initialize(project)
@@ -41,9 +38,7 @@ module WhenwithAgent
     def install
       guard_all(ALWAYS) { |owner, name, all| NAPS.include?([owner, name, all]) ? nap : Guards.block(owner, name) }
       guard_threads
-      guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
-      guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
-      guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
+      guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }
       guard_files
     end
@@ -65,27 +60,19 @@ module WhenwithAgent
       Guards.note('nap')
     end
 
+    def guard_surroundings
+      guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) if from_project? }
+      guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
+      guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
+      guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
+    end
+
     # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.
     def guard_threads
       guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
       guard_all('Timeout' => %i[timeout]) { |owner, name, _| Guards.block(owner, name) if STAGE.stubs?(Thread) }
       ConditionVariable.prepend(Guards::Waiting)
       [Queue, SizedQueue].each { |kind| kind.prepend(Guards::Taking) }
-    end
-
-    def guard_files
-      guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
-      guard_all(WRITES_ALL) { |*call| @files.write(*call) }
-      guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
-      guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
-      guard_questions
-    end
-
-    def guard_questions
-      guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
-      guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
-      guard_all(MEASURES) { |owner, name, arguments| @files.read(owner, name, arguments.first) if from_project? }
-      guard_all('Kernel' => %i[test]) { |owner, name, arguments| @files.ask(owner, name, arguments[1]) }
     end
 
     def guard_all(table, &check)

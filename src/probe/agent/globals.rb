@@ -6,8 +6,6 @@ module WhenwithAgent
   class Globals
     # A flag that stops a warning from being given twice does no other example any harm.
     WARNING = /warn|deprecat/i.freeze
-    # Ruby's own, which code may set under other names.
-    SWITCHES = %w[$VERBOSE $DEBUG].freeze
     THREAD = 'Thread.current'
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
@@ -19,8 +17,7 @@ module WhenwithAgent
       @names.reject! { |name, _| WARNING.match?(name) }
       @state = State.new(@names)
       @restorable = {}
-      @variables = (names.grep(/\A\$/) | SWITCHES) - %w[$stdout $stderr $stdin]
-      @read_variables = TOPLEVEL_BINDING.eval("proc { [#{@variables.join(',')}] }")
+      @process = ProcessState.new(names)
       snapshot
     end
 
@@ -29,7 +26,8 @@ module WhenwithAgent
     # What the program's `source` assigns was set, not filled on first use.
     def restore(source = '')
       @source = source
-      leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread + undo_variables + undo_load_path
+      leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread
+      leaks << [nil, nil] if @process.undo?
       snapshot if @filled
       leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
     end
@@ -52,8 +50,6 @@ module WhenwithAgent
       @filled = false
       @snapshot = Snapshot.new(@project, @state, @caches)
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
-      @values = @read_variables.call
-      @load_path = $LOAD_PATH.dup
     end
 
     def undo(slot)
@@ -122,22 +118,6 @@ module WhenwithAgent
       changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
       ours = changed.select { |key| @names[key] }
       ours.each { |key| Thread.current[key] = @thread[key] }.map { |key| [THREAD, key] }
-    end
-
-    # RubyGems may add to the path, as it would under any spec.
-    def undo_load_path
-      return [] if $LOAD_PATH.size == @load_path.size
-
-      foreign = ($LOAD_PATH - @load_path).reject { |path| String === path && path.start_with?(*Gem.path) }
-      @load_path = $LOAD_PATH.replace($LOAD_PATH - foreign).dup
-      foreign.empty? ? [] : [[nil, nil]]
-    end
-
-    def undo_variables
-      return [] if State.same?(@values, @read_variables.call)
-
-      TOPLEVEL_BINDING.eval("proc { |values| #{@variables.join(',')}, = values }").call(@values)
-      [[nil, nil]]
     end
   end
 end

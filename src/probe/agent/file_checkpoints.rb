@@ -1,0 +1,36 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # The part of `Checkpoints` that wraps the ways to a file.
+  module FileCheckpoints
+    WRITES_FIRST = {
+      'File' => %i[write binwrite truncate mkfifo], 'IO' => %i[write binwrite], 'Dir' => %i[mkdir rmdir unlink delete]
+    }.freeze
+    WRITES_ALL = {
+      'File' => %i[delete unlink rename symlink link chmod chown lchmod lchown utime lutime],
+      'FileUtils' => %i[rm rm_f rm_r rm_rf remove remove_entry remove_entry_secure remove_dir remove_file rmdir mkdir
+                        mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
+    }.freeze
+    READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
+    ASKS = { 'File' => %i[exist? file? directory? readable? size size?], 'Dir' => %i[exist?] }.freeze
+    MEASURES = { 'File' => %i[size size? atime mtime ctime birthtime stat lstat] }.freeze
+    LISTS = %i[entries children each_child foreach glob [] open].freeze
+
+    private
+
+    def guard_files
+      guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
+      guard_all(WRITES_ALL) { |*call| @files.write(*call) }
+      guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
+      guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
+      guard_questions
+    end
+
+    def guard_questions
+      guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
+      guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
+      guard_all(MEASURES) { |owner, name, arguments| @files.read(owner, name, arguments.first) if from_project? }
+      guard_all('Kernel' => %i[test]) { |owner, name, arguments| @files.ask(owner, name, arguments[1]) }
+    end
+  end
+end
