@@ -28,7 +28,7 @@ module WhenwithAgent
 
       foreign = ($LOAD_PATH - @load_path).reject { |path| String === path && path.start_with?(*Gem.path) }
       @load_path = $LOAD_PATH.replace($LOAD_PATH - foreign).dup
-      foreign.any?
+      !foreign.empty?
     end
 
     def undo_variables?
