@@ -14,8 +14,8 @@ mod init;
 mod isolation;
 mod layouts;
 mod living;
-#[cfg(target_os = "linux")]
 mod machine;
+#[cfg(target_os = "linux")]
 mod rails;
 mod readings;
 mod receivers;
