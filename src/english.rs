@@ -41,7 +41,7 @@ pub fn class_noun(path: &str) -> String {
 pub fn with_article(noun: &str) -> String {
     let lower = noun.to_lowercase();
     let vowel = lower.starts_with(['a', 'e', 'i', 'o', 'u'])
-        && !["uri", "url", "use", "uni", "uti", "one", "eu"].iter().any(|start| lower.starts_with(start));
+        && !["uri", "url", "use", "uni", "uti", "uu", "one", "eu"].iter().any(|start| lower.starts_with(start));
     format!(
         "{} {noun}",
         if vowel || lower.starts_with("http") || lower.starts_with("html") || lower.starts_with("hour") {

@@ -125,6 +125,15 @@ impl Expr {
         }
     }
 
+    /// What a clock gives where a spec has no reason to set another time.
+    pub fn usual_moment(class: &str, reader: &str) -> Option<Self> {
+        match (class, reader) {
+            ("Time", "now") => Some(Expr::constant(class).send("local", [2024, 5, 15, 12].map(Expr::Int))),
+            ("Date", "today") => Some(Expr::constant(class).send("new", [2024, 5, 15].map(Expr::Int))),
+            _ => None,
+        }
+    }
+
     /// The floats that have no literal.
     pub fn extremes() -> [Self; 3] {
         [f64::INFINITY, f64::NAN, f64::NEG_INFINITY].map(Self::float)

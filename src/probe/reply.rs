@@ -175,6 +175,13 @@ pub struct Raised {
     pub double: Option<String>,
 }
 
+impl Raised {
+    /// Whether it is of this class, and the code did not choose to raise it.
+    pub fn is_accidental(&self, class: &str) -> bool {
+        self.class == class && !self.deliberate
+    }
+}
+
 impl Reply {
     /// How many runs like this one a budget of short ones buys: never less than a tenth of it.
     pub fn share_of(&self, budget: usize) -> usize {
@@ -198,7 +205,7 @@ impl Reply {
     pub(super) fn spoils_process(&self) -> bool {
         // Code may remember that an attempt failed, and would then seem harmless to the next program.
         let was_denied = self.effects.iter().any(|(receiver, _)| receiver == KERNEL);
-        let is_full = self.error.as_ref().is_some_and(|error| error.class == "NoMemoryError" && !error.deliberate);
+        let is_full = self.error.as_ref().is_some_and(|error| error.is_accidental("NoMemoryError"));
         self.stopped.as_deref() == Some("lost") || self.noted("defines") || was_denied || is_full
     }
 }

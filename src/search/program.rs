@@ -257,7 +257,9 @@ impl Program {
         let call = Expr::from(Call { block, ..Call::new(receiver, message(method), args) });
         let call = self.request.as_ref().unwrap_or(&call);
         let call = self.sequel.as_ref().map_or(call.to_string(), |sequel| format!("{RESULT} = {call}; {sequel}"));
-        let getter = method.name.strip_suffix('=').filter(|it| method.on_class && crate::code::is_identifier(it));
+        // The readers of any other object are all watched anyway.
+        let needs_getter = method.on_class || self.receiver.as_ref().and_then(crate::rails::Record::of).is_some();
+        let getter = method.name.strip_suffix('=').filter(|it| needs_getter && crate::code::is_identifier(it));
         let getter = getter.map_or(Expr::Nil, Expr::sym);
         format!(
             "proc {{ {}; [{{ {} }}, proc {{ {call} }}, {may_change}, {getter}] }}",

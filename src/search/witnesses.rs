@@ -123,7 +123,7 @@ impl<'s> Examiner<'_, 's> {
 
     /// A witness for each of these goals that no other of this method meets.
     pub fn goals(&mut self, goals: &[GoalId]) {
-        let (mut goals, spare) = (goals.to_vec(), if self.knowledge.facts.rails.is_some() { 0 } else { SPARE_WAYS });
+        let (mut goals, spare) = (goals.to_vec(), self.knowledge.paced(SPARE_WAYS));
         // The longest way goes first, as it may meet the others on its way.
         goals.sort_by_key(|goal| {
             std::cmp::Reverse(self.hunt.entry(Feature::Goal(*goal)).map(|entry| {

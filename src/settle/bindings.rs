@@ -186,7 +186,8 @@ pub fn reference(name: &str) -> Expr {
 /// The clock, the seed, the environment and silence, as the witness had them.
 fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
     let fixed = |class: &str, reader: &str| {
-        Vec::from_iter(stubs::usual_moment(reader).map(|it| Stub::new(Expr::constant(class), reader, it).statement()))
+        let moment = Expr::usual_moment(class, reader);
+        Vec::from_iter(moment.map(|it| Stub::new(Expr::constant(class), reader, it).statement()))
     };
     let has_seed = witness.program.steps.iter().filter_map(Expr::call).any(|step| step.name == "srand");
     let clocks = witness.clocks.iter().flat_map(move |clock| match *clock {

@@ -100,22 +100,11 @@ pub fn absence(stub: &Stub) -> Option<String> {
     if let Some((what, name)) = platform_of(stub) {
         return Some(format!("the {what} is not {}", unnumbered(name)));
     }
-    if let Some(usual) =
-        usual_moment(&stub.name).filter(|it| it.call().is_some_and(|it| it.receiver.as_ref() == Some(&stub.target)))
-    {
+    if let Some(usual) = Expr::usual_moment(&stub.target.to_string(), &stub.name) {
         return Some(format!("it is {}", noun(&usual)));
     }
     let undefined = stub.constant().map(|path| format!("{path} is {}defined", if stub.hides() { "" } else { "not " }));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
-}
-
-/// What a clock gives where a witness does not set it.
-pub fn usual_moment(reader: &str) -> Option<Expr> {
-    match reader {
-        "now" => Some(Expr::constant("Time").send("local", [2024, 5, 15, 12].map(Expr::Int))),
-        "today" => Some(Expr::constant("Date").send("new", [2024, 5, 15].map(Expr::Int))),
-        _ => None,
-    }
 }
 
 /// The stream that it makes a terminal.

@@ -57,3 +57,42 @@ end
     assert_holds(&spec, &["eq('1999-12-25')"]);
     assert_eq!(spec.matches("expect(").count(), 1, "{spec}");
 }
+
+#[test]
+fn what_the_system_refuses_is_not_pinned() {
+    let source = "require 'io/console'
+require 'socket'
+class Screen
+  def title = 'main'
+
+  def columns
+    STDOUT.winsize.last
+  rescue SystemCallError
+    80
+  end
+
+  def cards
+    Socket.getifaddrs.size
+  rescue SystemCallError
+    -1
+  end
+
+  def lock(owner)
+    raise Errno::EACCES, owner if owner == 'guest'
+
+    owner
+  end
+end
+";
+    let spec = partly_specified("screen", source);
+    assert_holds(&spec, &["receive(:getifaddrs).and_return([])", "eq(0)", "raise_error(Errno::EACCES"]);
+    assert!(!spec.contains("eq(80)"), "{spec}");
+    assert_holds(&spec, &["and_raise(Errno::EACCES)", "eq(-1)"]);
+}
+
+#[test]
+fn the_name_of_the_system_is_stubbed() {
+    let (_, spec) =
+        specified("probe", "require 'etc'\nclass Probe\n  def kernel = Etc.uname[:sysname].downcase\nend\n");
+    assert_holds(&spec, &["allow(Etc).to receive(:uname)", "eq('linux')"]);
+}

@@ -1,6 +1,6 @@
 //! State that outlives an example: a spec puts it back, keeps it to a class of its own, or leaves the code alone.
 
-use crate::scratch::{Scratch, assert_holds, specified};
+use crate::scratch::{Scratch, assert_holds, partly_specified, specified};
 
 #[test]
 fn a_table_that_a_reader_gives_is_put_back() {
@@ -234,7 +234,23 @@ fn no_example_changes_the_process_for_good() {
   end
 end
 ";
-    let spec = crate::scratch::partly_specified("service", source);
+    let spec = partly_specified("service", source);
     assert_holds(&spec, &["allow(STDOUT).to receive(:reopen)", "allow(Process).to receive(:euid=)", "eq(:done)"]);
     assert!(["#detach", "#restrict", "#recode"].iter().all(|name| !spec.contains(name)), "{spec}");
+}
+
+#[test]
+fn what_is_defined_on_first_use_is_no_change() {
+    let source = "class Palette
+  def self.const_missing(name) = name == :COLORS ? const_set(name, %w[red green]) : super
+  def pick(bright) = bright ? COLORS.first : COLORS.last
+
+  def measurable?
+    require 'io/console'
+    IO.method_defined?(:winsize)
+  end
+end
+";
+    let spec = partly_specified("palette", source);
+    assert_holds(&spec, &["eq('red')", "eq('green')", "describe '#measurable?'"]);
 }

@@ -45,6 +45,7 @@ fn worded(subject: Term, name: &str, object: &str) -> Claim {
     let verb = VERBS.split(' ').find(|verb| first.strip_prefix(verb).is_some_and(|end| matches!(end, "" | "s" | "es")));
     match (first, verb) {
         ("any", _) if rest.is_empty() => Claim::is(subject, "empty").negated(),
+        ("size", _) if rest.is_empty() && object.is_empty() => Claim::does(subject, "have", "content"),
         ("none", _) if rest.is_empty() => Claim::is(subject, "empty"),
         ("success", _) if rest.is_empty() => Claim::is(subject, "a success"),
         ("equal", _) if object.is_empty() => Claim::is(subject, "the same object"),

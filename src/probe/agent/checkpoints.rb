@@ -18,7 +18,8 @@ module WhenwithAgent
       'Net::HTTP' => %i[start get get_response post post_form], 'Net::SMTP' => %i[start],
       'TCPSocket' => %i[new open], 'TCPServer' => %i[new open], 'UDPSocket' => %i[new open],
       'UNIXSocket' => %i[new open], 'UNIXServer' => %i[new open],
-      'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list], 'Addrinfo' => %i[getaddrinfo tcp udp ip],
+      'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list getifaddrs],
+      'Addrinfo' => %i[getaddrinfo tcp udp ip],
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze

@@ -56,6 +56,12 @@ module WhenwithAgent
         place: place && [@project.id_of(place.path), place.lineno], trail: trail(error), **culprit(error) }
     end
 
+    # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
+    def raised_on_purpose?(error)
+      STAGE.planted.any? { |planted| planted.equal?(error) } || error.backtrace_locations.nil? ||
+        raising_line(error).match?(/\b(raise|fail)\b/)
+    end
+
     private
 
     # The project's lines that led to it, the outermost first, each with the method that it was calling.
@@ -93,12 +99,6 @@ module WhenwithAgent
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 
       @project.module?(klass) || raised_on_purpose?(error)
-    end
-
-    # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
-    def raised_on_purpose?(error)
-      STAGE.planted.any? { |planted| planted.equal?(error) } || error.backtrace_locations.nil? ||
-        raising_line(error).match?(/\b(raise|fail)\b/)
     end
 
     def raised_by_name?(error)

@@ -12,8 +12,8 @@ module WhenwithAgent
                         mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
     }.freeze
     READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
-    ASKS = { 'File' => %i[exist? file? directory? readable? size size?], 'Dir' => %i[exist?] }.freeze
-    MEASURES = { 'File' => %i[size size? atime mtime ctime birthtime stat lstat] }.freeze
+    ASKS = { 'File' => %i[exist? file? directory? readable?], 'Dir' => %i[exist?] }.freeze
+    MEASURES = { 'File' => %i[size size? stat lstat] + Machine::FILE_TIMES }.freeze
     LISTS = %i[entries children each_child foreach glob [] open].freeze
 
     private
@@ -29,7 +29,9 @@ module WhenwithAgent
     def guard_questions
       guard_all('Dir' => LISTS) { |_, _, arguments| @files.list(arguments.first) }
       guard_all(ASKS) { |owner, name, arguments| @files.ask(owner, name, arguments.first) }
-      guard_all(MEASURES) { |owner, name, arguments| @files.read(owner, name, arguments.first) if from_project? }
+      guard_all(MEASURES) do |owner, name, (path)|
+        from_project? ? @files.read(owner, name, path) : @files.ask(owner, name, path)
+      end
       guard_all('Kernel' => %i[test]) { |owner, name, arguments| @files.ask(owner, name, arguments[1]) }
     end
   end

@@ -99,8 +99,12 @@ module WhenwithAgent
       def block(owner, name)
         return if @tolerated&.include?(name)
 
-        @effects |= [[owner, name]]
+        record(owner, name)
         stop
+      end
+
+      def record(owner, name)
+        @effects |= [[owner, name]]
       end
 
       def change_environment
@@ -173,7 +177,7 @@ module WhenwithAgent
     module Definitions
       %i[method_added singleton_method_added const_set remove_const append_features prepend_features].each do |name|
         define_method(name) do |*arguments|
-          is_memo = name == :method_added && Definitions.running?(arguments.first)
+          is_memo = Definitions.running?({ method_added: arguments.first, const_set: :const_missing }[name])
           Definitions.note(name.end_with?('features') ? arguments.first : self) unless is_memo
           super(*arguments)
         end
@@ -185,13 +189,15 @@ module WhenwithAgent
         Guards.note('defines') if named && !Stage.stubbing && !loading?
       end
 
-      # A method that replaces itself on its first call does so for whichever example comes first.
+      # A method that replaces itself, or a constant that is made when it is first missed, is there for every example.
       def self.running?(name)
-        Guards.armed? && !defined?(::Rails) && caller_locations.any? { |at| at.base_label == name.to_s }
+        name && Guards.armed? && !defined?(::Rails) && caller_locations.any? { |at| at.base_label == name.to_s }
       end
 
+      # An extension in C has no frame of its own, so there it is `require` that defines.
       def self.loading?
-        caller_locations.any? { |at| at.label.match?(/\A<(top|class|module)/) && !at.path.start_with?(__dir__) }
+        frames = caller_locations.reject { |at| at.path.start_with?(__dir__) }
+        frames.any? { |at| at.label.match?(/\A<(top|class|module)/) } || frames.first&.base_label == 'require'
       end
     end
   end

@@ -66,7 +66,7 @@ module WhenwithAgent
         Date.singleton_class.prepend(Dates) if defined?(Date.strptime)
       end
 
-      def enter(_variant)
+      def advance
         @runs += 1
       end
 

@@ -49,7 +49,7 @@ module WhenwithAgent
       @may_change ? seen.update(lookups) : seen
     end
 
-    # What a class answers for the setting that the call sets, wherever it keeps that.
+    # What a class or a record answers for the setting that the call sets, wherever it keeps that.
     def setting
       answers = @tools.readers.ask(@watched['receiver'], @getter)
       answers.to_h { |value| [['receiver', @getter], [Readers::STATE, value]] }

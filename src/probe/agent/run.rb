@@ -44,7 +44,8 @@ module WhenwithAgent
       STAGE.reset
       # The workers of a Rails application have one scratch folder between them.
       STAGE.shares_folder = (@mode == 'scan' || @mutant >= 0) && !defined?(::Rails.application)
-      [World, Machine, Keys].each { |part| part.enter(@variant) }
+      [World, Keys].each { |part| part.enter(@variant) }
+      Machine.advance
       $stdout = StringIO.new
       $stderr = StringIO.new
       $__w.start(allowance, operands: @mode == 'learn')

@@ -36,6 +36,7 @@ module WhenwithAgent
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
                               Globals.new(project, **settings[:state]), Parts.new(project), constructors, project)
+      Refusals.install(@tools.errors)
     end
 
     def run(mode, mutant, variant, source)

@@ -9,6 +9,8 @@ use crate::search::program::Program;
 
 /// In percent, of the programs that are invented.
 const AIMED: usize = 45;
+/// Each program costs more there, so less is left to chance.
+const AIMED_IN_RAILS: usize = 65;
 /// The programs for one goal that halve its turn.
 const HALF_LIFE: f32 = 6.0;
 const MAX_AIMS: usize = 80;
@@ -22,7 +24,7 @@ impl Hunt {
                 && !self.best.contains_key(&Feature::Goal(goal))
         };
         let mut found: Vec<(Feature, usize)> = Vec::new();
-        for (&feature, &entry) in self.best.iter().filter(|_| knowledge.facts.rails.is_none()) {
+        for (&feature, &entry) in self.best.iter().filter(|(_, at)| self.entries[**at].program.request.is_none()) {
             let is_new = || self.entries[entry].is_accident && found.iter().all(|(_, other)| *other != entry);
             match feature {
                 Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {
@@ -49,7 +51,9 @@ impl Hunt {
         pool: &Pool,
         frontier: &[(Feature, usize)],
     ) -> Option<Program> {
-        (!frontier.is_empty() && self.dice.percent(AIMED)).then_some(())?;
+        (!frontier.is_empty()
+            && self.dice.percent(if knowledge.facts.rails.is_some() { AIMED_IN_RAILS } else { AIMED }))
+        .then_some(())?;
         let turn = |(aim, _): &(Feature, usize)| 1.0 / (HALF_LIFE + *self.aims.get(aim).unwrap_or(&0) as f32).powi(2);
         let (aim, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];
         *self.aims.entry(aim).or_default() += 1;
@@ -60,8 +64,16 @@ impl Hunt {
         let program = self.entries[entry].program.clone();
         let focus = [self.method].into_iter().chain(deciders.method).chain(deciders.method).collect();
         let mut inventor = self.inventor(knowledge, pool, 75, focus);
-        let steered = inventor.dice.percent(80).then(|| inventor.steered(&program, &deciders));
-        Some(steered.flatten().unwrap_or_else(|| inventor.mutated(&program, &program)))
+        let is_rails = knowledge.facts.rails.is_some();
+        let mut steered = None;
+        if is_rails && inventor.dice.percent(55) {
+            steered = inventor.with_records_steered(&program, &deciders);
+        }
+        if steered.is_none() && (is_rails || inventor.dice.percent(80)) {
+            steered = inventor.steered(&program, &deciders);
+        }
+        let steered = steered.or_else(|| inventor.with_records_steered(&program, &deciders));
+        Some(steered.unwrap_or_else(|| inventor.mutated(&program, &program)))
     }
 
     /// What the method leaves to subclasses, where no one has run that.

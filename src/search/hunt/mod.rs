@@ -270,7 +270,7 @@ impl Hunt {
 
     fn features(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) -> Vec<Feature> {
         // Endless recursion is slow to run, and so is all that would be bred from it.
-        if reply.error.as_ref().is_some_and(|error| error.class == "SystemStackError" && !error.deliberate) {
+        if reply.error.as_ref().is_some_and(|error| error.is_accidental("SystemStackError")) {
             return Vec::new();
         }
         let goals = reply.hits.goals();

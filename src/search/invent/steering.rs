@@ -26,6 +26,17 @@ enum Lever<'a> {
     Entry(Expr),
 }
 
+impl Lever<'_> {
+    /// Attributes and settings have their own ways there, which know their types and how to put them back.
+    fn suits_rails(&self) -> bool {
+        match self {
+            Lever::Value(_) | Lever::Key(_) | Lever::Parameter(..) => true,
+            Lever::Step(.., message) => !message.ends_with('='),
+            Lever::Preparation(..) | Lever::Setting(_) | Lever::Entry(_) => false,
+        }
+    }
+}
+
 impl<'a> Inventor<'a> {
     pub fn steered(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
         if let Some(supplied) = self.with_decider(program, deciders).filter(|_| self.dice.percent(35)) {
@@ -35,6 +46,9 @@ impl<'a> Inventor<'a> {
         for (key, depth) in &deciders.names {
             let nearness = 1.0 / (1 + depth * depth) as f32;
             levers.extend(self.levers(program, key).into_iter().map(|(it, weight)| (it, key, weight * nearness)));
+        }
+        if self.knowledge.facts.rails.is_some() {
+            levers.retain(|(lever, ..)| lever.suits_rails());
         }
         let (lever, key, _) = &levers[self.dice.weighted(levers.iter().map(|(.., weight)| *weight))?];
         let (name, parts, mut changed) = (key.text()?, program.parts(), program.clone());
@@ -96,10 +110,13 @@ impl<'a> Inventor<'a> {
         let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
         let calls = || parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.call()?)));
         let is_setter = |message: &str| message.strip_suffix('=') == Some(name);
-        let given = program.args.iter().chain(calls().flat_map(|(_, call)| &call.args));
+        let plain = calls().filter(|(at, _)| !self.is_record(parts[*at]));
+        let given = program.args.iter().chain(plain.flat_map(|(_, call)| &call.args));
         let mut named: Vec<&Expr> = given.filter(|arg| arg.name == name).map(|arg| &arg.value).collect();
         named.extend(
-            calls().filter(|(_, call)| is_setter(&call.name)).filter_map(|(_, it)| Some(&it.args.last()?.value)),
+            calls()
+                .filter(|(_, call)| is_setter(&call.name) && self.knowledge.facts.rails.is_none())
+                .filter_map(|(_, it)| Some(&it.args.last()?.value)),
         );
         let mut hashes = Vec::new();
         for (at, part) in parts.iter().enumerate() {

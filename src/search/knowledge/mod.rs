@@ -57,6 +57,7 @@ pub struct Knowledge<'a> {
     deciders: Memo<GoalId, Arc<Deciders>>,
     /// By class and name: positions among the class's methods.
     writers: Memo<(String, String), Vec<usize>>,
+    /// No `Memo`, as callers borrow the names.
     duties: BTreeMap<&'a str, OnceLock<BTreeMap<String, bool>>>,
 }
 

@@ -88,10 +88,8 @@ pub fn plausible(name: &str) -> Vec<Expr> {
             .filter(|(list, _)| is_one_of(list, word))
             .flat_map(|(_, numbers)| numbers.iter().copied().map(Expr::Int));
         let other = match word {
-            "time" | "now" | "at" | "timestamp" => {
-                Some(Expr::constant("Time").send("local", [2024, 5, 15, 12].map(Expr::Int)))
-            }
-            "date" | "on" | "today" => Some(Expr::constant("Date").send("new", [2024, 5, 15].map(Expr::Int))),
+            "time" | "now" | "at" | "timestamp" => Expr::usual_moment("Time", "now"),
+            "date" | "on" | "today" => Expr::usual_moment("Date", "today"),
             "options" | "opts" | "config" | "settings" | "env" | "attributes" | "attrs" => Some(Expr::Hash(Vec::new())),
             "params" | "hash" | "mapping" | "map" | "assigns" | "variables" => {
                 Some(Expr::Hash(vec![(Expr::str("color"), Expr::str("red"))]))

@@ -15,6 +15,13 @@ fn is_overwritten(earlier: &Expr, later: &Expr) -> bool {
     target(earlier).is_some() && target(earlier) == target(later)
 }
 
+/// `None` where there is no room for it.
+pub(super) fn with_step(program: &Program, step: Expr) -> Option<Program> {
+    let mut steps: Vec<Expr> = program.steps.iter().filter(|other| !is_overwritten(other, &step)).cloned().collect();
+    steps.push(step);
+    (steps.len() <= MOST_STEPS).then(|| Program { steps, ..program.clone() })
+}
+
 impl<'a> Inventor<'a> {
     /// The program with one change to its records, or `None` to leave the change to the plain search.
     pub fn with_records_changed(&mut self, program: &Program) -> Option<Program> {
@@ -56,9 +63,7 @@ impl<'a> Inventor<'a> {
             6 => return self.with_record_filled(program, &mentions),
             _ => return self.with_argument_shared(program),
         };
-        let step = step?;
-        let others = program.steps.iter().filter(|other| !is_overwritten(other, &step)).cloned();
-        Some(Program { steps: others.chain([step.clone()]).collect(), ..program.clone() })
+        with_step(program, step?)
     }
 
     /// The receiver and the arguments that are records, by the names that steps know them by.
@@ -73,7 +78,13 @@ impl<'a> Inventor<'a> {
         let records: Vec<(usize, Record)> =
             parts.iter().enumerate().filter_map(|(at, part)| Some((at, Record::of(part)?))).collect();
         let records: Vec<_> = records.into_iter().filter(|(_, record)| record.strategy != FORM).collect();
-        let (at, record) = self.dice.pick(&records)?.clone();
+        let weight = |(_, record): &(usize, Record)| {
+            let model =
+                self.application().and_then(|it| it.built_by(&record.factory)).filter(|_| mentions.aim.is_some());
+            model.map_or(1.0, |model| self.weight_of_fields(model, mentions))
+        };
+        let weights: Vec<f32> = records.iter().map(weight).collect();
+        let (at, record) = records[self.dice.weighted(weights.into_iter())?].clone();
         let is_inside = |root: &Expr| root.any(&|part| std::ptr::eq(part, parts[at]));
         let mut known = self.known(program);
         // A value can name only what is built before it.
@@ -112,8 +123,12 @@ impl<'a> Inventor<'a> {
     }
 
     /// A change that is not saved, which is what dirty checks, validations and callbacks look for.
-    fn assigning(&mut self, known: &[(Expr, &Model)], mentions: &Mentions) -> Option<Expr> {
-        let (name, model) = self.dice.pick_early(known)?;
+    pub(super) fn assigning(&mut self, known: &[(Expr, &Model)], mentions: &Mentions) -> Option<Expr> {
+        let weights: Vec<f32> = known.iter().map(|(_, model)| self.weight_of_fields(model, mentions)).collect();
+        let (name, model) = match mentions.aim {
+            Some(_) => &known[self.dice.weighted(weights.into_iter())?],
+            None => self.dice.pick_early(known)?,
+        };
         let others: Vec<_> = known.iter().filter(|(other, _)| other != name).cloned().collect();
         let (attribute, mut value) = self.assignment(model, mentions, &others, 0)?;
         if let Some(parent) = Record::of(&value).filter(|_| self.dice.percent(80)) {
@@ -132,7 +147,8 @@ impl<'a> Inventor<'a> {
         let mut child =
             Record::of(&self.record(&association.class, MOST_DEPTH)?).filter(|child| child.strategy == CREATE)?;
         child = self.joining(child, known);
-        if self.dice.percent(45) {
+        let is_read = self.is_aimed_at(&association.class, mentions);
+        if self.dice.percent(if is_read { 75 } else { 45 }) {
             child = self.varied(child, mentions, known, 1);
         }
         let Some(inverse) = &association.inverse else {
@@ -166,7 +182,7 @@ impl<'a> Inventor<'a> {
         Some(if self.dice.percent(60) { self.varied(record, mentions, known, 0) } else { record }.into())
     }
 
-    fn settings(&self, mentions: &Mentions) -> Vec<(&'a Model, &'a (String, Value), f32)> {
+    pub(super) fn settings(&self, mentions: &Mentions) -> Vec<(&'a Model, &'a (String, Value), f32)> {
         let models = self.application().into_iter().flat_map(|application| &application.models);
         let all = models
             .filter(|model| mentions.weight(&model.key) > UNMENTIONED)
@@ -187,11 +203,13 @@ impl<'a> Inventor<'a> {
         )
     }
 
-    fn global_setting(&mut self, mentions: &Mentions) -> Option<Expr> {
+    pub(super) fn global_setting(&mut self, mentions: &Mentions) -> Option<Expr> {
         let settings = self.settings(mentions);
         let (model, (name, usual), _) = settings[self.dice.weighted(settings.iter().map(|(_, _, weight)| *weight))?];
         let literals = mentions.place(name).into_iter().flat_map(|method| &self.knowledge.literals[method]);
-        let texts: Vec<&Expr> = literals.filter(|value| matches!(value, Expr::Str(_))).collect();
+        let is_text = |value: &&Expr| matches!(value, Expr::Str(_));
+        let aimed: Vec<&Expr> = mentions.aim.iter().flatten().filter(is_text).collect();
+        let texts = if aimed.is_empty() { literals.filter(is_text).collect() } else { aimed };
         let value = match usual.literal()? {
             _ if name == "current" => self.privileged(model, mentions)?,
             Expr::Bool(flag) => Expr::Bool(!flag),

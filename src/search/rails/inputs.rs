@@ -142,7 +142,10 @@ impl<'a> Inventor<'a> {
         let is_known = |parent: &Association| !self.shared(&parent.class, known).is_empty();
         let of_parents: Vec<f32> = parents
             .iter()
-            .map(|parent| mentions.weight(&parent.name) + if is_known(parent) { 0.6 } else { 0.0 })
+            .map(|parent| {
+                let for_sharing = if is_known(parent) && mentions.aim.is_none() { 0.6 } else { 0.0 };
+                self.weight_of_parent(parent, mentions) + for_sharing
+            })
             .collect();
         let at = self
             .dice
@@ -157,6 +160,18 @@ impl<'a> Inventor<'a> {
         Some((attribute.name.clone(), self.attribute_value(attribute, mentions)?))
     }
 
+    /// A condition may read an attribute of a parent without naming the parent, through a delegation or a helper.
+    pub(super) fn weight_of_parent(&self, parent: &Association, mentions: &Mentions) -> f32 {
+        let is_needed = mentions.aim.is_some() && self.is_aimed_at(&parent.class, mentions);
+        mentions.weight(&parent.name) + if is_needed { NEAR / 8.0 } else { 0.0 }
+    }
+
+    /// Whether the change is aimed at a condition that names an attribute of the class.
+    pub(super) fn is_aimed_at(&self, class: &str, mentions: &Mentions) -> bool {
+        let model = self.application().and_then(|it| it.model(class)).filter(|_| mentions.aim.is_some());
+        model.is_some_and(|model| mentions.of_attributes(model) >= NEAR / 2.0)
+    }
+
     pub(super) fn attribute_value(&mut self, attribute: &Attribute, mentions: &Mentions) -> Option<Expr> {
         let usual = self.dice.pick_early(&attribute.values).and_then(Value::literal);
         let is_alike = |value: &Expr| {
@@ -166,8 +181,13 @@ impl<'a> Inventor<'a> {
         };
         let literals = mentions.place(&attribute.name).into_iter().flat_map(|method| &self.knowledge.literals[method]);
         let literals: Vec<&Expr> = literals.filter(|value| is_alike(value)).collect();
+        let aimed: Vec<&Expr> = mentions.aim.iter().flatten().filter(|value| is_alike(value)).collect();
+        let states = attribute.values.iter().filter_map(Value::literal).filter(|_| mentions.aim.is_some());
+        let states: Vec<Expr> = states.filter(|it| it.text().is_some_and(|it| mentions.weight(it) >= NEAR)).collect();
         match self.dice.below(10) {
+            0..=6 if attribute.closed && !states.is_empty() => self.dice.pick(&states).cloned(),
             _ if attribute.closed => usual,
+            1..=7 if !aimed.is_empty() => self.dice.pick(&aimed).map(|value| (*value).clone()),
             0 if attribute.null => Some(Expr::Nil),
             1..=5 => self.dice.pick(&literals).map(|value| (*value).clone()).or(usual),
             _ => usual,
@@ -213,14 +233,14 @@ impl<'a> Inventor<'a> {
         known: &[(Expr, &Model)],
         depth: usize,
     ) -> Option<Expr> {
-        let shared = self.shared(class, known);
-        if let Some(shared) = self.dice.pick(&shared).filter(|_| self.dice.percent(75)) {
+        let (shared, is_read) = (self.shared(class, known), self.is_aimed_at(class, mentions));
+        if let Some(shared) = self.dice.pick(&shared).filter(|_| self.dice.percent(if is_read { 35 } else { 75 })) {
             return Some(shared.clone());
         }
         let record = Record::of(&self.record(class, MOST_DEPTH)?)?;
         let record = known.first().into_iter().fold(record, |record, (name, _)| self.beside(record, name, known));
         Some(
-            if depth < MOST_DEPTH && self.dice.percent(40) {
+            if depth < MOST_DEPTH && self.dice.percent(if is_read { 85 } else { 40 }) {
                 self.varied(record, mentions, known, depth)
             } else {
                 record

@@ -1,10 +1,12 @@
 //! Which attributes, associations and settings the code in focus names, and so which are worth varying.
 
+use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
-use crate::rails::Attribute;
+use crate::rails::{Attribute, Model};
 use crate::ruby::{Kind, MethodDef, MethodId};
 use crate::search::Inventor;
+use crate::search::knowledge::Deciders;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const UNMENTIONED: f32 = 0.01;
@@ -23,18 +25,27 @@ const AFFIXES: [&str; 9] = [
     "_id",
 ];
 
-/// For each name, its weight and the method that gives it that.
 #[derive(Default)]
-pub struct Mentions(BTreeMap<String, (f32, MethodId)>);
+pub struct Mentions {
+    /// For each name, its weight and the method that gives it that.
+    names: BTreeMap<String, (f32, MethodId)>,
+    /// The values of the one condition that a change is aimed at, if it is.
+    pub aim: Option<Vec<Expr>>,
+}
+
+fn stem(word: &str) -> &str {
+    AFFIXES.iter().fold(word, |it, affix| it.trim_start_matches(affix).trim_end_matches(affix))
+}
 
 impl Mentions {
     pub fn weight(&self, name: &str) -> f32 {
-        self.0.get(name).or_else(|| self.0.get(&english::singular(name))).map_or(UNMENTIONED, |(weight, _)| *weight)
+        let known = self.names.get(name).or_else(|| self.names.get(&english::singular(name)));
+        known.map_or(UNMENTIONED, |(weight, _)| *weight)
     }
 
     /// The method whose literals are likeliest to be values of this name.
     pub fn place(&self, name: &str) -> Option<MethodId> {
-        self.0.get(name).map(|(_, method)| *method)
+        self.names.get(name).map(|(_, method)| *method)
     }
 
     /// An enum is mentioned by its states too.
@@ -51,15 +62,37 @@ impl Mentions {
                 Kind::Const(path) => english::snake_case(english::base_name(path)),
                 _ => node.text().unwrap_or_default().to_owned(),
             };
-            for word in text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
-                let stem = AFFIXES.iter().fold(word, |it, affix| it.trim_start_matches(affix).trim_end_matches(affix));
-                for name in [word, stem] {
-                    if self.0.get(name).is_none_or(|(known, _)| *known < weight) {
-                        self.0.insert(name.to_owned(), (weight, id));
-                    }
-                }
-            }
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+            words.for_each(|word| self.note_word(id, word, weight));
         });
+    }
+
+    fn note_word(&mut self, id: MethodId, word: &str, weight: f32) {
+        for name in [word, stem(word)] {
+            if self.names.get(name).is_none_or(|(known, _)| *known < weight) {
+                self.names.insert(name.to_owned(), (weight, id));
+            }
+        }
+    }
+
+    /// What the condition reads stands out from all else.
+    pub fn narrowed_to(mut self, deciders: &Deciders) -> Self {
+        self.names.values_mut().for_each(|(weight, _)| *weight = UNMENTIONED + *weight / 50.0);
+        let named = deciders.names.iter().filter_map(|(name, depth)| Some((name.text()?.to_owned(), *depth)));
+        let classes = deciders.values.iter().filter_map(|value| match value {
+            Expr::Const(path) => Some((english::snake_case(english::base_name(path)), 1)),
+            _ => None,
+        });
+        for ((word, depth), method) in named.chain(classes).zip(deciders.method.into_iter().cycle()) {
+            let place = self.place(&word).filter(|_| depth > 0).unwrap_or(method);
+            self.note_word(place, &word, NEAR * 2.5 / (1 + depth * depth) as f32);
+        }
+        Self { aim: Some(deciders.values.clone()), ..self }
+    }
+
+    /// The weight of the model's attribute that is named most.
+    pub fn of_attributes(&self, model: &Model) -> f32 {
+        model.attributes.iter().map(|attribute| self.attribute(attribute)).fold(0.0, f32::max)
     }
 }
 

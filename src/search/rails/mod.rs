@@ -1,5 +1,6 @@
 //! The search in a Rails application: records, requests and what models declare. With plain Ruby it changes nothing.
 
+mod aiming;
 mod cases;
 mod changes;
 mod inputs;

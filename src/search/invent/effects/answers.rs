@@ -29,6 +29,8 @@ const STATUSES: [Status; 13] = [
     (429, "TooManyRequests", "Too Many Requests"),
     (503, "ServiceUnavailable", "Service Unavailable"),
 ];
+const SYSTEM: [(&str, &str); 5] =
+    [("sysname", "Linux"), ("nodename", "web-1"), ("release", "6.1.0"), ("version", "1"), ("machine", "x86_64")];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
 const WRITING: [&str; 7] = ["puts", "write", "print", "<<", "flush", "flock", "close"];
 
@@ -64,6 +66,8 @@ impl Callers<'_> {
             ("Socket", "gethostname") => vec![Expr::str("web-1")],
             ("Dir", "home") => vec![Expr::str("/home/ada")],
             ("Etc", "getlogin") => vec![Expr::str("ada")],
+            ("Etc", "uname") => vec![Expr::Hash(SYSTEM.map(|(key, value)| (Expr::sym(key), Expr::str(value))).into())],
+            ("Socket", "getifaddrs" | "ip_address_list") => failing(vec![Expr::Array(Vec::new())], "Errno::EACCES"),
             ("Etc", "nprocessors") => vec![Expr::Int(4)],
             (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],

@@ -142,7 +142,10 @@ fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Progra
     let (base, class) = (english::base_name(path), Expr::constant("Class"));
     let calls = callers.calls_on(path);
     let is_called = calls.iter().any(|call| call.name != "===");
-    let value = if is_called {
+    let is_table = base == base.to_uppercase() && calls.iter().all(|call| call.name == "[]");
+    let value = if is_called && is_table {
+        Expr::Hash(Vec::new())
+    } else if is_called {
         let made = named(&english::snake_case(base), Expr::function("instance_double", [Expr::str(path)]));
         let makers = MAKERS.into_iter().filter(|name| calls.iter().any(|call| call.name == *name));
         let asked = calls.iter().filter(|call| call.name == "respond_to?").filter_map(|call| call.args.first()?.text());

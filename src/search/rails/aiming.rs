@@ -1,0 +1,123 @@
+//! A change to records that is aimed at one condition, and rows for the code's own look-ups to find.
+
+use super::inputs::MOST_DEPTH;
+use super::mentions::{Mentions, NEAR};
+use crate::code::Expr;
+use crate::rails::{CREATE, Model, Record};
+use crate::ruby::{Call, Kind, Node};
+use crate::search::knowledge::Deciders;
+use crate::search::{Inventor, Program, variable};
+
+const FINDERS: [&str; 5] = ["find_by", "find_by!", "where", "exists?", "find"];
+
+impl<'a> Inventor<'a> {
+    /// `None` where the condition reads nothing of a record, a row or a setting.
+    pub fn with_records_steered(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
+        let application = self.application()?;
+        let (mentions, known) = (self.mentions().narrowed_to(deciders), self.known(program));
+        let most = |weights: &mut dyn Iterator<Item = f32>| weights.fold(0.0, f32::max);
+        let of_fields = most(&mut known.iter().map(|(_, model)| self.weight_of_fields(model, &mentions)));
+        let children = known.iter().flat_map(|(_, model)| &model.associations).filter(|it| !it.parent);
+        let rows = program.steps.iter().filter_map(Record::of).filter_map(|row| application.built_by(&row.factory));
+        let is_slow = known.first().is_some_and(|(_, model)| model.is_slow());
+        let found = self.with_rows_found(program, deciders);
+        let weights = [
+            of_fields * if is_slow { 0.3 } else { 1.0 },
+            of_fields,
+            most(&mut children.map(|child| mentions.weight(&child.name))),
+            most(&mut self.settings(&mentions).into_iter().map(|(.., weight)| weight)) * 2.0,
+            most(&mut application.models.iter().map(|model| mentions.weight(&model.key))) * 0.3,
+            most(&mut rows.map(|model| self.weight_of_fields(model, &mentions))),
+            if found.is_empty() { 0.0 } else { NEAR * 3.0 },
+        ];
+        (most(&mut weights.into_iter()) >= NEAR / 4.0).then_some(())?;
+        let step = match self.dice.weighted(weights.into_iter())? {
+            0 | 5 => return self.with_record_varied(program, &mentions),
+            1 => self.assigning(&known, &mentions),
+            2 => self.child(&known, &mentions),
+            3 => self.global_setting(&mentions),
+            4 => self.row(&known, &mentions),
+            _ => return self.dice.pick(&found).cloned(),
+        };
+        super::changes::with_step(program, step?)
+    }
+
+    /// That of the attribute or parent which is named most. What is named of a parent counts for less.
+    pub(super) fn weight_of_fields(&self, model: &Model, mentions: &Mentions) -> f32 {
+        let parents = model.associations.iter().filter(|it| it.parent);
+        parents.map(|parent| self.weight_of_parent(parent, mentions)).fold(mentions.of_attributes(model), f32::max)
+    }
+
+    /// Programs with a row that one of the method's look-ups by its arguments would find.
+    fn with_rows_found(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
+        let mut calls = Vec::new();
+        let body = deciders.method.and_then(|method| self.knowledge.index.methods[method].body());
+        body.into_iter().for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
+        calls.into_iter().filter_map(|call| self.with_row_for(program, call)).collect()
+    }
+
+    fn with_row_for(&mut self, program: &Program, call: &Call) -> Option<Program> {
+        let keys = keys_sought(call)?;
+        let model = self.model_searched(call.receiver.as_ref())?;
+        let mut row = Record::of(&self.record(&model.name, MOST_DEPTH)?).filter(|row| row.strategy == CREATE)?;
+        let mut is_sought = false;
+        for (key, value) in keys {
+            if key == "id" {
+                let at = place_of(program, value)?;
+                let has_row =
+                    program.parts()[at].any(&|part| Record::of(part).is_some_and(|it| it.factory == row.factory));
+                return (!has_row).then(|| program.with_part(at, Expr::from(row).send("id", [])));
+            }
+            let (root, is_id) = (root_of(value), value.call().is_some_and(|it| it.name == "id"));
+            let Some(arg) = program.args.iter().find(|arg| Some(arg.name.as_str()) == root) else { continue };
+            let name = key.strip_suffix("_id").filter(|_| is_id).unwrap_or(key);
+            let is_field = model.attributes.iter().any(|it| it.name == name)
+                || model.associations.iter().any(|it| it.parent && it.name == name) && self.is_record(&arg.value);
+            if is_field {
+                (row, is_sought) = (row.with(name, Expr::Name(variable(arg))), true);
+            }
+        }
+        let row = Expr::from(row);
+        (is_sought && !program.steps.contains(&row)).then(|| super::changes::with_step(program, row))?
+    }
+
+    /// The model at the start of a chain of scopes.
+    fn model_searched(&self, receiver: Option<&Node>) -> Option<&'a Model> {
+        let (application, method) = (self.application()?, &self.knowledge.index.methods[self.method]);
+        match receiver.map(|node| &node.bare().kind) {
+            None | Some(Kind::SelfRef) => application.model(&method.owner).filter(|_| method.on_class),
+            Some(Kind::Const(path)) => application.model(path.trim_start_matches("::")),
+            Some(Kind::Call(call)) => self.model_searched(call.receiver.as_ref()),
+            _ => None,
+        }
+    }
+}
+
+/// Each column that a finder is given a value for, with that value.
+fn keys_sought(call: &Call) -> Option<Vec<(&str, &Node)>> {
+    if let Some(columns) = call.name.trim_end_matches('!').strip_prefix("find_by_") {
+        return Some(columns.split("_and_").zip(&call.args).collect());
+    }
+    let first = call.args.first().filter(|_| FINDERS.contains(&call.name.as_str()))?;
+    let Kind::Hash(pairs) = &first.kind else { return (call.name == "find").then(|| vec![("id", first)]) };
+    let pairs = pairs.iter().filter_map(|pair| match &pair.kind {
+        Kind::Pair(key, value) => Some((key.text()?, &**value)),
+        _ => None,
+    });
+    Some(pairs.collect())
+}
+
+/// The variable at the start of a chain such as `login.to_s.strip`.
+fn root_of(value: &Node) -> Option<&str> {
+    value.call().map_or_else(|| value.variable(), |call| root_of(call.receiver.as_ref()?))
+}
+
+/// The position among the program's parts of the argument, or of the option, that a value comes from.
+fn place_of(program: &Program, value: &Node) -> Option<usize> {
+    let mut given = program.arg(root_of(value)?)?;
+    if let Expr::Hash(pairs) = given {
+        let is_read = |key: &Expr| value.any(&|node| node.text().is_some() && node.text() == key.text());
+        given = &pairs.iter().find(|(key, _)| is_read(key))?.1;
+    }
+    program.parts().iter().position(|part| std::ptr::eq(*part, given)).filter(|_| Record::of(given).is_none())
+}
