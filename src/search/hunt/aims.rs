@@ -66,7 +66,9 @@ impl Hunt {
         let mut inventor = self.inventor(knowledge, pool, 75, focus);
         let is_rails = knowledge.facts.rails.is_some();
         let mut steered = None;
-        if is_rails && inventor.dice.percent(55) {
+        if is_rails && deciders.is_on_memo && inventor.dice.percent(40) {
+            steered = inventor.repeated(&program);
+        } else if is_rails && inventor.dice.percent(55) {
             steered = inventor.with_records_steered(&program, &deciders);
         }
         if steered.is_none() && (is_rails || inventor.dice.percent(80)) {

@@ -93,10 +93,14 @@ impl Hunt {
         };
         taps.sort_by_cached_key(|operands| rank(operands));
         let focus = self.focus(knowledge, open, &reply.hits);
+        let is_usual = self.anchor.as_ref().is_none_or(|(anchor, _)| anchor == program);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, &reply.offers));
+        }
+        if is_usual && open[inventor.method] > 0 {
+            answers.extend(inventor.with_privileges(program));
         }
         answers.extend(inventor.with_documents(program));
         answers.extend(inventor.with_switches(program));

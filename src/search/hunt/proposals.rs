@@ -82,6 +82,7 @@ impl Hunt {
             let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
             let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
+            let program = program.filter(|it| self.inventor(knowledge, pool, 0, Vec::new()).could_run(it));
             let program = program.filter(|it| !pool.is_isolating || likeness::is_lifelike(knowledge, pool, it));
             programs
                 .extend(program.filter(|program| cost::of(program) <= most && self.tried.insert(fingerprint(program))));

@@ -69,7 +69,7 @@ impl Inventor<'_> {
     }
 
     /// The program with its own call as a step, where there is an object to remember it.
-    pub(super) fn repeated(&self, program: &Program) -> Option<Program> {
+    pub fn repeated(&self, program: &Program) -> Option<Program> {
         program.receiver.as_ref().filter(|it| !matches!(it, Expr::Const(_)) && !self.target().is_constructor())?;
         let again = |arg: &Arg| match arg.pass {
             Pass::Positional | Pass::Keyword => Arg { value: Expr::Name(program::variable(arg)), ..arg.clone() },

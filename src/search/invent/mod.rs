@@ -69,6 +69,12 @@ impl<'a> Inventor<'a> {
         self.dice.percent(self.heat)
     }
 
+    /// An assignment takes one value, whatever the setter's parameters are.
+    pub fn could_run(&self, program: &Program) -> bool {
+        let is_setter = self.target().name.strip_suffix('=').is_some_and(crate::code::is_identifier);
+        (!is_setter || program.args.len() == 1) && self.has_factories(program)
+    }
+
     pub fn program(&mut self) -> Option<Program> {
         self.seeded(&Seed { receiver: None, args: Vec::new() })
     }

@@ -21,6 +21,8 @@ pub struct Deciders {
     /// The messages that it asks whether something responds to.
     pub asked: Vec<String>,
     pub method: Option<MethodId>,
+    /// It reads an instance variable that its own method sets.
+    pub is_on_memo: bool,
 }
 
 impl Knowledge<'_> {
@@ -55,6 +57,10 @@ impl Knowledge<'_> {
         let Some(method) = method.map(|method| &self.index.methods[method]) else { return found };
         let mut note = |node| nodes.extend(chosen(node).into_iter().map(|part| (method, part)));
         method.body().into_iter().for_each(|body| body.walk(&mut note));
+        let sets = |name: &str, node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if target.variable() == Some(name));
+        let is_memo =
+            |name: &str| name.starts_with('@') && method.body().is_some_and(|it| it.any(&|node| sets(name, node)));
+        found.is_on_memo = nodes.iter().any(|(_, whole)| whole.any(&|node| node.variable().is_some_and(is_memo)));
         for depth in 0..MAX_DEPTH {
             for (method, whole) in std::mem::take(&mut nodes) {
                 whole.walk(&mut |node| {

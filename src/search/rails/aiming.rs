@@ -34,12 +34,21 @@ impl<'a> Inventor<'a> {
         let step = match self.dice.weighted(weights.into_iter())? {
             0 | 5 => return self.with_record_varied(program, &mentions),
             1 => self.assigning(&known, &mentions),
-            2 => self.child(&known, &mentions),
+            2 => return self.with_child(program, &known, &mentions),
             3 => self.global_setting(&mentions),
             4 => self.row(&known, &mentions),
             _ => return self.dice.pick(&found).cloned(),
         };
         super::changes::with_step(program, step?)
+    }
+
+    /// A change to a text may have hit the name of a factory.
+    pub fn has_factories(&self, program: &Program) -> bool {
+        let Some(application) = self.application() else { return true };
+        let is_known = |name: &str| {
+            application.models.iter().any(|it| [&it.factory, &it.nearest].iter().any(|it| it.as_deref() == Some(name)))
+        };
+        program.parts().into_iter().filter_map(Record::of).all(|record| is_known(&record.factory))
     }
 
     /// That of the attribute or parent which is named most. What is named of a parent counts for less.
@@ -60,7 +69,7 @@ impl<'a> Inventor<'a> {
         let keys = keys_sought(call)?;
         let model = self.model_searched(call.receiver.as_ref())?;
         let mut row = Record::of(&self.record(&model.name, MOST_DEPTH)?).filter(|row| row.strategy == CREATE)?;
-        let mut is_sought = false;
+        let mut last = None;
         for (key, value) in keys {
             if key == "id" {
                 let at = place_of(program, value)?;
@@ -74,11 +83,20 @@ impl<'a> Inventor<'a> {
             let is_field = model.attributes.iter().any(|it| it.name == name)
                 || model.associations.iter().any(|it| it.parent && it.name == name) && self.is_record(&arg.value);
             if is_field {
-                (row, is_sought) = (row.with(name, Expr::Name(variable(arg))), true);
+                row = row.with(name, Expr::Name(variable(arg)));
+                last = last.max(program.args.iter().position(|it| it == arg).zip(Some(name)));
             }
         }
+        // A callback may give the row a value of its own, which the argument must then be read from.
+        let (at, name) = last?;
+        if program.args[at].value.is_scalar() && self.dice.percent(50) {
+            let mut changed = program.clone();
+            row.attributes.retain(|(own, _)| own != name);
+            changed.args[at].value = Expr::from(row).send(name, []);
+            return Some(changed);
+        }
         let row = Expr::from(row);
-        (is_sought && !program.steps.contains(&row)).then(|| super::changes::with_step(program, row))?
+        (!program.steps.contains(&row)).then(|| super::changes::with_step(program, row))?
     }
 
     /// The model at the start of a chain of scopes.

@@ -8,6 +8,7 @@ use crate::rails::{BUILD, CREATE, FORM, Model, Record};
 use crate::search::{Inventor, Program, RECEIVER, variable};
 
 const MOST_STEPS: usize = 4;
+const PRIVILEGES: [&str; 6] = ["admin", "is_admin", "superuser", "super_admin", "staff", "moderator"];
 
 fn is_overwritten(earlier: &Expr, later: &Expr) -> bool {
     let target =
@@ -57,7 +58,7 @@ impl<'a> Inventor<'a> {
             0 | 8 => return self.with_record_varied(program, &mentions),
             1 => return self.with_record_unsaved(program),
             2 => self.assigning(&known, &mentions),
-            3 => self.child(&known, &mentions),
+            3 => return self.with_child(program, &known, &mentions),
             4 => self.global_setting(&mentions),
             5 => self.row(&known, &mentions),
             6 => return self.with_record_filled(program, &mentions),
@@ -137,6 +138,27 @@ impl<'a> Inventor<'a> {
         Some(name.clone().send(&format!("{attribute}="), [value]))
     }
 
+    /// A callback may have loaded the association before the child was there, so its owner is often read anew.
+    /// That comes before the changes which are not saved.
+    pub(super) fn with_child(
+        &mut self,
+        program: &Program,
+        known: &[(Expr, &Model)],
+        mentions: &Mentions,
+    ) -> Option<Program> {
+        let child = self.child(known, mentions)?;
+        let is_owner =
+            |name: &&Expr| Record::of(&child).is_some_and(|it| it.attributes.iter().any(|it| it.1 == **name));
+        let owner = known.iter().map(|(name, _)| name).find(is_owner).filter(|_| self.dice.percent(60));
+        let Some(reloading) = owner.map(|owner| owner.clone().send("reload", [])) else {
+            return with_step(program, child);
+        };
+        let others = program.steps.iter().filter(|step| **step != reloading).cloned();
+        let (rows, changes): (Vec<Expr>, Vec<Expr>) = others.partition(|step| Record::of(step).is_some());
+        let steps = [rows, vec![child, reloading], changes].concat();
+        (steps.len() <= MOST_STEPS + 1).then(|| Program { steps, ..program.clone() })
+    }
+
     pub(super) fn child(&mut self, known: &[(Expr, &Model)], mentions: &Mentions) -> Option<Expr> {
         let all = known
             .iter()
@@ -201,6 +223,32 @@ impl<'a> Inventor<'a> {
                 .unwrap_or(record)
                 .into(),
         )
+    }
+
+    /// The program with such a record as the current one, and with the flag set on each record that it is given.
+    pub fn with_privileges(&mut self, program: &Program) -> Vec<Program> {
+        let Some(application) = self.application().filter(|_| program.request.is_none()) else { return Vec::new() };
+        let mentions = self.mentions();
+        let flagged = |record: Record| {
+            let flags = application.built_by(&record.factory)?.attributes.iter().filter(|it| it.closed);
+            let flag =
+                flags.filter(|it| mentions.place(&it.name).is_some()).find(|it| PRIVILEGES.contains(&&*it.name))?;
+            Some(Expr::from(record.with(&flag.name, Expr::Bool(true))))
+        };
+        let mut found = Vec::new();
+        for (at, arg) in program.args.iter().enumerate() {
+            let mut changed = program.clone();
+            let Some(value) = Record::of(&arg.value).and_then(flagged) else { continue };
+            changed.args[at].value = value;
+            found.push(changed);
+        }
+        let holders =
+            self.settings(&mentions).into_iter().filter(|(_, (name, _), weight)| name == "current" && *weight > 0.0);
+        for (model, ..) in holders {
+            let record = model.usual().and_then(|usual| Record::of(&usual)).and_then(flagged);
+            found.extend(record.and_then(|it| with_step(program, Expr::constant(&model.name).send("current=", [it]))));
+        }
+        found
     }
 
     pub(super) fn global_setting(&mut self, mentions: &Mentions) -> Option<Expr> {

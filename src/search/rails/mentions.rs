@@ -4,7 +4,7 @@ use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
 use crate::rails::{Attribute, Model};
-use crate::ruby::{Kind, MethodDef, MethodId};
+use crate::ruby::{Kind, MethodDef, MethodId, Node};
 use crate::search::Inventor;
 use crate::search::knowledge::Deciders;
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,8 +55,8 @@ impl Mentions {
     }
 
     fn note(&mut self, id: MethodId, method: &MethodDef, weight: f32) {
-        let Some(body) = method.body() else { return };
-        body.walk(&mut |node| {
+        let defaults = method.def.params.iter().filter_map(|param| param.default.as_ref());
+        let mut note = |node: &Node| {
             let text = match &node.kind {
                 Kind::Call(call) => call.name.clone(),
                 Kind::Const(path) => english::snake_case(english::base_name(path)),
@@ -64,7 +64,8 @@ impl Mentions {
             };
             let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
             words.for_each(|word| self.note_word(id, word, weight));
-        });
+        };
+        method.body().into_iter().chain(defaults).for_each(|part| part.walk(&mut note));
     }
 
     fn note_word(&mut self, id: MethodId, word: &str, weight: f32) {
