@@ -25,6 +25,7 @@ mod rails;
 mod rounds;
 mod shrink;
 mod soundness;
+mod strays;
 mod stub_inputs;
 mod stubs;
 mod supplies;
@@ -159,7 +160,8 @@ pub fn findings(
         Hunt::new(*id, wanted, dice::Dice::new(settings.seed, &method.full_label()))
     };
     let mut hunts: Vec<Hunt> = methods.iter().map(start).collect();
-    probe.keep_forks(rounds::is_short(knowledge, hunts.len()));
+    let is_short = rounds::is_short(knowledge, hunts.len());
+    probe.keep_forks(is_short);
     let pool = rounds::run(&mut hunts, knowledge, probe, settings.effort, settings.progress);
     let mut cases: Vec<Case> = hunts.iter().map(|hunt| Case::over(scope(knowledge, hunt))).collect();
     let examine =
@@ -192,12 +194,17 @@ pub fn findings(
     drop_redundant(knowledge, &pool, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
         if !examiner.is_slow() {
-            examiner.survivors();
+            examiner.survivors(is_short || knowledge.facts.rails.is_some());
         }
         examiner.confirm_accidents();
     });
     if knowledge.facts.rails.is_some() {
         examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.choose_level());
+    } else if !is_short {
+        let shares = strays::to_witnesses(knowledge, &pool, &cases);
+        examine(&mut hunts, &mut cases, 3, &|at, it| it.try_strays(shares.get(&at).map_or(&[], Vec::as_slice)));
+        let shares = strays::to_searches(knowledge, &pool, &hunts, &cases);
+        examine(&mut hunts, &mut cases, 3, &|at, it| it.hunt_strays(shares.get(&at).map_or(&[], Vec::as_slice)));
     }
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }

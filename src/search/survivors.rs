@@ -5,39 +5,49 @@ use super::invent::Inventor;
 use super::soundness::is_sound;
 use super::witnesses::{Examiner, observing};
 use super::{Fact, Program, Purpose, Witness, cost};
+use crate::code::Expr;
 use crate::probe::{Mode, Trace};
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 const RIVALS: usize = 48;
-const RIVALS_PER_MUTANT: usize = 8;
+const MOST_PARENTS: usize = 4;
+pub(super) const RIVALS_PER_MUTANT: usize = 8;
+/// A search of more than one file has the time for more.
+const RIVALS_PER_MUTANT_AT_LENGTH: usize = 20;
 /// A generated parser may have thousands in one method.
 const MOST_SURVIVORS: usize = 200;
+const MOST_STEPS: u64 = 1_500_000;
 const MOST_FOR_MUTANTS: usize = 4;
 const MOST_COST_FOR_MUTANT: usize = 150;
 
 impl Examiner<'_, '_> {
     /// Looks among the programs that the search kept, and near the witnesses, for one that kills a mutant which they do not.
-    pub fn survivors(&mut self) {
-        let survivors = self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some());
+    pub fn survivors(&mut self, is_short: bool) {
+        let turns = if is_short { RIVALS_PER_MUTANT } else { RIVALS_PER_MUTANT_AT_LENGTH };
+        self.kill(self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some()), turns);
+    }
+
+    /// Each mutant is run under at most `turns` programs.
+    pub(super) fn kill(&mut self, survivors: Vec<usize>, turns: usize) {
         let Some(anchor) = self.anchor().filter(|_| !survivors.is_empty() && !self.case.witnesses.is_empty()) else {
             return;
         };
         let rivals = self.rivals(&anchor, &survivors);
         let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
+        let mut steps = 0;
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors.into_iter().take(MOST_SURVIVORS) {
             let gate = self.knowledge.goals.mutants[mutant].gate;
-            for (at, (program, _)) in rivals
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, trace))| trace.has(gate))
-                .take(self.knowledge.paced(RIVALS_PER_MUTANT))
+            for (at, (program, _)) in
+                rivals.iter().enumerate().filter(|(_, (_, trace))| trace.has(gate)).take(self.knowledge.paced(turns))
             {
-                if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most {
+                if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most || steps > MOST_STEPS {
                     break;
                 }
                 let known = facts[at].get_or_insert_with(|| self.facts(program).0);
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
+                steps += mutated[0].steps;
                 if known.iter().any(|fact| fact.is_broken_by(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
                     if found.is_some_and(|found| self.add(Purpose::Mutant, found)) {
@@ -65,21 +75,50 @@ impl Examiner<'_, '_> {
         }
     }
 
+    /// The witnesses with the values that the code compares their inputs with, and with the least numbers.
+    fn on_boundaries(&mut self, survivors: &[usize]) -> Vec<Program> {
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
+        let mutants = || survivors.iter().map(|id| &knowledge.goals.mutants[*id]);
+        let mut near: Vec<&Witness> = self.case.witnesses.iter().filter(|_| knowledge.facts.rails.is_none()).collect();
+        let reached = |witness: &Witness| mutants().filter(|mutant| witness.trace.has(mutant.gate)).count();
+        near.retain(|witness| reached(witness) > 0);
+        near.sort_by_key(|witness| Reverse(reached(witness)));
+        let near: Vec<Program> = near.into_iter().take(MOST_PARENTS).map(|it| it.program.clone()).collect();
+        let replies = self.shrinker().run(&near, Mode::Learn);
+        let mut inventor =
+            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 30, focus: self.case.scope.clone() };
+        let mut found = Vec::new();
+        for (program, reply) in near.iter().zip(replies) {
+            let is_near = |tap: usize| mutants().any(|it| knowledge.goals.taps[tap].method == Some(it.method));
+            found.extend(
+                reply.operands.iter().filter(|it| is_near(it.0)).flat_map(|it| inventor.answering(program, it)),
+            );
+            let numbers = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Int(_)));
+            found.extend(numbers.flat_map(|(at, _)| [0, 1, -1].map(|number| program.with_part(at, Expr::Int(number)))));
+        }
+        inventor.dice.shuffle(&mut found);
+        found.truncate(RIVALS / 2);
+        found
+    }
+
     fn rivals(&mut self, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
         let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
-        let mut programs: BTreeSet<Program> =
-            self.hunt.entries.iter().filter(|entry| entry.is_sound).map(|entry| entry.program.clone()).collect();
+        let reaches = |trace: &Trace| survivors.iter().any(|id| trace.has(knowledge.goals.mutants[*id].gate));
+        let kept = self.hunt.entries.iter().filter(|entry| entry.is_sound && reaches(&entry.trace));
+        let mut programs: BTreeSet<Program> = kept.map(|entry| entry.program.clone()).collect();
+        let kept = programs.len();
+        programs.extend(self.on_boundaries(survivors));
+        let boundaries = programs.len() - kept;
         let mut inventor =
             Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 50, focus: self.case.scope.clone() };
         for turn in 0..RIVALS.min(16 + survivors.len() * 8) {
             let gate = knowledge.goals.mutants[survivors[turn % survivors.len()]].gate;
-            let parent = self
-                .case
-                .witnesses
-                .iter()
-                .find(|witness| witness.trace.has(gate))
-                .map_or(anchor, |witness| &witness.program);
-            programs.insert(inventor.mutated(parent, anchor));
+            let witnesses = self.case.witnesses.iter().filter(|it| it.trace.has(gate)).map(|it| &it.program);
+            let kept = self.hunt.entries.iter().filter(|it| it.is_sound && it.trace.has(gate)).map(|it| &it.program);
+            let parents: Vec<&Program> = witnesses.chain(kept).take(MOST_PARENTS).collect();
+            let parent = inventor.dice.pick_early(&parents).copied().unwrap_or(anchor);
+            let donor = inventor.dice.pick(&self.case.witnesses).map_or(anchor, |witness| &witness.program);
+            programs.insert(inventor.mutated(parent, donor));
         }
         let distance = |program: &Program| {
             self.case
@@ -96,7 +135,7 @@ impl Examiner<'_, '_> {
             .collect();
         programs.sort();
         let programs: Vec<Program> =
-            programs.into_iter().map(|(_, program)| program).take(knowledge.paced(RIVALS)).collect();
+            programs.into_iter().map(|(_, program)| program).take(knowledge.paced(RIVALS + boundaries)).collect();
         let replies = self.shrinker().run(&programs, Mode::Scan);
         let sound =
             programs.into_iter().zip(replies).filter(|(program, reply)| is_sound(knowledge, method, program, reply));

@@ -22,6 +22,8 @@ pub struct Case {
     pub witnesses: Vec<Witness>,
     /// The methods whose mutants it answers for.
     pub scope: Vec<MethodId>,
+    /// The mutants of other methods that it has been asked to kill.
+    pub(super) strays: BTreeSet<usize>,
     pub(super) killed: BTreeSet<usize>,
     /// What the happy path did.
     usual: Option<Reply>,
@@ -163,6 +165,7 @@ impl<'s> Examiner<'_, 's> {
     pub(super) fn living_mutants(&self, reaches: impl Fn(GoalId) -> bool) -> Vec<usize> {
         let in_scope = self.case.scope.iter().flat_map(|method| &self.knowledge.mutants_of[*method]).copied();
         in_scope
+            .chain(self.case.strays.iter().copied())
             .filter(|id| !self.case.killed.contains(id) && reaches(self.knowledge.goals.mutants[*id].gate))
             .collect()
     }

@@ -88,13 +88,15 @@ impl Inventor<'_> {
 
     /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
     fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
-        let (modules, classes): (Vec<&ClassFacts>, Vec<_>) =
+        let (modules, mut classes): (Vec<&ClassFacts>, Vec<_>) =
             self.knowledge.facts.classes.iter().filter(|class| class.responds_to(name)).partition(|class| class.module);
         if self.knowledge.facts.rails.is_none() && !classes.iter().any(|class| self.can_build(class)) {
             let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
             return hosts.into_iter().chain(self.double_for(role, name)).collect();
         }
         let is_plain = classes.iter().any(|class| !class.own);
+        // A subclass of `String` is no likelier than a string to be what `to_i` is sent to.
+        classes.retain(|class| !is_plain || !class.own || self.knowledge.lookup(&class.name, false, name).is_some());
         let one = |_| {
             let class = self.dice.pick_early(&classes)?;
             self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1)
