@@ -194,7 +194,7 @@ pub fn findings(
     drop_redundant(knowledge, &pool, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
         if !examiner.is_slow() {
-            examiner.survivors(is_short || knowledge.facts.rails.is_some());
+            examiner.survivors(is_short);
         }
         examiner.confirm_accidents();
     });

@@ -109,12 +109,13 @@ fn isolate(
 ) {
     let mut gains = vec![0; hunts.len()];
     pool.is_isolating = true;
+    let (mut barren, patience) = (0, if is_short(knowledge, hunts.len()) { 2 } else { rounds });
     for _ in 0..rounds {
         let budgets = isolating_shares(hunts, knowledge, pool, &gains, total);
-        if budgets.iter().all(|budget| *budget == 0) {
+        if budgets.iter().all(|budget| *budget == 0) || barren >= patience && gains.iter().all(|gain| *gain == 0) {
             break;
         }
-        play(hunts, knowledge, probe, pool, &budgets, &mut gains);
+        barren = if play(hunts, knowledge, probe, pool, &budgets, &mut gains) == 0 { barren + 1 } else { 0 };
     }
 }
 

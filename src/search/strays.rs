@@ -4,7 +4,6 @@ use super::Witness;
 use super::hunt::{Feature, Hunt};
 use super::knowledge::Knowledge;
 use super::pool::Pool;
-use super::survivors::RIVALS_PER_MUTANT;
 use super::witnesses::{Case, Examiner, observing};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +27,7 @@ pub fn to_witnesses(knowledge: &Knowledge, pool: &Pool, cases: &[Case]) -> Share
     let mut shares = Shares::new();
     for id in living(knowledge, pool, cases) {
         let mutant = &knowledge.goals.mutants[id];
-        let reaching = |case: &Case| case.witnesses.iter().filter(|it| it.trace.has(mutant.gate)).count();
+        let reaching = |case: &Case| case.witnesses.iter().filter(|it| knowledge.meets_mutant(&it.trace, id)).count();
         let others = cases.iter().enumerate().filter(|(_, case)| !case.scope.contains(&mutant.method));
         let mut callers: Vec<_> =
             others.map(|(at, case)| (Reverse(reaching(case)), at)).filter(|it| it.0.0 > 0).collect();
@@ -42,16 +41,20 @@ pub fn to_witnesses(knowledge: &Knowledge, pool: &Pool, cases: &[Case]) -> Share
 pub fn to_searches(knowledge: &Knowledge, pool: &Pool, hunts: &[Hunt], cases: &[Case]) -> Shares {
     let mut shares = Shares::new();
     for id in living(knowledge, pool, cases) {
-        let mutant = &knowledge.goals.mutants[id];
+        let (mutant, gates) = (&knowledge.goals.mutants[id], knowledge.gates(id));
         let is_apt = |at: &usize| {
             let case = &cases[*at];
-            hunts[*at].entry(Feature::Goal(mutant.gate)).is_some()
+            gates.iter().any(|gate| hunts[*at].entry(Feature::Goal(*gate)).is_some())
                 && !case.witnesses.is_empty()
                 && !case.scope.contains(&mutant.method)
                 && shares.get(at).is_none_or(|share| share.len() < MOST_PER_SEARCH)
         };
         let ways = |at: &usize| {
-            hunts[*at].entries.iter().filter(|it| it.is_sound && !it.raised && it.trace.has(mutant.gate)).count()
+            hunts[*at]
+                .entries
+                .iter()
+                .filter(|it| it.is_sound && !it.raised && knowledge.meets_mutant(&it.trace, id))
+                .count()
         };
         if let Some(at) = (0..hunts.len()).filter(is_apt).max_by_key(ways) {
             shares.entry(at).or_default().push(id);
@@ -68,7 +71,7 @@ impl Examiner<'_, '_> {
             let Witness { program, trace, facts, .. } = self.case.witnesses[at].clone();
             untried.retain(|id, turns| *turns > 0 && !self.case.killed.contains(id));
             let mut ids = Vec::new();
-            for (id, turns) in untried.iter_mut().filter(|(id, _)| trace.has(self.knowledge.goals.mutants[**id].gate)) {
+            for (id, turns) in untried.iter_mut().filter(|(id, _)| self.knowledge.meets_mutant(&trace, **id)) {
                 *turns -= 1;
                 ids.push(*id);
             }
@@ -84,6 +87,6 @@ impl Examiner<'_, '_> {
     /// Looks for more witnesses, to kill these.
     pub fn hunt_strays(&mut self, strays: &[usize]) {
         self.case.strays.extend(strays);
-        self.kill(strays.to_vec(), RIVALS_PER_MUTANT);
+        self.kill(strays.to_vec(), 0);
     }
 }

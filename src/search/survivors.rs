@@ -12,9 +12,11 @@ use std::collections::BTreeSet;
 
 const RIVALS: usize = 48;
 const MOST_PARENTS: usize = 4;
-pub(super) const RIVALS_PER_MUTANT: usize = 8;
-/// A search of more than one file has the time for more.
-const RIVALS_PER_MUTANT_AT_LENGTH: usize = 20;
+const FEWEST_TURNS: usize = 8;
+/// The runs that a method's survivors share: in Rails, in a search of one file, and in a longer one.
+const RUNS_IN_RAILS: usize = 60;
+const RUNS_IF_SHORT: usize = 100;
+const RUNS: usize = 600;
 /// A generated parser may have thousands in one method.
 const MOST_SURVIVORS: usize = 200;
 const MOST_STEPS: u64 = 1_500_000;
@@ -24,23 +26,30 @@ const MOST_COST_FOR_MUTANT: usize = 150;
 impl Examiner<'_, '_> {
     /// Looks among the programs that the search kept, and near the witnesses, for one that kills a mutant which they do not.
     pub fn survivors(&mut self, is_short: bool) {
-        let turns = if is_short { RIVALS_PER_MUTANT } else { RIVALS_PER_MUTANT_AT_LENGTH };
-        self.kill(self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some()), turns);
+        let runs = match self.knowledge.facts.rails {
+            Some(_) => RUNS_IN_RAILS,
+            None if is_short => RUNS_IF_SHORT,
+            None => RUNS,
+        };
+        self.kill(self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some()), runs);
     }
 
-    /// Each mutant is run under at most `turns` programs.
-    pub(super) fn kill(&mut self, survivors: Vec<usize>, turns: usize) {
+    /// Each mutant gets its share of `runs`, and a few in any case.
+    pub(super) fn kill(&mut self, survivors: Vec<usize>, runs: usize) {
         let Some(anchor) = self.anchor().filter(|_| !survivors.is_empty() && !self.case.witnesses.is_empty()) else {
             return;
         };
         let rivals = self.rivals(&anchor, &survivors);
         let mut facts: Vec<Option<Vec<Fact>>> = vec![None; rivals.len()];
-        let mut steps = 0;
+        let (mut steps, turns) = (0, FEWEST_TURNS.max(runs / survivors.len()));
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors.into_iter().take(MOST_SURVIVORS) {
-            let gate = self.knowledge.goals.mutants[mutant].gate;
-            for (at, (program, _)) in
-                rivals.iter().enumerate().filter(|(_, (_, trace))| trace.has(gate)).take(self.knowledge.paced(turns))
+            let knowledge = self.knowledge;
+            for (at, (program, _)) in rivals
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, trace))| knowledge.meets_mutant(trace, mutant))
+                .take(self.knowledge.paced(turns))
             {
                 if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most || steps > MOST_STEPS {
                     break;
@@ -75,27 +84,34 @@ impl Examiner<'_, '_> {
         }
     }
 
-    /// The witnesses with the values that the code compares their inputs with, and with the least numbers.
+    /// The witnesses with the values that the code compares their inputs with, and with numbers at and near a boundary.
     fn on_boundaries(&mut self, survivors: &[usize]) -> Vec<Program> {
         let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
         let mutants = || survivors.iter().map(|id| &knowledge.goals.mutants[*id]);
         let mut near: Vec<&Witness> = self.case.witnesses.iter().filter(|_| knowledge.facts.rails.is_none()).collect();
-        let reached = |witness: &Witness| mutants().filter(|mutant| witness.trace.has(mutant.gate)).count();
+        let reached =
+            |witness: &Witness| survivors.iter().filter(|id| knowledge.meets_mutant(&witness.trace, **id)).count();
         near.retain(|witness| reached(witness) > 0);
         near.sort_by_key(|witness| Reverse(reached(witness)));
         let near: Vec<Program> = near.into_iter().take(MOST_PARENTS).map(|it| it.program.clone()).collect();
         let replies = self.shrinker().run(&near, Mode::Learn);
         let mut inventor =
             Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 30, focus: self.case.scope.clone() };
+        let changed: BTreeSet<i64> = mutants().filter_map(|mutant| mutant.replacement.parse().ok()).collect();
         let mut found = Vec::new();
         for (program, reply) in near.iter().zip(replies) {
             let is_near = |tap: usize| mutants().any(|it| knowledge.goals.taps[tap].method == Some(it.method));
             found.extend(
                 reply.operands.iter().filter(|it| is_near(it.0)).flat_map(|it| inventor.answering(program, it)),
             );
-            let numbers = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Int(_)));
-            found.extend(numbers.flat_map(|(at, _)| [0, 1, -1].map(|number| program.with_part(at, Expr::Int(number)))));
+            for (at, part) in program.parts().into_iter().enumerate() {
+                let Expr::Int(own) = part else { continue };
+                let numbers = [0, 1, -1, own.saturating_sub(1), own.saturating_add(1)].into_iter();
+                found.extend(numbers.chain(changed.clone()).map(|number| program.with_part(at, Expr::Int(number))));
+            }
         }
+        found.sort();
+        found.dedup();
         inventor.dice.shuffle(&mut found);
         found.truncate(RIVALS / 2);
         found
@@ -103,7 +119,7 @@ impl Examiner<'_, '_> {
 
     fn rivals(&mut self, anchor: &Program, survivors: &[usize]) -> Vec<(Program, Trace)> {
         let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
-        let reaches = |trace: &Trace| survivors.iter().any(|id| trace.has(knowledge.goals.mutants[*id].gate));
+        let reaches = |trace: &Trace| survivors.iter().any(|id| knowledge.meets_mutant(trace, *id));
         let kept = self.hunt.entries.iter().filter(|entry| entry.is_sound && reaches(&entry.trace));
         let mut programs: BTreeSet<Program> = kept.map(|entry| entry.program.clone()).collect();
         let kept = programs.len();
@@ -112,9 +128,9 @@ impl Examiner<'_, '_> {
         let mut inventor =
             Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 50, focus: self.case.scope.clone() };
         for turn in 0..RIVALS.min(16 + survivors.len() * 8) {
-            let gate = knowledge.goals.mutants[survivors[turn % survivors.len()]].gate;
-            let witnesses = self.case.witnesses.iter().filter(|it| it.trace.has(gate)).map(|it| &it.program);
-            let kept = self.hunt.entries.iter().filter(|it| it.is_sound && it.trace.has(gate)).map(|it| &it.program);
+            let meets = |trace: &Trace| knowledge.meets_mutant(trace, survivors[turn % survivors.len()]);
+            let witnesses = self.case.witnesses.iter().filter(|it| meets(&it.trace)).map(|it| &it.program);
+            let kept = self.hunt.entries.iter().filter(|it| it.is_sound && meets(&it.trace)).map(|it| &it.program);
             let parents: Vec<&Program> = witnesses.chain(kept).take(MOST_PARENTS).collect();
             let parent = inventor.dice.pick_early(&parents).copied().unwrap_or(anchor);
             let donor = inventor.dice.pick(&self.case.witnesses).map_or(anchor, |witness| &witness.program);

@@ -166,7 +166,7 @@ impl<'s> Examiner<'_, 's> {
         let in_scope = self.case.scope.iter().flat_map(|method| &self.knowledge.mutants_of[*method]).copied();
         in_scope
             .chain(self.case.strays.iter().copied())
-            .filter(|id| !self.case.killed.contains(id) && reaches(self.knowledge.goals.mutants[*id].gate))
+            .filter(|id| !self.case.killed.contains(id) && self.knowledge.gates(*id).iter().any(|gate| reaches(*gate)))
             .collect()
     }
 

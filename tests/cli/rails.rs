@@ -259,6 +259,35 @@ end
 }
 
 #[test]
+fn conditions_get_the_rows_the_attributes_and_the_privileges_that_they_read() {
+    let shop = migrated(shop());
+    let source = "class Desk
+  def self.trace(code)
+    order = Order.find_by(tracking_code: code)
+    order ? order.title : 'unknown'
+  end
+
+  def self.reopen(number) = Order.find_by(id: number) ? 'reopened' : 'gone'
+  def self.menu(user) = user.admin? ? 'everything' : 'orders'
+
+  def self.perk(order)
+    case order.coupon
+    when 'SPRING' then 'flowers'
+    when 'WINTER' then 'gloves'
+    else 'nothing'
+    end
+  end
+end
+";
+    shop.write("app/services/desk.rb", source);
+    let summary = &shop.json("generate app/services/desk.rb")["summary"];
+    let spec = shop.read("spec/services/desk_spec.rb");
+    assert_eq!(summary["branches_reached"], summary["branches"], "{spec}");
+    assert_holds(&spec, &["eq('reopened')", "eq('everything')", "eq('flowers')", "eq('gloves')"]);
+    shop.green();
+}
+
+#[test]
 fn drafted_sequences_never_collide_and_their_order_is_not_pinned() {
     let shop = shop();
     let tables = "  create_table(:contacts) { |t| t.string :email }

@@ -1,6 +1,6 @@
 //! Code that the search must prepare for: mixins, class macros, stores, and what differs between runs of RSpec.
 
-use crate::scratch::{Scratch, assert_holds, specified};
+use crate::scratch::{Scratch, assert_holds, column, specified};
 
 #[test]
 fn a_mixin_gets_a_host_that_answers_its_messages() {
@@ -526,4 +526,36 @@ fn the_length_of_a_temporary_path_is_not_pinned() {
 end
 ";
     assert_holds(&specified("outbox", source).1, &["[:stored, anything]"]);
+}
+
+#[test]
+fn a_mutant_that_shows_only_in_a_caller_is_killed_there() {
+    let fillers: String = (0..42).map(|at| format!("  def size{at} = {at}\n")).collect();
+    let project = Scratch::with(&[
+        ("lib/sizes.rb", &format!("class Sizes\n{fillers}end\n")),
+        (
+            "lib/parcel.rb",
+            "class Parcel
+  def initialize(grams)
+    @grams = grams
+    @limit = 30
+  end
+
+  def spare = @grams.clamp(0, @limit)
+end
+",
+        ),
+    ]);
+    project.done("generate");
+    let report = project.json("review spec/parcel_spec.rb --mutants");
+    let survivors = column(&report["mutants"]["survivors"], "after");
+    assert!(survivors.iter().all(|line| !line.contains("@limit = 31")), "{survivors:?}");
+}
+
+#[test]
+fn a_number_is_tried_on_both_sides_of_where_it_is_compared() {
+    let source = "class Fee\n  def waived?(count, age) = count > 0 && age + 1 >= 65\nend\n";
+    let (project, spec) = specified("fee", source);
+    let report = project.json("review --mutants");
+    assert_eq!(report["mutants"]["killed"], report["mutants"]["total"], "{report}\n{spec}");
 }

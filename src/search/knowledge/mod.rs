@@ -4,6 +4,7 @@ mod deciders;
 mod duties;
 mod examples;
 mod flow;
+mod gates;
 mod literals;
 mod macros;
 mod members;
@@ -55,6 +56,7 @@ pub struct Knowledge<'a> {
     setters: Vec<Setting<'a>>,
     shapes: Memo<Vec<SlotId>, Arc<Shape>>,
     deciders: Memo<GoalId, Arc<Deciders>>,
+    gates: Memo<usize, Arc<Vec<GoalId>>>,
     /// By class and name: positions among the class's methods.
     writers: Memo<(String, String), Vec<usize>>,
     /// No `Memo`, as callers borrow the names.
@@ -98,6 +100,7 @@ impl<'a> Knowledge<'a> {
             setters: settings::setters(facts),
             shapes: Memo::default(),
             deciders: Memo::default(),
+            gates: Memo::default(),
             writers: Memo::default(),
             duties: index.classes.keys().map(|class| (class.as_str(), OnceLock::new())).collect(),
         }

@@ -20,7 +20,10 @@ pub fn noun(value: &Expr) -> Option<String> {
             name_of(value).is_none_or(|path| !path.ends_with(&format!("'s {}", english::words(name))))
         });
         let details: Vec<String> = own
-            .map(|(name, value)| format!("{} {}", is_of(name, "whose"), crate::settle::nouns::noun(value)))
+            .map(|(name, value)| match quality(name, value) {
+                Some(quality) => format!("that is {quality}"),
+                None => format!("{} {}", is_of(name, "whose"), crate::settle::nouns::noun(value)),
+            })
             .take(2)
             .collect();
         return Some(
@@ -32,8 +35,12 @@ pub fn noun(value: &Expr) -> Option<String> {
             let each = call.receiver.as_ref()?.text()?.chars().count() as f64;
             Some(format!("{} characters long", each * call.args.first()?.value.number()?))
         }
-        Some(call) if call.name == "id" && name_of(value).is_none() => {
-            Some(format!("the id of {}", noun(call.receiver.as_ref()?)?))
+        Some(call)
+            if name_of(value).is_none()
+                && (call.name == "id"
+                    || call.args.is_empty() && call.receiver.as_ref().and_then(Record::of).is_some()) =>
+        {
+            Some(format!("the {} of {}", english::words(&call.name), noun(call.receiver.as_ref()?)?))
         }
         _ => name_of(value),
     }
@@ -48,6 +55,15 @@ fn name_of(value: &Expr) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// "private" or "not private", for a flag whose name can follow "is".
+fn quality(attribute: &str, value: &Expr) -> Option<String> {
+    const ENDINGS: [&str; 6] = ["ed", "ive", "ble", "public", "private", "admin"];
+    let is_adjective = !attribute.contains('_') && ENDINGS.iter().any(|end| attribute.ends_with(end));
+    let words = english::words(attribute.strip_prefix("is_").or(is_adjective.then_some(attribute))?);
+    let words = if words.ends_with("admin") { english::with_article(&words) } else { words };
+    if let Expr::Bool(holds) = value { Some(if *holds { words } else { format!("not {words}") }) } else { None }
 }
 
 fn is_of(attribute: &str, owner: &str) -> String {
@@ -72,6 +88,10 @@ pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
                 .unwrap_or_default(),
         );
     }
+    let has_row = program.steps.iter().any(|step| Record::of(step).is_some());
+    program
+        .steps
+        .retain(|step| !has_row || usual.steps.contains(step) || step.call().is_none_or(|it| it.name != "reload"));
     program.steps.retain(|step| {
         let added = step
             .call()
@@ -117,8 +137,10 @@ fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
         found.push(format!("{it} is {}", if record.strategy == BUILD { "new" } else { "saved" }));
     }
     let changed = record.attributes.iter().filter(|(name, value)| other.get(name) != Some(value));
-    found
-        .extend(changed.map(|(name, value)| format!("{} {}", is_of(name, subject), crate::settle::nouns::noun(value))));
+    found.extend(changed.map(|(name, value)| match quality(name, value) {
+        Some(quality) => format!("{it} is {quality}"),
+        None => format!("{} {}", is_of(name, subject), crate::settle::nouns::noun(value)),
+    }));
     if found.is_empty() {
         found.push(format!("{it} has the usual attributes"));
     }
