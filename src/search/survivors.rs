@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 
 const RIVALS: usize = 48;
 const MOST_PARENTS: usize = 4;
+const FEW: usize = 4;
 const FEWEST_TURNS: usize = 8;
 /// The runs that a method's survivors share: in Rails, in a search of one file, and in a longer one.
 const RUNS_IN_RAILS: usize = 60;
@@ -31,7 +32,14 @@ impl Examiner<'_, '_> {
             None if is_short => RUNS_IF_SHORT,
             None => RUNS,
         };
-        self.kill(self.living_mutants(|gate| self.hunt.entry(Feature::Goal(gate)).is_some()), runs);
+        let living = |this: &Self| this.living_mutants(|gate| this.hunt.entry(Feature::Goal(gate)).is_some());
+        let all = living(self);
+        self.kill(all.clone(), runs);
+        // A new witness may stand right beside the input that the last few need.
+        let left = living(self);
+        if left.len() < all.len() && left.len() <= FEW && self.knowledge.facts.rails.is_none() {
+            self.kill(left, runs);
+        }
     }
 
     /// Each mutant gets its share of `runs`, and a few in any case.
