@@ -226,3 +226,13 @@ end
     assert_holds(&spec, &["eq('no')"]);
     assert!(!spec.contains("before { described_class.register"), "{spec}");
 }
+
+#[test]
+fn an_http_response_is_pinned_by_its_code() {
+    let source = "require 'net/http'
+class Canned
+  def response(found) = found ? Net::HTTPOK.new('1.1', '200', 'OK') : Net::HTTPNotFound.new('1.1', '404', 'Not Found')
+end
+";
+    assert_holds(&specified("canned", source).1, &["code: '200'", "code: '404'"]);
+}

@@ -254,3 +254,18 @@ end
     let spec = partly_specified("palette", source);
     assert_holds(&spec, &["eq('red')", "eq('green')", "describe '#measurable?'"]);
 }
+
+#[test]
+fn each_example_has_the_stub_that_a_shared_memo_is_filled_from() {
+    let source = "require 'socket'
+class Node
+  def self.host = @host ||= Socket.gethostname
+  def initialize = @host = self.class.host
+  def label(long) = long ? 'node one' : 'one'
+  def rank(first) = first ? 1 : 2
+  def role(main) = main ? :primary : :replica
+end
+";
+    let spec = partly_specified("node", source);
+    assert_holds(&spec, &["eq('one')", "eq('node one')", "eq(1)", "eq(2)", "(:primary)", "(:replica)"]);
+}

@@ -21,6 +21,12 @@ module WhenwithAgent
       snapshot
     end
 
+    # What is filled on first use may then hold a stub's answer.
+    # It is emptied again, so that no program counts on the stubs of another.
+    def note_stubs
+      @has_stubs = true
+    end
+
     # Each change is the source that names what changed, and its accessor or key, or 'replace' for a collection.
     # Where a spec has no way to undo it, it is a module's name and nil.
     # What the program's `source` assigns was set, not filled on first use.
@@ -29,6 +35,7 @@ module WhenwithAgent
       leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread
       leaks << [nil, nil] if @process.undo?
       snapshot if @filled
+      @has_stubs = false
       leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
     end
 
@@ -91,11 +98,11 @@ module WhenwithAgent
       old = slot.saved.each_slice(2).to_h
       @state.of(slot.holder).each_slice(2).filter_map do |name, value|
         is_filled = filled?(old, name, value)
-        @filled ||= is_filled
-        next if is_filled || old[name].equal?(value)
+        @filled ||= is_filled && !@has_stubs
+        next if is_filled ? !@has_stubs : old[name].equal?(value)
 
-        old.key?(name) ? State.assign(slot.holder, name, old[name]) : State.remove(slot.holder, name)
-        leak_of_variable(slot, name)
+        State.revert(slot.holder, name, old)
+        leak_of_variable(slot, name) unless is_filled
       end
     end
 

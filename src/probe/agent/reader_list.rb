@@ -14,6 +14,7 @@ module WhenwithAgent
     CONVERSIONS = %i[to_s to_a to_h].freeze
     CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
     REQUEST = %i[method path body].map { |name| [name, STATE] }.freeze
+    RESPONSE = %i[code body].map { |name| [name, STATE] }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
     # `pure` holds "path:line" for each method that takes no argument and changes nothing.
@@ -48,6 +49,7 @@ module WhenwithAgent
 
     def standard(object)
       return REQUEST if defined?(Net::HTTPGenericRequest) && Net::HTTPGenericRequest === object
+      return RESPONSE if defined?(Net::HTTPResponse) && Net::HTTPResponse === object
 
       record = Struct === object || (defined?(Data.define) && Data === object)
       return object.members.map { |name| [name, STATE] } if record

@@ -26,6 +26,10 @@ module WhenwithAgent
       @folder = @block_self = nil
     end
 
+    def stubbed?
+      !@undo.empty?
+    end
+
     def begin_call
       @messages.clear
     end

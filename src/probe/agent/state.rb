@@ -25,6 +25,11 @@ module WhenwithAgent
       Array === holder || (defined?(Set) && Set === holder)
     end
 
+    # `old` has the variables as they were.
+    def self.revert(holder, name, old)
+      old.key?(name) ? assign(holder, name, old[name]) : remove(holder, name)
+    end
+
     def self.assign(holder, name, value)
       return Module.instance_method(:class_variable_set).bind_call(holder, name, value) if name.start_with?('@@')
 
