@@ -269,3 +269,42 @@ end
     let spec = partly_specified("node", source);
     assert_holds(&spec, &["eq('one')", "eq('node one')", "eq(1)", "eq(2)", "(:primary)", "(:replica)"]);
 }
+
+#[test]
+fn a_registry_that_fills_itself_and_a_class_variable_of_a_macro_are_put_back() {
+    let source = "require 'active_support'
+require 'active_support/core_ext/module/attribute_accessors'
+module Routes
+  mattr_accessor :prefix
+
+  class << self
+    attr_accessor :table
+
+    def add(verb, path) = (table[verb] << path).size
+    def mount(path) = self.prefix = path
+  end
+  self.table = Hash.new { |table, verb| table[verb] = [] }
+end
+";
+    let spec = partly_specified("routes", source);
+    assert_holds(&spec, &["described_class.table.replace(original", "described_class.prefix = original"]);
+}
+
+#[test]
+fn a_module_is_not_extended_for_good_and_the_order_of_methods_is_not_pinned() {
+    let source = "module Plugins
+  module Loud; end
+
+  class Host
+    def first = 1
+    def second = 2
+    def third = 3
+  end
+
+  def self.install = Host.extend(Loud) && 'installed'
+  def self.hooks = Host.new.public_methods(false)
+end
+";
+    let spec = partly_specified("plugins", source);
+    assert!(!spec.contains("installed") && !spec.contains("%i["), "{spec}");
+}

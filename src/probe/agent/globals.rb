@@ -21,21 +21,21 @@ module WhenwithAgent
       snapshot
     end
 
-    # What is filled on first use may then hold a stub's answer.
-    # It is emptied again, so that no program counts on the stubs of another.
-    def note_stubs
-      @has_stubs = true
+    # What was filled on first use may hold a stub's answer, or an input of a program that is no longer known.
+    # The next `restore` empties it, so that no program counts on another.
+    def doubt_memos
+      @doubts_memos = true
     end
 
     # Each change is the source that names what changed, and its accessor or key, or 'replace' for a collection.
     # Where a spec has no way to undo it, it is a module's name and nil.
-    # What the program's `source` assigns was set, not filled on first use.
+    # What the program's `source` assigns or holds was set, not filled on first use.
     def restore(source = '')
       @source = source
       leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread
       leaks << [nil, nil] if @process.undo?
       snapshot if @filled
-      @has_stubs = false
+      @doubts_memos = false
       leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
     end
 
@@ -98,8 +98,8 @@ module WhenwithAgent
       old = slot.saved.each_slice(2).to_h
       @state.of(slot.holder).each_slice(2).filter_map do |name, value|
         is_filled = filled?(old, name, value)
-        @filled ||= is_filled && !@has_stubs
-        next if is_filled ? !@has_stubs : old[name].equal?(value)
+        @filled ||= is_filled && !@doubts_memos
+        next if is_filled ? !@doubts_memos : old[name].equal?(value)
 
         State.revert(slot.holder, name, old)
         leak_of_variable(slot, name) unless is_filled
@@ -111,9 +111,13 @@ module WhenwithAgent
     end
 
     def filled?(old, name, value)
-      return false if @source.include?(".#{name.to_s.delete('@')} = ")
+      return false if @source.include?(".#{name.to_s.delete('@')} = ") || given?(value)
 
       old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
+    end
+
+    def given?(value)
+      String === value && value.ascii_only? && @source.include?("'#{value}'")
     end
 
     def accessor(holder, variable)

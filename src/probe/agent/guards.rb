@@ -175,10 +175,12 @@ module WhenwithAgent
 
     # A change to a class outlives the example that made it.
     module Definitions
-      %i[method_added singleton_method_added const_set remove_const append_features prepend_features].each do |name|
+      MIXING = %i[append_features prepend_features extend_object].freeze
+
+      (%i[method_added singleton_method_added const_set remove_const] + MIXING).each do |name|
         define_method(name) do |*arguments|
           is_memo = Definitions.running?({ method_added: arguments.first, const_set: :const_missing }[name])
-          Definitions.note(name.end_with?('features') ? arguments.first : self) unless is_memo
+          Definitions.note(MIXING.include?(name) ? arguments.first : self) unless is_memo
           super(*arguments)
         end
         __send__(:private, name) unless name == :const_set

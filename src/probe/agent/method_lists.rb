@@ -4,6 +4,9 @@ module WhenwithAgent
   # Ruby lists methods in an order that depends on what else is loaded, and which methods every object has depends on
   # that too. The search and the check are made to disagree on both, so that a spec pins neither.
   module MethodLists
+    OF_MODULES = %i[instance_methods public_instance_methods protected_instance_methods private_instance_methods].freeze
+    OF_OBJECTS = %i[methods public_methods protected_methods private_methods singleton_methods].freeze
+
     class << self
       def install(project, is_search)
         return arrange(project, &:sort) if is_search
@@ -15,13 +18,16 @@ module WhenwithAgent
       private
 
       def arrange(project, &order)
-        Module.prepend(Module.new do
-          %i[instance_methods public_instance_methods].each do |name|
-            define_method(name) do |*arguments|
-              project.own?(caller_locations(1, 1).first&.path) ? order.call(super(*arguments)) : super(*arguments)
-            end
+        Module.prepend(ordered(project, OF_MODULES, order))
+        Object.include(ordered(project, OF_OBJECTS, order))
+      end
+
+      def ordered(project, names, order)
+        names.each_with_object(Module.new) do |name, mod|
+          mod.define_method(name) do |*arguments|
+            project.own?(caller_locations(1, 1).first&.path) ? order.call(super(*arguments)) : super(*arguments)
           end
-        end)
+        end
       end
     end
   end

@@ -48,7 +48,8 @@ module WhenwithAgent
       def attributes(modules)
         holders = modules + modules.map { |mod| object(mod, :singleton_class) }
         writers = holders.flat_map { |holder| of_module(holder, :public_instance_methods, false) }.grep(/\A\w+=\z/)
-        writers.uniq.map { |writer| "@#{writer[0..-2]}" }
+        writers.uniq.map { |writer| "@#{writer[0..-2]}" } +
+          modules.flat_map { |mod| of_module(mod, :class_variables, false) }
       end
 
       def forget_names

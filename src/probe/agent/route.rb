@@ -15,6 +15,13 @@ module WhenwithAgent
         nil
       end
 
+      def assignable?(root, route)
+        *way, last = route
+        last&.start_with?('@') && way.reduce(root) { |at, name| follow(at, name) }.respond_to?("#{reader(last)}=")
+      rescue StandardError
+        false
+      end
+
       def reader(variable)
         variable == :@singleton__instance__ ? 'instance' : variable.to_s.delete('@')
       end

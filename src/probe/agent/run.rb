@@ -63,7 +63,7 @@ module WhenwithAgent
       $__m = -1
       $__a = nil
       $__w.start(Float::INFINITY)
-      @tools.globals.note_stubs if STAGE.stubbed?
+      @tools.globals.doubt_memos if STAGE.stubbed?
       STAGE.reset
       @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies
     end

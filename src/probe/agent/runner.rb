@@ -60,7 +60,7 @@ module WhenwithAgent
     end
 
     def tidy
-      @tools.globals.restore if @untidy
+      @tools.globals.tap(&:doubt_memos).restore if @untidy
       @untidy = false
     end
 

@@ -40,7 +40,7 @@ module WhenwithAgent
     end
 
     def watch(holder, root, name, depth, route = nil)
-      return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name))
+      return if depth > MAX_DEPTH || @seen.key?(holder) || (depth.positive? && !watchable?(holder, name, root, route))
 
       @seen[holder] = true
       slot = Slot.new(holder, @state.of(holder), root, route)
@@ -55,9 +55,10 @@ module WhenwithAgent
       saved.each_slice(2) { |variable, value| watch(value, root, variable, depth, route && [*route, variable]) }
     end
 
-    def watchable?(holder, name)
+    # A hash that fills itself is a cache, unless callers may assign it.
+    def watchable?(holder, name, root, route)
       return false if @caches[name] || CACHE.match?(name)
-      return holder.default_proc.nil? if Hash === holder
+      return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder
 
       State.list?(holder) || @project.module?(Reflect.object(holder, :class))
     end
