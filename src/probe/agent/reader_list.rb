@@ -13,8 +13,7 @@ module WhenwithAgent
 
     CONVERSIONS = %i[to_s to_a to_h].freeze
     CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
-    REQUEST = %i[method path body].map { |name| [name, STATE] }.freeze
-    RESPONSE = %i[code body].map { |name| [name, STATE] }.freeze
+    MESSAGES = { 'Net::HTTPGenericRequest' => %i[method path body], 'Net::HTTPResponse' => %i[code body] }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
 
     # `pure` holds "path:line" for each method that takes no argument and changes nothing.
@@ -48,13 +47,16 @@ module WhenwithAgent
     end
 
     def standard(object)
-      return REQUEST if defined?(Net::HTTPGenericRequest) && Net::HTTPGenericRequest === object
-      return RESPONSE if defined?(Net::HTTPResponse) && Net::HTTPResponse === object
-
-      record = Struct === object || (defined?(Data.define) && Data === object)
-      return object.members.map { |name| [name, STATE] } if record
+      members = members_of(object)
+      return members.map { |name| [name, STATE] } if members
 
       CONTENTS.filter_map { |kind, reader| [reader, STATE] if Object.const_get(kind) === object }
+    end
+
+    def members_of(object)
+      return object.members if Struct === object || (defined?(Data.define) && Data === object)
+
+      MESSAGES.find { |kind, _| Object.const_get(kind) === object }&.last if defined?(Net::HTTPResponse)
     end
 
     # An attribute reader has a place but no body, which is how it is told from a method that may change something.

@@ -44,14 +44,18 @@ module WhenwithAgent
       STAGE.reset
       # The workers of a Rails application have one scratch folder between them.
       STAGE.shares_folder = (@mode == 'scan' || @mutant >= 0) && !defined?(::Rails.application)
-      [World, Keys].each { |part| part.enter(@variant) }
-      Machine.advance
+      enter_world
       $stdout = StringIO.new
       $stderr = StringIO.new
       $__w.start(allowance, operands: @mode == 'learn')
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
+    end
+
+    def enter_world
+      [World, Keys].each { |part| part.enter(@variant) }
+      Machine.advance
     end
 
     def end_run
@@ -63,6 +67,10 @@ module WhenwithAgent
       $__m = -1
       $__a = nil
       $__w.start(Float::INFINITY)
+      clear_stage
+    end
+
+    def clear_stage
       @tools.globals.doubt_memos if STAGE.stubbed?
       STAGE.reset
       @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies
