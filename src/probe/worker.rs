@@ -210,7 +210,10 @@ impl Session<'_> {
                     .and_then(|()| self.await_program())
                     .and_then(|()| self.receive(PROGRAM_TIME))
                     .unwrap_or_else(Reply::lost);
-                reply.effects.extend(self.denied(fork).into_iter().map(|call| (KERNEL.into(), call)));
+                let denied = self.denied(fork);
+                // The agent knows a refusal only by the method that met it.
+                reply.effects.retain(|(owner, _)| owner != KERNEL || denied.is_empty());
+                reply.effects.extend(denied.into_iter().map(|call| (KERNEL.into(), call)));
                 replies.push(reply);
                 if replies.last().is_some_and(Reply::spoils_process) {
                     self.end();

@@ -15,5 +15,7 @@ fn shows_each_context_with_its_line_and_witness_and_writes_nothing() {
 fn says_why_a_context_has_no_witness() {
     let source = "class Dial\n  def turn(text)\n    text.to_s.size < 0 ? :never : :always\n  end\nend\n";
     let shown = Scratch::with(&[("lib/dial.rb", source)]).done("explain Dial#turn");
-    assert_eq!((shown.matches("no witness: ").count(), shown.matches("> Dial.new.turn(").count()), (1, 1), "{shown}");
+    let contexts = shown.split("a further witness").next().unwrap();
+    let counts = ["no witness: ", "> Dial.new.turn("].map(|text| contexts.matches(text).count());
+    assert_eq!(counts, [1, 1], "{shown}");
 }

@@ -117,7 +117,7 @@ fn changed_behaviour_is_reported_and_only_our_own_examples_are_updated() {
     project.edit("lib/gate.rb", "150 : 300", "160 : 320");
 
     let outcome = project.run("generate");
-    assert_eq!((outcome.code, outcome.stderr.matches("behaviour has changed").count()), (1, 2), "{outcome:?}");
+    assert_eq!((outcome.code, outcome.stderr.matches("behaviour has changed").count()), (1, 3), "{outcome:?}");
     assert_eq!(project.read(SPEC), before);
 
     let outcome = project.run("generate --update");
