@@ -111,7 +111,7 @@ fn no_run_needs_no_ruby_and_a_later_run_fills_its_examples_in() {
     project.done("generate");
     let spec = project.read(SPEC);
     assert_eq!((project.green(), spec.matches("expect(").count()), (6, 6), "{spec}");
-    assert_holds(&spec, &["when age is 5"]);
+    assert!(spec.contains("when age is 5"), "{spec}");
 }
 
 #[test]
