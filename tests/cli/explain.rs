@@ -15,7 +15,6 @@ fn shows_each_context_with_its_line_and_witness_and_writes_nothing() {
 fn says_why_a_context_has_no_witness() {
     let source = "class Dial\n  def turn(text)\n    text.to_s.size < 0 ? :never : :always\n  end\nend\n";
     let shown = Scratch::with(&[("lib/dial.rb", source)]).done("explain Dial#turn");
-    let contexts = shown.split("a further witness").next().unwrap();
-    let counts = ["no witness: ", "> Dial.new.turn("].map(|text| contexts.matches(text).count());
-    assert_eq!(counts, [1, 1], "{shown}");
+    let counts = ["no witness: ", "> Dial.new.turn(", "a further witness"].map(|text| shown.matches(text).count());
+    assert_eq!(counts, [1, 2, 1], "{shown}");
 }
