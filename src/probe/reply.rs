@@ -28,6 +28,8 @@ pub struct Facts {
     pub constants: std::collections::BTreeSet<String>,
     /// Those of them that come from neither Ruby nor the project.
     pub gems: std::collections::BTreeSet<String>,
+    /// What every `Struct` answers. A member with such a name would hide that method.
+    pub struct_methods: std::collections::BTreeSet<String>,
     pub rails: Option<crate::rails::Application>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,

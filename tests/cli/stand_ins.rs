@@ -300,3 +300,17 @@ fn a_pattern_finds_a_file() {
     let source = "class Themes\n  def any(dir) = Dir.glob(File.join(dir, '**/*.css')).empty? ? :none : :some\nend\n";
     assert_holds(&specified("themes", source).1, &["File.write(File.join(tmpdir, 'sample.css')", "eq(:some)"]);
 }
+
+#[test]
+fn no_struct_hides_a_method_that_every_struct_has() {
+    let source = "
+        module Crate
+          def load_label = size > limit ? 'overfull' : 'fits'
+
+          def self.tag(parcel) = parcel.count > 2 ? parcel.courier : parcel.depot
+        end
+    ";
+    let (_, spec) = specified("crate", source);
+    assert_holds(&spec, &["eq('overfull')", "eq('fits')", "count: 3"]);
+    assert!(!spec.contains("Struct.new"), "{spec}");
+}

@@ -13,7 +13,8 @@ module WhenwithAgent
       modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
-        logger: defined?(::Logger) && true, constants: Object.constants, gems: gems }
+        logger: defined?(::Logger) && true, constants: Object.constants, gems: gems,
+        struct_methods: Struct.instance_methods }
     end
 
     private

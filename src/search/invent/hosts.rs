@@ -43,8 +43,8 @@ impl<'a> Inventor<'a> {
             None => mixing(verb, module),
         };
         let base = self.base(&needs, for_classes);
-        let is_all_readers =
-            !needs.is_empty() && needs.len() <= MOST_MEMBERS && needs.values().all(|is_reader| *is_reader);
+        let is_all_readers = (1..=MOST_MEMBERS).contains(&needs.len())
+            && needs.iter().all(|(name, is_reader)| *is_reader && self.could_be_member(name));
         let host = Host { base: base.map(|base| base.name.clone()), body: vec![line.clone()] };
         let constructor = self.knowledge.index.lookup(module, false, "initialize");
         match base {

@@ -46,6 +46,15 @@ fn is_for_classes(message: &str) -> bool {
     matches!(message, "class_eval" | "module_eval" | "class_exec" | "define_method" | "instance_method")
 }
 
+fn is_reader(message: &str) -> bool {
+    is_identifier(message.trim_end_matches('?')) && !is_for_classes(message)
+}
+
+fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
+    let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
+    Expr::constant("Struct").send("new", names).send("new", values)
+}
+
 fn as_double(value: &Expr) -> Option<&Call> {
     value.call().filter(|call| call.name.ends_with("_double") && !call.args.is_empty())
 }
@@ -97,7 +106,7 @@ fn with_member(value: &Expr, name: &str, answer: Expr) -> Option<Expr> {
     let mut class = made.receiver.as_ref()?.call().filter(|it| it.receiver == Some(Expr::constant("Struct")))?.clone();
     let is_new = class.args.iter().all(|member| member.value.text() != Some(name));
     let is_whole = class.args.len() == made.args.len() && class.args.len() < MOST_ANSWERS;
-    (is_new && is_whole && is_identifier(name.trim_end_matches('?')) && !is_for_classes(name)).then_some(())?;
+    (is_new && is_whole).then_some(())?;
     class.args.push(Arg::positional(Expr::sym(name)));
     let label = if class.block.is_some() { english::snake_case(name) } else { String::new() };
     let args = [&made.args[..], &[Arg { name: label, ..Arg::positional(answer) }]].concat();
@@ -127,9 +136,10 @@ impl Inventor<'_> {
         let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
         let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
         let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
+        let is_member = !is_rails && self.could_be_member(name);
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),
-            None => with_member(part, name, answer.clone()).filter(|_| !is_rails),
+            None => with_member(part, name, answer.clone()).filter(|_| is_member),
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()
@@ -157,11 +167,14 @@ impl Inventor<'_> {
         };
         let answers: Vec<(Expr, Expr)> = messages.into_iter().take(MOST_ANSWERS).map(&mut answer).collect();
         answers.first()?;
-        if shape.takes_commands || !shape.methods.keys().all(|name| is_identifier(name.trim_end_matches('?'))) {
+        if shape.takes_commands || !shape.methods.keys().all(|name| self.could_be_member(name)) {
             return Some(with_answers(self.role(&shape.name)?, answers));
         }
-        let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
-        Some(Expr::constant("Struct").send("new", names).send("new", values))
+        Some(structure(answers))
+    }
+
+    pub(super) fn could_be_member(&self, name: &str) -> bool {
+        is_reader(name) && !self.knowledge.facts.struct_methods.contains(name)
     }
 
     /// For a class that the code makes an object of: one whose objects answer what they are sent, or else a double.
@@ -178,7 +191,7 @@ impl Inventor<'_> {
         Some(Call { name: "class_double".into(), ..double.call()?.clone() }.into())
     }
 
-    /// Something that responds to the messages: a real object where a class has them all, or a `Struct`.
+    /// Something that responds to the messages: a real object where a class has them all, or a stand-in.
     /// `result` gives what is known of the answer to one.
     pub(super) fn responder(
         &mut self,
@@ -191,14 +204,16 @@ impl Inventor<'_> {
         if let Some(class) = classes.get(self.choice(classes.len())).filter(|_| !self.dice.percent(self.heat / 3)) {
             return self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1);
         }
-        let is_reader = |name: &String| is_identifier(name.trim_end_matches('?')) && !is_for_classes(name);
-        (messages.len() <= MOST_ANSWERS && messages.iter().all(is_reader)).then_some(())?;
+        (messages.len() <= MOST_ANSWERS && messages.iter().all(|name| is_reader(name))).then_some(())?;
         let answer = |name: &String| match result(self.knowledge, name) {
             shape if shape.name.is_empty() => usual_answer(name),
             shape => self.value(&shape, 2),
         };
-        let answers: Vec<Expr> = messages.iter().map(answer).collect();
-        Some(Expr::constant("Struct").send("new", messages.iter().map(|name| Expr::sym(name))).send("new", answers))
+        let answers = messages.iter().map(|name| Expr::sym(name)).zip(messages.iter().map(answer)).collect();
+        if messages.iter().all(|name| self.could_be_member(name)) {
+            return Some(structure(answers));
+        }
+        Some(with_answers(self.role("")?, answers))
     }
 
     /// A double for a value that lacked a method which no class is known to have.
