@@ -193,15 +193,18 @@ impl<'a> Layout<'a> {
                 .chain(self.libraries(&needed, facts, learnt))
                 .collect::<BTreeSet<_>>(),
         );
+        let path_to = |file: FileId| {
+            format!(
+                "{}{}",
+                "../".repeat(path.matches('/').count()),
+                self.index.files[file].path.trim_end_matches(".rb")
+            )
+        };
+        let lodgers = facts.rails.iter().flat_map(|it| &it.lodgers).filter(|name| names.contains(*name));
+        let homes: BTreeSet<&FileId> = lodgers.filter_map(|name| self.index.classes.get(name)?.files.first()).collect();
+        spec.relative_requires.extend(homes.into_iter().map(|file| path_to(*file)));
         for (at, (step, loaded)) in steps.iter().enumerate() {
             let is_needed = loaded.iter().any(|file| needed.contains(file)) || last.is_some_and(|last| at < last);
-            let path_to = || {
-                format!(
-                    "{}{}",
-                    "../".repeat(path.matches('/').count()),
-                    self.index.files[*step].path.trim_end_matches(".rb")
-                )
-            };
             match self.feature(*step) {
                 _ if entries.contains(step) && !self.has_helper => {}
                 Some(feature)
@@ -211,7 +214,7 @@ impl<'a> Layout<'a> {
                 {
                     spec.requires.push(feature)
                 }
-                None if is_needed => spec.relative_requires.push(path_to()),
+                None if is_needed => spec.relative_requires.push(path_to(*step)),
                 _ => {}
             }
         }

@@ -25,6 +25,8 @@ pub struct Application {
     pub fixtures: bool,
     /// Whether records come from our own `SpecRecords`, for want of FactoryBot and of fixtures.
     pub own_maker: bool,
+    /// The classes that are defined in the file of another, so that Rails cannot load them by their names.
+    pub lodgers: Vec<String>,
     /// Whether FactoryBot loads `spec/factories` unasked.
     pub finds_factories: bool,
     /// Whether the database is a server, whose ids cannot be made to differ in length.

@@ -83,6 +83,7 @@ fn covers_an_application_on_sqlite_and_leaves_its_databases_alone() {
     assert_holds(&shop.read("spec/factories/line_items.rb"), &["association :order", "sku { 'ABC' }"]);
     assert_holds(&shop.read("spec/jobs/receipt_job_spec.rb"), &["change(ActionMailer::Base.deliveries, :size)"]);
     assert_holds(&shop.read("spec/mailers/order_mailer_spec.rb"), &["described_class.receipt(order)", "user.email"]);
+    assert_holds(&shop.read("spec/mailers/order_mailer_spec.rb"), &["(receipt.decoded).to include('Thank you.')"]);
 }
 
 /// A PostgreSQL server that listens only on a socket in its own folder.
@@ -232,7 +233,6 @@ FactoryBot.automatically_define_enum_traits = false
 #[test]
 fn pins_nothing_that_holds_only_where_whenwith_runs_it() {
     let shop = migrated(shop());
-    shop.write("app/models/stray.rb", "class Stray; end\nclass StrayError < StandardError; end\n");
     let source = "class Probe
   def self.steady = 'steady'
   KINDS = []
@@ -241,7 +241,6 @@ fn pins_nothing_that_holds_only_where_whenwith_runs_it() {
   def self.equip = Payment.define_singleton_method(:equipped?) { true } && 'equipped'
   def self.chatty? = Rails.logger.debug?
   def self.models = ApplicationRecord.descendants.map(&:name)
-  def self.report(error) = error.is_a?(StandardError) ? error.message : 'none'
   def self.reroute = (ReceiptJob.queue_adapter = :inline) && 'rerouted'
 end
 ";
@@ -250,11 +249,44 @@ end
     let spec = shop.read("spec/services/probe_spec.rb");
     assert_holds(&spec, &["eq('steady')"]);
     assert!(
-        ["be(false)", "LineItem", "StrayError", "rerouted", "equipped", "enlisted"]
-            .iter()
-            .all(|text| !spec.contains(text)),
+        ["be(false)", "LineItem", "rerouted", "equipped", "enlisted"].iter().all(|text| !spec.contains(text)),
         "{spec}"
     );
+    shop.green();
+}
+
+#[test]
+fn a_class_in_the_file_of_another_is_described_and_that_file_is_required() {
+    let shop = migrated(shop());
+    let source = "class Shelf; end
+class Bracket
+  def initialize(width) = @width = width
+  def kind = @width > 40 ? 'heavy' : 'light'
+end
+";
+    shop.write("app/models/shelf.rb", source);
+    shop.write("app/services/fitter.rb", "class Fitter\n  def self.spare = Bracket.new(12)\nend\n");
+    shop.done("generate app/models/shelf.rb app/services/fitter.rb");
+    assert_holds(&shop.read("spec/models/shelf_spec.rb"), &["RSpec.describe Bracket", "eq('heavy')", "eq('light')"]);
+    for spec in ["spec/models/shelf_spec.rb", "spec/services/fitter_spec.rb"] {
+        assert_holds(&shop.read(spec), &["require_relative '../../app/models/shelf'", "Bracket"]);
+        assert!(shop.command("rspec", spec).output().unwrap().status.success(), "{}", shop.read(spec));
+    }
+}
+
+#[test]
+fn a_bulk_delete_gets_a_row_to_delete() {
+    let shop = migrated(shop());
+    let method = "
+  def forget
+    Order.where('user_id = ?', id).delete_all
+    :forgotten
+  end
+end
+";
+    shop.write("app/models/user.rb", &shop.read("app/models/user.rb").replace("\nend\n", method));
+    shop.done("generate app/models/user.rb");
+    assert_holds(&shop.read("spec/models/user_spec.rb"), &["eq(:forgotten)", "change(Order, :count).by(-1)"]);
     shop.green();
 }
 

@@ -3,7 +3,7 @@
 module WhenwithAgent
   # Boots a Rails application so that it writes only under the scratch folder, and readies it for programs.
   module RailsApp
-    PARTS = %w[values breaches links blueprint draft factories journal cache state scope sample models effects
+    PARTS = %w[values breaches links blueprint draft factories journal mould cache state scope sample models effects
                references routes requests ids results fixtures maker matchers hazards hooks run sequence].freeze
 
     # Carries the test database's address out of a boot that was started only to learn it.

@@ -6,7 +6,7 @@ module WhenwithAgent
   # or callback. Only SQLite repeats its ids.
   module RailsCache
     MOST = 3000
-    Entry = Struct.new(:before, :after, :writes, :record)
+    Entry = Struct.new(:before, :after, :writes, :mould)
 
     # Stands between FactoryBot and each record that it creates, parents too.
     module Creating
@@ -35,13 +35,18 @@ module WhenwithAgent
 
       def fetch(call, &creating)
         key = catch(:unshareable) { [*world, plain(call)] } or return yield
-        @entries.shift if @entries.size > MOST
-        entries = @entries[key] ||= []
+        entries = recent(key)
         entry = entries.find { |known| known.before.all? { |name, version| RailsJournal.versions[name] == version } }
         entry ? replay(entry) : keep(entries, &creating)
       end
 
       private
+
+      # The call that has not been made for longest makes room.
+      def recent(key)
+        @entries.shift if @entries.size > MOST
+        @entries[key] = @entries.delete(key) || []
+      end
 
       def world
         [RailsJournal.variant, RailsRun.keeps_seeds == true, @setting]
@@ -65,9 +70,9 @@ module WhenwithAgent
       def keep(entries, &creating)
         before = RailsJournal.versions.dup
         record, used, writes = RailsJournal.during(&creating)
-        bytes = dumped(record) if faithful?(writes)
+        mould = RailsMould.of(record) if faithful?(writes)
         versions = [before, RailsJournal.versions].map { |all| used.to_h { |name| [name, all[name]] } }
-        entries.unshift(Entry.new(*versions, writes, bytes)) if bytes
+        entries.unshift(Entry.new(*versions, writes, mould)) if mould
         record
       end
 
@@ -75,16 +80,10 @@ module WhenwithAgent
         Guards.effects.empty? && Guards.notes.none?(/host|env/) && writes.map(&:first).none?(/\AROLLBACK/i)
       end
 
-      def dumped(record)
-        Marshal.dump(record)
-      rescue TypeError
-        nil
-      end
-
       def replay(entry)
         entry.writes.each { |sql, binds| (@prepared[sql] ||= RailsDatabase.driver.prepare(sql)).execute!(*binds) }
         RailsJournal.replayed(entry.after, entry.writes)
-        Marshal.load(entry.record) # rubocop:disable Security/MarshalLoad -- these bytes never left the process
+        entry.mould.cast
       end
     end
   end

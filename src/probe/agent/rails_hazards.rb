@@ -13,16 +13,13 @@ module WhenwithAgent
       end
     end
 
-    # A class that is defined in the file of another is there only once that one has loaded.
+    # A class that is defined in the file of another is there only once that one has loaded, which a spec can see to
+    # only for a file that whenwith has read.
     module Naming
       private
 
       def reachable?(name, mod)
-        super && (RailsApp.autoloaded.include?(top = name[/\w+/].to_sym) || !stray?(top))
-      end
-
-      def stray?(constant)
-        Object.const_source_location(constant)&.first.to_s.start_with?(::Rails.root.join('app').to_s)
+        super && RailsHazards.file_to_load(name).then { |file| file.nil? || RailsRun.project.own?(file) }
       end
     end
 
@@ -32,6 +29,13 @@ module WhenwithAgent
         Guards.notes << 'defines' if Guards.armed?
         super
       end
+    end
+
+    # Nil where Rails finds the constant by its name.
+    def self.file_to_load(name)
+      top = name[/\w+/].to_sym
+      file = Object.const_source_location(top)&.first.to_s unless RailsApp.autoloaded.include?(top)
+      file if file&.start_with?(::Rails.root.join('app').to_s)
     end
 
     def self.install

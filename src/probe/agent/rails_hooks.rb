@@ -12,9 +12,10 @@ module WhenwithAgent
     # Runs no program twice for one answer, and looks at the global state only where a spec depends on it.
     module Scheduling
       TIDY_EVERY = 12
+      PLAIN_INPUT = /own_\w+ = [^;(]*; /.freeze
 
       def run(mode, mutant, variant, source)
-        RailsCache.setting = source[/\A.*?(?=(receiver|arg_\w+) = )/m]
+        RailsCache.setting = source[/\A.*?(?=(receiver|arg_\w+) = )/m]&.gsub(PLAIN_INPUT, '')
         return recalled(source) { super } if %w[scan trace].include?(mode)
         return with_seeds_if_needed { super } if variant == 1
         return super unless mode == 'observe' && mutant == -1
@@ -114,10 +115,15 @@ module WhenwithAgent
         RailsRun.references.forget_changed_parents
         @result = nil if RailsRequests.session
         super
-        @reply[:readings] += @effects.readings + RailsResults.readings(@result)
+        @reply[:readings] += effects + RailsResults.readings(@result)
         return if @reply[:error] || !RailsRequests.session
 
         @reply.update(result: nil, readings: RailsRequests.readings + @reply[:readings])
+      end
+
+      # What a mailer's method does, a spec sees only once it asks for the message.
+      def effects
+        @effects.readings.reject { RailsHooks.delivery?(@result) }
       end
 
       def watch

@@ -8,6 +8,8 @@ module WhenwithAgent
     # No rollback undoes these in MySQL, and the first two end the transaction anywhere.
     LASTING = /\A\s*(COMMIT|END|CREATE(?!\s+TEMP)|ALTER|DROP|TRUNCATE|RENAME|LOCK\s+TABLES)\b/i.freeze
 
+    MOST_STATEMENTS = 2000
+
     # Sees each statement.
     module Statements
       private
@@ -45,6 +47,7 @@ module WhenwithAgent
 
       def install
         @issued = {}
+        @named = {}
         @positions = {}.compare_by_identity
         @tables = RailsDatabase.used? ? RailsDatabase.connection.tables : []
         start(0)
@@ -83,7 +86,7 @@ module WhenwithAgent
       def saw(sql, binds)
         Guards.block('kernel', :sql) if Guards.armed? && !RailsDatabase.sqlite? && sql.match?(LASTING)
         @statements += 1
-        @used.concat(tables = sql.scan(/\w+/) & @tables)
+        @used.concat(tables = tables_in(sql))
         return if sql.match?(READ)
 
         @listener&.call(sql)
@@ -102,6 +105,13 @@ module WhenwithAgent
         @used.concat(versions.keys)
         @versions.update(versions)
         @writes.concat(writes)
+      end
+
+      private
+
+      def tables_in(sql)
+        @named.clear if @named.size > MOST_STATEMENTS
+        @named[sql] ||= sql.scan(/\w+/) & @tables
       end
     end
   end

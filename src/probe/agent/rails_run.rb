@@ -14,7 +14,7 @@ module WhenwithAgent
         @subjects = subjects
         RailsHooks.install
         @emptying = RailsIds.spread if RailsDatabase.sqlite?
-        [RailsFixtures, RailsMaker, RailsJournal, RailsCache].each(&:install)
+        [RailsFixtures, RailsMaker, RailsJournal, RailsMould, RailsCache].each(&:install)
         RailsRequests.install(RailsApp.settings[:methods])
         @facts = explore(RailsDatabase.models.select { |model| project.module?(model) }, subjects)
       end
@@ -76,7 +76,11 @@ module WhenwithAgent
         factories = RailsFactories.new(models)
         described = RailsModels.new(@project, factories, RailsScope.new(subjects, factories).of(models)).to_a
         { models: described, factories: factories.written, resets: @state.lines, queue: queue,
-          routes: RailsRoutes.new(@project, models).to_a, devise: RailsRequests.devise, **tooling }
+          routes: RailsRoutes.new(@project, models).to_a, devise: RailsRequests.devise, lodgers: lodgers, **tooling }
+      end
+
+      def lodgers
+        @project.modules.filter_map { |mod| Reflect.public_name(mod) }.select { |it| RailsHazards.file_to_load(it) }
       end
 
       def tooling

@@ -158,6 +158,14 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
                 vec![Expr::function("expect", [subject.clone()]).command(verb, newest)],
             )
         }
+        ("rails:letter", part) => {
+            let Value::Array(lines) = to else { return None };
+            let lines: Vec<Expr> = lines.iter().filter_map(Value::literal).collect();
+            let part = if part.is_empty() { subject.clone() } else { subject.clone().send(part, []) };
+            let expecting = Expr::function("expect", [part.send("decoded", [])]);
+            lines.first()?;
+            ("writes the text of the email".into(), vec![expecting.command("to", Expr::function("include", lines))])
+        }
         ("rails:mail", _) => {
             let text = if count == 1 { "delivers an email".into() } else { format!("delivers {count} emails") };
             (text, calling(counting(Expr::constant("ActionMailer::Base").send("deliveries", []), "size")))
