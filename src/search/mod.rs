@@ -12,6 +12,7 @@ mod host;
 mod hunt;
 mod invent;
 mod knowledge;
+mod last_resorts;
 mod leaves;
 mod lending;
 mod likeness;
@@ -22,6 +23,7 @@ mod pool;
 mod prepared;
 mod program;
 mod rails;
+mod rivals;
 mod rounds;
 mod shrink;
 mod soundness;
@@ -193,9 +195,8 @@ pub fn findings(
     }
     drop_redundant(knowledge, &pool, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
-        if !examiner.is_slow() {
-            examiner.survivors(is_short);
-        }
+        examiner.any_witness();
+        examiner.survivors(is_short);
         examiner.confirm_accidents();
     });
     if knowledge.facts.rails.is_some() {

@@ -11,7 +11,7 @@ use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::{Mode, Reply, Request, Session};
 use crate::ruby::MethodId;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MUTANTS_PER_WITNESS: usize = 40;
 const SPARE_WAYS: usize = 3;
@@ -25,6 +25,8 @@ pub struct Case {
     /// The mutants of other methods that it has been asked to kill.
     pub(super) strays: BTreeSet<usize>,
     pub(super) killed: BTreeSet<usize>,
+    /// How often each mutant has been run against a witness.
+    pub(super) trials: BTreeMap<usize, usize>,
     /// What the happy path did.
     usual: Option<Reply>,
 }
@@ -125,7 +127,7 @@ impl<'s> Examiner<'_, 's> {
 
     /// A witness for each of these goals that no other of this method meets.
     pub fn goals(&mut self, goals: &[GoalId]) {
-        let (mut goals, spare) = (goals.to_vec(), self.knowledge.paced(SPARE_WAYS));
+        let mut goals = goals.to_vec();
         // The longest way goes first, as it may meet the others on its way.
         goals.sort_by_key(|goal| {
             std::cmp::Reverse(self.hunt.entry(Feature::Goal(*goal)).map(|entry| {
@@ -148,13 +150,13 @@ impl<'s> Examiner<'_, 's> {
                 // The cheapest way there may show nothing that can be pinned.
                 let others =
                     self.hunt.entries.iter().filter(|it| it.is_sound && it.trace.has(goal) && it.program != program);
-                let others: Vec<Program> = others.map(|it| it.program.clone()).take(spare).collect();
+                let others: Vec<Program> = others.map(|it| it.program.clone()).take(SPARE_WAYS).collect();
                 for (at, program) in [program].iter().chain(&others).enumerate() {
                     if at > 0 && !self.facts(program).0.iter().any(is_strong) {
                         continue;
                     }
                     let found = self.shrinker().shrink(program, Some(&anchor), &|_, reply| reply.hits.has(goal));
-                    if found.is_some_and(|found| self.add(Purpose::Goal, found)) {
+                    if found.is_some_and(|found| self.add(Purpose::Goal, found)) || self.add_as_it_is(program) {
                         break;
                     }
                 }
@@ -179,7 +181,17 @@ impl<'s> Examiner<'_, 's> {
     /// The facts that hold in both worlds, less the result of an assignment, which Ruby hides.
     pub(super) fn facts(&mut self, program: &Program) -> (Vec<Fact>, Vec<Reply>) {
         let replies = self.observe(program, [observing(None, false), observing(None, true)].into_iter());
-        let mut facts = observation::facts(&replies[0], &replies[1], self.is_secret);
+        (self.agreed(program, &replies), replies)
+    }
+
+    /// Those of one world alone, which cost half as much. No other can hold in both.
+    pub(super) fn likely_facts(&mut self, program: &Program) -> Vec<Fact> {
+        let replies = self.observe(program, [observing(None, false)].into_iter());
+        self.agreed(program, &replies)
+    }
+
+    fn agreed(&self, program: &Program, replies: &[Reply]) -> Vec<Fact> {
+        let mut facts = observation::facts(&replies[0], &replies[replies.len() - 1], self.is_secret);
         let is_assignment = crate::code::Call::new(
             program.receiver.clone(),
             &self.knowledge.index.methods[self.hunt.method].name,
@@ -206,7 +218,7 @@ impl<'s> Examiner<'_, 's> {
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
             _ => true,
         });
-        (facts, replies)
+        facts
     }
 
     /// Whether a message only fetches an answer, so that the set-up has said all there is to say of it.
@@ -216,7 +228,17 @@ impl<'s> Examiner<'_, 's> {
         name.ends_with('?') || name == "[]" || (args.is_empty() || times > 1) && (is_used() || is_reader())
     }
 
-    pub(super) fn add(&mut self, purpose: Purpose, (program, reply): (Program, Reply)) -> bool {
+    pub(super) fn add(&mut self, purpose: Purpose, found: (Program, Reply)) -> bool {
+        self.add_against(None, purpose, found)
+    }
+
+    /// A witness may meet more mutants than it can be tried against. `prey` goes first, then those least tried.
+    pub(super) fn add_against(
+        &mut self,
+        prey: Option<usize>,
+        purpose: Purpose,
+        (program, reply): (Program, Reply),
+    ) -> bool {
         let is_writable = |part: &&Expr| part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text));
         // Code may have copied the whole environment while it loaded.
         let names_variable = |part: &&Expr| part.text().is_some_and(crate::probe::is_in_environment);
@@ -227,7 +249,9 @@ impl<'s> Examiner<'_, 's> {
         let (program, reply) = self.shrinker().on_named_platform((program, reply));
         let (facts, observed) = self.facts(&program);
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
+        mutants.sort_by_key(|id| (Some(*id) != prey, self.case.trials.get(id).copied()));
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.afforded(MUTANTS_PER_WITNESS, &reply) });
+        mutants.iter().for_each(|id| *self.case.trials.entry(*id).or_default() += 1);
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
         let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref());
         let is_classed =

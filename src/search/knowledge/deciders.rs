@@ -2,7 +2,7 @@
 
 use super::{Knowledge, literals};
 use crate::code::Expr;
-use crate::goals::{Place, Site};
+use crate::goals::{Mutant, Place, Site};
 use crate::probe::Raised;
 use crate::ruby::{Kind, MethodDef, MethodId, Node};
 use std::sync::Arc;
@@ -36,6 +36,20 @@ impl Knowledge<'_> {
                 case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)).collect()
             }
             _ => Vec::from_iter([Place::test(node), Place::safe_call(node)].contains(&site.place).then_some(node)),
+        })
+    }
+
+    /// The same for a mutant: all that the smallest test or call around it reads.
+    pub fn deciders_around(&self, mutant: &Mutant) -> Deciders {
+        let holds = |node: &Node| {
+            let is_whole = matches!(
+                node.kind,
+                Kind::Call(_) | Kind::And(..) | Kind::Or(..) | Kind::Assign { .. } | Kind::If { .. }
+            );
+            is_whole && node.start <= mutant.start && mutant.end <= node.end
+        };
+        self.behind(Some(mutant.method), |node| {
+            Vec::from_iter((holds(node) && !node.children().into_iter().any(|child| child.any(&holds))).then_some(node))
         })
     }
 

@@ -6,7 +6,7 @@ use crate::code::Expr;
 use crate::rails::{CREATE, Model, Record};
 use crate::ruby::{Call, Kind, Node};
 use crate::search::knowledge::Deciders;
-use crate::search::{Inventor, Program, variable};
+use crate::search::{Inventor, Program, RECEIVER, variable};
 
 const FINDERS: [&str; 5] = ["find_by", "find_by!", "where", "exists?", "find"];
 
@@ -57,7 +57,7 @@ impl<'a> Inventor<'a> {
         parents.map(|parent| self.weight_of_parent(parent, mentions)).fold(mentions.of_attributes(model), f32::max)
     }
 
-    /// Programs with a row that one of the method's look-ups by its arguments would find.
+    /// Programs with a row that one of the method's look-ups by its arguments or its receiver would find.
     fn with_rows_found(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
         let mut calls = Vec::new();
         let body = deciders.method.and_then(|method| self.knowledge.index.methods[method].body());
@@ -69,8 +69,13 @@ impl<'a> Inventor<'a> {
         let keys = keys_sought(call)?;
         let model = self.model_searched(call.receiver.as_ref())?;
         let mut row = Record::of(&self.record(&model.name, MOST_DEPTH)?).filter(|row| row.strategy == CREATE)?;
-        let mut last = None;
+        let (mut last, mut is_linked) = (None, false);
         for (key, value) in keys {
+            if let Some((name, own)) = self.of_receiver(program, model, key, value) {
+                row = row.with(name, own);
+                is_linked = true;
+                continue;
+            }
             if key == "id" {
                 let at = place_of(program, value)?;
                 let has_row =
@@ -88,8 +93,10 @@ impl<'a> Inventor<'a> {
             }
         }
         // A callback may give the row a value of its own, which the argument must then be read from.
-        let (at, name) = last?;
-        if program.args[at].value.is_scalar() && self.dice.percent(50) {
+        (is_linked || last.is_some()).then_some(())?;
+        if let Some((at, name)) = last.filter(|(at, _)| !is_linked && program.args[*at].value.is_scalar())
+            && self.dice.percent(50)
+        {
             let mut changed = program.clone();
             row.attributes.retain(|(own, _)| own != name);
             changed.args[at].value = Expr::from(row).send(name, []);
@@ -97,6 +104,26 @@ impl<'a> Inventor<'a> {
         }
         let row = Expr::from(row);
         (!program.steps.contains(&row)).then(|| super::changes::with_step(program, row))?
+    }
+
+    /// The field of a row and its value, where a look-up goes by the receiver, by its id or by one of its columns.
+    fn of_receiver<'k>(&self, program: &Program, model: &Model, key: &'k str, value: &Node) -> Option<(&'k str, Expr)> {
+        let (own, receiver) = (self.application()?.model_of(program.receiver.as_ref()?)?, Expr::name(RECEIVER));
+        let reader = match &value.bare().kind {
+            Kind::SelfRef => "id",
+            Kind::Call(call) if call.is_on_self() && call.args.is_empty() => &call.name,
+            _ => return None,
+        };
+        let has_parent = |model: &Model, name: &str| model.associations.iter().any(|it| it.parent && it.name == name);
+        let has_column = |model: &Model, name: &str| model.attributes.iter().any(|it| it.name == name);
+        let (name, read) = (key.trim_end_matches("_id"), reader.trim_end_matches("_id"));
+        if has_parent(model, name) && reader == "id" {
+            Some((name, receiver))
+        } else if has_parent(model, name) && has_parent(own, read) {
+            Some((name, receiver.send(read, [])))
+        } else {
+            (has_column(model, key) && has_column(own, reader)).then(|| (key, receiver.send(reader, [])))
+        }
     }
 
     /// The model at the start of a chain of scopes.
@@ -117,12 +144,26 @@ fn keys_sought(call: &Call) -> Option<Vec<(&str, &Node)>> {
         return Some(columns.split("_and_").zip(&call.args).collect());
     }
     let first = call.args.first().filter(|_| FINDERS.contains(&call.name.as_str()))?;
+    let parts = if let Kind::Array(items) = &first.kind { items } else { &call.args };
+    if let Some(sql) = parts.first().and_then(Node::text).filter(|_| parts.len() > 1) {
+        return Some(sql.split('?').zip(&parts[1..]).filter_map(|(test, it)| Some((column_in(test)?, it))).collect());
+    }
     let Kind::Hash(pairs) = &first.kind else { return (call.name == "find").then(|| vec![("id", first)]) };
     let pairs = pairs.iter().filter_map(|pair| match &pair.kind {
         Kind::Pair(key, value) => Some((key.text()?, &**value)),
         _ => None,
     });
     Some(pairs.collect())
+}
+
+/// The column in SQL that ends with `users.name =`.
+fn column_in(sql: &str) -> Option<&str> {
+    sql.trim_end()
+        .strip_suffix('=')?
+        .trim_end()
+        .rsplit([' ', '.', '('])
+        .next()
+        .filter(|it| crate::code::is_identifier(it))
 }
 
 /// The variable at the start of a chain such as `login.to_s.strip`.

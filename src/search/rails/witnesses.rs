@@ -6,9 +6,6 @@ use crate::search::invent::Inventor;
 use crate::search::witnesses::Examiner;
 use crate::search::{Program, Purpose};
 
-/// About ten statements.
-const MOST_QUICK_STEPS: u64 = 1200;
-
 impl Examiner<'_, '_> {
     /// The outline's witnesses, and one for each further outcome of a scope, a validation or a request.
     pub fn outline_or_cases(&mut self) {
@@ -42,16 +39,6 @@ impl Examiner<'_, '_> {
                 break;
             }
         }
-    }
-
-    /// Whether its calls take so many statements that trying more of them against mutants is not worth the time.
-    pub fn is_slow(&mut self) -> bool {
-        let Some(last) = self.case.witnesses.last().filter(|_| self.knowledge.facts.rails.is_some()) else {
-            return false;
-        };
-        // The second run finds its records ready.
-        let twice = [Mode::Observe { mutant: None, other_world: false }; 2];
-        self.observe(&last.program.clone(), twice.into_iter()).last().is_none_or(|reply| reply.steps > MOST_QUICK_STEPS)
     }
 
     /// Stubs the records of a method's witnesses, if every one of them then behaves the same.

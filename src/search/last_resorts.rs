@@ -1,0 +1,42 @@
+//! Witnesses for a method whose plainest programs show nothing that can be pinned.
+
+use super::invent::Inventor;
+use super::witnesses::{Examiner, is_strong};
+use super::{Program, Purpose, cost};
+
+const LAST_TRIES: usize = 8;
+/// What a program may cost beyond the ordinary call.
+const MOST_UNSHRUNK: usize = 100;
+
+impl Examiner<'_, '_> {
+    /// Shrinking keeps a program's goals, and may lose all that it showed.
+    pub(super) fn add_as_it_is(&mut self, program: &Program) -> bool {
+        let is_modest =
+            self.anchor().is_some_and(|anchor| cost::beside(program, &anchor) - cost::of(program) < MOST_UNSHRUNK);
+        let shows = is_modest && self.facts(program).0.iter().any(is_strong);
+        let found = shows.then(|| self.shrinker().first(std::slice::from_ref(program), &|_, _| true));
+        found.flatten().is_some_and(|found| self.add(Purpose::Goal, found))
+    }
+
+    /// For a method whose ordinary call shows nothing: the first call near it that does.
+    pub fn any_witness(&mut self) {
+        let Some(anchor) = self.anchor().filter(|_| self.case.witnesses.is_empty()) else { return };
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
+        let mut inventor =
+            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 30, focus: vec![method] };
+        let mut near = Vec::new();
+        for _ in 0..LAST_TRIES {
+            let guess = inventor.program().filter(|_| inventor.dice.percent(50));
+            let guess = guess.unwrap_or_else(|| inventor.mutated(&anchor, &anchor));
+            near.extend(inventor.with_privileges(&guess).pop());
+            near.push(guess);
+        }
+        near.sort_by_cached_key(|program| (cost::of(program), program.clone()));
+        near.dedup();
+        for program in &near {
+            if self.likely_facts(program).iter().any(is_strong) && self.add_as_it_is(program) {
+                break;
+            }
+        }
+    }
+}
