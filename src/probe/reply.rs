@@ -195,6 +195,11 @@ impl Reply {
         Self { stopped: Some("lost".into()), ..Self::default() }
     }
 
+    /// It hung, or its process died.
+    pub fn is_lost(&self) -> bool {
+        self.stopped.as_deref() == Some("lost")
+    }
+
     /// Each standard stream that the code asked whether it is a terminal, and the message that it used.
     pub fn terminal_questions(&self) -> impl Iterator<Item = (&str, &str)> {
         self.notes.iter().filter_map(|note| note.split_once('.'))
@@ -204,11 +209,11 @@ impl Reply {
         self.notes.iter().any(|found| found == note)
     }
 
-    pub(super) fn spoils_process(&self) -> bool {
+    pub fn spoils_process(&self) -> bool {
         // Code may remember that an attempt failed, and would then seem harmless to the next program.
         let was_denied = self.effects.iter().any(|(receiver, _)| receiver == KERNEL);
         let is_full = self.error.as_ref().is_some_and(|error| error.is_accidental("NoMemoryError"));
-        self.stopped.as_deref() == Some("lost") || self.noted("defines") || was_denied || is_full
+        self.is_lost() || self.noted("defines") || was_denied || is_full
     }
 }
 

@@ -15,6 +15,8 @@ const MOST_SURVIVORS: usize = 200;
 const MOST_STEPS: u64 = 1_500_000;
 /// A statement counts as a hundred.
 const MOST_STEPS_IN_RAILS: u64 = 150_000;
+/// A run that hangs reports no steps, and costs more than any that does.
+const MOST_HANGS: u64 = 3;
 const FEWEST_TURNS_IN_RAILS: usize = 4;
 const MOST_FOR_MUTANTS: usize = 4;
 
@@ -58,8 +60,11 @@ impl Examiner<'_, '_> {
                     break;
                 }
                 let known = facts[at].get_or_insert_with(|| self.likely_facts(program));
+                if known.is_empty() {
+                    continue;
+                }
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
-                steps += mutated[0].steps;
+                steps += if mutated[0].is_lost() { most_steps / MOST_HANGS } else { mutated[0].steps };
                 if known.iter().any(|fact| fact.is_broken_by(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);
                     if found.is_some_and(|found| self.add_against(Some(mutant), Purpose::Mutant, found)) {

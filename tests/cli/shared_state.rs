@@ -224,6 +224,7 @@ fn no_example_changes_the_process_for_good() {
   def detach = $stderr.close || :detached
   def restrict = File.umask(0o177) && :restricted
   def recode = (Encoding.default_external = 'BINARY') && :recoded
+  def hoard = GC.disable || :hoarding
   def demote = (Process.euid = Process.euid) && :demoted
 
   def briefly
@@ -236,7 +237,7 @@ end
 ";
     let spec = partly_specified("service", source);
     assert_holds(&spec, &["allow(STDOUT).to receive(:reopen)", "allow(Process).to receive(:euid=)", "eq(:done)"]);
-    assert!(["#detach", "#restrict", "#recode"].iter().all(|name| !spec.contains(name)), "{spec}");
+    assert!(["#detach", "#restrict", "#recode", "#hoard"].iter().all(|name| !spec.contains(name)), "{spec}");
 }
 
 #[test]

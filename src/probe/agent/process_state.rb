@@ -1,10 +1,11 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The state that belongs to no module, and that no spec puts back: global variables, the load path and the umask.
+  # The state that belongs to no module, and that no spec puts back: global variables, the load path, the umask
+  # and whether garbage is collected.
   class ProcessState
     # Ruby's own, which code may set under other names.
-    SWITCHES = %w[$VERBOSE $DEBUG Encoding.default_external Encoding.default_internal].freeze
+    SWITCHES = %w[$VERBOSE $DEBUG Encoding.default_external Encoding.default_internal GC.stress].freeze
 
     # `names` has the variables that the project's source writes.
     def initialize(names)
@@ -13,11 +14,12 @@ module WhenwithAgent
       @values = @read_variables.call
       @load_path = $LOAD_PATH.dup
       @umask = File.umask
+      GC.enable
     end
 
     # Puts all back, and says whether anything had changed.
     def undo?
-      [undo_variables?, undo_load_path?, File.umask(@umask) != @umask].any?
+      [undo_variables?, undo_load_path?, File.umask(@umask) != @umask, GC.enable].any?
     end
 
     private

@@ -36,7 +36,7 @@ const MAX_COST: usize = 320;
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
 const FOLDER_WORK: usize = 2;
-/// The new process that follows a program which changed a class.
+/// The new process that follows a program which changed a class, or was denied by the kernel.
 const FORK_WORK: usize = 12;
 /// The programs that are kept for a later round, for each unit of this round's budget.
 const QUEUED_PER_UNIT: usize = 2;
@@ -185,7 +185,7 @@ impl Hunt {
             self.heaviness = work_of(&replies) / replies.len().max(1);
             let in_folders = programs.iter().filter(|program| program.uses_folder()).count();
             let forks =
-                replies.iter().filter(|reply| reply.noted("defines") && knowledge.facts.rails.is_none()).count();
+                replies.iter().filter(|reply| reply.spoils_process() && knowledge.facts.rails.is_none()).count();
             let mut work = work_of(&replies)
                 + in_folders * FOLDER_WORK
                 + forks * FORK_WORK
@@ -389,7 +389,7 @@ fn work_of(replies: &[Reply]) -> usize {
     replies
         .iter()
         .map(|reply| {
-            1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.stopped.as_deref() == Some("lost")) * 500
+            1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500
         })
         .sum()
 }

@@ -71,8 +71,7 @@ impl<'a> Inventor<'a> {
 
     /// An assignment takes one value, whatever the setter's parameters are.
     pub fn could_run(&self, program: &Program) -> bool {
-        let is_setter = self.target().name.strip_suffix('=').is_some_and(crate::code::is_identifier);
-        (!is_setter || program.args.len() == 1) && self.has_factories(program)
+        (!is_setter(self.target()) || program.args.len() == 1) && self.has_factories(program)
     }
 
     pub fn program(&mut self) -> Option<Program> {
@@ -264,9 +263,14 @@ impl<'a> Inventor<'a> {
         knowledge::arguments(definition, values)
     }
 
-    /// A positional argument can be given only if those before it are.
+    /// A positional argument can be given only if those before it are. A setter is given one, and no more.
     fn fill_gaps(&mut self, method: MethodId, values: &mut [Option<Expr>], depth: usize) {
-        let params = &self.knowledge.index.methods[method].def.params;
+        let definition = &self.knowledge.index.methods[method];
+        let params = &definition.def.params;
+        if let Some((first, others)) = values.split_first_mut().filter(|_| is_setter(definition)) {
+            first.get_or_insert_with(|| self.argument(method, 0, depth));
+            others.fill(None);
+        }
         let last = (0..params.len()).rfind(|at| {
             values[*at].is_some()
                 && (params[*at].kind == ParamKind::Rest
@@ -302,4 +306,8 @@ impl<'a> Inventor<'a> {
             _ => self.named_value(&param.name, &shape, depth),
         }
     }
+}
+
+fn is_setter(method: &crate::ruby::MethodDef) -> bool {
+    method.name.strip_suffix('=').is_some_and(crate::code::is_identifier)
 }
