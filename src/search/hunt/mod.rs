@@ -386,10 +386,5 @@ fn surcharge(program: &Program, raised: bool) -> usize {
 }
 
 fn work_of(replies: &[Reply]) -> usize {
-    replies
-        .iter()
-        .map(|reply| {
-            1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500
-        })
-        .sum()
+    replies.iter().map(|reply| 1 + (reply.steps / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500).sum()
 }
