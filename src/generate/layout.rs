@@ -5,7 +5,7 @@ use crate::discover::{self, Assumed};
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
-use crate::spec::{Example, Group, Setup, Spec};
+use crate::spec::{Example, Group, Head, Setup, Spec};
 use crate::survey::Record;
 use std::collections::BTreeSet;
 
@@ -200,7 +200,8 @@ impl<'a> Layout<'a> {
                 self.index.files[file].path.trim_end_matches(".rb")
             )
         };
-        let lodgers = facts.rails.iter().flat_map(|it| &it.lodgers).filter(|name| names.contains(*name));
+        let is_named = |name: &&String| names.contains(*name) || describes(&spec.groups, &Expr::constant(name));
+        let lodgers = facts.rails.iter().flat_map(|it| &it.lodgers).filter(is_named);
         let homes: BTreeSet<&FileId> = lodgers.filter_map(|name| self.index.classes.get(name)?.files.first()).collect();
         spec.relative_requires.extend(homes.into_iter().map(|file| path_to(*file)));
         for (at, (step, loaded)) in steps.iter().enumerate() {
@@ -225,6 +226,11 @@ impl<'a> Layout<'a> {
 /// From Ruby 3.2, `Set` needs no `require`, and RuboCop objects to one.
 fn has_set(version: &str) -> bool {
     version.split('.').map_while(|part| part.parse::<u32>().ok()).ge([3, 2])
+}
+
+fn describes(groups: &[Group], class: &Expr) -> bool {
+    let is_it = |group: &Group| matches!(&group.head, Head::Top(own, _) | Head::Class(own) if own == class);
+    groups.iter().any(|group| is_it(group) || describes(&group.groups, class))
 }
 
 /// The constants and the messages in a spec.

@@ -1,5 +1,6 @@
 //! A channel to a Ruby process with the project loaded, and the forks of it that do the work.
 
+use super::memory::Memory;
 use super::reply::{Facts, KERNEL, Reply, SuiteReport};
 use super::sandbox::{self, Channel, Confined};
 use super::settings::{record, strings};
@@ -50,6 +51,8 @@ pub struct Session<'a> {
     /// A fork from an earlier session, to go on in.
     parked: Option<i32>,
     lane: Option<usize>,
+    /// That of the job in hand, if the project is one whose replies are worth keeping.
+    memory: Option<Memory>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,13 +149,13 @@ impl Worker {
     }
 
     pub fn session(&mut self) -> Session<'_> {
-        Session { worker: self, fork: None, parked: None, lane: None }
+        Session { worker: self, fork: None, parked: None, lane: None, memory: None }
     }
 
     /// Goes on in the fork that this lane last had, with all that it has cached, and keeps it for the next time.
     pub(super) fn lasting_session(&mut self, lane: usize) -> Session<'_> {
         let parked = self.parked.remove(&lane);
-        Session { worker: self, fork: None, parked, lane: Some(lane) }
+        Session { worker: self, fork: None, parked, lane: Some(lane), memory: None }
     }
 
     pub(super) fn end_lasting_sessions(&mut self) {
@@ -198,8 +201,34 @@ impl Worker {
 }
 
 impl Session<'_> {
+    /// Does one method's work, in which no program that `memory` has an answer for is run again.
+    pub fn remembering<R>(&mut self, memory: &mut Memory, work: impl FnOnce(&mut Self) -> R) -> R {
+        memory.forget_observations();
+        self.memory = self.worker.is_rails.then(|| std::mem::take(memory));
+        let result = work(self);
+        *memory = self.memory.take().unwrap_or_default();
+        result
+    }
+
     pub fn run(&mut self, requests: &[Request]) -> Vec<Reply> {
-        let lines: Vec<String> = requests.iter().map(Request::line).collect();
+        let known: Vec<Option<Reply>> = requests.iter().map(|it| self.memory.as_ref()?.recall(it)).collect();
+        let unknown: Vec<&Request> = requests.iter().zip(&known).filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        let replies = self.execute(&unknown);
+        if let Some(memory) = &mut self.memory {
+            unknown.iter().zip(&replies).for_each(|(request, reply)| memory.keep(request, reply));
+        }
+        let mut replies = replies.into_iter();
+        known.into_iter().filter_map(|reply| reply.or_else(|| replies.next())).collect()
+    }
+
+    /// In a process that nothing else has run in.
+    pub fn run_afresh(&mut self, request: &Request) -> Reply {
+        self.end();
+        self.execute(&[request]).remove(0)
+    }
+
+    fn execute(&mut self, requests: &[&Request]) -> Vec<Reply> {
+        let lines: Vec<String> = requests.iter().map(|request| request.line()).collect();
         let mut replies: Vec<Reply> = Vec::new();
         self.worker.executions += lines.len() as u64;
         while replies.len() < lines.len() {
@@ -295,7 +324,7 @@ impl Session<'_> {
     }
 
     /// The next program runs in a fresh fork.
-    pub fn end(&mut self) {
+    fn end(&mut self) {
         if self.parked.is_some() {
             self.begin();
         }

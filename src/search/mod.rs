@@ -172,17 +172,10 @@ pub fn findings(
             let mut jobs: Vec<_> = hunts.iter_mut().zip(cases).enumerate().collect();
             jobs.sort_by_key(|(_, (hunt, _))| std::cmp::Reverse(hunt.best.len()));
             probe.each(jobs, |(at, (hunt, case)), session| {
-                work(
-                    at,
-                    &mut Examiner {
-                        knowledge,
-                        pool: &pool,
-                        hunt,
-                        case,
-                        session,
-                        is_secret: &|text| settings.secrets.contains(text),
-                    },
-                )
+                let is_secret = &|text: &str| settings.secrets.contains(text);
+                hunt.working(session, |hunt, session| {
+                    work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret })
+                })
             });
         };
     examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline_or_cases());

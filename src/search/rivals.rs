@@ -24,6 +24,7 @@ impl Examiner<'_, '_> {
         let kept = self.hunt.entries.iter().filter(|entry| entry.is_sound && reaches(&entry.trace));
         let kept: BTreeMap<Program, Trace> = kept.map(|it| (it.program.clone(), it.trace.clone())).collect();
         let mut invented = BTreeSet::from_iter(self.on_boundaries(survivors));
+        invented.extend(self.with_rows(survivors));
         let most = invented.len() + if knowledge.facts.rails.is_some() { RIVALS_IN_RAILS } else { RIVALS };
         invented.extend(self.changed(anchor, survivors));
         let mut fresh = self.nearest(invented.into_iter().filter(|it| !kept.contains_key(it)).map(|it| (it, ())));
@@ -69,6 +70,20 @@ impl Examiner<'_, '_> {
             None => RIVALS.min(16 + survivors.len() * 8),
         };
         survivors.iter().cycle().take(count).map(change).collect()
+    }
+
+    /// For each method with survivors: the first witness that meets one, with a row for each look-up there to find.
+    fn with_rows(&mut self, survivors: &[usize]) -> Vec<Program> {
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
+        let mut parents = BTreeMap::new();
+        for id in survivors {
+            if let Some(witness) = self.case.witnesses.iter().find(|it| knowledge.meets_mutant(&it.trace, *id)) {
+                parents.entry(knowledge.goals.mutants[*id].method).or_insert(&witness.program);
+            }
+        }
+        let mut inventor = Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 0, focus: Vec::new() };
+        let found = parents.into_iter().flat_map(|(method, parent)| inventor.with_rows_found(parent, method));
+        found.take(MOST_PARENTS).collect()
     }
 
     /// The witnesses with the values that the code compares their inputs with, and with numbers at and near a boundary.

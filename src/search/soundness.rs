@@ -18,7 +18,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
-        && program.env.as_ref().is_none_or(|env| matches!(env, Expr::Hash(_)))
+        && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
@@ -27,6 +27,11 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+/// The real one holds nothing but strings.
+fn is_environment(env: &Expr) -> bool {
+    matches!(env, Expr::Hash(pairs) if pairs.iter().all(|pair| matches!(pair, (Expr::Str(_), Expr::Str(_)))))
 }
 
 /// The described class is never stubbed, and `new` gives nothing but a double.

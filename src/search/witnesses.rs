@@ -116,8 +116,8 @@ impl<'s> Examiner<'_, 's> {
     /// Keeps the accidents that happen again in a process that nothing else has run in.
     pub fn confirm_accidents(&mut self) {
         for (place, (program, _)) in std::mem::take(&mut self.hunt.accidents) {
-            self.session.end();
-            let reply = self.shrinker().run(std::slice::from_ref(&program), Mode::Trace).remove(0);
+            let request = program.request(&self.knowledge.index.methods[self.hunt.method], Mode::Trace);
+            let reply = self.session.run_afresh(&request);
             if reply.called && reply.error.as_ref().is_some_and(|error| !error.deliberate && error.place == Some(place))
             {
                 self.hunt.accidents.insert(place, (program, reply));

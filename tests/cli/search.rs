@@ -1,6 +1,6 @@
 //! Code that the search must prepare for: mixins, class macros, stores, and what differs between runs of RSpec.
 
-use crate::scratch::{Scratch, assert_holds, column, specified};
+use crate::scratch::{Scratch, assert_holds, column, partly_specified, specified};
 
 #[test]
 fn a_mixin_gets_a_host_that_answers_its_messages() {
@@ -211,6 +211,12 @@ fn a_setter_with_a_splat_is_given_one_value() {
 }
 
 #[test]
+fn a_setter_with_a_default_is_given_one_value() {
+    let source = "class Tags\n  attr_reader :list\n\n  def list=(names = [], sorted = false)\n    @list = sorted ? names.sort : names\n  end\nend\n";
+    assert_holds(&partly_specified("tags", source), &["tags.list = names"]);
+}
+
+#[test]
 fn the_name_of_the_machine_is_stubbed() {
     let source = "require 'socket'\n\nclass Node\n  def label\n    Socket.gethostname.upcase\n  end\nend\n";
     assert_holds(&specified("node", source).1, &["allow(Socket).to receive(:gethostname)", "eq('WEB-1')"]);
@@ -249,6 +255,22 @@ fn a_temporary_folder_can_stand_beside_a_stubbed_environment() {
 end
 ";
     assert_holds(&specified("notes", source).1, &["stub_const('ENV'", "Dir.mktmpdir", "hello world"]);
+}
+
+#[test]
+fn a_stubbed_environment_holds_nothing_but_strings() {
+    let source = "class Workers
+  def count
+    given = ENV['WORKERS']
+    return :impossible unless given.nil? || given.is_a?(String)
+
+    given.to_i > 8 ? :many : :few
+  end
+end
+";
+    let spec = partly_specified("workers", source);
+    assert_holds(&spec, &["eq(:many)", "eq(:few)"]);
+    assert!(!spec.contains(":impossible"), "{spec}");
 }
 
 #[test]

@@ -9,14 +9,14 @@ module WhenwithAgent
     CLOCKS = %r{\A<internal|/tzinfo/|/active_support/(core_ext|values|time_with_zone|duration)}.freeze
     MAILS = %w[ActionMailer::MessageDelivery Mail::Message].freeze
 
-    # Runs no program twice for one answer, and looks at the global state only where a spec depends on it.
+    # Looks at the global state only now and then, and where a spec depends on it.
     module Scheduling
       TIDY_EVERY = 12
       PLAIN_INPUT = /own_\w+ = [^;(]*; /.freeze
 
       def run(mode, mutant, variant, source)
         RailsCache.setting = source[/\A.*?(?=(receiver|arg_\w+) = )/m]&.gsub(PLAIN_INPUT, '')
-        return recalled(source) { super } if %w[scan trace].include?(mode)
+        tidy_now_and_then if %w[scan trace].include?(mode)
         return with_seeds_if_needed { super } if variant == 1
         return super unless mode == 'observe' && mutant == -1
 
@@ -39,12 +39,9 @@ module WhenwithAgent
         RailsRun.keeps_seeds = false
       end
 
-      def recalled(source)
-        @replies ||= {}
-        return @replies[source].merge(steps: 0) if @replies.key?(source)
-
-        RailsRun.watching { @tools.globals.restore } if (@replies.size % TIDY_EVERY).zero?
-        @replies[source] = yield
+      def tidy_now_and_then
+        @traces = @traces.to_i + 1
+        RailsRun.watching { @tools.globals.restore } if @traces % TIDY_EVERY == 1
       end
     end
 

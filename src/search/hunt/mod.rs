@@ -21,7 +21,7 @@ use super::pool::{Harvest, Pool};
 use super::program::Program;
 use super::soundness::{RAISING_POORNESS, is_sound, poorness};
 use crate::goals::{GoalId, Role};
-use crate::probe::{Mode, Raised, Reply, Session, Trace};
+use crate::probe::{Memory, Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -82,6 +82,7 @@ pub struct Hunt {
     /// The work done since a context or a goal that was new to the project.
     pub barren: usize,
     pub dice: Dice,
+    memory: Memory,
     /// What the most ordinary call needs, and so each new guess is given.
     needs: Needs,
     /// Other methods that have raised or met an effect, each with a program that they stopped.
@@ -112,6 +113,7 @@ impl Hunt {
             method,
             wanted,
             dice,
+            memory: Memory::default(),
             entries: Vec::new(),
             best: BTreeMap::new(),
             anchor: None,
@@ -130,6 +132,18 @@ impl Hunt {
             extensions: 0,
             heaviness: 0,
         }
+    }
+
+    /// Does some work for this method with all that its programs have answered so far.
+    pub fn working<'s, R>(
+        &mut self,
+        session: &mut Session<'s>,
+        work: impl FnOnce(&mut Self, &mut Session<'s>) -> R,
+    ) -> R {
+        let mut memory = std::mem::take(&mut self.memory);
+        let result = session.remembering(&mut memory, |session| work(self, session));
+        self.memory = memory;
+        result
     }
 
     pub fn entry(&self, feature: Feature) -> Option<&Entry> {

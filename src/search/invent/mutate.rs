@@ -56,7 +56,7 @@ impl<'a> Inventor<'a> {
                 changed.block = None
             }
             Some(5) => self.change_block(self.method, changed.block.get_or_insert(Expr::Nil), 0),
-            Some(6) => changed.env.iter_mut().for_each(|env| self.change_inside(env, &self.knowledge.shape(&[]), 3)),
+            Some(6) => changed.env.iter_mut().for_each(|env| self.change_environment(env)),
             Some(7) => return self.crossed(program, donor),
             Some(9) => {
                 changed.receiver =
@@ -69,6 +69,19 @@ impl<'a> Inventor<'a> {
             _ => self.change_stub(&mut changed),
         }
         changed
+    }
+
+    /// A number, a symbol or a flag becomes the string that a shell would give.
+    fn change_environment(&mut self, env: &mut Expr) {
+        self.change_inside(env, &self.knowledge.shape(&[]), 3);
+        let Expr::Hash(pairs) = env else { return };
+        for part in pairs.iter_mut().flat_map(|(name, value)| [name, value]) {
+            match part {
+                Expr::Sym(text) => *part = Expr::str(text.as_str()),
+                Expr::Int(_) | Expr::Bool(_) => *part = Expr::Str(part.to_string()),
+                _ => {}
+            }
+        }
     }
 
     fn histories(&self, program: &Program) -> &'a [History] {

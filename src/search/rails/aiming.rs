@@ -4,7 +4,7 @@ use super::inputs::MOST_DEPTH;
 use super::mentions::{Mentions, NEAR};
 use crate::code::Expr;
 use crate::rails::{CREATE, Model, Record};
-use crate::ruby::{Call, Kind, Node};
+use crate::ruby::{Call, Kind, MethodId, Node};
 use crate::search::knowledge::Deciders;
 use crate::search::{Inventor, Program, RECEIVER, variable};
 
@@ -20,7 +20,7 @@ impl<'a> Inventor<'a> {
         let children = known.iter().flat_map(|(_, model)| &model.associations).filter(|it| !it.parent);
         let rows = program.steps.iter().filter_map(Record::of).filter_map(|row| application.built_by(&row.factory));
         let is_slow = known.first().is_some_and(|(_, model)| model.is_slow());
-        let found = self.with_rows_found(program, deciders);
+        let found = deciders.method.map(|method| self.with_rows_found(program, method)).unwrap_or_default();
         let weights = [
             of_fields * if is_slow { 0.3 } else { 1.0 },
             of_fields,
@@ -58,9 +58,9 @@ impl<'a> Inventor<'a> {
     }
 
     /// Programs with a row that one of the method's look-ups by its arguments or its receiver would find.
-    fn with_rows_found(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
+    pub fn with_rows_found(&mut self, program: &Program, method: MethodId) -> Vec<Program> {
         let mut calls = Vec::new();
-        let body = deciders.method.and_then(|method| self.knowledge.index.methods[method].body());
+        let body = self.knowledge.index.methods[method].body();
         body.into_iter().for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
         calls.into_iter().filter_map(|call| self.with_row_for(program, call)).collect()
     }
