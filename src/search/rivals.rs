@@ -13,6 +13,8 @@ const RIVALS: usize = 48;
 const RIVALS_IN_RAILS: usize = 16;
 const MOST_PARENTS: usize = 4;
 const MOST_COST: usize = 150;
+/// One row costs more than `MOST_COST` by itself.
+const MOST_COST_IN_RAILS: usize = 280;
 /// In percent, of the changes: those to something that the mutant's own line reads.
 const AIMED: usize = 50;
 
@@ -41,8 +43,9 @@ impl Examiner<'_, '_> {
             let beside = self.case.witnesses.iter().map(|witness| cost::beside(program, &witness.program));
             beside.min().map_or(0, |least| least - cost::of(program))
         };
+        let most = if self.knowledge.facts.rails.is_some() { MOST_COST_IN_RAILS } else { MOST_COST };
         let mut near: Vec<_> =
-            programs.map(|it| (distance(&it.0), it)).filter(|it| (1..MOST_COST).contains(&it.0)).collect();
+            programs.map(|it| (distance(&it.0), it)).filter(|it| (1..most).contains(&it.0)).collect();
         near.sort_by(|(a, (first, _)), (b, (second, _))| (a, first).cmp(&(b, second)));
         near.into_iter().map(|(_, it)| it).collect()
     }
