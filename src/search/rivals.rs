@@ -13,8 +13,8 @@ const RIVALS: usize = 48;
 const RIVALS_IN_RAILS: usize = 16;
 const MOST_PARENTS: usize = 4;
 const MOST_COST: usize = 150;
-/// One row costs more than `MOST_COST` by itself.
-const MOST_COST_IN_RAILS: usize = 280;
+/// Room for one row with a few attributes.
+const MOST_COST_IN_RAILS: usize = 360;
 /// In percent, of the changes: those to something that the mutant's own line reads.
 const AIMED: usize = 50;
 
