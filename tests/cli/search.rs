@@ -258,6 +258,12 @@ end
 }
 
 #[test]
+fn an_environment_variable_gets_a_value_that_suits_its_name() {
+    let source = "class Mirror\n  def address\n    \"#{ENV.fetch('MIRROR_HOST')}:#{Integer(ENV.fetch('MIRROR_PORT'))}\"\n  end\nend\n";
+    assert_holds(&specified("mirror", source).1, &["eq('example.com:8080')"]);
+}
+
+#[test]
 fn a_stubbed_environment_holds_nothing_but_strings() {
     let source = "class Workers
   def count

@@ -25,6 +25,9 @@ module WhenwithAgent
     }.freeze
     # RSpec's own report goes through these.
     STREAMS = %w[STDIN STDOUT STDERR].to_h { |name| [name, %i[reopen close close_read close_write]] }.freeze
+    # A walk of the heap runs none of the project's code, and takes longer than this many of its steps.
+    HEAP_WALK_STEPS = 10_000
+    HEAP_WALKS = { 'GC' => %i[start], 'ObjectSpace' => %i[garbage_collect each_object] }.freeze
     NAPS = [['self', :sleep, [0]], ['self', :sleep, [0.0]]].freeze
     CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
     HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
@@ -38,6 +41,7 @@ module WhenwithAgent
     # Each call wraps what has been loaded since the last.
     def install
       guard_all(ALWAYS) { |owner, name, all| NAPS.include?([owner, name, all]) ? nap : Guards.block(owner, name) }
+      guard_all(HEAP_WALKS) { $__w.charge(HEAP_WALK_STEPS) if from_project? }
       guard_threads
       guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }

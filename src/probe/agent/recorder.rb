@@ -36,6 +36,10 @@ module WhenwithAgent
       @given += steps
     end
 
+    def charge(steps)
+      @steps -= steps
+    end
+
     def spent
       @given - @steps
     end

@@ -16,7 +16,7 @@ use crate::english;
 use crate::probe::Reply;
 use crate::ruby::{self, Kind, MethodId, Node};
 use crate::search::host::Host;
-use crate::search::knowledge::Knowledge;
+use crate::search::knowledge::{Knowledge, plausible};
 use crate::search::program::{Program, RECEIVER, Stub};
 use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
@@ -119,8 +119,17 @@ fn with_environment(callers: &Callers, program: &Program) -> Vec<Program> {
     let reads =
         callers.calls_on("ENV").into_iter().filter(|call| matches!(call.name.as_str(), "[]" | "fetch" | "key?"));
     let names: BTreeSet<&str> = reads.filter_map(|call| call.args.first()?.text()).collect();
-    let set = names.into_iter().map(|name| (Expr::str(name), Expr::str("example"))).collect();
+    let set = names.into_iter().map(|name| (Expr::str(name), usual_variable(name))).collect();
     [Vec::new(), set].map(|pairs| Program { env: Some(Expr::Hash(pairs)), ..program.clone() }).into()
+}
+
+/// What a person would set an environment variable of this name to.
+fn usual_variable(name: &str) -> Expr {
+    match plausible(&name.to_lowercase()).into_iter().next() {
+        Some(text @ Expr::Str(_)) => text,
+        Some(value @ (Expr::Int(_) | Expr::Bool(_))) => Expr::Str(value.to_string()),
+        _ => Expr::str("example"),
+    }
 }
 
 fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
