@@ -64,6 +64,21 @@ fn a_compound_has_a_value_for_each_operand_that_decides_it() {
 }
 
 #[test]
+fn a_question_is_worded_by_its_part_of_speech() {
+    let questions = [
+        ("notes?", "has notes", "does not have notes"),
+        ("precedes?", "precedes", "does not precede"),
+        ("applies?", "applies", "does not apply"),
+        ("anonymous?", "is anonymous", "is not anonymous"),
+        ("size?", "has content", "does not have content"),
+    ];
+    for (question, yes, no) in questions {
+        let outline = outlined(&format!("def weigh(entry) = entry.{question} ? 1 : 2"));
+        assert_eq!(outline, format!("when entry {yes}\nwhen entry {no}\n"));
+    }
+}
+
+#[test]
 fn a_loop_has_its_sizes_and_the_outcomes_inside_it() {
     let source = "def sort(tokens) = tokens.map { |token| token.empty? ? 0 : 1 }";
     let expected = "when tokens have one element\n  with a token that is empty\n  but a token is not empty\nwhen tokens have two elements\nwhen tokens are empty\n";

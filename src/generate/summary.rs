@@ -33,7 +33,7 @@ pub struct Unreached {
     pub line: u32,
     pub branches: usize,
     pub reason: String,
-    /// The class that a rule would have to build.
+    /// The class that a rule would have to build. No rule builds a module.
     pub needs_rule: Option<String>,
 }
 
@@ -72,7 +72,12 @@ impl Summary {
             let is_entered = goals.entry(id).is_none_or(|entry| met.contains(&entry));
             if missed[id] > 0 || finding.is_some() && !is_entered && !method.is_constructor() {
                 let obstacle = finding.map_or(&Obstacle::OutOfBudget, |finding| &finding.obstacle);
-                let needs_rule = if let Obstacle::NoRecipe { class } = obstacle { Some(class.clone()) } else { None };
+                let needs_rule = match obstacle {
+                    Obstacle::NoRecipe { class } if index.classes.get(class).is_none_or(|it| !it.is_module) => {
+                        Some(class.clone())
+                    }
+                    _ => None,
+                };
                 let file = index.files[method.file].path.clone();
                 self.unreached.push(Unreached {
                     method: method.full_label(),

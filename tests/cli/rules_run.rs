@@ -71,6 +71,14 @@ fn the_summary_prints_the_rule_that_a_class_needs_and_that_rule_works() {
 }
 
 #[test]
+fn no_rule_is_suggested_for_a_module() {
+    let source = "module Sealed\n  def self.included(_host) = raise(NoMethodError)\n  def self.extended(_host) = raise(NoMethodError)\n\n  def heavy?(weight) = weight > 3 ? :heavy : :light\nend\n";
+    let said = Scratch::with(&[("lib/sealed.rb", source)]).done("generate --effort quick");
+    assert_holds(&said, &["no way was found to build a Sealed"]);
+    assert!(!said.contains("add a rule"), "{said}");
+}
+
+#[test]
 fn a_spec_that_builds_a_class_does_as_well_as_a_rule() {
     let project = till("");
     let spec = "require 'till'\n\nRSpec.describe 'a seal' do\n  let(:code) { 'secret' }\n  \

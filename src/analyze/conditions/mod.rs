@@ -101,6 +101,11 @@ impl Claim {
             Verb::Is => if plural { "are" } else { "is" }.to_owned(),
             Verb::Does(verb, true) if plural || verb == "can" => verb.clone(),
             Verb::Does(verb, true) if verb == "have" => "has".into(),
+            Verb::Does(verb, true)
+                if verb.ends_with('y') && !verb[..verb.len() - 1].ends_with(['a', 'e', 'o', 'u']) =>
+            {
+                format!("{}ies", &verb[..verb.len() - 1])
+            }
             Verb::Does(verb, true) => {
                 format!("{verb}{}", if verb.ends_with("ch") || verb.ends_with('s') { "es" } else { "s" })
             }

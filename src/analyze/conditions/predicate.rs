@@ -9,6 +9,8 @@ use crate::ruby::Node;
 
 const VERBS: &str = "exist match include contain allow accept need require support use want expect belong overlap own \
     permit respond cover show raise skip ignore suppress handle exceed depend differ look send take keep";
+/// These are nouns too, so only the third person is taken for a verb.
+const VERBS_OR_NOUNS: &str = "block precede follow expire start end apply fit repeat wrap work fail pass";
 const ADJECTIVE_ENDINGS: [&str; 16] =
     ["ed", "ble", "ing", "ive", "al", "ty", "dy", "ent", "ant", "ic", "id", "ous", "ful", "less", "en", "only"];
 
@@ -43,6 +45,8 @@ fn worded(subject: Term, name: &str, object: &str) -> Claim {
     let with_object = |words: &str| format!("{words} {object}").trim().to_owned();
     let is_adjective = |word: &str| ADJECTIVE_ENDINGS.iter().any(|end| word.ends_with(end));
     let verb = VERBS.split(' ').find(|verb| first.strip_prefix(verb).is_some_and(|end| matches!(end, "" | "s" | "es")));
+    let verb =
+        verb.or_else(|| VERBS_OR_NOUNS.split(' ').find(|verb| *verb != first && *verb == english::singular(first)));
     match (first, verb) {
         ("any", _) if rest.is_empty() => Claim::is(subject, "empty").negated(),
         ("size", _) if rest.is_empty() && object.is_empty() => Claim::does(subject, "have", "content"),
@@ -58,6 +62,9 @@ fn worded(subject: Term, name: &str, object: &str) -> Claim {
         ("has" | "have", _) => Claim::does(subject, "have", &with_object(rest)),
         ("can", _) => Claim::does(subject, "can", &with_object(rest)),
         (_, Some(verb)) => Claim::does(subject, verb, &with_object(rest)),
+        _ if rest.is_empty() && object.is_empty() && english::is_plural(first) && first != "always" => {
+            Claim::does(subject, "have", first)
+        }
         _ if rest.is_empty()
             && (object.is_empty()
                 || is_adjective(first)
