@@ -4,6 +4,11 @@ use super::expr::{Expr, Regex};
 use super::print::Quote;
 use std::fmt::Write;
 
+/// `name=`, and no operator such as `==`.
+pub fn is_setter(name: &str) -> bool {
+    name.strip_suffix('=').is_some_and(is_identifier)
+}
+
 pub fn is_identifier(text: &str) -> bool {
     text.chars().next().is_some_and(|first| !first.is_ascii_digit())
         && text.chars().all(|c| c == '_' || c.is_ascii_alphanumeric())

@@ -6,5 +6,5 @@ mod literals;
 mod print;
 
 pub use expr::*;
-pub use literals::is_identifier;
+pub use literals::{is_identifier, is_setter};
 pub use print::{Quote, Style};

@@ -1,6 +1,5 @@
 //! Witnesses for a method whose plainest programs show nothing that can be pinned.
 
-use super::invent::Inventor;
 use super::witnesses::{Examiner, is_strong};
 use super::{Program, Purpose, cost};
 
@@ -22,8 +21,7 @@ impl Examiner<'_, '_> {
     pub fn any_witness(&mut self) {
         let Some(anchor) = self.anchor().filter(|_| self.case.witnesses.is_empty()) else { return };
         let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
-        let mut inventor =
-            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 30, focus: vec![method] };
+        let mut inventor = self.hunt.inventor(knowledge, pool, 30, vec![method]);
         let mut near = Vec::new();
         for _ in 0..LAST_TRIES {
             let guess = inventor.program().filter(|_| inventor.dice.percent(50));

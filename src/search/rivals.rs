@@ -77,21 +77,21 @@ impl Examiner<'_, '_> {
 
     /// For each method with survivors: the first witness that meets one, with a row for each look-up there to find.
     fn with_rows(&mut self, survivors: &[usize]) -> Vec<Program> {
-        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
+        let knowledge = self.knowledge;
         let mut parents = BTreeMap::new();
-        for id in survivors {
+        for id in survivors.iter().filter(|_| knowledge.facts.rails.is_some()) {
             if let Some(witness) = self.case.witnesses.iter().find(|it| knowledge.meets_mutant(&it.trace, *id)) {
                 parents.entry(knowledge.goals.mutants[*id].method).or_insert(&witness.program);
             }
         }
-        let mut inventor = Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 0, focus: Vec::new() };
+        let mut inventor = self.hunt.inventor(knowledge, self.pool, 0, Vec::new());
         let found = parents.into_iter().flat_map(|(method, parent)| inventor.with_rows_found(parent, method));
         found.take(MOST_PARENTS).collect()
     }
 
     /// The witnesses with the values that the code compares their inputs with, and with numbers at and near a boundary.
     fn on_boundaries(&mut self, survivors: &[usize]) -> Vec<Program> {
-        let (knowledge, pool, method) = (self.knowledge, self.pool, self.hunt.method);
+        let knowledge = self.knowledge;
         let mutants = || survivors.iter().map(|id| &knowledge.goals.mutants[*id]);
         let mut near: Vec<&Witness> = self.case.witnesses.iter().filter(|_| knowledge.facts.rails.is_none()).collect();
         let reached =
@@ -100,8 +100,7 @@ impl Examiner<'_, '_> {
         near.sort_by_key(|witness| Reverse(reached(witness)));
         let near: Vec<Program> = near.into_iter().take(MOST_PARENTS).map(|it| it.program.clone()).collect();
         let replies = self.shrinker().run(&near, Mode::Learn);
-        let mut inventor =
-            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 30, focus: self.case.scope.clone() };
+        let mut inventor = self.hunt.inventor(knowledge, self.pool, 30, self.case.scope.clone());
         let changed: BTreeSet<i64> = mutants().filter_map(|mutant| mutant.replacement.parse().ok()).collect();
         let mut found = Vec::new();
         for (program, reply) in near.iter().zip(replies) {

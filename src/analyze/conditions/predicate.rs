@@ -9,7 +9,7 @@ use crate::ruby::Node;
 
 const VERBS: &str = "exist match include contain allow accept need require support use want expect belong overlap own \
     permit respond cover show raise skip ignore suppress handle exceed depend differ look send take keep";
-/// These are nouns too, so only the third person is taken for a verb.
+/// Most of these are nouns too, so only the third person is taken for a verb.
 const VERBS_OR_NOUNS: &str = "block precede follow expire start end apply fit repeat wrap work fail pass";
 const ADJECTIVE_ENDINGS: [&str; 16] =
     ["ed", "ble", "ing", "ive", "al", "ty", "dy", "ent", "ant", "ic", "id", "ous", "ful", "less", "en", "only"];

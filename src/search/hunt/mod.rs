@@ -272,7 +272,7 @@ impl Hunt {
         session.run(&programs.iter().map(|program| program.request(method, mode)).collect::<Vec<_>>())
     }
 
-    fn inventor<'a>(
+    pub fn inventor<'a>(
         &'a mut self,
         knowledge: &'a Knowledge,
         pool: &'a Pool,

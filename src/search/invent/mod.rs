@@ -71,7 +71,7 @@ impl<'a> Inventor<'a> {
 
     /// An assignment takes one value, whatever the setter's parameters are.
     pub fn could_run(&self, program: &Program) -> bool {
-        (!is_setter(self.target()) || program.args.len() == 1) && self.has_factories(program)
+        (!crate::code::is_setter(&self.target().name) || program.args.len() == 1) && self.has_factories(program)
     }
 
     pub fn program(&mut self) -> Option<Program> {
@@ -267,7 +267,7 @@ impl<'a> Inventor<'a> {
     fn fill_gaps(&mut self, method: MethodId, values: &mut [Option<Expr>], depth: usize) {
         let definition = &self.knowledge.index.methods[method];
         let params = &definition.def.params;
-        if let Some((first, others)) = values.split_first_mut().filter(|_| is_setter(definition)) {
+        if let Some((first, others)) = values.split_first_mut().filter(|_| crate::code::is_setter(&definition.name)) {
             first.get_or_insert_with(|| self.argument(method, 0, depth));
             others.fill(None);
         }
@@ -306,8 +306,4 @@ impl<'a> Inventor<'a> {
             _ => self.named_value(&param.name, &shape, depth),
         }
     }
-}
-
-fn is_setter(method: &crate::ruby::MethodDef) -> bool {
-    method.name.strip_suffix('=').is_some_and(crate::code::is_identifier)
 }

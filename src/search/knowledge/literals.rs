@@ -96,7 +96,7 @@ pub fn arguments(method: &MethodDef, values: Vec<Option<Expr>>) -> Vec<Arg> {
     use crate::ruby::ParamKind::{Block, Forward, Keyword, KeywordRest, Positional, Rest};
     let argument = |(at, (param, value)): (usize, (&crate::ruby::Param, Option<Expr>))| {
         // Ruby's syntax gives a setter one argument, whatever it takes.
-        if param.kind == Rest && at == 0 && method.name.strip_suffix('=').is_some_and(crate::code::is_identifier) {
+        if param.kind == Rest && at == 0 && crate::code::is_setter(&method.name) {
             let value = match value? {
                 Expr::Array(items) => items.into_iter().next()?,
                 other => other,

@@ -119,7 +119,7 @@ impl<'a> Knowledge<'a> {
     pub fn changers(&self, class: &str, readers: &[MethodId]) -> Vec<(&'a str, f32)> {
         let Some(facts) = self.classes.get(class) else { return Vec::new() };
         let weigh = |name: &'a String| {
-            let is_setter = name.strip_suffix('=').is_some_and(crate::code::is_identifier);
+            let is_setter = crate::code::is_setter(name);
             let defined =
                 if self.index.methods_named(name).is_empty() { None } else { self.lookup(class, false, name) };
             let is_noticed = match defined {

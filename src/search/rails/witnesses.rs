@@ -2,7 +2,6 @@
 
 use super::level;
 use crate::probe::Mode;
-use crate::search::invent::Inventor;
 use crate::search::witnesses::Examiner;
 use crate::search::{Program, Purpose};
 
@@ -15,8 +14,7 @@ impl Examiner<'_, '_> {
             self.outline();
         }
         let anchor = self.anchor();
-        let mut inventor =
-            Inventor { knowledge, pool, dice: &mut self.hunt.dice, method, heat: 0, focus: vec![method] };
+        let mut inventor = self.hunt.inventor(knowledge, pool, 0, vec![method]);
         let Some(cases) = inventor.cases(anchor.as_ref()) else {
             return if !has_outline {
                 self.outline()
