@@ -51,6 +51,8 @@ struct Frame {
     method: Option<MethodId>,
     /// Set inside a `def`, which is where `__f` exists and mutants are made.
     gate: Option<GoalId>,
+    /// The first goal of the test that is being visited, and how many it decides.
+    test: Option<(GoalId, u32)>,
 }
 
 impl Frame {
@@ -99,6 +101,7 @@ impl Rewriter<'_> {
     fn visit(&mut self, node: &Node, frame: Frame) {
         match self.operands.remove(&std::ptr::from_ref(node)) {
             Some(goal) => {
+                let frame = Frame { test: frame.test.or(Some((goal, 2))), ..frame };
                 self.wrap(node, format!("$__w.c({},(", frame.key(goal)), "))", |this| this.construct(node, frame))
             }
             None => self.construct(node, frame),
@@ -161,7 +164,7 @@ impl Rewriter<'_> {
         let Some(&method) = self.methods.get(&node.start) else {
             return self.children(node, Frame { live: true, ..Frame::default() });
         };
-        let mut frame = Frame { live: true, method: Some(method), gate: None };
+        let mut frame = Frame { live: true, method: Some(method), ..Frame::default() };
         let entry = self.site(Role::Entry, Place::entry(node), node.line, 1, frame);
         self.goals.entries.insert(method, entry);
         frame.gate = Some(entry);
@@ -205,6 +208,7 @@ impl Rewriter<'_> {
                 self.mark_operands(subject, frame);
             }
             self.operands.insert(subject, goal);
+            let frame = Frame { test: Some((goal, 2)), ..frame };
             let negation = format!("!({})", self.text(test.start, test.end));
             match self.mutant(
                 (test.start, test.end),
@@ -253,7 +257,8 @@ impl Rewriter<'_> {
             Kind::Regex(regex) if name == "=~" => Some(regex.clone()),
             _ => None,
         };
-        self.goals.taps.push(Tap { name: name.to_owned(), method: frame.method, pattern });
+        let decides = frame.test.map_or(0..0, |(first, count)| first..first + count);
+        self.goals.taps.push(Tap { name: name.to_owned(), method: frame.method, pattern, decides });
         self.goals.taps.len() - 1
     }
 
@@ -300,8 +305,12 @@ impl Rewriter<'_> {
         });
         for (arm, goal) in case.arms.iter().chain(&case.otherwise).zip(first..) {
             for test in arm.tests.iter().filter(|test| !matches!(test.kind, Kind::Pattern(_) | Kind::Splat(_))) {
+                let frame = Frame { test: Some((goal, 1)), ..frame };
                 match tap {
-                    Some(tap) => self.wrap(test, format!("$__w.r({tap},("), "))", |this| this.visit(test, frame)),
+                    Some(subject) => {
+                        let tap = self.tap("when", test, frame);
+                        self.wrap(test, format!("$__w.w({tap},{subject},("), "))", |this| this.visit(test, frame))
+                    }
                     None => {
                         self.mark_operands(test, frame);
                         self.visit(test, frame);

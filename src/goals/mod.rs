@@ -60,6 +60,8 @@ pub struct Tap {
     pub method: Option<MethodId>,
     /// A receiver that cannot be wrapped, as it assigns its named captures.
     pub pattern: Option<Regex>,
+    /// The outcomes of the test that it is part of, or the arm of its `when`.
+    pub decides: std::ops::Range<GoalId>,
 }
 
 impl Goals {

@@ -5,7 +5,7 @@ use super::settings::{self, record, strings};
 use super::{Database, Policy, Toolchain, Worker, sandbox};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
-use crate::goals::Goals;
+use crate::goals::{GoalId, Goals};
 use crate::ruby::{FileId, Index};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -19,7 +19,7 @@ macro_rules! agent {
 const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
-    "absent_files" "machine" "file_checkpoints" "process_state" "refusals");
+    "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -43,6 +43,8 @@ pub fn is_in_environment(name: &str) -> bool {
 pub struct Launcher<'a> {
     root: &'a Path,
     index: &'a Index,
+    /// Of each mutant.
+    gates: Vec<GoalId>,
     folder: Folder,
     ruby: Toolchain,
     policy: Policy,
@@ -88,7 +90,8 @@ impl<'a> Launcher<'a> {
             Ok(folder)
         };
         let ruby = Toolchain::find(root)?;
-        Ok(Self { root, index, folder: lay_out().map_err(no_room)?, ruby, policy: Policy::default() })
+        let gates = goals.mutants.iter().map(|mutant| mutant.gate).collect();
+        Ok(Self { root, index, gates, folder: lay_out().map_err(no_room)?, ruby, policy: Policy::default() })
     }
 
     /// Lets workers start on a machine that has no boundary.
@@ -179,6 +182,7 @@ impl<'a> Launcher<'a> {
             ("state", only_search(&|| settings::state(self.index))),
             ("warm_up", only_search(&|| settings::warm_up(self.index))),
             ("constructors", only_search(&|| settings::constructors(self.index))),
+            ("gates", only_search(&|| Expr::Array(self.gates.iter().map(|goal| Expr::Int((*goal).into())).collect()))),
         ])
     }
 }

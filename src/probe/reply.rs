@@ -103,9 +103,11 @@ pub struct Reply {
     pub paths: Vec<(PathUse, String)>,
     /// The global state that it changed: each module, and the accessor that can undo that.
     pub leaks: Vec<(Option<String>, Option<String>)>,
-    pub operands: Vec<(usize, Value, Value)>,
+    pub operands: Vec<Operands>,
     /// Inner calls: each method, receiver and arguments.
     pub calls: Vec<(MethodId, Value, Vec<Value>)>,
+    /// A mutant left all as the code itself does. What follows is then not read.
+    pub unchanged: bool,
     pub result: Option<[Value; 1]>,
     /// The watched object that the result is.
     pub same: Option<String>,
@@ -117,6 +119,9 @@ pub struct Reply {
     /// To doubles and stubs: each receiver, method and arguments.
     pub messages: Vec<(Option<String>, String, Vec<Value>)>,
 }
+
+/// A tap, and what stood to its left and to its right.
+pub type Operands = (usize, Value, Value);
 
 /// The readers that lead to an object, its class, and the traits of its make-up.
 #[derive(Clone, Debug, Deserialize)]

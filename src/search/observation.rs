@@ -248,6 +248,7 @@ impl Fact {
         let is = |seen: &Option<[Value; 1]>, pinned: &Value| seen.as_ref().is_some_and(|[seen]| matches(pinned, seen));
         match self {
             _ if !reply.called || reply.stopped.is_some() => false,
+            _ if reply.unchanged => true,
             Fact::Raises { class, message, status } => reply.error.as_ref().is_some_and(|error| {
                 error.class == *class
                     && error.status == *status

@@ -5,8 +5,36 @@ module WhenwithAgent
   module Observing
     private
 
-    def observe
+    # Under a mutant, what is as it was goes unread. So does all that an error has kept a spec from looking at.
+    def observe_news
+      baseline = @tools.baseline
+      return observe unless baseline
+      return observe_into(baseline) if @mutant.negative?
+      return @reply[:unchanged] = true if baseline.unchanged?(@mutant) { imprint }
+
+      @reply[:error] ? observe_streams : observe
+    end
+
+    def observe_into(baseline)
+      before = imprint
+      $__w.restart
+      observe
+      baseline.keep(before, $__w.hits)
+    end
+
+    def imprint
+      sent = STAGE.messages.map { |to, *message| [name_of(to), message] }
+      error = @reply[:error]&.values_at(:class, :message, :status)
+      seen = [@result, error, @watched.values, $stdout.string, $stderr.string, STAGE.yields, sent]
+      Imprint.of(seen, @tools.project) unless STAGE.folder
+    end
+
+    def observe_streams
       @reply.update(stdout: boxed($stdout.string), stderr: boxed($stderr.string))
+    end
+
+    def observe
+      observe_streams
       @reply.update(messages: messages, yields: boxed(STAGE.yields))
       @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !(Module === @result) && !plain?(@result)
       @reply[:result] = boxed(@result) unless @reply[:error]

@@ -4,7 +4,10 @@ module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
     MAX_OPERANDS_PER_TAP = 20
-    MAX_OPERANDS = 200
+    MAX_OPERANDS_PER_WHEN = 3
+    # Past so many, each tap gives only its first, so that those which come last are heard too.
+    MANY_OPERANDS = 120
+    MAX_OPERANDS = 300
 
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject
@@ -98,7 +101,13 @@ module WhenwithAgent
 
     # Its right operand.
     def r(tap, value)
-      unheard { note(tap, @left[tap], value) } if @operands && !@busy && @operands.size < MAX_OPERANDS
+      unheard { note(tap, @left[tap], value) } if @operands && room?(tap, MAX_OPERANDS_PER_TAP)
+      value
+    end
+
+    # A value after `when`. The left operand is that of the `case`.
+    def w(tap, subject, value)
+      unheard { note(tap, @left[subject], value) } if @operands && room?(tap, MAX_OPERANDS_PER_WHEN)
       value
     end
 
@@ -130,11 +139,18 @@ module WhenwithAgent
       @busy = false
     end
 
+    def room?(tap, most)
+      taken = @taken[tap]
+      return false if @busy || @operands.size >= MAX_OPERANDS
+
+      taken.nil? || taken.size < (@operands.size < MANY_OPERANDS ? most : 1)
+    end
+
     # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
     def note(tap, left, right)
       seen = (@taken[tap] ||= [])
       key = identity(right)
-      return if seen.size >= MAX_OPERANDS_PER_TAP || key.nil? || seen.include?(pair = [identity(left), key])
+      return if key.nil? || seen.include?(pair = [identity(left), key])
 
       seen << pair
       @operands << [tap, Values.operand(left), Values.operand(right)]

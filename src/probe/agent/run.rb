@@ -10,7 +10,7 @@ module WhenwithAgent
     STEPS = 200_000
     LONG_STEPS = 1_500_000
     Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :project, :carved, :before, :source,
-                       :usual_steps)
+                       :usual_steps, :baseline)
 
     # `mode` is 'scan' or 'trace' (the goals met), 'learn' (operands and inner calls too), 'before' (the watched
     # objects, and no call) or 'observe' (results and changes). Global state is looked at only if it `tidies`.
@@ -89,7 +89,7 @@ module WhenwithAgent
 
     # What goes wrong here is no error of the call's.
     def look_afterwards
-      @mode == 'observe' ? observe : note_parts
+      @mode == 'observe' ? observe_news : note_parts
     rescue Errors::Failure
       throw :whenwith_stop, 'unreadable' if @mode == 'observe'
     end

@@ -5,12 +5,13 @@ module WhenwithAgent
   class Runner
     MOST_GROWTH = 96 << 20
     MOST_GROWTH_IN_RAILS = 320 << 20
-    MOST_KNOWN = 32
+    MOST_KNOWN = 96
     # A program of late, which mutants may run again: what its objects showed in each world, and how it went.
-    Known = Struct.new(:program, :before, :steps, :leaks) do
+    Known = Struct.new(:program, :before, :baseline, :steps, :leaks) do
       def note(reply)
         self.steps = reply[:steps]
         self.leaks = reply[:leaks].any?
+        baseline&.forget if leaks
       end
     end
 
@@ -32,6 +33,7 @@ module WhenwithAgent
       AbsentFiles.install
       Errors::Accidents.install unless settings[:rails]
       @known = {}
+      @gates = settings[:gates] unless settings[:rails]
       @most_growth = settings[:rails] ? MOST_GROWTH_IN_RAILS : MOST_GROWTH
       constructors = settings[:constructors].to_h { |id| [id, true] }
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
@@ -74,12 +76,14 @@ module WhenwithAgent
         known.before[variant] = @tools.before
       end
       @tools.usual_steps = known.steps if known.steps
+      @tools.baseline = (known.baseline if variant.zero?)
     end
 
     def recall(source)
       @known.fetch(source) do
         @known.shift if @known.size >= MOST_KNOWN
-        @known[source] = Known.new(SCOPE.eval("# frozen_string_literal: true\n#{source}"), {})
+        @known[source] = Known.new(SCOPE.eval("# frozen_string_literal: true\n#{source}"), {},
+                                   @gates && Baseline.new(@gates))
       end
     end
   end

@@ -5,9 +5,10 @@ module WhenwithAgent
   class State
     MAX_PAIRS = 256
 
-    # As trustworthy as `Reflect`, and several times as quick. No code but this file's sees them.
+    # As trustworthy as `Reflect`, and several times as quick. No code but the agent's sees them.
     module Direct
       refine Object do
+        define_method(:whenwith_class, Kernel.instance_method(:class))
         define_method(:whenwith_variables, Kernel.instance_method(:instance_variables))
         define_method(:whenwith_variable, Kernel.instance_method(:instance_variable_get))
       end

@@ -1,5 +1,6 @@
 //! Programs with one aim: the other side of a condition, the far side of an accident, or a subclass's method.
 
+use super::clues::Clue;
 use super::{Feature, Hunt, fingerprint};
 use crate::goals::{GoalId, Role};
 use crate::ruby::MethodId;
@@ -11,6 +12,8 @@ use crate::search::program::Program;
 const AIMED: usize = 45;
 /// Each program costs more there, so less is left to chance.
 const AIMED_IN_RAILS: usize = 65;
+/// In percent, of those that are aimed at a goal which has a clue.
+const BY_CLUE: usize = 40;
 /// The programs for one goal that halve its turn.
 const HALF_LIFE: f32 = 6.0;
 const MAX_AIMS: usize = 80;
@@ -57,6 +60,9 @@ impl Hunt {
         let turn = |(aim, _): &(Feature, usize)| 1.0 / (HALF_LIFE + *self.aims.get(aim).unwrap_or(&0) as f32).powi(2);
         let (aim, entry) = frontier[self.dice.weighted(frontier.iter().map(turn))?];
         *self.aims.entry(aim).or_default() += 1;
+        if let Some(answer) = self.by_clue(knowledge, pool, aim) {
+            return Some(answer);
+        }
         let deciders = match aim {
             Feature::Goal(goal) => knowledge.deciders(knowledge.goals.site(goal)),
             _ => knowledge.culprits(self.entries[entry].error.as_ref()?).into(),
@@ -76,6 +82,17 @@ impl Hunt {
         }
         let steered = steered.or_else(|| inventor.with_records_steered(&program, &deciders));
         Some(steered.unwrap_or_else(|| inventor.mutated(&program, &program)))
+    }
+
+    /// A new answer to a comparison that was seen to decide the goal.
+    fn by_clue(&mut self, knowledge: &Knowledge, pool: &Pool, aim: Feature) -> Option<Program> {
+        let Feature::Goal(goal) = aim else { return None };
+        let Clue { program, operands } = self.clues.any(goal, &mut self.dice).filter(|_| self.dice.percent(BY_CLUE))?;
+        let focus = Vec::from_iter(knowledge.goals.site(goal).method);
+        let mut inventor = self.inventor(knowledge, pool, 30, focus);
+        let (mut answers, guess) = (inventor.answering(&program, &operands), inventor.guessing(&program, &operands));
+        answers.retain(|answer| !self.tried.contains(&fingerprint(answer)));
+        self.dice.pick(&answers).cloned().or(guess)
     }
 
     /// What the method leaves to subclasses, where no one has run that.

@@ -1,8 +1,9 @@
 //! What a new program teaches: objects and inputs for other methods, and what to try next for this one.
 
+use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
 use crate::code::Expr;
-use crate::probe::{Part, Reply, Value};
+use crate::probe::{Operands, Part, Reply};
 use crate::search::carved::rebuilt;
 use crate::search::cost;
 use crate::search::history::History;
@@ -12,6 +13,8 @@ use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool, Recipe};
 use crate::search::program::Program;
 use crate::search::soundness::is_harmless;
+use std::collections::HashSet;
+use std::sync::Arc;
 
 const MAX_PENDING: usize = 400;
 const MAX_ANSWERS: usize = 48;
@@ -83,15 +86,8 @@ impl Hunt {
         if let Some(audience) = reply.audience.clone().filter(|_| knowledge.facts.rails.is_none()) {
             harvest.audience = Some((self.method, audience));
         }
-        let mut taps: Vec<_> = reply.operands.iter().collect();
-        self.dice.shuffle(&mut taps);
-        let mut rank = |operands: &(usize, Value, Value)| {
-            let is_open =
-                knowledge.goals.taps[operands.0].method.is_none_or(|method| open[method] > 0 || method == self.method);
-            let is_new = self.seen_operands.insert(fingerprint(&(operands.0, operands.2.literal())));
-            u8::from(!is_new) + u8::from(!is_open)
-        };
-        taps.sort_by_cached_key(|operands| rank(operands));
+        self.note_clues(knowledge, pool, program, reply);
+        let taps = self.ranked(knowledge, pool, open, reply);
         let focus = self.focus(knowledge, open, &reply.hits);
         let is_usual = self.anchor.as_ref().is_none_or(|(anchor, _)| anchor == program);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
@@ -110,11 +106,14 @@ impl Hunt {
         answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
+        let mut answered = Vec::new();
         for operands in taps {
             if answers.len() < MAX_ANSWERS {
                 answers.extend(inventor.answering(program, operands));
+                answered.push(question(operands));
             }
         }
+        self.answered.extend(answered);
         let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
         answers.into_iter().for_each(|answer| {
             if is_frontier && self.pending.len() > 64 {
@@ -145,6 +144,37 @@ impl Hunt {
             );
         }
     }
+
+    /// First the comparisons that have not been answered and would lead to a new goal.
+    fn ranked<'r>(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], reply: &'r Reply) -> Vec<&'r Operands> {
+        let mut taps: Vec<_> = reply.operands.iter().collect();
+        self.dice.shuffle(&mut taps);
+        let mut asked = HashSet::new();
+        taps.sort_by_cached_key(|operands| {
+            let (tap, question) = (&knowledge.goals.taps[operands.0], question(operands));
+            let is_open = tap.method.is_none_or(|method| open[method] > 0 || method == self.method);
+            let is_new = !self.answered.contains(&question) && asked.insert(question);
+            let leads_on = is_new && tap.decides.clone().any(|goal| self.is_open(pool, goal));
+            u8::from(!leads_on) + u8::from(!is_new) + u8::from(!is_open)
+        });
+        taps
+    }
+
+    fn note_clues(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
+        let program = Arc::new(program.clone());
+        for operands in &reply.operands {
+            for goal in knowledge.goals.taps[operands.0].decides.clone() {
+                if self.is_open(pool, goal) {
+                    self.clues.note(goal, Clue { program: program.clone(), operands: operands.clone() }, &mut self.dice);
+                }
+            }
+        }
+    }
+}
+
+/// What a tap asks for, whatever it was given.
+fn question((tap, _, right): &Operands) -> u64 {
+    fingerprint(&(tap, right.literal()))
 }
 
 /// A way to each of the parts of what `whole` builds, unless that is too long to stand in other programs.

@@ -1,6 +1,7 @@
 //! The search for one method: it keeps the best program for each goal, and breeds from those.
 
 mod aims;
+mod clues;
 mod containment;
 mod footings;
 mod isolation;
@@ -89,7 +90,8 @@ pub struct Hunt {
     obstacles: BTreeMap<MethodId, Program>,
     pending: VecDeque<Program>,
     tried: HashSet<u64>,
-    seen_operands: HashSet<u64>,
+    answered: HashSet<u64>,
+    clues: clues::Clues,
     guesses: usize,
     /// How many programs have been aimed at each feature.
     aims: BTreeMap<Feature, usize>,
@@ -125,7 +127,8 @@ impl Hunt {
             obstacles: BTreeMap::new(),
             pending: VecDeque::new(),
             tried: HashSet::new(),
-            seen_operands: HashSet::new(),
+            answered: HashSet::new(),
+            clues: clues::Clues::default(),
             guesses: 0,
             aims: BTreeMap::new(),
             isolated: BTreeMap::new(),
@@ -241,6 +244,7 @@ impl Hunt {
             spent += if way > 0 && spent == 0 { 1 } else { work + way };
             self.barren += work;
         }
+        self.clues.retain(|goal| !pool.covered[goal as usize] && !self.best.contains_key(&Feature::Goal(goal)));
         // What waits in the queues is most of a large project's memory.
         if knowledge.facts.rails.is_none() {
             self.pending.truncate(if spent < budget { 0 } else { budget.max(BATCH * 2) * QUEUED_PER_UNIT });

@@ -2,7 +2,7 @@
 
 use super::{Inventor, bytes, values};
 use crate::code::Expr;
-use crate::probe::Value;
+use crate::probe::{Operands, Value};
 use crate::search::program::Program;
 use std::collections::BTreeSet;
 
@@ -14,7 +14,7 @@ const LONGEST: f64 = 70_000.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
-    pub fn answering(&mut self, program: &Program, (tap, left, right): &(usize, Value, Value)) -> Vec<Program> {
+    pub fn answering(&mut self, program: &Program, (tap, left, right): &Operands) -> Vec<Program> {
         let tap = &self.knowledge.goals.taps[*tap];
         let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
         if let Value::Keys(members) | Value::Array(members) = left
@@ -64,6 +64,27 @@ impl Inventor<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// A program with what a tap asks for in any place that it suits, for when the code has worked its operand out.
+    pub fn guessing(&mut self, program: &Program, (tap, left, right): &Operands) -> Option<Program> {
+        let left = self.knowledge.goals.taps[*tap].pattern.clone().map(Expr::Regex).or_else(|| left.literal());
+        let wanted = match (left, right.literal()?) {
+            (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
+            (_, wanted) => wanted,
+        };
+        let parts = program.parts();
+        let suits = |at: &usize| match (parts[*at], &wanted) {
+            (Expr::Str(_) | Expr::Sym(_), Expr::Str(_) | Expr::Sym(_)) => true,
+            (Expr::Int(_) | Expr::Float(_), Expr::Int(_) | Expr::Float(_)) => true,
+            _ => false,
+        };
+        let at = *self.dice.pick(&(0..parts.len()).filter(suits).collect::<Vec<_>>())?;
+        let value = match (parts[at], wanted.text()) {
+            (Expr::Str(text), Some(part)) if self.dice.percent(60) => Expr::Str(self.spliced(text, part)),
+            _ => wanted,
+        };
+        Some(program.with_part(at, value))
     }
 
     fn matching(&mut self, program: &Program, subject: &Expr, pattern: &Expr) -> Vec<Program> {

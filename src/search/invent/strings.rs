@@ -127,7 +127,32 @@ impl Inventor<'_> {
         })
     }
 
+    /// The text with the part between two of its tokens, or in place of one.
+    pub(super) fn spliced(&mut self, text: &str, part: &str) -> String {
+        let mut parts: Vec<String> = tokens(text).into_iter().map(str::to_owned).collect();
+        let start = self.dice.below(parts.len() + 1);
+        parts.splice(start..(start + self.dice.below(2)).min(parts.len()), [part.to_owned()]);
+        self.joined(&parts)
+    }
+
+    /// What is read line by line often depends on the line before: another of its kind, or one that is nearly so.
+    fn with_line(&mut self, text: &str, shape: &Shape, other: Option<&str>) -> String {
+        let last = text.lines().last().unwrap_or_default();
+        let line = match (other, self.dice.below(4)) {
+            (Some(other), _) => other.to_owned(),
+            (None, 0) => self.fragment(shape),
+            (None, 1) => last.to_owned(),
+            (None, _) => self.spliced(last, tokens(last).first().copied().unwrap_or_default()),
+        };
+        let lines = if self.dice.percent(65) { [text, &line] } else { [&line, text] };
+        format!("{}\n{}", lines[0].trim_end_matches('\n'), lines[1])
+    }
+
     pub(super) fn edited(&mut self, text: &str, shape: &Shape, other: Option<&str>) -> String {
+        let reads_lines = || self.focus.iter().any(|method| self.knowledge.reads_lines(*method));
+        if text.len() < MAX_LENGTH / 2 && reads_lines() && self.dice.percent(if other.is_some() { 35 } else { 12 }) {
+            return self.with_line(text, shape, other);
+        }
         let by_words = text.contains(' ') && self.dice.percent(50);
         let mut parts: Vec<String> = if by_words {
             text.split_inclusive(' ').map(str::to_owned).collect()

@@ -1,6 +1,7 @@
 //! Which public methods can change the state that other methods read.
 
 use super::Knowledge;
+use crate::code::Expr;
 use crate::probe::Facts;
 use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
@@ -101,6 +102,15 @@ impl<'a> Knowledge<'a> {
         self.touches[method].reads.contains("split")
     }
 
+    /// Whether it takes a text apart at its line ends.
+    pub fn reads_lines(&self, method: MethodId) -> bool {
+        let ends_line = |literal: &Expr| match literal {
+            Expr::Regex(pattern) => pattern.source.contains("\\n"),
+            _ => self.splits_text(method) && matches!(literal.text(), Some("\n" | "\r\n")),
+        };
+        self.names_any(method, &["lines", "each_line", "readlines", "gets"]) || self.literals[method].iter().any(ends_line)
+    }
+
     pub fn reads_bytes(&self, method: MethodId) -> bool {
         self.names_any(method, &BYTE_READERS)
     }
@@ -111,7 +121,7 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn names_any(&self, method: MethodId, names: &[&str]) -> bool {
-        let is_passed = |name: &str| self.literals[method].contains(&crate::code::Expr::sym(name));
+        let is_passed = |name: &str| self.literals[method].contains(&Expr::sym(name));
         names.iter().any(|name| self.touches[method].reads.contains(*name) || is_passed(name))
     }
 
