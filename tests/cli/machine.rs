@@ -96,3 +96,9 @@ fn the_name_of_the_system_is_stubbed() {
         specified("probe", "require 'etc'\nclass Probe\n  def kernel = Etc.uname[:sysname].downcase\nend\n");
     assert_holds(&spec, &["allow(Etc).to receive(:uname)", "eq('linux')"]);
 }
+
+#[test]
+fn the_depth_of_a_temporary_folder_is_left_open() {
+    let source = "class Shelf\n  def place(path) = [File.read(path), path.count('/')]\nend\n";
+    assert_holds(&partly_specified("shelf", source), &["Dir.mktmpdir", ", anything])"]);
+}

@@ -9,10 +9,10 @@ module WhenwithAgent
 
     attr_reader :path
 
-    # The worlds differ in the length of its name, so that no size which includes the path is pinned.
+    # The worlds differ in the length and the depth of its path, so that nothing which follows from those is pinned.
     # To make and remove one takes longer than most programs, so those whose results are never pinned share one.
     def initialize(is_shared)
-      @path = (Guards.unarmed { shared } if is_shared) || Dir.mktmpdir(World.second? ? 'd' * 12 : 'd')
+      @path = (Guards.unarmed { shared } if is_shared) || (World.second? ? Dir.mktmpdir('d', Dir.mktmpdir) : Dir.mktmpdir)
     end
 
     def mark

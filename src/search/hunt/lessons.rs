@@ -146,7 +146,13 @@ impl Hunt {
     }
 
     /// First the comparisons that have not been answered and would lead to a new goal.
-    fn ranked<'r>(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize], reply: &'r Reply) -> Vec<&'r Operands> {
+    fn ranked<'r>(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        open: &[usize],
+        reply: &'r Reply,
+    ) -> Vec<&'r Operands> {
         let mut taps: Vec<_> = reply.operands.iter().collect();
         self.dice.shuffle(&mut taps);
         let mut asked = HashSet::new();
@@ -165,7 +171,11 @@ impl Hunt {
         for operands in &reply.operands {
             for goal in knowledge.goals.taps[operands.0].decides.clone() {
                 if self.is_open(pool, goal) {
-                    self.clues.note(goal, Clue { program: program.clone(), operands: operands.clone() }, &mut self.dice);
+                    self.clues.note(
+                        goal,
+                        Clue { program: program.clone(), operands: operands.clone() },
+                        &mut self.dice,
+                    );
                 }
             }
         }

@@ -220,10 +220,17 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         .enumerate()
         .filter(|(_, part)| **part == old && !matches!(part, Expr::Const(_)))
         .map(|(at, _)| program.with_part(at, new.clone()));
-    let mut found: Vec<Program> = whole.take(3).chain(bytes::retuned(program, old, new)).collect();
+    let mut found: Vec<Program> = whole.take(3).collect();
+    // A name that is given twice is often one thing, which is added and then asked for.
+    found.extend(renamed(program, old, new).filter(|_| found.len() > 1 && old.text().is_some()));
+    found.extend(bytes::retuned(program, old, new));
     let (Some(old_text), Some(new_text), true) = (spelled(old), spelled(new), found.is_empty()) else { return found };
     for (at, part) in parts.iter().enumerate().filter(|_| !old_text.is_empty()) {
         let Some(text) = part.text() else { continue };
+        // So is a word that opens a passage and closes it.
+        if old_text.len() > 1 && old_text.chars().all(char::is_alphabetic) && text.matches(&old_text).count() == 2 {
+            found.push(program.with_part(at, Expr::Str(text.replace(&old_text, &new_text))));
+        }
         let (haystack, needle) = (text.to_ascii_lowercase(), old_text.to_ascii_lowercase());
         let is_inside_word =
             |start: usize| needle.starts_with(char::is_alphanumeric) && text[..start].ends_with(char::is_alphanumeric);
@@ -240,6 +247,12 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
     }
     found.truncate(3);
     found
+}
+
+/// The program with `new` in every place of the scalar `old`.
+fn renamed(program: &Program, old: &Expr, new: &Expr) -> Option<Program> {
+    let places = program.parts().into_iter().enumerate().filter(|(_, part)| *part == old).map(|(at, _)| at);
+    new.is_scalar().then(|| places.fold(program.clone(), |program, at| program.with_part(at, new.clone())))
 }
 
 fn is_among_digits(text: &str, start: usize, length: usize) -> bool {

@@ -175,6 +175,7 @@ impl Inventor<'_> {
                     self.integer(shape).to_string()
                 }
             }
+            11 if self.dice.percent(35) => parts.push(format!("{space}{text}")),
             11 => drop(parts.splice(gap..gap, parts[at..(at + 1 + self.dice.below(4)).min(parts.len())].to_vec())),
             _ => {
                 let donor = other.map_or_else(|| self.fragment(shape), str::to_owned);

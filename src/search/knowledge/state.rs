@@ -108,7 +108,8 @@ impl<'a> Knowledge<'a> {
             Expr::Regex(pattern) => pattern.source.contains("\\n"),
             _ => self.splits_text(method) && matches!(literal.text(), Some("\n" | "\r\n")),
         };
-        self.names_any(method, &["lines", "each_line", "readlines", "gets"]) || self.literals[method].iter().any(ends_line)
+        self.names_any(method, &["lines", "each_line", "readlines", "gets"])
+            || self.literals[method].iter().any(ends_line)
     }
 
     pub fn reads_bytes(&self, method: MethodId) -> bool {

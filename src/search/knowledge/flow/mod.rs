@@ -1,5 +1,8 @@
 //! Follows each parameter through locals, instance variables and calls, and notes what is done with it.
 
+mod arguments;
+mod calls;
+mod collections;
 mod reader;
 mod spellings;
 
@@ -68,6 +71,8 @@ impl Format {
 pub struct Flow {
     pub slots: Vec<Slot>,
     pub parameters: Vec<Vec<SlotId>>,
+    /// What each method returns.
+    results: Vec<SlotId>,
     pub block_results: Vec<SlotId>,
     /// Those of a method's lambdas and blocks, by name.
     pub inner_parameters: BTreeMap<(MethodId, String), SlotId>,
@@ -79,10 +84,13 @@ pub struct Flow {
     pub answers: BTreeMap<String, Vec<SlotId>>,
     /// What is found under a key, in any hash.
     pub keys: BTreeMap<Expr, SlotId>,
+    /// Each value that is added to something, and that thing, which may be a collection or a stream.
+    additions: Vec<(SlotId, SlotId)>,
 }
 
 /// What Ruby's own classes answer too.
 const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
+const SENDING: &str = "send public_send __send__";
 const MAX_USES: usize = 8;
 
 fn is_among(list: &str, name: &str) -> bool {
@@ -111,10 +119,13 @@ impl Flow {
             flow.parameters.push(slots);
             let result = flow.slot("result");
             flow.block_results.push(result);
+            let result = flow.slot("");
+            flow.results.push(result);
         }
         (0..index.methods.len()).for_each(|method| reader::read(&mut flow, index, method));
         flow.follow_readers(index);
         flow.share_variables(index);
+        flow.follow_additions();
         flow
     }
 
@@ -166,6 +177,17 @@ impl Flow {
             }
         }
         self.answers = answers;
+    }
+
+    /// What is added to a collection is later taken for one of its elements, there or where the collection goes.
+    fn follow_additions(&mut self) {
+        for (value, collection) in std::mem::take(&mut self.additions) {
+            let places = [collection].into_iter().chain(self.slots[collection].flows_to.iter().copied().take(MAX_USES));
+            let parts = places.flat_map(|place| &self.slots[place].parts);
+            let elements: Vec<SlotId> =
+                parts.filter(|(part, slot)| *part == Part::Element && *slot != value).map(|it| it.1).collect();
+            self.slots[value].flows_to.extend(elements);
+        }
     }
 
     fn variable(&mut self, class: &str, name: &str) -> SlotId {

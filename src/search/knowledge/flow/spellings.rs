@@ -6,7 +6,7 @@ use crate::ruby::{Index, Kind, MethodDef, Node};
 use std::collections::BTreeSet;
 
 const MAX_SPELLINGS: usize = 16;
-const SENDING: &str = "send public_send __send__ respond_to? method";
+const ASKING: &str = "respond_to? method";
 const LOOKING_UP: &str = "const_get const_defined? constantize safe_constantize";
 const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore";
 
@@ -24,7 +24,7 @@ pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&
         Some(middle.to_owned()).filter(|it| !it.is_empty() && !it.contains("::"))
     };
     let mut found = BTreeSet::new();
-    if calls(SENDING) {
+    if calls(super::SENDING) || calls(ASKING) {
         found.extend(index.methods.iter().filter_map(|other| middle(&other.name)).map(Expr::Sym));
     }
     if calls(LOOKING_UP) {

@@ -1,0 +1,160 @@
+//! What a call says of its receiver, and where its result comes from.
+
+use super::reader::Reader;
+use super::{Format, Part, SENDING, SlotId, is_among, spellings};
+use crate::code::Expr;
+use crate::ruby::{Call, Kind, Node};
+
+const SAME_VALUE: &str = "dup clone freeze to_s to_str to_sym to_i to_f to_a to_ary to_h to_hash downcase upcase strip chomp compact merge \
+    flatten uniq sort reverse abs force_encoding b tap lstrip rstrip capitalize encode scrub merge! symbolize_keys \
+    transform_keys with_indifferent_access reverse_merge deep_merge deep_dup presence";
+
+impl Reader<'_> {
+    pub fn call(&mut self, call: &Call) -> Option<SlotId> {
+        let name = call.name.as_str();
+        let receiver = call
+            .receiver
+            .as_ref()
+            .and_then(|receiver| if name == "!" { self.truth(receiver) } else { self.visit(receiver) });
+        let key = call.args.first().and_then(|first| self.closed(first)).filter(|key| key.text().is_some());
+        let result = match receiver {
+            Some(slot) => self.sent(slot, call, key.as_ref()),
+            None => self.sent_elsewhere(call, key.as_ref()),
+        };
+        let named = self.index.methods_named(name);
+        // What a subclass would answer is known by what is done with it.
+        let is_left_to_others = call.receiver.is_none() && named.is_empty() && name.contains('_');
+        let result = result.or_else(|| is_left_to_others.then(|| self.variable(&format!("@{name}")))?);
+        let result = result.or_else(|| self.sent_to_class(call));
+        let callee = self.index.callee(self.method, call);
+        let given = match callee {
+            _ if matches!(name, "==" | "!=" | "<" | "<=" | ">" | ">=") => Vec::new(),
+            Some(callee) => self.pass(&call.args, &[callee]),
+            None if is_among(SENDING, name) && call.is_on_self() => self.pass_on(&call.args),
+            None if named.len() <= 3
+                && name.starts_with(char::is_alphabetic)
+                && !is_among(SAME_VALUE, name)
+                && !is_among("delete fetch include? key? replace match", name) =>
+            {
+                self.pass(&call.args, named)
+            }
+            None => self.pass(&call.args, &[]),
+        };
+        let merged = self.stored(receiver, call, &given);
+        self.block(receiver, call);
+        let returned = callee.filter(|id| !self.index.methods[*id].is_constructor()).map(|id| self.flow.results[id]);
+        self.link(returned, result);
+        result.or(returned).or(merged)
+    }
+
+    /// What a constant or `self.class` answers is followed too, should a spec have to stub it.
+    fn sent_to_class(&mut self, call: &Call) -> Option<SlotId> {
+        let receiver = call.receiver.as_ref().filter(|_| call.name != "new")?;
+        let own = receiver.call().filter(|it| it.name == "class").map(|_| self.method.owner.as_str());
+        let class = self.flow.variable(receiver.constant().or(own)?, "self");
+        Some(self.flow.part(class, Part::Result(call.name.clone())))
+    }
+
+    /// A message to a value that is followed.
+    fn sent(&mut self, slot: SlotId, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
+        let (name, first) = (call.name.as_str(), call.args.first());
+        // These go to an enumerator, which shares the slot of its collection.
+        self.flow.slots[slot].methods.extend((!is_among("with_index with_object", name)).then(|| name.to_owned()));
+        self.flow.slots[slot].takes_commands |=
+            (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
+        match (name, key, first) {
+            ("[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "[]=", Some(key), _) => {
+                let (under, anywhere) = (self.flow.part(slot, Part::Key(key.clone())), self.flow.key(key));
+                self.link(Some(anywhere), Some(under));
+                if name == "dig" {
+                    let keys: Vec<Expr> = call.args[1..].iter().map_while(|key| self.closed(key)).collect();
+                    let part = |key: Expr| if key.text().is_some() { Part::Key(key) } else { Part::Element };
+                    return Some(keys.into_iter().fold(under, |outer, key| self.flow.part(outer, part(key))));
+                }
+                call.args.get(1).and_then(|value| self.put(value, Some(anywhere)));
+                Some(under)
+            }
+            ("values_at" | "fetch_values" | "slice", Some(_), _) => self.picked(slot, call),
+            ("[]", _, Some(Node { kind: Kind::Int(at @ 0..4), .. })) if call.args.len() == 1 => {
+                Some(self.flow.part(slot, Part::Item(*at as usize)))
+            }
+            ("[]" | "first" | "last" | "shift" | "pop" | "fetch", ..) => Some(self.flow.part(slot, Part::Element)),
+            ("sum" | "min" | "max", _, None) if call.block.is_none() => {
+                let element = self.flow.part(slot, Part::Element);
+                self.flow.slots[element].compared.push(Expr::Int(100));
+                None
+            }
+            ("respond_to?", Some(key), _) => {
+                self.flow.slots[slot].tested.push(format!("#{}", key.text()?));
+                None
+            }
+            (
+                "==" | "!=" | "<" | "<=" | ">" | ">=" | "=~" | "!~" | "match" | "match?" | "is_a?" | "kind_of?"
+                | "instance_of?" | "eql?" | "scan",
+                _,
+                Some(other),
+            ) => {
+                self.matched(Some(slot), other);
+                None
+            }
+            ("+" | "-" | "*" | "/" | "%", _, Some(other)) => {
+                let other_slot = self.visit(other);
+                other_slot.into_iter().for_each(|other| self.flow.slots[other].methods.push(name.to_owned()));
+                let number = self.closed(other).and_then(|value| value.number());
+                self.flow.slots[slot].methods.extend(number.map(|_| "abs".to_owned()));
+                None
+            }
+            _ if is_among(SAME_VALUE, name) => Some(slot),
+            _ => self.drawn_from(slot, call).or_else(|| Some(self.flow.part(slot, Part::Result(name.to_owned())))),
+        }
+    }
+
+    /// A message to anything else: a reader of `self`, a lookup in a table, a pattern's match.
+    fn sent_elsewhere(&mut self, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
+        let name = call.name.as_str();
+        if let Some(format) = Format::parsed_by(call) {
+            let slot = self.flow.slot("data");
+            return Some(self.flow.documents.entry(self.id).or_insert((format, slot)).1);
+        }
+        if call.is_on_self() && call.args.is_empty() {
+            return self.variable(&format!("@{name}"));
+        }
+        let path = call.receiver.as_ref().and_then(Node::constant).filter(|_| call.args.is_empty() && name != "new");
+        if let Some(class) = path.and_then(|path| self.index.resolve(path, &self.method.nesting))
+            && self.index.classes.contains_key(&class)
+        {
+            return Some(self.flow.variable(&class, name));
+        }
+        if let Some(key) = key.filter(|_| call.args.len() == 1) {
+            return Some(self.flow.key(key));
+        }
+        let argument = self.visit(call.args.first().filter(|first| {
+            first.variable().is_some() || first.call().is_some_and(|call| call.args.len() < 2 && call.block.is_none())
+        })?)?;
+        let table = call.receiver.as_ref().and_then(|receiver| self.closed(receiver));
+        let slot = &mut self.flow.slots[argument];
+        if let Some(format) = call.args.get(1).and_then(Node::text).filter(|_| name == "strptime") {
+            slot.given.extend(spellings::moments(format));
+        }
+        match (name, table) {
+            ("merge" | "merge!", Some(Expr::Hash(defaults))) => {
+                for (key, value) in defaults {
+                    let under = self.flow.part(argument, Part::Key(key));
+                    self.flow.slots[under].given.push(value);
+                }
+                return Some(argument);
+            }
+            ("Array" | "String" | "Integer" | "Float", _) => {
+                slot.documented.push(name.to_owned());
+                return Some(argument);
+            }
+            (_, Some(Expr::Hash(pairs))) => slot.compared.extend(pairs.into_iter().map(|(key, _)| key).take(12)),
+            (_, Some(Expr::Array(items))) => slot.compared.extend(items.into_iter().take(12)),
+            ("===", Some(Expr::Const(class))) => slot.tested.push(class),
+            ("===", None) => slot.tested.extend(call.receiver.as_ref().and_then(Node::constant).map(str::to_owned)),
+            (_, Some(value)) if !matches!(value, Expr::Const(_) | Expr::Call(_)) => slot.compared.push(value),
+            _ => {}
+        }
+        None
+    }
+}

@@ -1,0 +1,85 @@
+//! Follows values into collections and out of them, by way of blocks too.
+
+use super::reader::Reader;
+use super::{Part, SlotId, is_among};
+use crate::code::Expr;
+use crate::ruby::{Call, Kind};
+
+/// Their blocks are given each element.
+const EACH: &str = "each map flat_map collect any? all? none? one? each_with_index each_with_object with_index with_object sum \
+    group_by reverse_each filter_map count map! collect! partition each_value each_pair find_index transform_values";
+/// So are these', and they give back some of the collection.
+const FILTERS: &str =
+    "select reject filter find_all sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";
+/// And these', which give back one element.
+const FINDERS: &str = "find detect min_by max_by";
+const FOLDS: &str = "inject reduce";
+const ADDING: &str = "<< push append unshift prepend add []= store";
+const MERGING: &str = "merge merge! update reverse_merge deep_merge deep_merge! concat";
+
+impl Reader<'_> {
+    /// Gives the slot of a hash that is merged into one that is not followed, as the result is much the same.
+    pub fn stored(&mut self, receiver: Option<SlotId>, call: &Call, given: &[Option<SlotId>]) -> Option<SlotId> {
+        let value = (*given.last()?)?;
+        let has_own_key = call.args.len() > 1 && self.closed(&call.args[0]).is_some_and(|key| key.text().is_some());
+        if is_among(ADDING, &call.name) && !has_own_key {
+            self.flow.additions.extend(receiver.map(|collection| (value, collection)));
+        }
+        (is_among(MERGING, &call.name) && call.receiver.is_some()).then_some(())?;
+        self.link(Some(value), receiver);
+        Some(value)
+    }
+
+    /// The part of a collection that a call gives back.
+    pub fn drawn_from(&mut self, collection: SlotId, call: &Call) -> Option<SlotId> {
+        match call.name.as_str() {
+            name if is_among(FILTERS, name) && call.block.is_some() => Some(collection),
+            name if is_among(FINDERS, name) && call.block.is_some() => Some(self.flow.part(collection, Part::Element)),
+            "each" | "map" | "each_with_index" if call.block.is_none() => Some(collection),
+            _ => None,
+        }
+    }
+
+    /// The values of a hash under several keys.
+    pub fn picked(&mut self, hash: SlotId, call: &Call) -> Option<SlotId> {
+        let keys: Vec<Expr> = call.args.iter().filter_map(|key| self.closed(key)).collect();
+        let list = self.flow.slot("");
+        for (at, key) in
+            keys.into_iter().enumerate().filter(|(_, key)| call.name != "slice" || matches!(key, Expr::Sym(_)))
+        {
+            let (under, item) = (self.flow.part(hash, Part::Key(key)), self.flow.part(list, Part::Item(at)));
+            self.link(Some(under), Some(item));
+        }
+        Some(if call.name == "slice" { hash } else { list })
+    }
+
+    pub fn block(&mut self, receiver: Option<SlotId>, call: &Call) {
+        let name = call.name.as_str();
+        let is_each = [EACH, FILTERS, FINDERS].iter().any(|names| is_among(names, name));
+        if let Some(Kind::BlockPass(Some(passed))) = call.block.as_ref().map(|block| &block.kind)
+            && let (Some(list), Kind::Sym(message), true) = (receiver, &passed.kind, is_each)
+        {
+            let element = self.flow.part(list, Part::Element);
+            self.flow.slots[element].methods.push(message.clone());
+        }
+        let Some((params, Some(body))) = call.literal_block() else { return };
+        let given = match receiver {
+            Some(list) if is_each => {
+                let is_pair = params.len() == 2 && !name.contains("with_");
+                self.flow.slots[list].methods.extend(is_pair.then(|| "each_pair".to_owned()));
+                Some((usize::from(is_pair), self.flow.part(list, Part::Element)))
+            }
+            Some(list) if is_among(FOLDS, name) => Some((1, self.flow.part(list, Part::Element))),
+            Some(value) if is_among("tap then yield_self", name) => Some((0, value)),
+            _ => None,
+        };
+        match given {
+            Some((at, slot)) => params.get(at).into_iter().for_each(|param| self.bind(&param.name, Some(slot))),
+            None if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) => {
+                self.bind_inner(params)
+            }
+            None => {}
+        }
+        self.visit(body);
+    }
+}
