@@ -107,8 +107,9 @@ impl Suite {
             if !is_entered || own.iter().any(|example| is_outdated(example)) {
                 continue;
             }
-            let tells =
-                |goal: &GoalId| goals.site(*goal).role != Role::Operand || goals.site(*goal).file == method.file;
+            let tells = |goal: &GoalId| {
+                !matches!(goals.site(*goal).role, Role::Operand | Role::Block) || goals.site(*goal).file == method.file
+            };
             let is_new: Vec<bool> = (finding.witnesses.iter())
                 .map(|witness| witness.trace.goals().filter(tells).filter(|goal| met.insert(*goal)).count() > 0)
                 .collect();

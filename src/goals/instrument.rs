@@ -116,7 +116,7 @@ impl Rewriter<'_> {
         match &node.kind {
             Kind::Def(def) => self.def(node, def),
             Kind::Class { .. } | Kind::Singleton { .. } => self.children(node, Frame::default()),
-            Kind::Block { .. } => self.children(node, Frame { live: true, ..frame }),
+            Kind::Block { body, .. } => self.block(node, body.as_deref(), frame),
             Kind::Defined(_) | Kind::FlipFlop(_) => {}
             Kind::Call(_) if !frame.live => {
                 let method = self.methods.get(&node.start).copied().or(frame.method);
@@ -187,6 +187,20 @@ impl Rewriter<'_> {
                 self.insert(def.head_end, format!(";{opening}"));
                 self.children(node, frame);
             }
+        }
+    }
+
+    fn block(&mut self, node: &Node, body: Option<&Node>, frame: Frame) {
+        let frame = Frame { live: true, ..frame };
+        // A body with its own `rescue` has no one start.
+        let Some((body, gate)) = body.filter(|it| !matches!(it.kind, Kind::Begin(_))).zip(frame.gate) else {
+            return self.children(node, frame);
+        };
+        let goal = self.site(Role::Block, Place::entry(node), node.line, 1, frame);
+        self.goals.blocks.entry(gate).or_default().push(goal);
+        self.insert(body.start, format!("$__w.h({});", frame.key(goal)));
+        for child in node.children() {
+            self.visit(child, if std::ptr::eq(child, body) { frame.past(goal) } else { frame });
         }
     }
 

@@ -27,6 +27,7 @@ pub struct Goals {
     site_of: Vec<usize>,
     by_place: HashMap<(FileId, Place), usize>,
     entries: HashMap<MethodId, GoalId>,
+    blocks: HashMap<GoalId, Vec<GoalId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +50,8 @@ pub enum Role {
     /// The test of a loop, whose first outcome runs the body.
     Loop,
     Rescue,
+    /// The start of a block inside a method. Nothing else may tell an empty list from one that has an element.
+    Block,
     /// An operand of `&&` or `||`, or a predicate that is returned.
     Operand,
 }
@@ -94,6 +97,11 @@ impl Goals {
 
     pub fn entry(&self, method: MethodId) -> Option<GoalId> {
         self.entries.get(&method).copied()
+    }
+
+    /// The blocks that a run comes to once it has met this goal.
+    pub fn blocks_past(&self, goal: GoalId) -> &[GoalId] {
+        self.blocks.get(&goal).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the goal counts among the branches of a method.

@@ -51,7 +51,8 @@ pub fn run(
     let is_maker = |hunt: &Hunt| {
         knowledge.index.methods[hunt.method].is_constructor() || knowledge.index.methods[hunt.method].on_class
     };
-    let branches: usize = hunts.iter().map(|hunt| knowledge.goals_of[hunt.method].len()).sum();
+    let own = hunts.iter().flat_map(|hunt| &knowledge.goals_of[hunt.method]);
+    let branches = own.filter(|goal| knowledge.goals.site(**goal).role != Role::Block).count();
     let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
     let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(LEAST_FOR_ALL, MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
@@ -223,7 +224,7 @@ fn shares(
             let own = if hunt.is_stranded(knowledge, pool) {
                 0
             } else {
-                let below: usize = hunt.unentered_hooks(knowledge, open).iter().map(|hook| open[*hook]).sum();
+                let below: usize = hunt.unentered(knowledge, open).iter().map(|hook| open[*hook]).sum();
                 let further = (behind[hunt.method] + below) / 2;
                 let is_awaited =
                     knowledge.index.methods[hunt.method].is_constructor() && knowledge.facts.rails.is_none();

@@ -76,7 +76,7 @@ module WhenwithAgent
       value
     end
 
-    # An arm.
+    # An arm, or a block.
     def h(key)
       @hits[key] += 1
       throw :whenwith_stop, 'steps' if (@steps -= 1).negative?

@@ -31,7 +31,8 @@ impl Hunt {
             let is_new = || self.entries[entry].is_accident && found.iter().all(|(_, other)| *other != entry);
             match feature {
                 Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {
-                    let others = knowledge.goals.site(met).goals().filter(|goal| is_open(*goal));
+                    let blocks = knowledge.goals.blocks_past(met).iter().copied();
+                    let others = knowledge.goals.site(met).goals().chain(blocks).filter(|goal| is_open(*goal));
                     found.extend(others.map(|goal| (Feature::Goal(goal), entry)));
                 }
                 Feature::Unsound(goal) if is_open(goal) && is_new() => found.push((feature, entry)),
@@ -95,8 +96,16 @@ impl Hunt {
         self.dice.pick(&answers).cloned().or(guess)
     }
 
+    /// The unfinished methods that only a call by name or from a base class leads to, and that it has not entered.
+    pub fn unentered(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
+        let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
+        let mut found = knowledge.dispatched_by(&knowledge.index.methods[self.method].owner, &entered);
+        found.retain(|helper| !entered.contains(helper) && open[*helper] > 0);
+        [found, self.unentered_hooks(knowledge, open)].concat()
+    }
+
     /// What the method leaves to subclasses, where no one has run that.
-    pub fn unentered_hooks(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
+    fn unentered_hooks(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
         let method = &knowledge.index.methods[self.method];
         let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
         let mut hooks = knowledge.hooks_below(&method.owner, &entered);

@@ -268,7 +268,7 @@ impl Hunt {
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && entered.all(is_done)
-            && self.unentered_hooks(knowledge, open).is_empty()
+            && self.unentered(knowledge, open).is_empty()
     }
 
     fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
@@ -301,7 +301,7 @@ impl Hunt {
                 reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
             return unmet.chain(error.map(|error| crash(knowledge, error))).collect();
         }
-        let is_near = |goal: &GoalId| knowledge.goals.site(*goal).role != Role::Operand;
+        let is_near = |goal: &GoalId| !matches!(knowledge.goals.site(*goal).role, Role::Operand | Role::Block);
         let contexts =
             (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
         let is_ahead = |_: &&Raised| knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));

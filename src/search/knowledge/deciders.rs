@@ -35,6 +35,9 @@ impl Knowledge<'_> {
             Kind::Case(case) if Place::case(node) == site.place => {
                 case.subject.iter().chain(case.arms.iter().flat_map(|arm| &arm.tests)).collect()
             }
+            Kind::Call(call) if call.block.as_ref().is_some_and(|block| Place::entry(block) == site.place) => {
+                call.receiver.iter().chain(&call.args).collect()
+            }
             _ => Vec::from_iter([Place::test(node), Place::safe_call(node)].contains(&site.place).then_some(node)),
         })
     }

@@ -66,6 +66,18 @@ impl Knowledge<'_> {
         };
         methods.copied().filter(is_hook).collect()
     }
+
+    /// The private methods that no call spells out, where one of the callers is of the class's kin and calls by name.
+    pub fn dispatched_by(&self, class: &str, callers: &[MethodId]) -> Vec<MethodId> {
+        let sends = |id: &&MethodId| self.names_any(**id, &["send", "__send__", "method"]);
+        let senders = callers.iter().filter(sends).map(|id| self.index.methods[*id].owner.as_str());
+        let mut owners: Vec<&str> = senders.filter(|owner| self.are_kin(owner, class)).collect();
+        owners.extend((!owners.is_empty()).then_some(class));
+        owners.sort_unstable();
+        owners.dedup();
+        let methods = owners.into_iter().filter_map(|owner| self.index.classes.get(owner)).flat_map(|it| &it.methods);
+        methods.copied().filter(|id| !self.index.methods[*id].is_described() && !self.owners.contains_key(id)).collect()
+    }
 }
 
 /// All that it does is to raise an error which says that it is to be written elsewhere.
