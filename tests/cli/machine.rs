@@ -99,6 +99,6 @@ fn the_name_of_the_system_is_stubbed() {
 
 #[test]
 fn the_depth_of_a_temporary_folder_is_left_open() {
-    let source = "class Shelf\n  def place(path) = [File.read(path), path.count('/')]\nend\n";
+    let source = "class Shelf\n  def place(path) = [File.read(path), path.split('/').size]\nend\n";
     assert_holds(&partly_specified("shelf", source), &["Dir.mktmpdir", ", anything])"]);
 }

@@ -1,6 +1,7 @@
 //! End-to-end tests: the binary, run on tiny projects.
 
 mod accidents;
+mod aims;
 mod analyze;
 mod collaborators;
 mod discover;
@@ -8,6 +9,7 @@ mod docs;
 #[cfg(target_os = "linux")]
 mod effects;
 mod explain;
+mod flow;
 mod generate;
 mod hosts;
 mod init;

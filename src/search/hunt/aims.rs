@@ -4,6 +4,7 @@ use super::clues::Clue;
 use super::{Feature, Hunt, fingerprint};
 use crate::goals::{GoalId, Role};
 use crate::ruby::MethodId;
+use crate::search::invent::missed_key;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
@@ -91,6 +92,11 @@ impl Hunt {
         let Clue { program, operands } = self.clues.any(goal, &mut self.dice).filter(|_| self.dice.percent(BY_CLUE))?;
         let focus = Vec::from_iter(knowledge.goals.site(goal).method);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
+        let deciders = knowledge.deciders(knowledge.goals.site(goal));
+        let missed = missed_key(knowledge, &operands).filter(|_| inventor.dice.percent(60));
+        if let Some(added) = missed.and_then(|key| inventor.with_key_added(&program, &deciders, &key)) {
+            return Some(added);
+        }
         let (mut answers, guess) = (inventor.answering(&program, &operands), inventor.guessing(&program, &operands));
         answers.retain(|answer| !self.tried.contains(&fingerprint(answer)));
         self.dice.pick(&answers).cloned().or(guess)

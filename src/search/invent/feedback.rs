@@ -3,12 +3,14 @@
 use super::{Inventor, bytes, values};
 use crate::code::Expr;
 use crate::probe::{Operands, Value};
+use crate::search::knowledge::Knowledge;
 use crate::search::program::Program;
 use std::collections::BTreeSet;
 
 const MAX_FIELDS: i64 = 12;
 const MAX_FLIPS: usize = 4;
 const MAX_MEMBERS: usize = 30;
+const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
 /// In characters.
 const LONGEST: f64 = 70_000.0;
 
@@ -18,7 +20,7 @@ impl Inventor<'_> {
         let tap = &self.knowledge.goals.taps[*tap];
         let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
         if let Value::Keys(members) | Value::Array(members) = left
-            && matches!(name, "[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "include?" | "member?")
+            && LOOKUPS.contains(&name)
         {
             return self.looked_up(
                 program,
@@ -198,6 +200,13 @@ impl Inventor<'_> {
     }
 }
 
+/// What a tap looked for in a table or a list, and did not find.
+pub fn missed_key(knowledge: &Knowledge, (tap, left, right): &Operands) -> Option<Expr> {
+    let (Value::Keys(members) | Value::Array(members)) = left else { return None };
+    let is_missed = LOOKUPS.contains(&knowledge.goals.taps[*tap].name.as_str()) && !members.contains(right);
+    right.literal().filter(|key| is_missed && key.is_scalar())
+}
+
 /// The program with another class for an argument that is a class.
 fn with_class(program: &Program, old: &Expr, new: &Expr) -> Option<Program> {
     let mut changed = program.clone();
@@ -240,9 +249,11 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         starts.sort_by_key(|start| is_inside_word(*start));
         for start in starts.into_iter().take(2) {
             let edited = format!("{}{new_text}{}", &text[..start], &text[start + needle.len()..]);
-            found.push(
-                program.with_part(at, if matches!(part, Expr::Sym(_)) { Expr::Sym(edited) } else { Expr::Str(edited) }),
-            );
+            let edited = if matches!(part, Expr::Sym(_)) { Expr::Sym(edited) } else { Expr::Str(edited) };
+            // The name of a file stands where it is written and where it is read.
+            let is_repeated = parts[at + 1..].contains(part);
+            found.extend(is_repeated.then(|| renamed(program, part, &edited)).flatten());
+            found.push(program.with_part(at, edited));
         }
     }
     found.truncate(3);

@@ -28,6 +28,7 @@ mod values;
 pub use collaborators::{running_dry, swallows_a_block};
 pub use documents::data_of;
 pub use effects::{platform_of, with_effects_contained};
+pub use feedback::missed_key;
 pub use hosts::class_in;
 pub use isolation::label;
 pub use repairs::{is_sample, missed_name};

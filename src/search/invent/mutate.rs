@@ -310,7 +310,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// What was added beforehand is often what the call then looks for.
-    fn share_an_argument(&mut self, step: &mut Call, program: &Program) {
+    pub(super) fn share_an_argument(&mut self, step: &mut Call, program: &Program) {
         let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
         let is_single = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword);
         let is_other = |arg: &&Arg| step.receiver != Some(Expr::Name(program::variable(arg)));

@@ -42,14 +42,7 @@ impl<'a> Inventor<'a> {
         if let Some(supplied) = self.with_decider(program, deciders).filter(|_| self.dice.percent(35)) {
             return Some(supplied);
         }
-        let mut levers: Vec<(Lever, &Expr, f32)> = Vec::new();
-        for (key, depth) in &deciders.names {
-            let nearness = 1.0 / (1 + depth * depth) as f32;
-            levers.extend(self.levers(program, key).into_iter().map(|(it, weight)| (it, key, weight * nearness)));
-        }
-        if self.knowledge.facts.rails.is_some() {
-            levers.retain(|(lever, ..)| lever.suits_rails());
-        }
+        let levers = self.levers_for(program, deciders);
         let (lever, key, _) = &levers[self.dice.weighted(levers.iter().map(|(.., weight)| *weight))?];
         let (name, parts, mut changed) = (key.text()?, program.parts(), program.clone());
         let as_parameter = deciders.method.and_then(|method| {
@@ -84,7 +77,9 @@ impl<'a> Inventor<'a> {
             }
             Lever::Step(variable, class, message) => {
                 let call = self.deciding_message(class, false, message, deciders, &shape)?;
-                changed.steps.push(Call { receiver: Some(Expr::name(variable)), ..call }.into());
+                let mut step = Call { receiver: Some(Expr::name(variable)), ..call };
+                self.share_an_argument(&mut step, program);
+                changed.steps.push(step.into());
             }
             Lever::Preparation(at, class, message) => {
                 let mut prepared = Prepared::around(parts[*at]);
@@ -102,6 +97,31 @@ impl<'a> Inventor<'a> {
             }
         }
         Some(changed)
+    }
+
+    /// The program with a step that puts `key` into what the condition looks it up in.
+    pub fn with_key_added(&mut self, program: &Program, deciders: &Deciders, key: &Expr) -> Option<Program> {
+        let mut levers = self.levers_for(program, deciders);
+        levers.retain(|(lever, ..)| matches!(lever, Lever::Step(.., message) if !crate::code::is_setter(message)));
+        let (lever, ..) = &levers[self.dice.weighted(levers.iter().map(|(.., weight)| *weight))?];
+        let Lever::Step(variable, class, message) = lever else { return None };
+        let mut step = Call { receiver: Some(Expr::name(variable)), ..self.message(class, false, message, 1)? };
+        let mut places = Vec::new();
+        step.args.iter_mut().for_each(|arg| scalars_in(&mut arg.value, &mut places));
+        let at = if self.dice.percent(70) { 0 } else { self.dice.below(places.len()) };
+        **places.get_mut(at)? = key.clone();
+        Some(Program { steps: [&program.steps[..], &[step.into()]].concat(), ..program.clone() })
+    }
+
+    /// Each with the name that it sets, and its weight.
+    fn levers_for<'d>(&self, program: &Program, deciders: &'d Deciders) -> Vec<(Lever<'a>, &'d Expr, f32)> {
+        let mut levers = Vec::new();
+        for (key, depth) in &deciders.names {
+            let nearness = 1.0 / (1 + depth * depth) as f32;
+            levers.extend(self.levers(program, key).into_iter().map(|(it, weight)| (it, key, weight * nearness)));
+        }
+        levers.retain(|(lever, ..)| self.knowledge.facts.rails.is_none() || lever.suits_rails());
+        levers
     }
 
     /// Each with its weight.
@@ -239,5 +259,15 @@ impl<'a> Inventor<'a> {
             1 => Expr::Nil,
             _ => self.named_value(&shape.name, shape, 1),
         })
+    }
+}
+
+/// The names and numbers that an argument is, holds or is built from.
+fn scalars_in<'e>(value: &'e mut Expr, found: &mut Vec<&'e mut Expr>) {
+    match value {
+        Expr::Str(_) | Expr::Sym(_) | Expr::Int(_) => found.push(value),
+        Expr::Array(items) => items.iter_mut().for_each(|item| scalars_in(item, found)),
+        Expr::Call(call) => call.args.iter_mut().for_each(|arg| scalars_in(&mut arg.value, found)),
+        _ => {}
     }
 }
