@@ -12,7 +12,7 @@ module WhenwithAgent
     # The worlds differ in the length and the depth of its path, so that nothing which follows from those is pinned.
     # To make and remove one takes longer than most programs, so those whose results are never pinned share one.
     def initialize(is_shared)
-      @path = (Guards.unarmed { shared } if is_shared) || (World.second? ? Dir.mktmpdir('d', Dir.mktmpdir) : Dir.mktmpdir)
+      @path = (Guards.unarmed { shared } if is_shared) || Dir.mktmpdir('d', (Dir.mktmpdir if World.second?))
     end
 
     def mark

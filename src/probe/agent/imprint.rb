@@ -60,7 +60,8 @@ module WhenwithAgent
       case object
       when Time, Regexp, Rational then @items << object
       when Proc, Thread::Mutex then nil
-      else throw :whenwith_hidden if Exception === object || variables.empty? && !@project.module?(object.whenwith_class)
+      when Exception then throw :whenwith_hidden
+      else throw :whenwith_hidden if variables.empty? && !@project.module?(object.whenwith_class)
       end
     end
 

@@ -3,12 +3,6 @@
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
-    MAX_OPERANDS_PER_TAP = 20
-    MAX_OPERANDS_PER_WHEN = 3
-    # Past so many, each tap gives only its first, so that those which come last are heard too.
-    MANY_OPERANDS = 120
-    MAX_OPERANDS = 300
-
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject
       def initialize(operand, operator)
@@ -29,8 +23,7 @@ module WhenwithAgent
 
     def start(steps, operands: false)
       @steps = @given = steps
-      @operands = operands ? [] : nil
-      @taken = {} if operands
+      @operands = (Operands.new if operands)
       restart
     end
 
@@ -90,7 +83,7 @@ module WhenwithAgent
 
     # The arguments of a method.
     def a(method, receiver, arguments)
-      unheard { @carver.call(method, receiver, arguments) } unless @busy
+      unheard { @carver.call(method, receiver, arguments) }
     end
 
     # The left operand of a tap.
@@ -101,13 +94,13 @@ module WhenwithAgent
 
     # Its right operand.
     def r(tap, value)
-      unheard { note(tap, @left[tap], value) } if @operands && room?(tap, MAX_OPERANDS_PER_TAP)
+      unheard { @operands.note(tap, @left[tap], value) } if @operands&.room?(tap, Operands::PER_TAP)
       value
     end
 
     # A value after `when`. The left operand is that of the `case`.
     def w(tap, subject, value)
-      unheard { note(tap, @left[subject], value) } if @operands && room?(tap, MAX_OPERANDS_PER_WHEN)
+      unheard { @operands.note(tap, @left[subject], value) } if @operands&.room?(tap, Operands::PER_WHEN)
       value
     end
 
@@ -133,34 +126,13 @@ module WhenwithAgent
 
     # The project may have patched what the agent itself calls, such as `Module#===`.
     def unheard
-      @busy = true
-      yield
-    ensure
-      @busy = false
-    end
+      return if @busy
 
-    def room?(tap, most)
-      taken = @taken[tap]
-      return false if @busy || @operands.size >= MAX_OPERANDS
-
-      taken.nil? || taken.size < (@operands.size < MANY_OPERANDS ? most : 1)
-    end
-
-    # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
-    def note(tap, left, right)
-      seen = (@taken[tap] ||= [])
-      key = identity(right)
-      return if key.nil? || seen.include?(pair = [identity(left), key])
-
-      seen << pair
-      @operands << [tap, Values.operand(left), Values.operand(right)]
-    end
-
-    def identity(value)
-      case value
-      when String then String.new(value)
-      when Integer, Symbol, Float, Regexp, true, false then value
-      when nil, Module, Range, Array then value.__id__
+      begin
+        @busy = true
+        yield
+      ensure
+        @busy = false
       end
     end
   end

@@ -60,7 +60,7 @@ module WhenwithAgent
 
     def end_run
       World.leave
-      @reply.update(**Guards.records, operands: $__w.operands, calls: $__a&.calls)
+      @reply.update(**Guards.records, operands: $__w.operands&.list, calls: $__a&.calls)
       @reply[:steps] = $__w.spent
       @tools.usual_steps = @reply[:steps] if @mutant.negative?
       Guards.disarm

@@ -28,10 +28,7 @@ module WhenwithAgent
     end
 
     def initialize(project, settings)
-      Object.include(World::Addresses)
-      Module.prepend(Guards::Definitions)
-      AbsentFiles.install
-      Errors::Accidents.install unless settings[:rails]
+      install_hooks(settings)
       @known = {}
       @gates = settings[:gates] unless settings[:rails]
       @most_growth = settings[:rails] ? MOST_GROWTH_IN_RAILS : MOST_GROWTH
@@ -67,6 +64,13 @@ module WhenwithAgent
     end
 
     private
+
+    def install_hooks(settings)
+      Object.include(World::Addresses)
+      Module.prepend(Guards::Definitions)
+      AbsentFiles.install
+      Errors::Accidents.install unless settings[:rails]
+    end
 
     # What the objects show before the call is read in a run of its own, as reading may change them.
     def prepare(known, variant)

@@ -76,11 +76,8 @@ impl Inventor<'_> {
             (_, wanted) => wanted,
         };
         let parts = program.parts();
-        let suits = |at: &usize| match (parts[*at], &wanted) {
-            (Expr::Str(_) | Expr::Sym(_), Expr::Str(_) | Expr::Sym(_)) => true,
-            (Expr::Int(_) | Expr::Float(_), Expr::Int(_) | Expr::Float(_)) => true,
-            _ => false,
-        };
+        let kind = |value: &Expr| (value.text().is_some(), value.number().is_some());
+        let suits = |at: &usize| kind(parts[*at]) == kind(&wanted) && kind(&wanted) != (false, false);
         let at = *self.dice.pick(&(0..parts.len()).filter(suits).collect::<Vec<_>>())?;
         let value = match (parts[at], wanted.text()) {
             (Expr::Str(text), Some(part)) if self.dice.percent(60) => Expr::Str(self.spliced(text, part)),
