@@ -98,7 +98,12 @@ fn the_name_of_the_system_is_stubbed() {
 }
 
 #[test]
-fn the_depth_of_a_temporary_folder_is_left_open() {
-    let source = "class Shelf\n  def place(path) = [File.read(path), path.split('/').size]\nend\n";
-    assert_holds(&partly_specified("shelf", source), &["Dir.mktmpdir", ", anything])"]);
+fn the_depth_of_a_temporary_folder_and_the_length_of_its_name_are_left_open() {
+    let source = "class Shelf
+  def depth(path) = [File.read(path), path.split('/').size]
+  def short?(path) = [File.read(path), path.split('/')[-2].size < 28]
+end
+";
+    let spec = partly_specified("shelf", source);
+    assert_eq!(spec.matches(", anything])").count(), 2, "{spec}");
 }

@@ -9,10 +9,9 @@ module WhenwithAgent
 
     attr_reader :path
 
-    # The worlds differ in the length and the depth of its path, so that nothing which follows from those is pinned.
     # To make and remove one takes longer than most programs, so those whose results are never pinned share one.
     def initialize(is_shared)
-      @path = (Guards.unarmed { shared } if is_shared) || Dir.mktmpdir('d', (Dir.mktmpdir if World.second?))
+      @path = (Guards.unarmed { shared } if is_shared) || fresh
     end
 
     def mark
@@ -33,6 +32,11 @@ module WhenwithAgent
     end
 
     private
+
+    # The worlds differ in the length of its name and in its depth, so that nothing which follows from those is pinned.
+    def fresh
+      World.second? ? Dir.mktmpdir('d' * 12, Dir.mktmpdir) : Dir.mktmpdir('d')
+    end
 
     # Nil if a program has spoilt it.
     def shared
