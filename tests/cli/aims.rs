@@ -102,3 +102,21 @@ end
 ";
     assert_holds(&specified("parcel", source).1, &["weight: "]);
 }
+
+#[test]
+fn a_scanner_that_has_run_out_is_given_what_it_asks_for_next() {
+    let source = "require 'strscan'
+class Order
+  def read(text)
+    scanner = StringScanner.new(text)
+    return :no_verb unless scanner.scan(/ship/)
+    return :no_count unless scanner.scan(/<\\d>/)
+    return :no_place unless scanner.scan(/to:/)
+    return :no_day unless scanner.scan(/@mon/)
+
+    scanner.getch == '!' ? :urgent : :usual
+  end
+end
+";
+    assert_holds(&specified("order", source).1, &["eq(:urgent)", "eq(:usual)"]);
+}

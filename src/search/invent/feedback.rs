@@ -71,10 +71,17 @@ impl Inventor<'_> {
     /// A program with what a tap asks for in any place that it suits, for when the code has worked its operand out.
     pub fn guessing(&mut self, program: &Program, (tap, left, right): &Operands) -> Option<Program> {
         let left = self.knowledge.goals.taps[*tap].pattern.clone().map(Expr::Regex).or_else(|| left.literal());
+        let has_run_out = left.as_ref().is_some_and(|left| *left == Expr::Nil || left.text() == Some(""));
         let wanted = match (left, right.literal()?) {
             (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
             (_, wanted) => wanted,
         };
+        if let Expr::Str(more) = &wanted
+            && has_run_out
+            && self.dice.percent(50)
+        {
+            return continued(program, more);
+        }
         let parts = program.parts();
         let kind = |value: &Expr| (value.text().is_some(), value.number().is_some());
         let suits = |at: &usize| kind(parts[*at]) == kind(&wanted) && kind(&wanted) != (false, false);
@@ -90,6 +97,10 @@ impl Inventor<'_> {
         let mut found = Vec::new();
         for attempt in 0..3 {
             let Some(sample) = self.as_text(pattern) else { break };
+            if subject.text() == Some("") && attempt > 0 {
+                found.extend(continued(program, &format!("{}{sample}", if attempt == 1 { "" } else { "\n" })));
+                continue;
+            }
             let text = if attempt == 2 { format!("{} {sample}", subject.text().unwrap_or_default()) } else { sample };
             found.extend(replaced(program, subject, &Expr::Str(text)));
         }
@@ -255,6 +266,13 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
     }
     found.truncate(3);
     found
+}
+
+/// The program with more at the end of its longest text, for code that has read all there is and asks for more.
+fn continued(program: &Program, more: &str) -> Option<Program> {
+    let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
+    let (at, text) = texts.filter_map(|(at, part)| Some((at, part.text()?))).max_by_key(|(_, text)| text.len())?;
+    Some(program.with_part(at, Expr::Str(format!("{text}{more}"))))
 }
 
 /// The program with `new` in every place of the scalar `old`.
