@@ -9,7 +9,7 @@ use crate::project::Project;
 use crate::ruby::{Index, MethodId};
 use crate::search::Finding;
 use crate::settle::{self, Origin};
-use crate::spec::{Example, Group, Head, Spec, print, tidy};
+use crate::spec::{Example, Group, Head, Spec, print, shadows, tidy};
 use crate::survey::Record;
 use std::collections::BTreeSet;
 
@@ -114,6 +114,7 @@ impl<'a> Writer<'a> {
         keep_examples(&mut groups, &mut stays.iter().copied());
         origins = origins.into_iter().zip(stays).filter_map(|(origin, stays)| stays.then_some(origin)).collect();
         groups.iter_mut().for_each(tidy::join_arounds);
+        groups.iter_mut().for_each(shadows::lift);
         let mut spec = self.layout.spec(groups, draft.record.file.id, &draft.path, self.facts, &draft.requirements);
         spec.groups.iter_mut().for_each(|top| self.name_top_level(top, draft));
         self.facts

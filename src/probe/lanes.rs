@@ -3,7 +3,8 @@
 const JOBS_PER_FORK: usize = 12;
 const FEWEST_FORKS: usize = 6;
 const JOBS_PER_RAILS_FORK: usize = 60;
-pub const MOST_RAILS_FORKS: usize = 8;
+/// Of one process at a time.
+pub const MOST_SHARED_FORKS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lanes {
@@ -15,7 +16,7 @@ pub enum Lanes {
 
 impl Lanes {
     pub fn for_rails(jobs: usize) -> Self {
-        Self::Fresh(jobs.div_ceil(JOBS_PER_RAILS_FORK).next_multiple_of(2).clamp(2, MOST_RAILS_FORKS))
+        Self::Fresh(jobs.div_ceil(JOBS_PER_RAILS_FORK).next_multiple_of(2).clamp(2, MOST_SHARED_FORKS))
     }
 
     pub fn for_programs(jobs: usize) -> Self {

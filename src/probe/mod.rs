@@ -22,7 +22,7 @@ pub use toolchain::Toolchain;
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
 use crate::diagnostic::Diagnostic;
-use lanes::{Lanes, MOST_RAILS_FORKS};
+use lanes::{Lanes, MOST_SHARED_FORKS};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
@@ -42,9 +42,9 @@ pub struct Booting {
 
 impl Booting {
     pub fn start(launcher: &Launcher, boot: &Boot, size: usize) -> Result<Self, Diagnostic> {
-        // An application is slow to boot and large, so its workers share one process.
-        let (processes, each) =
-            if boot.rails.is_some() { (1, size.clamp(1, MOST_RAILS_FORKS)) } else { (size.max(1), 1) };
+        // An application is slow to boot and large, and a checker boots while the search needs the cores.
+        let is_shared = boot.rails.is_some() || !boot.instrumented;
+        let (processes, each) = if is_shared { (1, size.clamp(1, MOST_SHARED_FORKS)) } else { (size.max(1), 1) };
         let mut workers = Vec::new();
         for _ in 0..processes {
             workers.extend(launcher.spawn(boot, each)?);

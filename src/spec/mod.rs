@@ -4,6 +4,7 @@ pub mod existing;
 pub mod inline;
 pub mod merge;
 pub mod print;
+pub mod shadows;
 pub mod share;
 pub mod skeleton;
 pub mod tidy;

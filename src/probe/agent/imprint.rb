@@ -10,6 +10,8 @@ module WhenwithAgent
     MAX_MEMBERS = 100
     FLATTEN = Hash.instance_method(:flatten)
     MEMBERS = Struct.instance_method(:to_a)
+    BOUNDS = %i[begin end exclude_end?].map { |name| Range.instance_method(name) }.freeze
+    STREAM = %i[string pos closed?].map { |name| StringIO.instance_method(name) }.freeze
 
     # Nil if they hold too much, or something whose state is hidden.
     def self.of(objects, project)
@@ -70,8 +72,8 @@ module WhenwithAgent
       when Array then Array.new(object)
       when Hash then FLATTEN.bind_call(object)
       when Struct then MEMBERS.bind_call(object)
-      when Range then [object.begin, object.end, object.exclude_end?]
-      when StringIO then [object.string, object.pos, object.closed?]
+      when Range then BOUNDS.map { |reader| reader.bind_call(object) }
+      when StringIO then STREAM.map { |reader| reader.bind_call(object) }
       end
     end
 

@@ -4,6 +4,8 @@ module WhenwithAgent
   # Loads the project once, then forks a session for each request to do so. Requests and replies are lines.
   class Server
     SESSION_CPU_SECONDS = 600
+    # Those that need Ruby's libraries, of which the bundle must first choose the versions.
+    PARTS = %w[file_access checkpoints guards folder stage mocks keys method_lists imprint].freeze
 
     def initialize(settings)
       @settings = settings
@@ -76,10 +78,11 @@ module WhenwithAgent
       @stage = 'rspec'
       %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
       @stage = 'helper'
+      GC.enable
       %w[stringio fileutils tmpdir socket].each { |feature| require feature }
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
-      %w[file_access checkpoints guards folder stage mocks keys method_lists].each { |name| require_relative name }
+      PARTS.each { |name| require_relative name }
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end

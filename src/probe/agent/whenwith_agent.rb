@@ -2,8 +2,10 @@
 
 # The agent: what runs inside the project's own Ruby. It uses no gem but RSpec, and runs on Ruby 2.7 and later.
 $VERBOSE = false
+# Until RSpec has loaded, which makes little garbage and would be a third slower.
+GC.disable
 %w[wire channel reflect operands recorder literals values reader_list readers carver state snapshot route globals world
-   errors imprint baseline process_state machine observing offers learning parts run absent_files refusals runner
+   errors baseline process_state machine observing offers learning parts run absent_files refusals runner
    load_order project facts suite server].each { |name| require_relative name }
 
 $__w = WhenwithAgent::Recorder.new

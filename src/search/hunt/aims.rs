@@ -91,15 +91,16 @@ impl Hunt {
         let Feature::Goal(goal) = aim else { return None };
         let Clue { program, operands } = self.clues.any(goal, &mut self.dice).filter(|_| self.dice.percent(BY_CLUE))?;
         let focus = Vec::from_iter(knowledge.goals.site(goal).method);
-        let mut inventor = self.inventor(knowledge, pool, 30, focus);
+        let mut inventor = self.inventor(knowledge, pool, 30, focus.clone());
         let deciders = knowledge.deciders(knowledge.goals.site(goal));
         let missed = missed_key(knowledge, &operands).filter(|_| inventor.dice.percent(60));
         if let Some(added) = missed.and_then(|key| inventor.with_key_added(&program, &deciders, &key)) {
             return Some(added);
         }
-        let (mut answers, guess) = (inventor.answering(&program, &operands), inventor.guessing(&program, &operands));
+        let mut answers = inventor.answering(&program, &operands);
         answers.retain(|answer| !self.tried.contains(&fingerprint(answer)));
-        self.dice.pick(&answers).cloned().or(guess)
+        let answer = self.dice.pick(&answers).cloned();
+        answer.or_else(|| self.inventor(knowledge, pool, 30, focus).guessing(&program, &operands))
     }
 
     /// The unfinished methods that only a call by name or from a base class leads to, and that it has not entered.
@@ -107,21 +108,19 @@ impl Hunt {
         let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
         let mut found = knowledge.dispatched_by(&knowledge.index.methods[self.method].owner, &entered);
         found.retain(|helper| !entered.contains(helper) && open[*helper] > 0);
-        [found, self.unentered_hooks(knowledge, open)].concat()
+        [found, self.unentered_hooks(knowledge, &entered, open)].concat()
     }
 
     /// What the method leaves to subclasses, where no one has run that.
-    fn unentered_hooks(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
-        let method = &knowledge.index.methods[self.method];
-        let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
-        let mut hooks = knowledge.hooks_below(&method.owner, &entered);
+    fn unentered_hooks(&self, knowledge: &Knowledge, entered: &[MethodId], open: &[usize]) -> Vec<MethodId> {
+        let mut hooks = knowledge.hooks_below(&knowledge.index.methods[self.method].owner, entered);
         hooks.retain(|hook| knowledge.facts.rails.is_none() && !entered.contains(hook) && open[*hook] > 0);
         hooks
     }
 
     /// The ordinary call and the one that gets furthest, on each subclass that has such a method.
     pub(super) fn on_other_subclasses(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
-        let hooks = self.unentered_hooks(knowledge, open);
+        let hooks = self.unentered_hooks(knowledge, &Vec::from_iter(knowledge.goals.entered(self.goals())), open);
         let furthest = self.entries.iter().max_by_key(|entry| (entry.is_sound, entry.trace.goals().count()));
         let bases: Vec<Program> =
             self.anchor.iter().map(|(anchor, _)| anchor).chain(furthest.map(|entry| &entry.program)).cloned().collect();

@@ -32,7 +32,8 @@ impl Clues {
         dice.pick(self.0.get(&goal)?).cloned()
     }
 
-    pub fn retain(&mut self, is_open: impl Fn(GoalId) -> bool) {
+    pub fn of(mut self, is_open: impl Fn(GoalId) -> bool) -> Self {
         self.0.retain(|goal, _| is_open(*goal));
+        self
     }
 }

@@ -167,13 +167,13 @@ impl Hunt {
     }
 
     fn note_clues(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
-        let program = Arc::new(program.clone());
+        let program = std::cell::LazyCell::new(|| Arc::new(program.clone()));
         for operands in &reply.operands {
             for goal in knowledge.goals.taps[operands.0].decides.clone() {
                 if self.is_open(pool, goal) {
                     self.clues.note(
                         goal,
-                        Clue { program: program.clone(), operands: operands.clone() },
+                        Clue { program: Arc::clone(&program), operands: operands.clone() },
                         &mut self.dice,
                     );
                 }

@@ -36,9 +36,9 @@ const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
-const FOLDER_WORK: usize = 2;
+const FOLDER_WORK: usize = 3;
 /// The new process that follows a program which changed a class, or was denied by the kernel.
-const FORK_WORK: usize = 12;
+const FORK_WORK: usize = 24;
 /// The programs that are kept for a later round, for each unit of this round's budget.
 const QUEUED_PER_UNIT: usize = 2;
 
@@ -244,7 +244,7 @@ impl Hunt {
             spent += if way > 0 && spent == 0 { 1 } else { work + way };
             self.barren += work;
         }
-        self.clues.retain(|goal| !pool.covered[goal as usize] && !self.best.contains_key(&Feature::Goal(goal)));
+        self.clues = std::mem::take(&mut self.clues).of(|goal| self.is_open(pool, goal));
         // What waits in the queues is most of a large project's memory.
         if knowledge.facts.rails.is_none() {
             self.pending.truncate(if spent < budget { 0 } else { budget.max(BATCH * 2) * QUEUED_PER_UNIT });

@@ -239,7 +239,7 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         .map(|(at, _)| program.with_part(at, new.clone()));
     let mut found: Vec<Program> = whole.take(3).collect();
     // A name that is given twice is often one thing, which is added and then asked for.
-    found.extend(renamed(program, old, new).filter(|_| found.len() > 1 && old.text().is_some()));
+    found.extend((found.len() > 1 && old.text().is_some()).then(|| renamed(program, old, new)).flatten());
     found.extend(bytes::retuned(program, old, new));
     let (Some(old_text), Some(new_text), true) = (spelled(old), spelled(new), found.is_empty()) else { return found };
     for (at, part) in parts.iter().enumerate().filter(|_| !old_text.is_empty()) {

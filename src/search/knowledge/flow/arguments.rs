@@ -24,7 +24,9 @@ impl Reader<'_> {
         let (index, method) = (self.index, self.method);
         let known = name.text().map_or_else(|| literals::inside(index, method), |name| vec![Expr::sym(name)]);
         let is_named = |other: &str| match &name.bare().kind {
-            Kind::Template(parts) => parts[0].text().is_some_and(|start| start.len() > 1 && other.starts_with(start)),
+            Kind::Template(parts) => {
+                parts.first().and_then(Node::text).is_some_and(|start| start.len() > 1 && other.starts_with(start))
+            }
             _ => known.iter().any(|literal| literal.text() == Some(other)),
         };
         let family = index.ancestors(&method.owner).into_iter().filter_map(|owner| index.classes.get(owner));
