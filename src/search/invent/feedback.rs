@@ -2,6 +2,7 @@
 
 use super::{Inventor, bytes, values};
 use crate::code::Expr;
+use crate::goals::Tap;
 use crate::probe::{Operands, Value};
 use crate::search::knowledge::Knowledge;
 use crate::search::program::Program;
@@ -29,7 +30,10 @@ impl Inventor<'_> {
                 &b,
             );
         }
-        let Some(a) = tap.pattern.clone().map(Expr::Regex).or_else(|| left.literal()) else { return Vec::new() };
+        let Some(a) = subject(tap, left) else {
+            let asked = b.text().filter(|_| name == "respond_to?" && self.knowledge.facts.rails.is_none());
+            return asked.map(|message| self.with_answer(program, message)).unwrap_or_default();
+        };
         match (name, &a, &b) {
             (_, Expr::Regex(_), text) => self.matching(program, text, &a),
             (_, text, Expr::Regex(_)) => self.matching(program, text, &b),
@@ -70,7 +74,7 @@ impl Inventor<'_> {
 
     /// A program with what a tap asks for in any place that it suits, for when the code has worked its operand out.
     pub fn guessing(&mut self, program: &Program, (tap, left, right): &Operands) -> Option<Program> {
-        let left = self.knowledge.goals.taps[*tap].pattern.clone().map(Expr::Regex).or_else(|| left.literal());
+        let left = subject(&self.knowledge.goals.taps[*tap], left);
         let has_run_out = left.as_ref().is_some_and(|left| *left == Expr::Nil || left.text() == Some(""));
         let wanted = match (left, right.literal()?) {
             (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
@@ -206,6 +210,11 @@ impl Inventor<'_> {
         });
         flags.take(MAX_FLIPS).collect()
     }
+}
+
+/// The left operand, or the pattern that the source has in its place.
+fn subject(tap: &Tap, left: &Value) -> Option<Expr> {
+    tap.pattern.clone().map(Expr::Regex).or_else(|| left.literal())
 }
 
 /// What a tap looked for in a table or a list, and did not find.

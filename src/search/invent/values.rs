@@ -54,7 +54,9 @@ impl Inventor<'_> {
                 let kinds = self.knowledge.kinds_of(class);
                 let is_mixin = self.knowledge.classes[class.as_str()].module && self.knowledge.facts.rails.is_none();
                 if is_mixin && depth < 3 && (kinds.is_empty() || self.dice.percent(self.heat / 2)) {
-                    return Some(self.host(class, depth));
+                    let made = self.pool.recipes.get(class).and_then(|recipes| self.dice.pick_early(recipes));
+                    let made = made.filter(|_| !self.dice.percent(self.heat / 2)).cloned();
+                    return Some(made.unwrap_or_else(|| self.host(class, depth)));
                 }
                 let kind = if self.dice.percent(self.heat / 2) { self.dice.pick(&kinds) } else { kinds.first() };
                 self.instance(&kind?.name, depth)

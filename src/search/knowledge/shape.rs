@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 const MAX_SLOTS: usize = 60;
 const MAX_DISTANCE: u32 = 6;
+/// The weight of a sort that is a good guess.
+const LIKELY: f32 = 0.3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sort {
@@ -218,6 +220,18 @@ impl Shape {
         }
     }
 
+    /// A stand-in comes first where no sort is likely, and has its turn wherever none answers every message.
+    fn weight_of_duck(&self, knowledge: &Knowledge, sorts: &BTreeMap<Sort, f32>) -> f32 {
+        let likely = || sorts.iter().filter(|(_, weight)| **weight >= LIKELY);
+        let best_fit = likely().map(|(sort, _)| self.fit(knowledge, sort)).fold(0.0, f32::max);
+        match self.methods.len() {
+            0 => 0.0,
+            ..=8 if likely().count() == 0 => 0.5,
+            _ if knowledge.facts.rails.is_some() || best_fit > 0.95 => 0.0,
+            _ => likely().map(|(_, weight)| *weight).fold(LIKELY, f32::max) * (1.0 - best_fit),
+        }
+    }
+
     fn rank(&mut self, knowledge: &Knowledge, mut hints: BTreeMap<Sort, f32>, tested: BTreeMap<Sort, f32>) {
         let mut add = |sort: Sort, weight: f32| *hints.entry(sort).or_default() += weight;
         let name = english::words(&self.name);
@@ -270,9 +284,8 @@ impl Shape {
             *sort != Sort::named("Proc") || self.keys.is_empty() || self.methods.contains_key("call")
         });
         tested.into_iter().for_each(|(sort, weight)| *sorts.entry(sort).or_default() += weight);
-        if !self.methods.is_empty() && self.methods.len() <= 8 && sorts.values().all(|weight| *weight < 0.3) {
-            sorts.insert(Sort::Duck, 0.5);
-        }
+        let duck = self.weight_of_duck(knowledge, &sorts);
+        sorts.insert(Sort::Duck, duck);
         self.sorts = sorts.into_iter().filter(|(_, weight)| *weight > 0.004).collect();
         self.sorts.sort_by(|a, b| b.1.total_cmp(&a.1));
     }
