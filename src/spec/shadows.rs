@@ -32,7 +32,7 @@ fn in_expr(expr: &mut Expr, outer: &[String]) {
 }
 
 fn in_block(block: &mut Block, outer: &[String]) {
-    for param in &mut block.params {
+    for param in block.params.iter_mut().filter(|param| param.starts_with(char::is_alphabetic)) {
         let old = param.clone();
         while outer.contains(param) || *param != old && block.body.iter().any(|line| line.mentions(param)) {
             param.insert_str(0, "inner_");
@@ -74,6 +74,14 @@ mod tests {
             expr.to_string(),
             "item.each { |item| item.each { |inner_item| inner_item.each { |inner_inner_item| inner_inner_item } } }"
         );
+    }
+
+    #[test]
+    fn a_parameter_with_no_name_hides_nothing() {
+        let lambda = |body: Expr| Expr::Lambda(Block { params: vec!["*".into()], body: vec![body] });
+        let mut expr = lambda(lambda(Expr::Nil));
+        in_expr(&mut expr, &[]);
+        assert_eq!(expr, lambda(lambda(Expr::Nil)));
     }
 
     #[test]
