@@ -1,6 +1,6 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::{Inventor, bytes, values};
+use super::{Inventor, bytes, fields, values};
 use crate::code::Expr;
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
@@ -190,6 +190,11 @@ impl Inventor<'_> {
         }
         if is_missing && is_hash && key.text().is_some() {
             found.extend(self.with_option(program, key));
+        }
+        if is_missing && self.knowledge.facts.rails.is_none() {
+            let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
+            let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
+            found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));
         }
         self.dice.shuffle(&mut members);
         found.extend(

@@ -9,6 +9,7 @@ mod duties;
 mod edges;
 mod effects;
 mod feedback;
+mod fields;
 mod guards;
 mod hosts;
 mod isolation;

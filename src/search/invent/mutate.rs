@@ -267,7 +267,11 @@ impl<'a> Inventor<'a> {
                 if let Some(arg) =
                     call.args.get_mut(at).filter(|arg| !matches!(arg.value, Expr::Const(_) | Expr::Name(_)))
                 {
-                    self.change_inside(&mut arg.value, &unknown, depth);
+                    let shape = match &call.receiver {
+                        Some(Expr::Const(class)) if !arg.name.is_empty() => self.knowledge.attribute(class, &arg.name),
+                        _ => unknown,
+                    };
+                    self.change_inside(&mut arg.value, &shape, depth);
                 }
             }
         }

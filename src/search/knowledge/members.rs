@@ -20,13 +20,9 @@ impl<'a> Knowledge<'a> {
         if let Some((members, by_keyword)) = &class.members {
             return members.iter().map(|name| (name.as_str(), *by_keyword)).collect();
         }
-        let required = class.parameters.iter().filter_map(|parameter| match &parameter[..] {
-            [kind, name] if kind == "req" || kind == "keyreq" => Some((name.as_str(), kind == "keyreq")),
-            _ => None,
-        });
-        let required: Vec<_> = required.collect();
-        if !required.is_empty() || class.parameters.is_empty() {
-            return required;
+        let needed = self.needed_parameters(class);
+        if !needed.is_empty() || class.parameters.is_empty() {
+            return needed;
         }
         if self.delegates(&class.name) {
             return vec![("object", false)];
@@ -36,6 +32,20 @@ impl<'a> Knowledge<'a> {
             owners.flat_map(|owner| &owner.macros).flat_map(|(_, node)| declared(node)).collect();
         declared.sort_by_key(|(_, by_keyword)| *by_keyword);
         declared
+    }
+
+    /// Those that Ruby requires, and the optional ones that the project reads from a variable of the same name.
+    fn needed_parameters(&self, class: &'a ClassFacts) -> Vec<(&'a str, bool)> {
+        let is_read = |name: &str| self.facts.rails.is_none() && !self.attribute(&class.name, name).is_unused();
+        let named = class.parameters.iter().filter_map(|it| Some((it.first()?.as_str(), it.get(1)?.as_str())));
+        let named: Vec<(&str, &str)> = named.collect();
+        let last = named.iter().rposition(|(kind, name)| *kind == "opt" && is_read(name));
+        let needed = named.iter().enumerate().filter(|(at, (kind, name))| match *kind {
+            "opt" => Some(*at) <= last,
+            "key" => is_read(name),
+            kind => kind == "req" || kind == "keyreq",
+        });
+        needed.map(|(_, (kind, name))| (*name, kind.starts_with("key"))).collect()
     }
 }
 

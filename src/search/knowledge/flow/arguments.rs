@@ -36,6 +36,25 @@ impl Reader<'_> {
         [vec![self.visit(name)], self.pass(rest, &callees)].concat()
     }
 
+    /// The same for `super`. Another library's constructor is taken to keep each argument under the name it has here.
+    pub fn pass_up(&mut self, args: Option<&[Node]>) {
+        let callee = self.index.overridden(self.method);
+        let given = match args {
+            Some(args) => self.pass(args, callee.as_slice()),
+            None => self.flow.parameters[self.id].iter().copied().map(Some).collect(),
+        };
+        for (at, slot) in given.into_iter().enumerate() {
+            let target = match callee {
+                Some(callee) => self.flow.parameters[callee].get(at).copied().filter(|_| args.is_none()),
+                None if self.method.is_constructor() => {
+                    slot.and_then(|slot| self.variable(&format!("@{}", self.flow.slots[slot].name)))
+                }
+                None => None,
+            };
+            self.link(slot, target);
+        }
+    }
+
     fn parameters(&self, callee: MethodId) -> Vec<(usize, Param, SlotId)> {
         let params = self.index.methods[callee].def.params.iter().zip(&self.flow.parameters[callee]);
         params.enumerate().map(|(position, (param, slot))| (position, param.clone(), *slot)).collect()

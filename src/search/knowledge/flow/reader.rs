@@ -111,18 +111,7 @@ impl Reader<'_> {
                 None
             }
             Kind::Super { args, .. } => {
-                let callee = self.index.overridden(self.method);
-                match args {
-                    Some(args) => _ = self.pass(args, callee.as_slice()),
-                    None => callee.into_iter().for_each(|callee| {
-                        let pairs: Vec<_> = self.flow.parameters[self.id]
-                            .iter()
-                            .copied()
-                            .zip(self.flow.parameters[callee].clone())
-                            .collect();
-                        pairs.into_iter().for_each(|(from, to)| self.link(Some(from), Some(to)));
-                    }),
-                }
+                self.pass_up(args.as_deref());
                 None
             }
             _ => {
