@@ -4,13 +4,15 @@ module WhenwithAgent
   # What only a running Ruby knows of the classes: their real ancestors, methods and ready-made instances.
   class Facts
     STANDARD = %w[String Symbol Integer Float Array Hash Range Regexp Time Proc Method StringIO Class Object].freeze
+    # Described where they are loaded. A value is one of these only if it is sent what no standard class answers.
+    FURTHER = %w[URI::HTTPS Pathname File MatchData RuntimeError StringScanner Set Date].freeze
 
     def initialize(project)
       @project = project
     end
 
     def to_h
-      modules = (STANDARD.map { |name| Object.const_get(name) } + @project.modules + @project.reopened).uniq(&:__id__)
+      modules = (standard + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
         logger: defined?(::Logger) && true, constants: Object.constants, gems: gems,
@@ -18,6 +20,11 @@ module WhenwithAgent
     end
 
     private
+
+    def standard
+      loaded = FURTHER.select { |name| !Object.autoload?(name[/\w+/]) && Object.const_defined?(name) }
+      (defined?(::Rails) ? STANDARD : STANDARD + loaded).map { |name| Object.const_get(name) }
+    end
 
     # RSpec is left out, as the specs run on it.
     def gems

@@ -32,7 +32,8 @@ pub fn with_field(program: &Program, members: &[Expr], key: &Expr, marks: &[&str
 /// The last place where the word stands alone, in any case.
 fn word_in(text: &str, word: &str) -> Option<Range<usize>> {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    let stands_alone = |it: &Range<usize>| !text[..it.start].ends_with(is_letter) && !text[it.end..].starts_with(is_letter);
+    let stands_alone =
+        |it: &Range<usize>| !text[..it.start].ends_with(is_letter) && !text[it.end..].starts_with(is_letter);
     let (haystack, needle) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
     let places = haystack.rmatch_indices(&needle).map(|(start, _)| start..start + needle.len());
     places.filter(|_| word.starts_with(char::is_alphabetic)).find(stands_alone)
@@ -44,7 +45,8 @@ fn edited(text: &str, name: Range<usize>, key: &str, marks: &[&str]) -> Vec<Stri
     let (field, after) = text.split_at(name.end + value.len());
     let lead = &before[before.trim_end_matches(|c: char| SEPARATORS.iter().any(|it| it.starts_with(c))).len()..];
     let is_named = |separator: &&str| marks.iter().any(|mark| mark.contains(separator));
-    let separators = if lead.is_empty() { SEPARATORS.into_iter().filter(is_named).take(2).collect() } else { vec![lead] };
+    let separators =
+        if lead.is_empty() { SEPARATORS.into_iter().filter(is_named).take(2).collect() } else { vec![lead] };
     let added = separators.into_iter().map(|separator| format!("{field}{separator}{key}{value}{after}"));
     added.chain([format!("{before}{key}{value}{after}")]).collect()
 }

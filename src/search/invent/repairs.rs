@@ -79,15 +79,27 @@ impl Inventor<'_> {
 
     /// Programs in which something that has the method stands for `value`.
     pub(super) fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
-        let built = program.receiver.iter().filter_map(Expr::call).flat_map(|call| &call.args);
-        let role = program.args.iter().chain(built).find(|arg| arg.value == *value).map(|arg| arg.name.as_str());
+        let role = roles(program).into_iter().find(|(_, given)| *given == value).map(|(role, _)| role);
         let others = self.responders(name, role.or(value.text()).unwrap_or_default());
         let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
         others.flat_map(|other| replaced(program, value, other)).collect()
     }
 
-    /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
+    /// What answers all that is asked of the role comes first.
     fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
+        let shape = self.knowledge.called(role, &Expr::sym(role));
+        let is_known = shape.methods.contains_key(name) && self.knowledge.facts.rails.is_none();
+        let answers = |sort: &&Sort| match sort {
+            Sort::Of(class) => self.knowledge.classes.get(class.as_str()).is_some_and(|it| it.responds_to(name)),
+            other => **other == Sort::Duck,
+        };
+        let sorts: Vec<&Sort> = shape.sorts.iter().map(|(sort, _)| sort).filter(|_| is_known).filter(answers).collect();
+        let fitting: Vec<Expr> = sorts.into_iter().take(2).filter_map(|sort| self.of_sort(sort, &shape, 1)).collect();
+        [fitting, self.any_responders(name, role)].concat()
+    }
+
+    /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
+    fn any_responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
         let (modules, mut classes): (Vec<&ClassFacts>, Vec<_>) =
             self.knowledge.facts.classes.iter().filter(|class| class.responds_to(name)).partition(|class| class.module);
         if self.knowledge.facts.rails.is_none() && !classes.iter().any(|class| self.can_build(class)) {
@@ -192,17 +204,11 @@ impl Inventor<'_> {
     /// The position and the name of some arguments and options whose sort fits, in any call of the program.
     fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
         let parts = program.parts();
-        let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
         let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
-        let is_named = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword) && !arg.name.is_empty();
-        let given = program.args.iter().chain(inner).filter(is_named).map(|arg| (arg.name.as_str(), &arg.value));
-        let pairs = parts.iter().flat_map(|part| if let Expr::Hash(pairs) = part { &pairs[..] } else { &[] });
-        let mut found: Vec<(usize, String)> = (given
-            .chain(parts.iter().copied().filter_map(Host::method_in))
-            .chain(pairs.filter_map(|(key, value)| Some((key.text()?, value)))))
-        .filter(|(_, value)| sort_of(value).is_some_and(|sort| fits(&sort)))
-        .filter_map(|(role, value)| Some((parts.iter().position(|part| std::ptr::eq(*part, value))?, role.into())))
-        .collect();
+        let mut found: Vec<(usize, String)> = (roles(program).into_iter())
+            .filter(|(_, value)| sort_of(value).is_some_and(|sort| fits(&sort)))
+            .filter_map(|(role, value)| Some((parts.iter().position(|part| std::ptr::eq(*part, value))?, role.into())))
+            .collect();
         self.dice.shuffle(&mut found);
         found.truncate(MAX_PLACES);
         found
@@ -237,6 +243,17 @@ impl Inventor<'_> {
         let places = program.receiver.iter().chain(others.filter(|_| self.knowledge.facts.rails.is_none()));
         places.filter_map(fresh).take(MAX_PLACES).collect()
     }
+}
+
+/// Each value that goes by a name: an argument of any call, an answer of a host, or what a key holds.
+fn roles(program: &Program) -> Vec<(&str, &Expr)> {
+    let parts = program.parts();
+    let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
+    let is_named = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword) && !arg.name.is_empty();
+    let given = program.args.iter().chain(inner).filter(is_named).map(|arg| (arg.name.as_str(), &arg.value));
+    let pairs = parts.iter().flat_map(|part| if let Expr::Hash(pairs) = part { &pairs[..] } else { &[] });
+    let keyed = pairs.filter_map(|(key, value)| Some((key.text()?, value)));
+    given.chain(parts.iter().copied().filter_map(Host::method_in)).chain(keyed).collect()
 }
 
 /// Whether it is a sample of some format, which reads better whole than cut down.

@@ -130,7 +130,7 @@ pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: boo
 }
 
 impl Inventor<'_> {
-    /// The program with each of its stand-ins in turn answering one more message.
+    /// The program with each of its stand-ins in turn answering one more message. A command makes a `Struct` a double.
     pub(super) fn with_answer(&mut self, program: &Program, name: &str) -> Vec<Program> {
         let (shape, is_rails) = (self.knowledge.answer(None, name), self.knowledge.facts.rails.is_some());
         let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
@@ -139,7 +139,12 @@ impl Inventor<'_> {
         let is_member = !is_rails && self.could_be_member(name);
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),
-            None => with_member(part, name, answer.clone()).filter(|_| is_member),
+            None if is_member => with_member(part, name, answer.clone()),
+            None => {
+                let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
+                let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty() && !is_rails)?;
+                answering(with_answers(self.role("")?, own).call()?, name, answer.clone())
+            }
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()

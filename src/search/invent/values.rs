@@ -128,7 +128,8 @@ impl Inventor<'_> {
             "File" => make("open", vec![program::temporary_file(), Expr::str("r+")]),
             "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
-            "URI" => Expr::function("URI", plausible("url").into_iter().take(1)),
+            "URI::HTTPS" => Expr::function("URI", plausible("url").into_iter().take(1)),
+            "MatchData" => Expr::str("size=12").send("match", [Expr::Regex(pair_pattern())]),
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
             "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),
             "Object" => make("new", Vec::new()),
@@ -287,6 +288,10 @@ impl Inventor<'_> {
             _ => self.value(&shape, depth + 1),
         }
     }
+}
+
+fn pair_pattern() -> Regex {
+    Regex { source: r"(\w+)=(\w+)".into(), flags: String::new() }
 }
 
 pub fn set(pairs: &mut Vec<(Expr, Expr)>, key: Expr, value: Expr) {

@@ -11,6 +11,8 @@ const MAX_SLOTS: usize = 60;
 const MAX_DISTANCE: u32 = 6;
 /// The weight of a sort that is a good guess.
 const LIKELY: f32 = 0.3;
+/// Of the weight of a value's messages. Those that are sent far away may be meant for another.
+const NEARLY_ALL: f32 = 0.93;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sort {
@@ -53,6 +55,7 @@ impl Sort {
             "Numeric" | "Fixnum" | "Number" | "Comparable" => Sort::named("Integer"),
             "IO" => Sort::named("StringIO"),
             "Enumerable" => Sort::named("Array"),
+            "URI" | "URI::Generic" | "URI::HTTP" => Sort::named("URI::HTTPS"),
             "Module" => Sort::named("Class"),
             other => Sort::Of(other.to_owned()),
         }
@@ -100,6 +103,10 @@ const PRIORS: [(&str, f32); 12] = [
     ("Regexp", 0.1),
     ("Method", 0.1),
 ];
+
+/// Likeliest first. They are considered only where none of `PRIORS` answers every message.
+const FURTHER: [&str; 8] =
+    ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
 
 impl Shape {
     pub(super) fn of(knowledge: &Knowledge, roots: &[SlotId]) -> Self {
@@ -227,7 +234,7 @@ impl Shape {
         match self.methods.len() {
             0 => 0.0,
             ..=8 if likely().count() == 0 => 0.5,
-            _ if knowledge.facts.rails.is_some() || best_fit > 0.95 => 0.0,
+            _ if knowledge.facts.rails.is_some() || best_fit >= NEARLY_ALL => 0.0,
             _ => likely().map(|(_, weight)| *weight).fold(LIKELY, f32::max) * (1.0 - best_fit),
         }
     }
@@ -241,6 +248,13 @@ impl Shape {
         PRIORS.iter().for_each(|(class, prior)| {
             add(Sort::named(class), prior * trust * if self.methods.is_empty() && *prior < 0.6 { 0.2 } else { 1.0 })
         });
+        let answers_all = |class: &str| {
+            knowledge.classes.contains_key(class) && self.fit(knowledge, &Sort::named(class)) >= NEARLY_ALL
+        };
+        if !PRIORS.iter().any(|(class, _)| answers_all(class)) {
+            let further = FURTHER.into_iter().filter(|class| answers_all(class));
+            further.zip(1..).for_each(|(class, rank)| add(Sort::named(class), 0.7 / rank as f32));
+        }
         self.suggested.first().and_then(Sort::of).into_iter().for_each(|sort| add(sort, 1.5));
         add(Sort::named("Hash"), if self.keys.is_empty() { 0.0 } else { 4.0 });
         add(
