@@ -5,13 +5,15 @@ use super::stand_ins::{answers_of, verified};
 use crate::code::Expr;
 use crate::english::{self, top_name};
 use crate::probe::{ClassFacts, Raised};
-use crate::ruby::{Call, MethodDef, ParamKind};
+use crate::ruby::{Call, Kind, MethodDef, MethodId, ParamKind};
 use crate::search::knowledge::{Deciders, Sort};
 use crate::search::program::{Program, Stub, collaborators, uncopied};
 use crate::search::stubs::yielding;
+use std::collections::BTreeSet;
 
 const MAX_STUBS: usize = 3;
 const MAX_PROGRAMS: usize = 6;
+const MAX_BUILDERS: usize = 12;
 
 impl<'a> Inventor<'a> {
     /// Programs without the collaborator that the error came from, or that gave the value which caused it.
@@ -75,11 +77,12 @@ impl<'a> Inventor<'a> {
         found
     }
 
-    /// The messages that the described class sends to others, in the methods in focus and in its constructor.
+    /// The messages that the described class sends to others, in the methods in focus and while it is built.
     fn outward_calls(&self, program: &Program) -> Vec<(&'a MethodDef, &'a Call)> {
         let (index, mut calls) = (self.knowledge.index, Vec::new());
-        let constructor = self.knowledge.lookup(&self.target().owner, true, "new");
-        let ids: std::collections::BTreeSet<_> = self.focus.iter().copied().chain(constructor).collect();
+        let class = program.receiver.as_ref().and_then(|receiver| self.pool.class_of(receiver));
+        let mut ids = self.builders(class.as_ref().unwrap_or(&self.target().owner));
+        ids.extend(&self.focus);
         for from in ids.into_iter().map(|id| &index.methods[id]).filter(|it| self.is_kin(program, &it.owner)) {
             from.body().into_iter().for_each(|body| {
                 body.walk(&mut |node| calls.extend(node.call().filter(|it| !it.is_on_self()).map(|it| (from, it))))
@@ -87,6 +90,22 @@ impl<'a> Inventor<'a> {
         }
         calls.retain(|(_, call)| call.name == "call" || !self.knowledge.answers("Object", &call.name));
         calls
+    }
+
+    /// The constructors of a class and its ancestors, and the methods that those call on the new object.
+    fn builders(&self, class: &str) -> BTreeSet<MethodId> {
+        let (knowledge, mut found) = (self.knowledge, BTreeSet::new());
+        let mut pending = Vec::from_iter(knowledge.lookup(class, true, "new"));
+        while let Some(id) = pending.pop().filter(|_| found.len() < MAX_BUILDERS) {
+            let method = &knowledge.index.methods[id];
+            let Some(body) = method.body().filter(|_| found.insert(id)) else { continue };
+            body.walk(&mut |node| match &node.kind {
+                Kind::Call(call) if call.is_on_self() => pending.extend(knowledge.lookup(class, false, &call.name)),
+                Kind::Super { .. } => pending.extend(knowledge.index.overridden(method)),
+                _ => {}
+            });
+        }
+        found
     }
 
     fn stubbing(

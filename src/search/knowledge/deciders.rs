@@ -105,7 +105,10 @@ impl Knowledge<'_> {
     fn sources<'s>(&'s self, method: &'s MethodDef, node: &Node) -> Vec<(&'s MethodDef, &'s Node)> {
         let index = self.index;
         let family = || {
-            let classes = index.ancestors(&method.owner).into_iter().filter_map(|owner| index.classes.get(owner));
+            let below = self.kinds_of(&method.owner).into_iter().map(|kind| kind.name.as_str());
+            let below = below.filter(|kind| *kind != method.owner && self.facts.rails.is_none()).take(MAX_NAMESAKES);
+            let owners = index.ancestors(&method.owner).into_iter().chain(below);
+            let classes = owners.filter_map(|owner| index.classes.get(owner));
             classes.flat_map(|class| &class.methods).map(|id| &index.methods[*id]).collect()
         };
         let (variable, writers): (String, Vec<&MethodDef>) = match &node.kind {
