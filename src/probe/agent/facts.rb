@@ -81,10 +81,8 @@ module WhenwithAgent
     def instances(mod)
       return [] unless @project.module?(mod)
 
-      Reflect.of_module(mod, :constants, false).sort.filter_map do |name|
-        next if Reflect.of_module(mod, :autoload?, name)
-
-        klass = Reflect.object(Reflect.of_module(mod, :const_get, name, false), :class)
+      Reflect.loaded_constants(mod).filter_map do |name, value|
+        klass = Reflect.object(value, :class)
         [name, Reflect.public_name(klass)] if @project.module?(klass) && Reflect.public_name(klass)
       end
     end

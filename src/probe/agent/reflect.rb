@@ -7,7 +7,7 @@ module WhenwithAgent
                 singleton_class singleton_methods]
              .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
     MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?
-                private_instance_methods protected_instance_methods]
+                private_instance_methods protected_instance_methods const_defined?]
              .to_h { |name| [name, Module.instance_method(name)] }.freeze
 
     class << self
@@ -38,10 +38,15 @@ module WhenwithAgent
       # The full name of a public constant of the modules, by the object that it holds.
       def objects_in_constants(modules)
         modules.select { |mod| public_name(mod) }.each_with_object({}.compare_by_identity) do |mod, names|
-          of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }.each do |name|
-            names[of_module(mod, :const_get, name, false)] ||= "#{public_name(mod)}::#{name}"
-          end
+          loaded_constants(mod).each { |name, value| names[value] ||= "#{public_name(mod)}::#{name}" }
         end
+      end
+
+      # Each name and value. Ruby still lists an `autoload` whose file has loaded and not defined it.
+      def loaded_constants(mod)
+        names = of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }
+        names.select! { |name| of_module(mod, :const_defined?, name, false) }
+        names.map { |name| [name, of_module(mod, :const_get, name, false)] }
       end
 
       # The variables that the modules have writers for, which the source need not name.

@@ -26,17 +26,14 @@ module WhenwithAgent
     private
 
     def watch_constants
-      @project.modules.each { |mod| constants(mod).each { |name, value| watch(value, mod, name, 1, [name]) } }
+      @project.modules.each do |mod|
+        Reflect.loaded_constants(mod).each { |name, value| watch(value, mod, name, 1, [name]) }
+      end
     end
 
     # Most classes hold nothing, and have no method that could give them something to hold.
     def stateful?(mod)
       @state.of(mod).any? || !Kernel.instance_method(:singleton_methods).bind_call(mod).empty?
-    end
-
-    def constants(mod)
-      names = Reflect.of_module(mod, :constants, false).reject { |name| Reflect.of_module(mod, :autoload?, name) }
-      names.map { |name| [name, Reflect.of_module(mod, :const_get, name, false)] }
     end
 
     def watch(holder, root, name, depth, route = nil)
