@@ -3,8 +3,9 @@
 use super::Inventor;
 use crate::code::Expr;
 use crate::ruby::MethodId;
-use crate::search::knowledge::{Format, Knowledge};
+use crate::search::knowledge::{Format, Knowledge, Shape};
 use crate::search::program::Program;
+use std::sync::Arc;
 
 const MAX_PLACES: usize = 4;
 const FILE_LOADERS: [&str; 2] = ["load_file", "safe_load_file"];
@@ -28,24 +29,45 @@ pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr
 }
 
 impl Inventor<'_> {
-    /// The program with each of some texts in turn as a document, unless it has one.
-    pub fn with_documents(&mut self, program: &Program) -> Vec<Program> {
-        let parts = program.parts();
-        let of_texts = self.focus.iter().filter(|method| !self.knowledge.names_any(**method, &FILE_LOADERS));
-        let parsed = of_texts.rev().find_map(|method| self.knowledge.document(*method));
-        let is_apt = self.knowledge.facts.rails.is_none() && parts.iter().all(|part| data_of(part).is_none());
-        let Some((format, shape)) = parsed.filter(|_| is_apt) else { return Vec::new() };
-        let mut data = match shape.keys.is_empty() && !shape.element.is_empty() {
-            true => self.array(&shape, 0),
-            false => self.hash(&shape, 0),
-        };
+    /// What the code being explored does with the data that it parses.
+    pub(super) fn parsed(&self) -> Option<Arc<Shape>> {
+        let mut documents = self.focus.iter().rev().filter_map(|method| self.knowledge.document(*method));
+        documents.next().filter(|_| self.knowledge.facts.rails.is_none()).map(|(_, shape)| shape)
+    }
+
+    fn data(&mut self, shape: &Shape) -> Expr {
+        let is_list = shape.keys.is_empty() && !shape.element.is_empty() && !shape.methods.contains_key("each_pair");
+        let mut data = if is_list { self.array(shape, 0) } else { self.hash(shape, 0) };
         data.rewrite(&mut |part| match part {
             Expr::Call(_) if !super::answers_of(part).is_empty() => *part = Expr::str("sample"),
             Expr::Lambda(_) | Expr::Const(_) => *part = Expr::str("sample"),
             _ => {}
         });
+        data
+    }
+
+    /// The program with what the code looks for in a file that so far holds only the `sample`.
+    fn with_sample_filled(&mut self, program: &Program) -> Option<Program> {
+        let sample = sample(self.knowledge, &self.focus)?;
+        let at = program.parts().into_iter().position(|part| Some(part) == data_of(&sample))?;
+        let shape = self.parsed().filter(|shape| !shape.keys.is_empty() || !shape.element.is_empty())?;
+        let heat = std::mem::take(&mut self.heat);
+        let data = self.data(&shape);
+        self.heat = heat;
+        Some(program.with_part(at, data))
+    }
+
+    /// The program with each of some texts in turn as a document, or with the one that it has filled in.
+    pub fn with_documents(&mut self, program: &Program) -> Vec<Program> {
+        let parts = program.parts();
+        if parts.iter().any(|part| data_of(part).is_some()) {
+            return Vec::from_iter(self.with_sample_filled(program));
+        }
+        let of_texts = self.focus.iter().filter(|method| !self.knowledge.names_any(**method, &FILE_LOADERS));
+        let parsed = of_texts.rev().find_map(|method| self.knowledge.document(*method));
+        let Some((format, shape)) = parsed.filter(|_| self.knowledge.facts.rails.is_none()) else { return Vec::new() };
         let (class, writer) = format.writer();
-        let document = Expr::constant(class).send(writer, [data]);
+        let document = Expr::constant(class).send(writer, [self.data(&shape)]);
         let is_name = |part: &Expr| {
             let calls = parts.iter().filter_map(|whole| whole.call());
             let naming = calls.filter(|call| call.name.ends_with("_double") || call.name == "join");

@@ -31,7 +31,8 @@ impl<'a> Inventor<'a> {
         let callee = callee.as_deref().map(|name| if name == "initialize" { "new" } else { name });
         let is_here = last + 1 == error.trail.len() && callee.is_none();
         let missing = error.missing.clone().filter(|_| is_here);
-        let culprits = knowledge.culprits(&Raised { place: Some((*file, *line)), missing, ..Raised::default() });
+        let (place, deliberate) = (Some((*file, *line)), error.deliberate && is_here);
+        let culprits = knowledge.culprits(&Raised { place, missing, deliberate, ..Raised::default() });
         let names: Vec<&str> = callee.into_iter().chain(names_in(&culprits)).collect();
         self.isolating(program, &names, None)
     }

@@ -226,6 +226,10 @@ impl<'a> Inventor<'a> {
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
+            Expr::Call(_) if documents::data_of(value).is_some() => {
+                let shape = self.parsed().unwrap_or_else(|| self.knowledge.shape(&[]));
+                value.children_mut().into_iter().skip(1).for_each(|data| self.change_inside(data, &shape, 0));
+            }
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
             Expr::Call(call) if call.name.ends_with("_double") => {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
@@ -338,6 +342,9 @@ impl<'a> Inventor<'a> {
 
     fn change_step(&mut self, program: &mut Program) {
         let at = self.dice.below(program.steps.len());
+        if let Some(content) = written(&mut program.steps[at]).filter(|_| self.dice.percent(85)) {
+            return self.change_inside(content, &self.knowledge.named("content"), 0);
+        }
         let class = program.steps[at].call().and_then(|call| match call.receiver.as_ref()? {
             Expr::Name(name) if name == RECEIVER && program.is_on_copy() => Some((self.target().owner.clone(), true)),
             Expr::Name(name) => Some((self.class_behind(program, name)?, false)),
@@ -353,6 +360,13 @@ impl<'a> Inventor<'a> {
             _ => drop(program.steps.remove(at)),
         }
     }
+}
+
+/// What a step writes into a file.
+fn written(step: &mut Expr) -> Option<&mut Expr> {
+    let Expr::Call(call) = step else { return None };
+    let is_writing = call.name == "write" && call.receiver == Some(Expr::constant("File"));
+    call.args.get_mut(1).filter(|_| is_writing).map(|arg| &mut arg.value)
 }
 
 /// Hashes are joined, also inside like calls. Anything else is taken whole.

@@ -56,10 +56,11 @@ impl Knowledge<'_> {
         })
     }
 
-    /// The same for an accident: what lacked the method, or else all that the calls on its line were given.
+    /// The same for an error: the tests before a `raise`, what lacked the method, or what its line's calls were given.
     pub fn culprits(&self, error: &Raised) -> Deciders {
         let line = error.place.map(|(_, line)| line);
         let found = self.behind(self.method_at(error.place), |node| match (&node.kind, &error.missing) {
+            (Kind::If { test, .. }, _) if error.deliberate && node.any(&|it| Some(it.line) == line) => vec![&**test],
             _ if Some(node.line) != line => Vec::new(),
             (Kind::Call(call), Some(name)) => Vec::from_iter(call.receiver.as_ref().filter(|_| call.name == *name)),
             (Kind::Call(call), None) => call.receiver.iter().chain(&call.args).collect(),

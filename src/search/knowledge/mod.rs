@@ -192,7 +192,8 @@ impl<'a> Knowledge<'a> {
     /// The value under a key of a hash. What the whole project does with that key counts too.
     pub fn under_key(&self, hash: &Shape, key: &Expr) -> Arc<Shape> {
         let own = hash.keys.iter().find(|(known, _)| known == key).map_or(&[][..], |(_, slots)| slots);
-        match own.iter().chain(self.flow.keys.get(key)).copied().collect::<Vec<_>>() {
+        let any_value = hash.element.iter().filter(|_| hash.methods.contains_key("each_pair"));
+        match own.iter().chain(self.flow.keys.get(key)).chain(any_value).copied().collect::<Vec<_>>() {
             slots if slots.is_empty() => self.shape(&hash.element),
             slots => self.shape(&slots),
         }

@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::{Part, SlotId, is_among};
 use crate::code::Expr;
-use crate::ruby::{Call, Kind};
+use crate::ruby::{Call, Kind, Node};
 
 /// Their blocks are given each element.
 const EACH: &str = "each map flat_map collect any? all? none? one? each_with_index each_with_object with_index with_object sum \
@@ -23,11 +23,20 @@ impl Reader<'_> {
         let value = (*given.last()?)?;
         let has_own_key = call.args.len() > 1 && self.closed(&call.args[0]).is_some_and(|key| key.text().is_some());
         if is_among(ADDING, &call.name) && !has_own_key {
-            self.flow.additions.extend(receiver.map(|collection| (value, collection)));
+            self.flow.additions.extend(receiver.map(|collection| (value, collection, Part::Element)));
         }
         (is_among(MERGING, &call.name) && call.receiver.is_some()).then_some(())?;
         self.link(Some(value), receiver);
         Some(value)
+    }
+
+    /// `[a, b]` or `return a, b`.
+    pub fn listed(&mut self, items: &[Node]) -> Option<SlotId> {
+        let values: Vec<_> = items.iter().map(|item| self.visit(item)).collect();
+        let list = values.iter().any(Option::is_some).then(|| self.flow.slot(""))?;
+        let placed = values.into_iter().enumerate().filter_map(|(at, value)| Some((value?, list, Part::Item(at))));
+        self.flow.additions.extend(placed);
+        Some(list)
     }
 
     /// The part of a collection that a call gives back.

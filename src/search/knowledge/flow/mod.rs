@@ -84,8 +84,8 @@ pub struct Flow {
     pub answers: BTreeMap<String, Vec<SlotId>>,
     /// What is found under a key, in any hash.
     pub keys: BTreeMap<Expr, SlotId>,
-    /// Each value that is added to something, and that thing, which may be a collection or a stream.
-    additions: Vec<(SlotId, SlotId)>,
+    /// Each value that is added to something, that thing, which may be a collection or a stream, and its place there.
+    additions: Vec<(SlotId, SlotId, Part)>,
 }
 
 /// What Ruby's own classes answer too.
@@ -181,11 +181,14 @@ impl Flow {
 
     /// What is added to a collection is later taken for one of its elements, there or where the collection goes.
     fn follow_additions(&mut self) {
-        for (value, collection) in std::mem::take(&mut self.additions) {
-            let places = [collection].into_iter().chain(self.slots[collection].flows_to.iter().copied().take(MAX_USES));
-            let parts = places.flat_map(|place| &self.slots[place].parts);
+        for (value, collection, place) in std::mem::take(&mut self.additions) {
+            let next = |slot: &SlotId| self.slots[*slot].flows_to.iter().take(MAX_USES);
+            // A list that is written out is most often a result, which its callers take apart.
+            let further = next(&collection).filter(|_| place != Part::Element).flat_map(next);
+            let parts = [&collection].into_iter().chain(next(&collection)).chain(further);
+            let parts = parts.flat_map(|slot| &self.slots[*slot].parts);
             let elements: Vec<SlotId> =
-                parts.filter(|(part, slot)| *part == Part::Element && *slot != value).map(|it| it.1).collect();
+                parts.filter(|(part, slot)| *part == place && *slot != value).map(|it| it.1).collect();
             self.slots[value].flows_to.extend(elements);
         }
     }

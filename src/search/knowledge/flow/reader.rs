@@ -73,8 +73,9 @@ impl Reader<'_> {
             }
             Kind::Assign { target, operator, value } => self.assign(target, operator, value),
             Kind::Destructure { targets, value } => self.destructure(targets, value),
-            Kind::Return(values) if values.len() == 1 => {
-                let value = self.visit(&values[0]);
+            Kind::Array(items) if items.len() > 1 => self.listed(items),
+            Kind::Return(values) => {
+                let value = if let [only] = &values[..] { self.visit(only) } else { self.listed(values) };
                 self.returned(value);
                 None
             }
