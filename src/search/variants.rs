@@ -164,6 +164,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
+        Expr::Call(call) if call.receiver == Some(Expr::constant("File")) => found.extend(file_variants(call)),
         Expr::Call(call) if is_stand_in(value) && call.args.len() > 1 => {
             let twin = usual.and_then(Expr::call).and_then(|other| other.args.get(1)).map(|arg| &arg.value);
             for answers in variants(&call.args[1].value, twin)
@@ -186,7 +187,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             );
         }
         Expr::Call(call)
-            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date", "File"].contains(&class.as_str()))
+            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date"].contains(&class.as_str()))
                 && call.receiver.is_some() =>
         {
             let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);
@@ -219,6 +220,18 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         _ => {}
     }
     found
+}
+
+/// The path for an open file, and a simpler document for one that is written.
+fn file_variants(call: &Call) -> Vec<Expr> {
+    match (call.name.as_str(), &call.args[..]) {
+        ("open", [path, ..]) => vec![path.value.clone()],
+        ("write", [path, content]) if data_of(&content.value).is_some() => {
+            let written = |simpler| Expr::constant("File").send("write", [path.value.clone(), simpler]);
+            variants(&content.value, None).into_iter().map(written).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// A line of a block, with simpler arguments or a simpler block of its own.

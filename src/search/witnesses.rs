@@ -218,6 +218,10 @@ impl<'s> Examiner<'_, 's> {
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
             _ => true,
         });
+        let is_reading = |fact: &Fact| matches!(fact, Fact::Sends { name, args, .. } if args.is_empty() && self.is_question(name, args, 1));
+        if self.knowledge.facts.rails.is_none() && facts.iter().any(|fact| is_strong(fact) && !is_reading(fact)) {
+            facts.retain(|fact| !is_reading(fact));
+        }
         facts
     }
 

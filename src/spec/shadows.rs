@@ -62,17 +62,17 @@ fn rename(line: &mut Expr, old: &str, new: &str) {
 mod tests {
     use super::*;
 
-    fn each(inside: Expr) -> Expr {
-        Expr::name("item").send("each", []).with_block(Block { params: vec!["item".into()], body: vec![inside] })
+    fn map(inside: Expr) -> Expr {
+        Expr::name("item").send("map", []).with_block(Block { params: vec!["item".into()], body: vec![inside] })
     }
 
     #[test]
     fn each_nested_block_has_a_name_of_its_own() {
-        let mut expr = each(each(each(Expr::name("item"))));
+        let mut expr = map(map(map(Expr::name("item"))));
         in_expr(&mut expr, &[]);
         assert_eq!(
             expr.to_string(),
-            "item.each { |item| item.each { |inner_item| inner_item.each { |inner_inner_item| inner_inner_item } } }"
+            "item.map { |item| item.map { |inner_item| inner_item.map { |inner_inner_item| inner_inner_item } } }"
         );
     }
 
@@ -86,7 +86,7 @@ mod tests {
 
     #[test]
     fn blocks_side_by_side_keep_their_names() {
-        let mut expr = Expr::Array(vec![each(Expr::name("item")), each(Expr::name("item"))]);
+        let mut expr = Expr::Array(vec![map(Expr::name("item")), map(Expr::name("item"))]);
         let before = expr.clone();
         in_expr(&mut expr, &[]);
         assert_eq!(expr, before);

@@ -154,3 +154,21 @@ end
 ";
     assert_holds(&specified("feed", source).1, &["<channel><title>", "eq(:rss)"]);
 }
+
+#[test]
+fn an_object_that_must_answer_many_messages_is_a_stand_in_whose_questions_go_unchecked() {
+    let source = "class Shelf
+  def add(part)
+    raise TypeError, 'no name' unless part.respond_to?(:name) && part.name.is_a?(String)
+    raise TypeError, 'no grade' unless part.respond_to?(:grade) && part.grade == 'steel'
+    raise TypeError, 'no bore' unless part.respond_to?(:bore) && part.bore > 4
+
+    part.mount(:left)
+    part.name.upcase
+  end
+end
+";
+    let (_, spec) = specified("shelf", source);
+    assert_holds(&spec, &["grade: 'steel'", "have_received(:mount).with(:left)"]);
+    assert!(!spec.contains("have_received(:grade)") && !spec.contains("have_received(:name)"), "{spec}");
+}

@@ -49,3 +49,69 @@ end
 ";
     assert_holds(&specified("crate", source).1, &["let(:x) { { label: "]);
 }
+
+#[test]
+fn a_value_is_followed_through_a_list_that_a_helper_returns() {
+    let source = "class Pair
+  def label(a, b)
+    left, right = both(a, b)
+    [left[:town], right[:street]].join(' ')
+  end
+
+  private
+
+  def both(x, y) = [x, y]
+end
+";
+    assert_holds(&first_example("pair", source), &["let(:a) { { town: ", "let(:b) { { street: "]);
+}
+
+#[test]
+fn a_value_is_followed_through_send_and_a_splat() {
+    let source = "class Relay
+  def by_name(x) = send(:town_of, x)
+  def by_list(xs) = town_of(*xs)
+
+  private
+
+  def town_of(it) = it[:town]
+end
+";
+    assert_holds(&specified("relay", source).1, &["let(:x) { { town: ", "let(:xs) { [{ town: "]);
+}
+
+#[test]
+fn a_value_is_followed_through_a_merge() {
+    let source = "class Form\n  def title(x, y) = y.merge(x)[:heading]\nend\n";
+    assert_holds(&first_example("form", source), &["let(:x) { { heading: "]);
+}
+
+#[test]
+fn a_value_that_is_asked_for_its_host_is_a_uri() {
+    let source = "require 'uri'\nclass Gate\n  def key(x) = [x.host, x.port, x.request_uri].join('|')\nend\n";
+    assert_holds(&first_example("gate", source), &["let(:x) { URI('https://"]);
+}
+
+#[test]
+fn a_file_that_is_parsed_holds_what_the_code_looks_for() {
+    let source = "require 'yaml'
+class Rota
+  def initialize(path) = @shifts = YAML.load_file(path)['shifts']
+  def nights = @shifts.map { |shift| shift['hours'] > 10 ? shift['nurse'] : 'none' }
+end
+";
+    assert_holds(
+        &specified("rota", source).1,
+        &["YAML.dump({ 'shifts' => [", "'hours' => 11", "new(File.join(tmpdir, 'notes.txt'))"],
+    );
+}
+
+#[test]
+fn a_key_that_is_missed_in_a_parsed_text_is_added_to_that_text() {
+    let source = r#"class Tag
+  def initialize(url) = @fields = url.scan(/(\w+)=(\w+)/).to_h
+  def mode = @fields.key?(%w[z y x].join) ? :exact : :loose
+end
+"#;
+    assert_holds(&specified("tag", source).1, &["zyx=", "eq(:exact)"]);
+}

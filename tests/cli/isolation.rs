@@ -65,3 +65,18 @@ fn the_happy_path_stays_beside_a_context_that_only_adds_a_stub() {
 class Gauge\n  def reading = Tank.level * 2 + 1 > 100 ? :high : :low\nend\n";
     assert_holds(&specified("gauge", source).1, &["when the defaults apply", "eq(:low)", "eq(:high)"]);
 }
+
+#[test]
+fn what_a_helper_of_the_constructor_builds_is_stubbed() {
+    let source = "class Seal\n  def broken? = object_id.negative?\nend
+class Door
+  def initialize = fit
+  def state = @seal.broken? ? :open : :shut
+
+  private
+
+  def fit = @seal = Seal.new
+end
+";
+    assert_holds(&specified("door", source).1, &["allow(Seal).to receive(:new)", "eq(:open)"]);
+}

@@ -161,3 +161,10 @@ fn a_spec_requires_what_only_the_sandbox_would_have_had() {
     project.covered();
     assert!(project.read("spec/peer_spec.rb").contains("require 'socket'\nrequire 'tmpdir'\n"));
 }
+
+#[test]
+fn an_autoload_whose_file_lacks_the_constant_does_no_harm() {
+    let entry = "module Odd\n  autoload :Knob, 'odd/dial'\nend\nrequire 'odd/dial'\n";
+    let dial = "module Odd\n  class Dial\n    def show(long) = long ? 'one' : '1'\n  end\nend\n";
+    Scratch::with(&[("lib/odd.rb", entry), ("lib/odd/dial.rb", dial)]).covered();
+}

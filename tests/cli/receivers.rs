@@ -292,3 +292,29 @@ end
 ";
     assert_holds(&specified("masks", source).1, &["extend Masks", "mask", ":guarded", ":open"]);
 }
+
+#[test]
+fn an_optional_parameter_of_another_librarys_constructor_is_given_where_it_is_read() {
+    let source = "require_relative '../vendor/layer'
+class Shout < Layer
+  def call(text) = @inner.call(text).upcase
+end
+";
+    let layer = "class Layer\n  def initialize(inner = nil) = @inner = inner\nend\n";
+    let project = crate::scratch::Scratch::with(&[("lib/shout.rb", source), ("vendor/layer.rb", layer)]);
+    project.covered();
+    assert_holds(&project.read("spec/shout_spec.rb"), &["described_class.new(->(*) { 'call' })", "eq('CALL')"]);
+}
+
+#[test]
+fn an_object_of_a_mixin_may_come_from_a_class_that_the_project_makes() {
+    let source = "module Job
+  def self.kind = Class.new { include Job }.tap { |kind| kind.define_singleton_method(:lane) { :slow } }
+  def lane = self.class.lane
+end
+class Runner
+  def route(job) = job.lane.to_s
+end
+";
+    assert_holds(&specified("job", source).1, &["let(:job) { Job.kind.new }"]);
+}

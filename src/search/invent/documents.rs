@@ -28,9 +28,20 @@ pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr
     knowledge.facts.rails.is_none().then(|| Expr::constant(class).send(writer, [data]))
 }
 
+/// No parser gives back a pattern, a range or an object of ours.
+fn make_plain(data: &mut Expr) {
+    let is_plain = |value: &Expr| value.is_scalar() || matches!(value, Expr::Array(_) | Expr::Hash(_));
+    match data {
+        Expr::Hash(pairs) => pairs.retain(|(_, value)| !matches!(value, Expr::Regex(_))),
+        _ if !is_plain(data) => *data = Expr::str("sample"),
+        _ => {}
+    }
+    data.children_mut().into_iter().for_each(make_plain);
+}
+
 impl Inventor<'_> {
     /// What the code being explored does with the data that it parses.
-    pub(super) fn parsed(&self) -> Option<Arc<Shape>> {
+    fn parsed(&self) -> Option<Arc<Shape>> {
         let mut documents = self.focus.iter().rev().filter_map(|method| self.knowledge.document(*method));
         documents.next().filter(|_| self.knowledge.facts.rails.is_none()).map(|(_, shape)| shape)
     }
@@ -38,12 +49,17 @@ impl Inventor<'_> {
     fn data(&mut self, shape: &Shape) -> Expr {
         let is_list = shape.keys.is_empty() && !shape.element.is_empty() && !shape.methods.contains_key("each_pair");
         let mut data = if is_list { self.array(shape, 0) } else { self.hash(shape, 0) };
-        data.rewrite(&mut |part| match part {
-            Expr::Call(_) if !super::answers_of(part).is_empty() => *part = Expr::str("sample"),
-            Expr::Lambda(_) | Expr::Const(_) => *part = Expr::str("sample"),
-            _ => {}
-        });
+        make_plain(&mut data);
         data
+    }
+
+    /// Changes the data of a document as the code being explored would have it.
+    pub(super) fn change_document(&mut self, document: &mut Expr) {
+        let shape = self.parsed().unwrap_or_else(|| self.knowledge.shape(&[]));
+        if let Some(data) = document.children_mut().pop() {
+            self.change_inside(data, &shape, 0);
+            make_plain(data);
+        }
     }
 
     /// The program with what the code looks for in a file that so far holds only the `sample`.

@@ -226,10 +226,7 @@ impl<'a> Inventor<'a> {
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
-            Expr::Call(_) if documents::data_of(value).is_some() => {
-                let shape = self.parsed().unwrap_or_else(|| self.knowledge.shape(&[]));
-                value.children_mut().into_iter().skip(1).for_each(|data| self.change_inside(data, &shape, 0));
-            }
+            Expr::Call(_) if documents::data_of(value).is_some() => self.change_document(value),
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
             Expr::Call(call) if call.name.ends_with("_double") => {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };

@@ -105,8 +105,8 @@ impl Inventor<'_> {
                     .pool
                     .class_of(value)
                     .or_else(|| if let Some(Sort::Of(class)) = Sort::of(value) { Some(class) } else { None });
-                let usual =
-                    class.filter(|_| call.name != "new").and_then(|class| self.of_sort(&Sort::Of(class), shape, 1));
+                let class = class.filter(|class| call.name != "new" && class != "String");
+                let usual = class.and_then(|class| self.of_sort(&Sort::Of(class), shape, 1));
                 guesses
                     .extend(usual.filter(|usual| usual != value).map(|usual| (std::ptr::from_ref(value), vec![usual])));
                 let prepared = self.pool.class_of(value).filter(|_| Prepared::of(value).is_some());

@@ -76,6 +76,7 @@ impl Sort {
             Expr::Lambda(_) => "Proc",
             Expr::Const(_) => "Class",
             Expr::Call(call) => match call.receiver.as_ref()? {
+                Expr::Const(class) if class == "File" && call.name == "join" => "String",
                 Expr::Const(class) => class,
                 _ => return None,
             },
