@@ -77,6 +77,10 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
         return true;
     }
+    let missed = faults().flat_map(|fault| writer.layout.files_missed_in(fault));
+    if missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
+        return true;
+    }
     let lacks_file = whole.is_some() || faults().any(|fault| fault.starts_with("NameError"));
     let next = if learnt.files == Requiring::Names { Requiring::Roots } else { Requiring::Everything };
     lacks_file && std::mem::replace(&mut learnt.files, next) != next

@@ -50,6 +50,8 @@ pub struct Requirements {
     pub files: Requiring,
     /// Assumed libraries that other files use on its behalf.
     pub libraries: BTreeSet<&'static str>,
+    /// Files that add methods to a class which it uses.
+    pub additions: BTreeSet<FileId>,
 }
 
 pub struct Layout<'a> {
@@ -141,6 +143,13 @@ impl<'a> Layout<'a> {
         self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature).collect()
     }
 
+    /// The files that define the method which an error says is missing.
+    pub fn files_missed_in(&self, fault: &str) -> Vec<FileId> {
+        let said = fault.split_once("undefined ").and_then(|(_, rest)| rest.split(['`', '\'']).nth(1));
+        let methods = self.index.methods_named(said.unwrap_or_default()).iter().map(|id| &self.index.methods[*id]);
+        methods.filter(|method| fault.contains(&method.owner)).map(|method| method.file).collect()
+    }
+
     fn loaded(&self, facts: &Facts) -> impl Iterator<Item = &Assumed> {
         self.assumed.iter().filter(|it| facts.libraries.0.iter().any(|feature| feature == it.feature))
     }
@@ -175,6 +184,7 @@ impl<'a> Layout<'a> {
             .filter_map(|class| class.files.first().filter(|_| class.files.len() < 3))
             .copied()
             .chain([file])
+            .chain(learnt.additions.iter().copied())
             .collect();
         let steps = if reach == Requiring::Names { &facts.steps } else { &facts.roots };
         let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));

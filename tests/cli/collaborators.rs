@@ -172,3 +172,12 @@ end
     assert_holds(&spec, &["grade: 'steel'", "have_received(:mount).with(:left)"]);
     assert!(!spec.contains("have_received(:grade)") && !spec.contains("have_received(:name)"), "{spec}");
 }
+
+#[test]
+fn a_struct_that_is_sent_a_command_becomes_a_double() {
+    let source = "class Stamp
+  def mark(thing) = thing.serial.to_s + [thing].flatten.last.seal!.to_s
+end
+";
+    assert_holds(&specified("stamp", source).1, &["let(:thing) { instance_double(", "seal!: "]);
+}

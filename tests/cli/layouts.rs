@@ -168,3 +168,12 @@ fn an_autoload_whose_file_lacks_the_constant_does_no_harm() {
     let dial = "module Odd\n  class Dial\n    def show(long) = long ? 'one' : '1'\n  end\nend\n";
     Scratch::with(&[("lib/odd.rb", entry), ("lib/odd/dial.rb", dial)]).covered();
 }
+
+#[test]
+fn a_file_that_adds_a_method_to_the_described_class_is_required() {
+    let dial = "class Dial\n  def show(long) = long ? spelled(1) : '1'\nend\n";
+    let words = "class Dial\n  private\n\n  def spelled(number) = %w[zero one][number]\nend\n";
+    let project = Scratch::with(&[("lib/parts/dial.rb", dial), ("lib/parts/words.rb", words)]);
+    project.covered();
+    assert!(project.read("spec/parts/dial_spec.rb").contains("require 'parts/words'\n"));
+}

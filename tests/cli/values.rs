@@ -213,3 +213,9 @@ end
 ";
     assert_holds(&specified("tool", source).1, &["'--count', '", "eq(:many)"]);
 }
+
+#[test]
+fn a_test_for_a_struct_gets_one() {
+    let source = "class Dump\n  def kind(it) = it.is_a?(Struct) ? it.members.size : 0\nend\n";
+    assert_holds(&specified("dump", source).1, &["Struct.new(:name).new("]);
+}

@@ -130,21 +130,22 @@ pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: boo
 }
 
 impl Inventor<'_> {
-    /// The program with each of its stand-ins in turn answering one more message. A command makes a `Struct` a double.
+    /// The program with each of its stand-ins in turn answering one more message.
+    /// A `Struct` that is full, or is sent a command, becomes a double.
     pub(super) fn with_answer(&mut self, program: &Program, name: &str) -> Vec<Program> {
         let (shape, is_rails) = (self.knowledge.answer(None, name), self.knowledge.facts.rails.is_some());
         let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
         let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
         let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
         let is_member = !is_rails && self.could_be_member(name);
+        let doubled = |part: &Expr| {
+            let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
+            let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty() && !is_rails)?;
+            answering(with_answers(self.role("")?, own).call()?, name, answer.clone())
+        };
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),
-            None if is_member => with_member(part, name, answer.clone()),
-            None => {
-                let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
-                let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty() && !is_rails)?;
-                answering(with_answers(self.role("")?, own).call()?, name, answer.clone())
-            }
+            None => with_member(part, name, answer.clone()).filter(|_| is_member).or_else(|| doubled(part)),
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()

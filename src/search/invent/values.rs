@@ -133,6 +133,9 @@ impl Inventor<'_> {
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
             "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),
             "Object" => make("new", Vec::new()),
+            "Struct" if self.knowledge.facts.rails.is_none() => {
+                make("new", vec![Expr::sym("name")]).send("new", [Expr::str("widget")])
+            }
             "Class" => self
                 .offered(shape, |value| matches!(value, Expr::Const(_)))
                 .or_else(|| self.maker(shape, depth))
