@@ -309,3 +309,20 @@ end
     let spec = partly_specified("plugins", source);
     assert!(!spec.contains("installed") && !spec.contains("%i["), "{spec}");
 }
+
+#[test]
+fn no_example_expects_output_that_a_warning_for_the_first_use_would_spoil() {
+    let source = "class Gauge
+  def self.note_use
+    warn 'Gauge is old' unless @warned
+    @warned = true
+  end
+
+  def initialize = Gauge.note_use
+  def read(loud) = loud ? warn('reading') || 7 : 3
+end
+";
+    let spec = partly_specified("gauge", source);
+    assert_holds(&spec, &["eq(7)"]);
+    assert!(!spec.contains("output(\"reading"), "{spec}");
+}

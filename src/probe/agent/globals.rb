@@ -4,9 +4,9 @@ module WhenwithAgent
   # The state that outlives an example: what the project's modules hold, and what that holds in turn.
   # It tells what a program changed there, and puts it back.
   class Globals
-    # A flag that stops a warning from being given twice does no other example any harm.
-    WARNING = /warn|deprecat/i.freeze
     THREAD = 'Thread.current'
+
+    attr_reader :warning_flags
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
     # and `caches` the tables that it does.
@@ -14,8 +14,8 @@ module WhenwithAgent
       @project = project
       lists = [names + Reflect.attributes(project.modules), memos, caches]
       @names, @memos, @caches = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
-      @names.reject! { |name, _| WARNING.match?(name) }
-      @state = State.new(@names)
+      @warning_flags = WarningFlags.new(project, @names.keys)
+      @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @restorable = {}
       @process = ProcessState.new(names)
       snapshot

@@ -56,6 +56,7 @@ module WhenwithAgent
     def enter_world
       [World, Keys].each { |part| part.enter(@variant) }
       Machine.advance
+      @tools.globals.warning_flags.rearm if World.second?
     end
 
     def end_run
@@ -73,6 +74,7 @@ module WhenwithAgent
     def clear_stage
       @tools.globals.doubt_memos if STAGE.stubbed?
       STAGE.reset
+      @tools.globals.warning_flags.put_back
       @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies
     end
 
@@ -95,7 +97,7 @@ module WhenwithAgent
     end
 
     def begin_call
-      [$stdout, $stderr].each { |stream| stream.reopen(+'') }
+      [$stdout, $stderr].each { |stream| stream.reopen(+'') } unless @tools.globals.warning_flags.spent?
       note_before if @mode == 'learn'
       STAGE.begin_call
       STAGE.folder&.mark if @mode == 'learn' || @mode == 'observe'
