@@ -32,7 +32,7 @@ const SLIGHT_GAIN: usize = 10;
 const FAR_PER_ROUND: usize = 20_000;
 /// For each round that the effort asks for.
 const ISOLATING_PER_ROUND: usize = 3;
-/// The rounds with no gain that end a search of more than one file, or one with much left.
+/// The rounds with no gain that end a search of more than one file.
 const PATIENCE: usize = 4;
 
 /// Whether the search is of about one file.
@@ -65,14 +65,15 @@ pub fn run(
         let lately: usize = gained.iter().rev().take(2).sum();
         let is_cheap = spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
         let left = pool.covered.iter().filter(|is_covered| !**is_covered).count();
-        let is_much_left = left * 1000 >= goals * MUCH_LEFT;
-        let is_steep = lately * 1000 >= goals * STEEP_GAIN && is_much_left && spent < STEEP_PER_ROUND * effort.rounds();
+        let is_steep = lately * 1000 >= goals * STEEP_GAIN
+            && left * 1000 >= goals * MUCH_LEFT
+            && spent < STEEP_PER_ROUND * effort.rounds();
         let of_late: usize = gained.iter().rev().take(PATIENCE).sum();
         let is_far = left * 1000 >= goals * FAR_LEFT
             && of_late * 1000 >= goals * SLIGHT_GAIN
             && spent < FAR_PER_ROUND * effort.rounds();
         let goes_on = match is_short(knowledge, hunts.len()) {
-            true => is_cheap && if is_much_left { of_late > 0 } else { lately > 0 },
+            true => lately > 0 && is_cheap,
             false => of_late > 0 && (is_cheap || is_steep || is_far),
         };
         if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
