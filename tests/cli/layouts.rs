@@ -177,3 +177,9 @@ fn a_file_that_adds_a_method_to_the_described_class_is_required() {
     project.covered();
     assert!(project.read("spec/parts/dial_spec.rb").contains("require 'parts/words'\n"));
 }
+
+#[test]
+fn a_constant_may_have_the_name_of_a_library_that_is_not_loaded() {
+    let dial = "StringScanner = 'none'\nclass Dial\n  def show(long) = long ? StringScanner : '1'\nend\n";
+    Scratch::with(&[("lib/dial.rb", dial)]).covered();
+}

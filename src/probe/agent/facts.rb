@@ -22,8 +22,16 @@ module WhenwithAgent
     private
 
     def standard
-      loaded = FURTHER.select { |name| !Object.autoload?(name[/\w+/]) && Object.const_defined?(name) }
-      (defined?(::Rails) ? STANDARD : STANDARD + loaded).map { |name| Object.const_get(name) }
+      (defined?(::Rails) ? STANDARD : STANDARD + FURTHER).filter_map { |name| loaded(name) }
+    end
+
+    # The project may have given the name to something else.
+    def loaded(name)
+      name.split('::').reduce(Object) do |scope, part|
+        break if scope.autoload?(part) || !scope.const_defined?(part, false)
+
+        scope.const_get(part, false).tap { |found| return nil unless Module === found }
+      end
     end
 
     # RSpec is left out, as the specs run on it.

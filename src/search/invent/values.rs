@@ -128,7 +128,9 @@ impl Inventor<'_> {
             "File" => make("open", vec![program::temporary_file(), Expr::str("r+")]),
             "StringScanner" => make("new", vec![Expr::Str(self.string(shape))]),
             "Pathname" => make("new", vec![Expr::str("docs/notes.txt")]),
-            "URI::HTTPS" => Expr::function("URI", plausible("url").into_iter().take(1)),
+            "URI" | "URI::Generic" | "URI::HTTP" | "URI::HTTPS" => {
+                Expr::function("URI", plausible("url").into_iter().take(1))
+            }
             "MatchData" => Expr::str("size=12").send("match", [Expr::Regex(pair_pattern())]),
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
             "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),

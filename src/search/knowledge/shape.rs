@@ -55,7 +55,6 @@ impl Sort {
             "Numeric" | "Fixnum" | "Number" | "Comparable" => Sort::named("Integer"),
             "IO" => Sort::named("StringIO"),
             "Enumerable" => Sort::named("Array"),
-            "URI" | "URI::Generic" | "URI::HTTP" => Sort::named("URI::HTTPS"),
             "Module" => Sort::named("Class"),
             other => Sort::Of(other.to_owned()),
         }
