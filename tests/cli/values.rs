@@ -217,5 +217,5 @@ end
 #[test]
 fn a_test_for_a_struct_gets_one() {
     let source = "class Dump\n  def kind(it) = it.is_a?(Struct) ? it.members.size : 0\nend\n";
-    assert_holds(&specified("dump", source).1, &["Struct.new(:name).new("]);
+    assert_holds(&specified("dump", source).1, &["let(:given_it) { Struct.new(:name).new("]);
 }
