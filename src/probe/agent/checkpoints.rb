@@ -44,7 +44,7 @@ module WhenwithAgent
       guard_all(HEAP_WALKS) { $__w.charge(HEAP_WALK_STEPS) if from_project? }
       guard_threads
       guard_surroundings
-      CONNECTING.each { |owner, name| forbid(owner, name, false) if loaded?(owner) }
+      CONNECTING.each { |owner, name| forbid(owner, name, false) if Reflect.loaded(owner) }
       guard_files
     end
 
@@ -82,20 +82,12 @@ module WhenwithAgent
 
     def guard_all(table, &check)
       table.each do |owner, names|
-        next if @installed[[owner, names]] || !loaded?(owner)
+        next if @installed[[owner, names]] || !Reflect.loaded(owner)
 
         @installed[[owner, names]] = true
         target = Object.const_get(owner)
         target.singleton_class.prepend(wrappers(owner, names.select { |name| target.respond_to?(name) }, check))
         Object.include(wrappers('self', names, check).tap { |mod| mod.send(:private, *names) }) if owner == 'Kernel'
-      end
-    end
-
-    def loaded?(name)
-      name.split('::').reduce(Object) do |scope, part|
-        return false if scope.autoload?(part) || !scope.const_defined?(part, false)
-
-        scope.const_get(part, false)
       end
     end
 

@@ -21,17 +21,9 @@ module WhenwithAgent
 
     private
 
+    # The project may have given one of the names to something else.
     def standard
-      (defined?(::Rails) ? STANDARD : STANDARD + FURTHER).filter_map { |name| loaded(name) }
-    end
-
-    # The project may have given the name to something else.
-    def loaded(name)
-      name.split('::').reduce(Object) do |scope, part|
-        break if scope.autoload?(part) || !scope.const_defined?(part, false)
-
-        scope.const_get(part, false).tap { |found| return nil unless Module === found }
-      end
+      (defined?(::Rails) ? STANDARD : STANDARD + FURTHER).map { |name| Reflect.loaded(name) }.grep(Module)
     end
 
     # RSpec is left out, as the specs run on it.

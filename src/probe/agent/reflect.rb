@@ -42,6 +42,15 @@ module WhenwithAgent
         end
       end
 
+      # The value of a constant, or nil if it has none yet. Nothing is loaded for it.
+      def loaded(path)
+        path.split('::').reduce(Object) do |scope, part|
+          break unless Module === scope && !scope.autoload?(part) && scope.const_defined?(part, false)
+
+          scope.const_get(part, false)
+        end
+      end
+
       # Each name and value. Ruby still lists an `autoload` whose file has loaded and not defined it.
       def loaded_constants(mod)
         names = of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }

@@ -2,7 +2,7 @@
 
 # The agent: what runs inside the project's own Ruby. It uses no gem but RSpec, and runs on Ruby 2.7 and later.
 $VERBOSE = false
-# Until RSpec has loaded, which makes little garbage and would be a third slower.
+# Until RSpec has loaded, as collecting would take about a third of that time.
 GC.disable
 %w[wire channel reflect operands recorder literals values reader_list readers carver state snapshot route
    warning_flags globals world errors baseline process_state machine observing offers learning parts run absent_files

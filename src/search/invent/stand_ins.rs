@@ -50,7 +50,7 @@ fn is_reader(message: &str) -> bool {
     is_identifier(message.trim_end_matches('?')) && !is_for_classes(message)
 }
 
-fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
+pub(super) fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
     let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
     Expr::constant("Struct").send("new", names).send("new", values)
 }

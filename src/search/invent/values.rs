@@ -136,7 +136,7 @@ impl Inventor<'_> {
             "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),
             "Object" => make("new", Vec::new()),
             "Struct" if self.knowledge.facts.rails.is_none() => {
-                make("new", vec![Expr::sym("name")]).send("new", [Expr::str("widget")])
+                super::stand_ins::structure(vec![(Expr::sym("name"), Expr::str("widget"))])
             }
             "Class" => self
                 .offered(shape, |value| matches!(value, Expr::Const(_)))
