@@ -78,12 +78,17 @@ impl Style {
             (Form::Binary(left, right), ..) if !needs_parentheses(right) => {
                 self.wrapped(right, indent, &format!("{before}{} {} ", self.operand(left), call.name), after)
             }
-            (Form::Index(receiver), ..) => self.list(
-                self.args(call),
-                indent,
-                &format!("{before}{}[", self.operand(receiver)),
-                &format!("]{after}"),
-            ),
+            (Form::Index(receiver), ..) => {
+                let opening = format!("{before}{}[", self.operand(receiver));
+                if self.fits(&format!("{pad}{opening}"), receiver) || needs_parentheses(receiver) {
+                    return Some(self.list(self.args(call), indent, &opening, &format!("]{after}")));
+                }
+                let (mut lines, last) = self.leading_to("[", receiver, indent, before)?;
+                let rest = Call { receiver: Some(Expr::Raw(last)), ..call.clone() }.into();
+                let is_broken = !lines.is_empty();
+                lines.extend(is_broken.then(|| self.wrapped(&rest, indent, "", after))?);
+                lines
+            }
             (Form::Plain, Some(block), _)
                 if !before.ends_with(['o', ' '])
                     || before.ends_with(": ")
@@ -128,15 +133,21 @@ impl Style {
                     return Some(self.list(self.args(call), indent, &opening, &format!("){after}")));
                 }
                 let receiver = call.receiver.as_ref().filter(|receiver| !needs_parentheses(receiver))?;
-                let narrower = Style { width: self.width.saturating_sub(".(".len() + call.name.len()), ..*self };
-                let mut lines = narrower.wrapped(receiver, indent, before, "");
-                let last = lines.pop()?;
+                let (mut lines, last) = self.leading_to(&format!(".{}(", call.name), receiver, indent, before)?;
                 let rest = Call { receiver: None, ..call.clone() }.into();
-                lines.extend(self.wrapped(&rest, indent, &format!("{}.", last.trim_start()), after));
+                lines.extend(self.wrapped(&rest, indent, &format!("{last}."), after));
                 lines
             }
             _ => return None,
         })
+    }
+
+    /// The lines of a receiver, with room for `next` after the last. That one is apart, and not indented.
+    fn leading_to(&self, next: &str, receiver: &Expr, indent: usize, before: &str) -> Option<(Vec<String>, String)> {
+        let narrower = Style { width: self.width.saturating_sub(next.len()), ..*self };
+        let mut lines = narrower.wrapped(receiver, indent, before, "");
+        let last = lines.pop()?.trim_start().to_owned();
+        Some((lines, last))
     }
 
     fn do_block(&self, mut lines: Vec<String>, block: &Block, indent: usize, after: &str) -> Vec<String> {
@@ -251,6 +262,15 @@ mod tests {
         let body = vec![Expr::name("a"), Expr::name("b")];
         let class = Expr::constant("Class").send("new", []).with_block(Block { params: Vec::new(), body });
         assert_eq!(narrow(&class.send("new", [Expr::Int(5)])), "Class.new do\n  a\n  b\nend.new(5)");
+    }
+
+    #[test]
+    fn a_long_receiver_is_broken_before_an_index() {
+        let body = vec![Expr::name("shelf").send("store", [Expr::str("marmalade")])];
+        let filled = Expr::constant("Shelf").send("new", []).send("tap", []);
+        let filled = filled.with_block(Block { params: vec!["shelf".into()], body });
+        let expected = "Shelf.new.tap do |shelf|\n  shelf.store('marmalade')\nend[0]";
+        assert_eq!(narrow(&filled.send("[]", [Expr::Int(0)])), expected);
     }
 
     #[test]

@@ -17,6 +17,18 @@ pub fn entry_points(index: &Index) -> BTreeSet<FileId> {
     (0..features.len()).filter(|id| features[*id].is_some_and(is_entry)).collect()
 }
 
+/// The features from outside the project that any of its files requires by name, at any time.
+pub fn required_libraries(index: &Index) -> BTreeSet<&str> {
+    let mut features = BTreeSet::new();
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            features.extend(node.call().filter(|it| it.name == "require").and_then(|it| it.args.first()?.text()))
+        });
+    }
+    features.retain(|feature| index.files.iter().all(|file| file.path != format!("lib/{feature}.rb")));
+    features
+}
+
 fn folders_of(feature: &str) -> impl Iterator<Item = &str> {
     feature.match_indices('/').map(|(at, _)| &feature[..at])
 }

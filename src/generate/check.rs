@@ -77,8 +77,10 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
         return true;
     }
+    let missed = faults().filter_map(|fault| writer.layout.required_missed_in(fault));
+    let borrowed = missed.filter(|library| learnt.borrowed.insert(library.clone())).count();
     let missed = faults().flat_map(|fault| writer.layout.files_missed_in(fault));
-    if missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
+    if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
         return true;
     }
     let lacks_file = whole.is_some() || faults().any(|fault| fault.starts_with("NameError"));

@@ -60,13 +60,15 @@ impl<'a> Harness<'a> {
     }
 
     /// RSpec loads all specs together, so a library that ours brought in would change the code under a person's.
-    pub(super) fn assuming(mut self, index: &Index, specs: &[SpecFile]) -> Self {
+    pub(super) fn assuming(mut self, index: &'a Index, specs: &[SpecFile]) -> Self {
         let is_alone = !specs.iter().any(SpecFile::is_personal);
         let is_safe = |library: &Assumed| {
             library.is_inert() || is_alone || specs.iter().any(|spec| spec.requires(library.feature))
         };
         if self.rails.is_none() {
             self.layout.assumed = discover::assumed(index).into_iter().filter(is_safe).collect();
+            self.layout.required = discover::required_libraries(index);
+            self.layout.required.retain(|feature| is_alone || specs.iter().any(|spec| spec.requires(feature)));
         }
         self
     }

@@ -2,6 +2,7 @@
 
 use crate::code::{Expr, Style};
 use crate::discover::{self, Assumed};
+use crate::english;
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::{FileId, Index};
@@ -50,7 +51,9 @@ pub struct Requirements {
     pub files: Requiring,
     /// Assumed libraries that other files use on its behalf.
     pub libraries: BTreeSet<&'static str>,
-    /// Files that add methods to a class which it uses.
+    /// Libraries that some other file of the project requires, or some other method.
+    pub borrowed: BTreeSet<String>,
+    /// Files that add a method or a constant to a class which it uses.
     pub additions: BTreeSet<FileId>,
 }
 
@@ -61,12 +64,14 @@ pub struct Layout<'a> {
     pub entry_points: BTreeSet<FileId>,
     /// The libraries that specs may require on the code's behalf.
     pub assumed: Vec<Assumed>,
+    /// Those that the project requires somewhere, and that specs may require too.
+    pub required: BTreeSet<&'a str>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(project: &'a Project, index: &'a Index) -> Self {
         let (has_helper, entry_points) = (project.path(HELPER).exists(), discover::entry_points(index));
-        Self { project, index, has_helper, entry_points, assumed: Vec::new() }
+        Self { project, index, has_helper, entry_points, assumed: Vec::new(), required: BTreeSet::new() }
     }
 
     /// What a `.rspec` that is not yet written will add to the load path.
@@ -130,7 +135,8 @@ impl<'a> Layout<'a> {
         let in_helper = self.new_helper_requires(facts);
         let used =
             self.loaded(facts).filter(|it| !it.users.is_disjoint(files) || learnt.libraries.contains(it.feature));
-        used.map(|it| it.feature.to_owned()).filter(|feature| !in_helper.contains(feature)).collect()
+        let used = used.map(|it| it.feature.to_owned()).chain(learnt.borrowed.iter().cloned());
+        used.filter(|feature| !in_helper.contains(feature)).collect()
     }
 
     /// The assumed libraries that have the constant or the method which an error says is missing.
@@ -143,8 +149,20 @@ impl<'a> Layout<'a> {
         self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature).collect()
     }
 
-    /// The files that define the method which an error says is missing.
+    /// The library that the project requires somewhere, and that is named as the constant which an error misses.
+    pub fn required_missed_in(&self, fault: &str) -> Option<String> {
+        let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        let name = plain(english::base_name(missed_constant(fault)?));
+        self.required.iter().find(|feature| plain(feature) == name).map(|feature| (*feature).to_owned())
+    }
+
+    /// The files that define the method or the class which an error says is missing.
     pub fn files_missed_in(&self, fault: &str) -> Vec<FileId> {
+        if let Some((scope, name)) = missed_constant(fault).and_then(|path| path.rsplit_once("::")) {
+            let scopes = std::iter::successors(Some(scope), |scope| Some(scope.rsplit_once("::")?.0));
+            let mut classes = scopes.filter_map(|scope| self.index.classes.get(&format!("{scope}::{name}")));
+            return Vec::from_iter(classes.next().and_then(|class| class.files.first().copied()));
+        }
         let said = fault.split_once("undefined ").and_then(|(_, rest)| rest.split(['`', '\'']).nth(1));
         let methods = self.index.methods_named(said.unwrap_or_default()).iter().map(|id| &self.index.methods[*id]);
         methods.filter(|method| fault.contains(&method.owner)).map(|method| method.file).collect()
@@ -231,6 +249,10 @@ impl<'a> Layout<'a> {
         }
         spec
     }
+}
+
+fn missed_constant(fault: &str) -> Option<&str> {
+    fault.split_once("uninitialized constant ")?.1.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next()
 }
 
 /// From Ruby 3.2, `Set` needs no `require`, and RuboCop objects to one.

@@ -132,7 +132,7 @@ pub struct Part(pub Vec<String>, pub String, pub Vec<String>);
 pub struct Offer {
     /// The watched object that has the method. `None` is the result.
     pub on: Option<String>,
-    /// That object is a class, and its instances have the method.
+    /// That object is a class or a module, and its instances have the method.
     pub is_for_instance: bool,
     pub name: String,
     /// As Ruby lists them: each a kind, then a name if it has one.

@@ -146,6 +146,17 @@ fn is_lazy_reader(method: &MethodDef) -> bool {
     takes_nothing(method) && method.body().is_some_and(|body| body.any(&tests) && body.any(&sets))
 }
 
+/// The variable in `return @x if @x`, where that opens a method which no argument can steer, and which sets it.
+fn returned_once_set(method: &MethodDef) -> Option<&str> {
+    let body = method.body().filter(|_| method.def.params.is_empty())?;
+    let Kind::If { test, then: Some(then), .. } = &body.statements().first()?.kind else { return None };
+    let name = test.bare().variable().filter(|name| name.starts_with('@'))?;
+    let is_it = |node: &Node| node.variable() == Some(name);
+    let returns = |node: &Node| matches!(&node.kind, Kind::Return(values) if values.iter().any(is_it));
+    let sets = |node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if is_it(target));
+    (then.any(&returns) && body.any(&sets)).then_some(name)
+}
+
 /// The variables that the source writes, those that it fills on first use, and the tables that it fills so.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
@@ -187,6 +198,7 @@ pub fn state(index: &Index) -> Expr {
             }
         });
     }
+    memos.extend(index.methods.iter().filter_map(returned_once_set).map(str::to_owned));
     let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
     memos.extend(lazy.map(|method| format!("@{}", method.name)));
     for list in [&mut names, &mut memos] {

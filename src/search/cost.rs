@@ -1,5 +1,6 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
+use super::host::Host;
 use super::knowledge::{plausible, wants_text};
 use super::program::{Program, Stub};
 use crate::code::{Arg, Call, Expr};
@@ -49,6 +50,18 @@ pub fn of(program: &Program) -> usize {
     let extras = program.steps.len() * 8 + program.stubs.len() * 10 + usize::from(program.block.is_some()) * 4;
     let extras = extras + usize::from(program.sequel.is_some()) * 8;
     extras + program.roots().map(size).sum::<usize>()
+}
+
+/// A stand-in or a host starts with all that the code could ask of it, and most of that is shrunk away.
+pub fn fits(program: &Program, most: usize) -> bool {
+    fn provisional(expr: &Expr) -> usize {
+        match super::invent::answers_of(expr).is_empty() && Host::of(expr).is_none() {
+            true => expr.children().into_iter().map(provisional).sum(),
+            false => size(expr),
+        }
+    }
+    let whole = of(program);
+    whole <= most || whole - program.roots().map(provisional).sum::<usize>() * 2 / 3 <= most
 }
 
 /// The cost of reading a program after reading `anchor`: what they share is nearly free.

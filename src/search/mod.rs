@@ -27,6 +27,7 @@ mod rivals;
 mod rounds;
 mod shrink;
 mod soundness;
+mod steady;
 mod strays;
 mod stub_inputs;
 mod stubs;
@@ -45,6 +46,7 @@ pub use prepared::Prepared;
 pub use program::{
     FOLDER, Program, RECEIVER, RESULT, Stub, is_command, is_on_constant, message, parameter_behind, uncopied, variable,
 };
+pub use steady::part_of;
 pub use stubs::{Answer, as_named, untapped};
 
 use crate::goals::{GoalId, Role};

@@ -1,5 +1,6 @@
 //! What a witness did, as the facts that a spec can pin.
 
+use super::steady;
 use crate::code::Expr;
 use crate::probe::{Reading, Reply, Value};
 use regex::Regex;
@@ -39,6 +40,7 @@ pub enum Fact {
     },
     Prints {
         stream: &'static str,
+        /// All of it, or a matcher for its steady part.
         text: Expr,
     },
     Yields(Vec<Value>),
@@ -102,9 +104,9 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         }
     }
     for (stream, a, b) in [("stdout", &first.stdout, &second.stdout), ("stderr", &first.stderr, &second.stderr)] {
-        facts.extend(
-            single(a, b).literal().filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text }),
-        );
+        let texts = printed(a).zip(printed(b)).filter(|(a, b)| !is_secret(a) && !is_secret(b));
+        let text = single(a, b).literal().or_else(|| texts.and_then(|(a, b)| steady::matcher(a, b)));
+        facts.extend(text.filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text }));
     }
     if let Value::Array(calls) = single(&first.yields, &second.yields) {
         facts.extend((!calls.is_empty()).then_some(Fact::Yields(calls)));
@@ -122,6 +124,10 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         }
     }
     facts
+}
+
+fn printed(stream: &Option<[Value; 1]>) -> Option<&str> {
+    if let Some([Value::Literal(text)]) = stream { text.text() } else { None }
 }
 
 /// Whether a matcher for the value would check more than its class.
@@ -255,7 +261,11 @@ impl Fact {
                     && (message.is_none() || error.message.literal() == *message)
             }),
             Fact::Prints { stream, text } => {
-                is(if *stream == "stdout" { &reply.stdout } else { &reply.stderr }, &Value::Literal(text.clone()))
+                let seen = if *stream == "stdout" { &reply.stdout } else { &reply.stderr };
+                match steady::part_of(text) {
+                    Some(part) => printed(seen).is_some_and(|seen| seen.contains(part)),
+                    None => is(seen, &Value::Literal(text.clone())),
+                }
             }
             _ if reply.error.is_some() => false,
             Fact::Returns(value) => is(&reply.result, value),

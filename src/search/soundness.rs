@@ -30,7 +30,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
 }
 
 /// The real one holds nothing but strings.
-fn is_environment(env: &Expr) -> bool {
+pub fn is_environment(env: &Expr) -> bool {
     matches!(env, Expr::Hash(pairs) if pairs.iter().all(|pair| matches!(pair, (Expr::Str(_), Expr::Str(_)))))
 }
 

@@ -7,7 +7,7 @@ use crate::code::{Arg, Block, Expr, Pass};
 use crate::english;
 use crate::probe::Value;
 use crate::ruby::MethodDef;
-use crate::search::{Fact, RECEIVER, Witness, is_telling, weight};
+use crate::search::{Fact, RECEIVER, Witness, is_telling, part_of, weight};
 use crate::spec::Example;
 
 const MOST_UNCHANGED: usize = 2;
@@ -127,7 +127,8 @@ impl Writer<'_> {
                 (format!("does not change {name}"), self.calling("not_to", change.send("from", [value.clone()])))
             }
             Fact::Prints { stream, text } => {
-                let said = text.text().and_then(|text| shown(&Value::Literal(Expr::str(text.trim_end()))));
+                let said =
+                    text.text().or(part_of(text)).and_then(|text| shown(&Value::Literal(Expr::str(text.trim_end()))));
                 (
                     format!("prints {}to {stream}", said.map(|said| said + " ").unwrap_or_default()),
                     self.calling("to", printing(stream, text)),

@@ -22,10 +22,10 @@ pub fn clause(sequel: &Expr) -> Option<String> {
 
 /// The text and the body of an example that was written as if `spelled` were the subject.
 pub fn example(sequel: &Expr, subject: &str, (text, mut body): (String, Vec<Expr>)) -> (String, Vec<Expr>) {
-    if sequel.mentions(RESULT) {
+    if is_on_result(sequel) {
         return (format!("returns a proc that {text}"), body);
     }
-    body.insert(0, Expr::name(subject));
+    body.splice(..0, (!sequel.mentions(RESULT)).then(|| Expr::name(subject)));
     (format!("defines {}, which {text}", sequel.call().map_or("", |call| &call.name)), body)
 }
 
@@ -42,7 +42,11 @@ pub fn spelled(sequel: &Expr, subject: &str, bindings: &Bindings) -> Expr {
 
 fn name(sequel: &Expr) -> String {
     match sequel.call() {
-        Some(call) if !sequel.mentions(RESULT) => format!("the new method {}", call.name),
+        Some(call) if !is_on_result(sequel) => format!("the new method {}", call.name),
         _ => "the result".into(),
     }
+}
+
+fn is_on_result(sequel: &Expr) -> bool {
+    sequel.call().is_some_and(|call| call.receiver == Some(Expr::name(RESULT)))
 }

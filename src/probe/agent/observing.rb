@@ -39,8 +39,12 @@ module WhenwithAgent
       observe_streams
       @reply.update(messages: messages, yields: boxed(STAGE.yields))
       @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !(Module === @result) && !plain?(@result)
-      @reply[:result] = boxed(@result) unless @reply[:error]
+      @reply[:result] = result unless @reply[:error]
       @reply[:readings] = readings
+    end
+
+    def result
+      Reflect.made?(@result, @watched.values) ? [@tools.readers.made(@result)] : boxed(@result)
     end
 
     def boxed(object)

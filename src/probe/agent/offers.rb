@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The project's code that a call leaves for later: a proc that it returns, and the methods that it defines.
+  # The project's code that a call leaves for later: a proc that it returns, and the methods that it defines,
+  # on what it was given or on a class or a module that it has made.
   class Offers
     MOST = 8
 
@@ -14,7 +15,7 @@ module WhenwithAgent
     # Each is a watched object's name or nil for the result, whether it is for an instance of that, a method
     # and its parameters.
     def after(result)
-      defined = methods_now.reject { |key, method| @before[key] == method || !own?(method) }
+      defined = methods_now.merge(methods_of(result)).reject { |key, method| @before[key] == method || !own?(method) }
       offers = defined.map { |key, method| [*key, method.parameters] }.sort_by(&:to_s)
       offers.unshift([nil, false, :call, result.parameters]) if Proc === result && own?(result)
       offers.first(MOST)
@@ -33,6 +34,12 @@ module WhenwithAgent
         note(found, name, true, object) if is_host
         note(found, name, false, Reflect.object(object, :singleton_class)) if is_host || singular?(object)
       end
+    end
+
+    def methods_of(result)
+      return {} unless Reflect.made?(result, @watched.values)
+
+      {}.tap { |found| note(found, nil, true, result) }
     end
 
     def singular?(object)

@@ -37,11 +37,25 @@ module WhenwithAgent
       aside { [values(1, object).describe(object.public_send(name))] } || []
     end
 
+    # A class or a module with no constant.
+    def made(mod)
+      answers = (Class === mod ? %i[name superclass] : %i[name instance_methods]).map { |it| [it, *ask(mod, it)] }
+      answers.select! { |_, value| lasting?(value) }
+      own = answers.map { |name, value| [name, STATE, value] }
+      ['object', Reflect.public_name(Reflect.object(mod, :class)), own + read(mod, [STATE], 0)]
+    end
+
     def values(depth, parent = nil)
       Values.new(depth.zero? ? 150 : 60) { |object, _| object.equal?(parent) ? nil : describe(object, depth) }
     end
 
     private
+
+    # Ruby lists methods in no fixed order, and each version has its own name for a class inside one that has none.
+    def lasting?(value)
+      kind, content = value
+      kind == 'constant' || (kind == 'array' && content.one?) || (kind == 'string' && !content.start_with?('#'))
+    end
 
     # The description in a list of one, or nil if the reader cannot be used.
     def reading(object, name, tables, depth)

@@ -25,6 +25,11 @@ module WhenwithAgent
         @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
       end
 
+      # Whether it is a class or a module with no name, and none of those that a program started with.
+      def made?(object, given)
+        Module === object && !public_name(object) && given.none? { |other| other.equal?(object) }
+      end
+
       # Whether it has the methods that RSpec's matchers ask of an object.
       def ordinary?(object)
         Kernel === object || (defined?(Delegator) && Delegator === object)

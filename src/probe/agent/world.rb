@@ -102,7 +102,8 @@ module WhenwithAgent
       end
 
       def other_ids?
-        second? && Guards.armed? && @project.own?(caller_locations(2, 1).first&.path)
+        path = caller_locations(2, 1).first&.path if second? && Guards.armed?
+        path && (@project.own?(path) || path.end_with?('/logger/formatter.rb'))
       end
 
       def timed_by_project?

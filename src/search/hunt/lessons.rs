@@ -93,7 +93,7 @@ impl Hunt {
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
-            answers.extend(inventor.with_sequels(program, &reply.offers));
+            answers.extend(inventor.with_sequels(program, reply));
         }
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));

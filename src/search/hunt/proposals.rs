@@ -6,7 +6,7 @@ use crate::ruby::MethodId;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
-use crate::search::{cost, lending, likeness, supplies};
+use crate::search::{cost, lending, likeness, soundness, supplies};
 
 const FIRST_GUESSES: usize = 12;
 /// In units of work. Programs that take more each are run a few at a time.
@@ -82,10 +82,11 @@ impl Hunt {
             let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
             let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
+            let program = program.filter(|it| it.env.as_ref().is_none_or(soundness::is_environment));
             let program = program.filter(|it| self.inventor(knowledge, pool, 0, Vec::new()).could_run(it));
             let program = program.filter(|it| !pool.is_isolating || likeness::is_lifelike(knowledge, pool, it));
             programs
-                .extend(program.filter(|program| cost::of(program) <= most && self.tried.insert(fingerprint(program))));
+                .extend(program.filter(|program| cost::fits(program, most) && self.tried.insert(fingerprint(program))));
             if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
                 break;
             }

@@ -87,7 +87,8 @@ impl Inventor<'_> {
 
     /// What answers all that is asked of the role comes first.
     fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
-        let shape = self.knowledge.called(role, &Expr::sym(role));
+        let shape = Some(self.knowledge.called(role, &Expr::sym(role))).filter(|it| it.methods.contains_key(name));
+        let shape = shape.unwrap_or_else(|| self.knowledge.answer(None, role));
         let is_known = shape.methods.contains_key(name) && self.knowledge.facts.rails.is_none();
         let answers = |sort: &&Sort| match sort {
             Sort::Of(class) => self.knowledge.classes.get(class.as_str()).is_some_and(|it| it.responds_to(name)),

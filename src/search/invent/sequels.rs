@@ -2,17 +2,21 @@
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, is_identifier};
-use crate::probe::Offer;
+use crate::probe::{Offer, Reply};
 use crate::search::host::Host;
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER, RESULT};
 
 impl Inventor<'_> {
     /// The program with a call of each thing that it offers. A writer is followed by its reader.
-    pub fn with_sequels(&mut self, program: &Program, offers: &[Offer]) -> Vec<Program> {
-        let mut found = Vec::new();
+    pub fn with_sequels(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let (mut found, offers) = (Vec::new(), &reply.offers);
         for offer in offers {
-            let Some((object, call)) = self.object_of(program, offer).zip(self.call_for(offer)) else { continue };
+            let object = match &offer.on {
+                Some(name) => self.object_of(program, name, offer),
+                None => Some(from_result(reply, offer)),
+            };
+            let Some((object, call)) = object.zip(self.call_for(offer)) else { continue };
             let sequel = match offer.name.strip_suffix('=') {
                 None => Some(Call { receiver: Some(object), ..call }.into()),
                 Some(attribute) => {
@@ -38,8 +42,7 @@ impl Inventor<'_> {
         }
     }
 
-    fn object_of(&mut self, program: &Program, offer: &Offer) -> Option<Expr> {
-        let Some(name) = &offer.on else { return Some(Expr::name(RESULT)) };
+    fn object_of(&mut self, program: &Program, name: &str, offer: &Offer) -> Option<Expr> {
         let value = if name == RECEIVER {
             program.receiver.as_ref()
         } else {
@@ -60,7 +63,7 @@ impl Inventor<'_> {
         let mut args = Vec::new();
         for parameter in &offer.parameters {
             let (kind, name) = (parameter.first()?.as_str(), parameter.get(1).map_or("value", String::as_str));
-            if matches!(kind, "req" | "keyreq") || kind == "opt" && offer.on.is_none() {
+            if matches!(kind, "req" | "keyreq") || kind == "opt" && offer.on.is_none() && !offer.is_for_instance {
                 let value = self.named_value(name, &self.knowledge.inner_parameter(&self.focus, name), 1);
                 args.push(match kind {
                     "keyreq" => Arg::keyword(name, value),
@@ -69,5 +72,15 @@ impl Inventor<'_> {
             }
         }
         (!offer.name.ends_with('=') || args.len() == 1).then(|| Call::new(None, &offer.name, args))
+    }
+}
+
+/// The result itself, or an object that has its instance methods.
+fn from_result(reply: &Reply, offer: &Offer) -> Expr {
+    let result = Expr::name(RESULT);
+    match reply.class.as_deref() {
+        _ if !offer.is_for_instance => result,
+        Some("Class") => result.send("new", []),
+        _ => Expr::constant("Object").send("new", []).send("extend", [result]),
     }
 }

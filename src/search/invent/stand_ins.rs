@@ -137,7 +137,7 @@ impl Inventor<'_> {
         let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
         let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
         let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
-        let is_member = !is_rails && self.could_be_member(name);
+        let is_member = !is_rails && self.could_be_member(name) && !self.knowledge.commands.contains(name);
         let doubled = |part: &Expr| {
             let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
             let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty() && !is_rails)?;
@@ -145,7 +145,7 @@ impl Inventor<'_> {
         };
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),
-            None => with_member(part, name, answer.clone()).filter(|_| is_member).or_else(|| doubled(part)),
+            None => is_member.then(|| with_member(part, name, answer.clone())).flatten().or_else(|| doubled(part)),
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()

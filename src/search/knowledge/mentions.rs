@@ -1,7 +1,7 @@
 //! What the project's methods name, wherever they stand.
 
 use crate::english::top_name;
-use crate::ruby::{Index, Kind, Node};
+use crate::ruby::{Call, Index, Kind, Node};
 use std::collections::BTreeSet;
 
 /// Each message that is sent to some object other than `self`.
@@ -10,6 +10,14 @@ pub fn messages(index: &Index) -> BTreeSet<&str> {
     each_node(index, &mut |node| {
         names.extend(node.call().filter(|call| !call.is_on_self()).map(|call| call.name.as_str()));
     });
+    names
+}
+
+/// Those of them that are sent with an argument or a block.
+pub fn commands(index: &Index) -> BTreeSet<&str> {
+    let is_command = |call: &&Call| !call.is_on_self() && (!call.args.is_empty() || call.block.is_some());
+    let mut names = BTreeSet::new();
+    each_node(index, &mut |node| names.extend(node.call().filter(is_command).map(|call| call.name.as_str())));
     names
 }
 

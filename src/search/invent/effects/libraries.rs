@@ -34,7 +34,7 @@ impl<'a> Callers<'a> {
     /// The nodes that start on the line which the error left the project by.
     fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
         let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
-        let body = self.knowledge.method_at(place).and_then(|method| self.knowledge.index.methods[method].body());
+        let body = self.stopped(reply).and_then(MethodDef::body);
         let is_there = |node: &Node| place.is_some_and(|(_, line)| node.line == line);
         body.into_iter().for_each(|body| body.walk(&mut |node| nodes.extend(is_there(node).then_some(node))));
         nodes

@@ -34,6 +34,11 @@ impl<'a> Callers<'a> {
         Self { knowledge, methods: knowledge.goals.entered(reply.hits.goals()).collect() }
     }
 
+    /// The method that the error left the project by.
+    fn stopped(&self, reply: &Reply) -> Option<&'a ruby::MethodDef> {
+        Some(&self.knowledge.index.methods[self.knowledge.method_at(reply.error.as_ref()?.place)?])
+    }
+
     fn calls(&self) -> Vec<&'a ruby::Call> {
         let mut calls = Vec::new();
         let bodies = self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body());
@@ -86,7 +91,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     {
         contained = match name.strip_prefix('#') {
             Some(name) => with_instance_stubbed(&callers, program, owner, name),
-            None if owner == "self" && is_building(&callers, program, reply) => with_override(&callers, program, name),
+            None if owner == "self" && has_no_object(&callers, program, reply) => {
+                with_override(&callers, program, reply, name)
+            }
             None => target(program, reply, owner).map(|it| with_stub(&callers, program, it, name)).unwrap_or_default(),
         };
     }
@@ -134,7 +141,7 @@ fn usual_variable(name: &str) -> Expr {
 
 fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
     match owner {
-        // A class that is described is not stubbed, so `sleep` in a class method stays out of reach.
+        // What is described is not stubbed, so `sleep` in a method of a module stays out of reach.
         "self" if matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_))) && reply.called => {
             Some(Expr::name(RECEIVER))
         }
@@ -144,24 +151,32 @@ fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
     }
 }
 
-/// Whether the effect was met in the receiver's own constructor, when there is no object yet to stub.
-fn is_building(callers: &Callers, program: &Program, reply: &Reply) -> bool {
-    let entered = || callers.methods.iter().map(|id| &callers.knowledge.index.methods[*id]);
-    let is_new = matches!(program.receiver, Some(Expr::Const(_))) && entered().all(|it| !it.on_class);
-    callers.knowledge.facts.rails.is_none() && (!reply.called || is_new && entered().any(|it| it.is_constructor()))
+/// Whether the effect was met where there is no object to stub: in the receiver's constructor, or in a class.
+fn has_no_object(callers: &Callers, program: &Program, reply: &Reply) -> bool {
+    let is_class = |name: &str| callers.knowledge.classes.get(name).is_some_and(|it| it.own && !it.module);
+    let is_on_class = match &program.receiver {
+        Some(Expr::Const(name)) => is_class(name),
+        receiver => receiver.as_ref().and_then(Host::of_class).is_some_and(|host| host.base.is_some()),
+    };
+    let is_in_class = callers.stopped(reply).is_some_and(|method| method.on_class && is_class(&method.owner));
+    callers.knowledge.facts.rails.is_none() && (!reply.called || is_on_class || is_in_class)
 }
 
-/// The receiver is of a subclass in which one of Ruby's functions does nothing.
-fn with_override(callers: &Callers, program: &Program, name: &str) -> Vec<Program> {
+/// The receiver is a subclass, or of one, in which one of Ruby's functions does nothing.
+fn with_override(callers: &Callers, program: &Program, reply: &Reply, name: &str) -> Vec<Program> {
     let mut changed = program.clone();
     let class = match &mut changed.receiver {
-        Some(class @ Expr::Const(_)) => Some(class),
+        Some(class) if matches!(class, Expr::Const(_)) || Host::of_class(class).is_some() => Some(class),
         built => built.as_mut().and_then(super::hosts::class_in),
     };
     let Some((class, answer)) = class.zip(callers.answers("self", name).into_iter().next()) else { return Vec::new() };
     let host = if let Expr::Const(base) = class { Some(Host::below(base)) } else { Host::of(class) };
     let Some(host) = host.filter(|host| host.base.is_some()) else { return Vec::new() };
-    *class = host.with_method(name, true, if answer == Expr::Nil { Expr::Bool(true) } else { answer }).definition();
+    let answer = if answer == Expr::Nil { Expr::Bool(true) } else { answer };
+    *class = match callers.stopped(reply).is_some_and(|method| method.on_class) {
+        true => host.with_class_method(name, answer).definition(),
+        false => host.with_method(name, true, answer).definition(),
+    };
     Vec::from_iter((changed != *program).then_some(changed))
 }
 
