@@ -196,6 +196,11 @@ impl Reply {
         budget.div_ceil((self.steps / SHORT).clamp(1, 10) as usize)
     }
 
+    /// It took all the steps that it was given.
+    pub fn has_run_out(&self) -> bool {
+        self.stopped.as_deref() == Some("steps")
+    }
+
     pub(super) fn lost() -> Self {
         Self { stopped: Some("lost".into()), ..Self::default() }
     }

@@ -44,7 +44,7 @@ pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
 pub use program::{
-    FOLDER, Program, RECEIVER, RESULT, Stub, is_command, is_on_constant, message, parameter_behind, uncopied, variable,
+    FOLDER, Program, RECEIVER, RESULT, Stub, entering_folder, is_command, message, parameter_behind, uncopied, variable,
 };
 pub use steady::part_of;
 pub use stubs::{Answer, as_named, untapped};

@@ -154,7 +154,7 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
     let both = |a: &Value, b: &Value| agreement(a, b, is_secret);
     let all = |a: &[Value], b: &[Value]| a.iter().zip(b).map(|(a, b)| both(a, b)).collect();
     let is_unsafe = |part: &Expr| match part {
-        Expr::Bytes(bytes) => is_secret(&String::from_utf8_lossy(bytes)),
+        Expr::Bytes(bytes) => is_zipped_just_now(bytes) || is_secret(&String::from_utf8_lossy(bytes)),
         Expr::Regex(pattern) => is_secret(&pattern.source.replace("\\A", " ").replace('\\', "")),
         _ => part.text().is_some_and(|text| is_unstable(text) || is_secret(text)),
     };
@@ -190,6 +190,16 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         }
         _ => Value::Unknown,
     }
+}
+
+/// zlib writes the time into a gzip header, from a clock that no stub reaches.
+fn is_zipped_just_now(bytes: &[u8]) -> bool {
+    const DAY: u64 = 86_400;
+    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+    bytes.windows(8).any(|header| match *header {
+        [0x1F, 0x8B, 8, _, a, b, c, d] => now.abs_diff(u32::from_le_bytes([a, b, c, d]).into()) < DAY,
+        _ => false,
+    })
 }
 
 /// The path that a list of texts would be the parts of.

@@ -32,8 +32,16 @@ pub struct Program {
     pub sequel: Option<Expr>,
     /// For a controller's action, the request that stands in place of the call. It names the arguments.
     pub request: Option<Expr>,
-    /// It may take far more steps than a program usually gets. A spec shows nothing of this.
-    pub is_long: bool,
+    /// A spec shows nothing of this.
+    pub allowance: Allowance,
+}
+
+/// How many steps a program may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Allowance {
+    Brief,
+    Usual,
+    Long,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,6 +67,11 @@ pub fn parameter_behind(expr: &Expr) -> Option<&str> {
 
 pub fn temporary_file() -> Expr {
     Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str("notes.txt")])
+}
+
+/// The step that runs all of a program inside its folder.
+pub fn entering_folder() -> Expr {
+    Expr::constant("Dir").send("chdir", [Expr::name(FOLDER)])
 }
 
 pub fn block_of(body: Vec<Expr>) -> Block {
@@ -104,7 +117,7 @@ impl Program {
             block: None,
             sequel: None,
             request: None,
-            is_long: false,
+            allowance: Allowance::Usual,
         }
     }
 
@@ -183,6 +196,20 @@ impl Program {
         self.roots().any(|root| root.mentions(FOLDER))
     }
 
+    pub fn runs_in_folder(&self) -> bool {
+        !self.steps.is_empty() && self.steps.contains(&entering_folder())
+    }
+
+    /// The stubs that come before the receiver is built, and those that come after.
+    pub fn stubs_in_order(&self) -> (Vec<&Stub>, Vec<&Stub>) {
+        self.stubs.iter().partition(|stub| !stub.target.mentions(RECEIVER))
+    }
+
+    /// The same for its steps. Entering the folder is neither.
+    pub fn preparation(&self) -> (Vec<&Expr>, Vec<&Expr>) {
+        self.steps.iter().filter(|step| **step != entering_folder()).partition(|step| is_on_constant(step))
+    }
+
     pub fn literal_block(&self) -> Option<Block> {
         self.block.as_ref().map(|value| block_of(vec![value.clone()]))
     }
@@ -216,14 +243,19 @@ impl Program {
     /// As the agent takes it.
     pub fn source(&self, method: &MethodDef, may_change: bool) -> String {
         let mut lines: Vec<String> = self.env.iter().map(|env| format!("stub_const('ENV', {env})")).collect();
-        lines.extend(self.is_long.then(|| "take_long".to_owned()));
+        match self.allowance {
+            Allowance::Brief => lines.push("take_little".into()),
+            Allowance::Usual => {}
+            Allowance::Long => lines.push("take_long".into()),
+        }
         if self.uses_folder() {
             lines.push(format!("{FOLDER} = temporary_folder"));
+            lines.extend(self.runs_in_folder().then(|| "enter_folder".to_owned()));
         }
         let stub = |stub: &Stub| stub.statement().to_string();
-        let (late, early): (Vec<_>, Vec<_>) = self.stubs.iter().partition(|stub| stub.target.mentions(RECEIVER));
+        let (early, late) = self.stubs_in_order();
         lines.extend(early.into_iter().map(stub));
-        let (settings, steps): (Vec<_>, Vec<_>) = self.steps.iter().partition(|step| is_on_constant(step));
+        let (settings, steps) = self.preparation();
         lines.extend(settings.into_iter().map(Expr::to_string));
         let mut watched = Vec::new();
         let mut bind = |name: String, value: &Expr, lines: &mut Vec<String>| {
@@ -287,7 +319,7 @@ pub fn is_on_constant(step: &Expr) -> bool {
 
 fn makes_file(step: &Expr) -> bool {
     let receiver = step.call().and_then(|call| call.receiver.as_ref());
-    matches!(receiver, Some(Expr::Const(name)) if name == "File" || name == "FileUtils")
+    matches!(receiver, Some(Expr::Const(name)) if matches!(name.as_str(), "File" | "FileUtils" | "Dir"))
 }
 
 /// The arguments of the receiver's constructor that a call could change, so that they are watched too.

@@ -2,6 +2,7 @@
 
 use crate::code::{Block, Expr};
 use crate::english;
+use crate::search::entering_folder;
 
 /// In place of an accessor, for a collection whose contents change.
 const CONTENTS: &str = "replace";
@@ -46,7 +47,19 @@ pub fn with_warnings() -> Block {
     )
 }
 
+/// For code that reads and writes by relative paths.
+pub fn in_folder() -> Block {
+    hook(vec![entering_folder().with_block(Block::of(run()))])
+}
+
 fn around(before: Vec<Expr>, after: Vec<Expr>) -> Block {
-    let run = Expr::name("example").send("run", []);
-    Block { params: vec!["example".into()], body: [before, vec![run], after].concat() }
+    hook([before, vec![run()], after].concat())
+}
+
+fn run() -> Expr {
+    Expr::name("example").send("run", [])
+}
+
+fn hook(body: Vec<Expr>) -> Block {
+    Block { params: vec!["example".into()], body }
 }

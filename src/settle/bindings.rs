@@ -158,9 +158,12 @@ impl Lifter<'_> {
         if program.uses_folder() {
             bindings.lets.push((FOLDER.into(), Expr::constant("Dir").send("mktmpdir", [])));
         }
-        bindings.before = world(witness).chain(stubs::statements(&program.stubs, &mut bindings)).collect();
-        let (settings, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(search::is_on_constant);
-        bindings.before.extend(settings.into_iter().chain(steps));
+        let ((early, late), (settings, steps)) = (program.stubs_in_order(), program.preparation());
+        bindings.before = world(witness).collect();
+        for (stubs, steps) in [(early, settings), (late, steps)] {
+            let statements = stubs::statements(&stubs, &mut bindings);
+            bindings.before.extend(statements.into_iter().chain(steps.into_iter().cloned()));
+        }
         let watched = bindings.watched.clone();
         let lets = bindings.lets.iter_mut().map(|(_, value)| value);
         let receivers = lets.filter(|value| **value == Expr::name(RECEIVER));

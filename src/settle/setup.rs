@@ -30,6 +30,7 @@ struct Inherited {
     values: BTreeMap<String, Expr>,
     steps: usize,
     warnings: bool,
+    folder: bool,
     restores: BTreeSet<(String, String)>,
 }
 
@@ -164,6 +165,10 @@ impl Builder<'_> {
         let warning = node.witnesses().iter().filter(|at| expects_warning(at)).count();
         if (warning > 1 || warning == all.len()) && !std::mem::replace(&mut inherited.warnings, true) {
             hooks.push(Setup::Hook { name: "around", block: arounds::with_warnings() });
+        }
+        let runs_in_folder = node.witnesses().iter().all(|at| self.finding.witnesses[*at].program.runs_in_folder());
+        if runs_in_folder && !std::mem::replace(&mut inherited.folder, true) {
+            hooks.push(Setup::Hook { name: "around", block: arounds::in_folder() });
         }
         let shared = (inherited.steps..first.before.len())
             .take_while(|at| all.iter().all(|other| other.before.get(*at) == first.before.get(*at)))

@@ -7,7 +7,7 @@ use crate::english;
 use crate::search::{Answer, Stub, answers_of, as_named, platform_of, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
-pub fn statements(stubs: &[Stub], bindings: &mut Bindings) -> Vec<Expr> {
+pub fn statements(stubs: &[&Stub], bindings: &mut Bindings) -> Vec<Expr> {
     let mut statements = Vec::new();
     for stub in stubs {
         let mut statement = stub.statement();
@@ -61,6 +61,7 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
         (Answer::InTurn(first, rest), _) => format!("{name} returns {} and then {}", noun(&first), noun(&rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
+        (Answer::Yields(..), "loop") => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
             let values: Vec<String> = values.iter().map(by_answers).collect();
             format!("{name} yields {}", english::list(&values, "and")).trim_end().to_owned()

@@ -13,7 +13,7 @@ module WhenwithAgent
                       uid= euid= gid= egid= groups= initgroups],
       'Process::UID' => %i[change_privilege eid= grant_privilege], 'Process::Sys' => %i[setuid seteuid setgid setegid],
       'Process::GID' => %i[change_privilege eid= grant_privilege],
-      'Signal' => %i[trap], 'IO' => %i[popen select], 'Dir' => %i[chdir chroot],
+      'Signal' => %i[trap], 'IO' => %i[popen select], 'Dir' => %i[chroot],
       'Open3' => %i[capture2 capture2e capture3 popen2 popen2e popen3 pipeline],
       'Net::HTTP' => %i[start get get_response post post_form], 'Net::SMTP' => %i[start],
       'TCPSocket' => %i[new open], 'TCPServer' => %i[new open], 'UDPSocket' => %i[new open],
@@ -66,7 +66,7 @@ module WhenwithAgent
     end
 
     def guard_surroundings
-      guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) if from_project? }
+      guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) unless from_rspec? }
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
@@ -102,7 +102,15 @@ module WhenwithAgent
     end
 
     def from_project?
-      @project.own?(caller_locations(1, 8).find { |place| !place.path.start_with?(__dir__) }&.path)
+      @project.own?(calling_path)
+    end
+
+    def from_rspec?
+      calling_path.then { |path| !@project.own?(path) && path.to_s.match?(%r{/rspec/(core|matchers)/}) }
+    end
+
+    def calling_path
+      caller_locations(2, 8).find { |place| !place.path.start_with?(__dir__) }&.path
     end
   end
 end

@@ -23,7 +23,12 @@ module WhenwithAgent
       guard_all(WRITES_ALL) { |*call| @files.write(*call) }
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
+      guard_all('Dir' => %i[chdir]) { |owner, name, (path)| Guards.block(owner, name) unless spec_enters?(path) }
       guard_questions
+    end
+
+    def spec_enters?(path)
+      String === path && Guards.owned?(path) && calling_path.to_s.end_with?('_spec.rb')
     end
 
     def guard_questions

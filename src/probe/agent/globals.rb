@@ -110,8 +110,10 @@ module WhenwithAgent
       accessor(slot.holder, name).then { |found| leak(slot, found) if found || !Snapshot::CACHE.match?(name) }
     end
 
+    # In another working folder, it may be filled with that one's path, or already hold the project's.
     def filled?(old, name, value)
       return false if @source.include?(".#{name.to_s.delete('@')} = ") || given?(value)
+      return false if @source.include?('; enter_folder;')
 
       old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
     end

@@ -8,6 +8,7 @@ module WhenwithAgent
     include Observing
 
     STEPS = 200_000
+    FEW_STEPS = 8000
     LONG_STEPS = 1_500_000
     Tools = Struct.new(:readers, :errors, :globals, :parts, :constructors, :project, :carved, :before, :source,
                        :usual_steps, :baseline)

@@ -3,8 +3,9 @@
 module WhenwithAgent
   # What `self` is in a program: the few things that RSpec would offer, without RSpec's cost.
   class Stage
-    # Reading the clock or an answer, or making a collaborator, is not behaviour.
-    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty].freeze
+    # Reading the clock or an answer, making a collaborator or starting a loop is not behaviour.
+    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty
+                    loop].freeze
 
     class << self
       attr_accessor :stubbing
@@ -57,8 +58,18 @@ module WhenwithAgent
       $__w.grant(Run::LONG_STEPS) if $__m.negative?
     end
 
+    def take_little
+      $__w.grant(Run::FEW_STEPS - Run::STEPS)
+    end
+
     def temporary_folder
       (@folder = Folder.new(@shares_folder)).path
+    end
+
+    def enter_folder
+      before = Dir.pwd
+      @undo << -> { Guards.unarmed { Dir.chdir(before) } }
+      Guards.unarmed { Dir.chdir(@folder.path) }
     end
 
     def messages

@@ -7,6 +7,7 @@ mod footings;
 mod isolation;
 mod lessons;
 mod proposals;
+mod thrift;
 mod troubles;
 
 pub use footings::Footing;
@@ -101,6 +102,7 @@ pub struct Hunt {
     extensions: usize,
     /// The work of one program of the last batch.
     heaviness: usize,
+    thrift: thrift::Thrift,
 }
 
 fn fingerprint(value: &impl Hash) -> u64 {
@@ -134,6 +136,7 @@ impl Hunt {
             isolated: BTreeMap::new(),
             extensions: 0,
             heaviness: 0,
+            thrift: thrift::Thrift::default(),
         }
     }
 
@@ -271,9 +274,18 @@ impl Hunt {
             && self.unentered(knowledge, open).is_empty()
     }
 
-    fn execute(&self, knowledge: &Knowledge, session: &mut Session, programs: &[Program], mode: Mode) -> Vec<Reply> {
+    fn execute(
+        &mut self,
+        knowledge: &Knowledge,
+        session: &mut Session,
+        programs: &[Program],
+        mode: Mode,
+    ) -> Vec<Reply> {
         let method = &knowledge.index.methods[self.method];
-        session.run(&programs.iter().map(|program| program.request(method, mode)).collect::<Vec<_>>())
+        let requests = programs.iter().map(|program| self.thrift.allotted(program).request(method, mode));
+        let replies = session.run(&requests.collect::<Vec<_>>());
+        replies.iter().filter(|_| knowledge.facts.rails.is_none()).for_each(|reply| self.thrift.note(reply));
+        replies
     }
 
     pub fn inventor<'a>(

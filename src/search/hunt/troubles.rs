@@ -2,10 +2,10 @@
 
 use super::Hunt;
 use crate::probe::Reply;
-use crate::search::invent::{running_dry, swallows_a_block};
+use crate::search::invent::{for_one_turn, running_dry, swallows_a_block};
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
-use crate::search::program::Program;
+use crate::search::program::{Allowance, Program};
 use crate::search::{bugs, cost};
 
 const MAX_EXTENSIONS: usize = 1;
@@ -13,18 +13,19 @@ const MAX_EXTENSIONS: usize = 1;
 impl Hunt {
     /// Where even the first guesses run out of steps, the code may only have much to do.
     fn allow_longer(&mut self, knowledge: &Knowledge, program: &Program, reply: &Reply) {
-        let has_run_out = reply.stopped.as_deref() == Some("steps") && reply.effects.is_empty() && !program.is_long;
+        let has_run_out = reply.has_run_out() && reply.effects.is_empty() && program.allowance == Allowance::Usual;
         if has_run_out && self.is_stuck() && self.extensions < MAX_EXTENSIONS && knowledge.facts.rails.is_none() {
             self.extensions += 1;
-            self.pending.push_front(Program { is_long: true, ..program.clone() });
+            self.pending.push_front(Program { allowance: Allowance::Long, ..program.clone() });
         }
     }
 
-    /// A double that keeps a loop going runs dry, and one that should run a block does.
+    /// A double that keeps a loop going runs dry, or the loop takes one turn. A double that should run a block does.
     fn mend_doubles(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
         let (method, mut mended) = (self.method, Vec::new());
-        if reply.stopped.as_deref() == Some("steps") && knowledge.facts.rails.is_none() {
-            mended = running_dry(program);
+        if reply.has_run_out() && knowledge.facts.rails.is_none() {
+            mended.extend(for_one_turn(knowledge, program, reply));
+            mended.extend(running_dry(program));
         } else if swallows_a_block(knowledge, method, program) {
             mended = self.inventor(knowledge, pool, 0, vec![method]).with_yields(program);
         }

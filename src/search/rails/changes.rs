@@ -91,7 +91,7 @@ impl<'a> Inventor<'a> {
         // A value can name only what is built before it.
         if program.args.iter().any(|arg| is_inside(&arg.value)) {
             known.retain(|(name, _)| name.mentions(RECEIVER));
-        } else if !program.steps.iter().any(|step| is_inside(step) && !crate::search::is_on_constant(step)) {
+        } else if !program.steps.iter().any(|step| is_inside(step) && !crate::search::program::is_on_constant(step)) {
             known.clear();
         }
         Some(program.with_part(at, self.varied(record, mentions, &known, 0).into()))

@@ -4,7 +4,7 @@ use super::{Wording, is};
 use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
-use crate::search::{Answer, FOLDER, Program, RECEIVER, Stub, answers_of, data_of, is_command};
+use crate::search::{Answer, FOLDER, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command};
 use crate::settle::nouns::{label, noun};
 use crate::settle::stubs;
 
@@ -35,6 +35,9 @@ impl Wording<'_> {
     /// A stand-in that takes the place of another is told by its answers.
     pub(super) fn step(&mut self, step: &Expr, usual: &Program) {
         let Some(call) = step.call() else { return };
+        if *step == entering_folder() {
+            return self.absences.push("the working folder is empty".into());
+        }
         let document = |call: &'_ Call| call.args.last().and_then(|arg| data_of(&arg.value)).cloned();
         if let Some(data) = document(call).filter(|_| call.name == "write") {
             let twin = usual.steps.iter().filter_map(Expr::call).find_map(document);

@@ -1,4 +1,5 @@
-//! A path that we invented is moved into a temporary folder. Only one that the code chose is met with a stub.
+//! A path that we invented is moved into a temporary folder. For a relative one that the code chose, the program runs
+//! in that folder. Only an absolute one is met with a stub.
 
 use super::Callers;
 use crate::code::Expr;
@@ -15,7 +16,17 @@ pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Vec<
         PathUse::MissingFile => created(callers, program, path, false).into_iter().collect(),
         PathUse::MissingFolder => created(callers, program, path, true).into_iter().collect(),
     });
-    answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty()).unwrap_or_default()
+    let found = answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty());
+    found.unwrap_or_else(|| Vec::from_iter(inside_folder(callers, program, reply)))
+}
+
+fn inside_folder(callers: &Callers, program: &Program, reply: &Reply) -> Option<Program> {
+    let is_relative = |(what, path): &(PathUse, String)| {
+        *what == PathUse::Sought && !path.is_empty() && !path.starts_with(['/', '~']) && !path.contains("..")
+    };
+    let helps = callers.knowledge.facts.rails.is_none() && reply.paths.iter().any(is_relative);
+    let steps = || [program::entering_folder()].into_iter().chain(program.steps.clone()).collect();
+    (helps && !program.runs_in_folder()).then(|| Program { steps: steps(), ..program.clone() })
 }
 
 /// Whether each path that a guard protected starts as the code says, whatever the input.
@@ -49,7 +60,7 @@ fn created(callers: &Callers, program: &Program, path: &str, is_folder: bool) ->
     let steps = (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [inside(folder)])).into_iter())
         .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), content])));
     let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
-    (!steps.is_empty() && program.steps.len() < MAX_FILES)
+    (!steps.is_empty() && program.steps.len() < MAX_FILES + usize::from(program.runs_in_folder()))
         .then(|| Program { steps: [steps, program.steps.clone()].concat(), ..program.clone() })
 }
 
@@ -57,6 +68,7 @@ fn content(path: &str) -> &'static str {
     match path.rsplit_once('.').map(|(_, extension)| extension) {
         Some("json") => r#"{"name":"widget"}"#,
         Some("yml" | "yaml") => "name: widget\n",
+        Some("rb") => "# Nothing yet\n",
         Some("csv") => "name,size\nwidget,5\n",
         _ => "hello world",
     }
