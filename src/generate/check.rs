@@ -1,7 +1,7 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
 use super::draft::{Draft, Writer};
-use super::layout::Requiring;
+use super::layout::{Layout, Requiring};
 use super::polluters;
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
@@ -71,7 +71,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
 
 /// Says whether there was anything more to require, where the run missed a name or did not get going.
 fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) -> bool {
-    let (whole, learnt) = (fault_of(report), &mut draft.requirements);
+    let (whole, own, learnt) = (fault_of(report), draft.record.file.id, &mut draft.requirements);
     let faults = || report.into_iter().flat_map(|it| &it.examples).filter_map(|it| it.fault.as_ref()).chain(&whole);
     let missed = faults().flat_map(|fault| writer.layout.libraries_missed_in(fault, writer.facts));
     if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
@@ -80,6 +80,7 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     let missed = faults().filter_map(|fault| writer.layout.required_missed_in(fault));
     let borrowed = missed.filter(|library| learnt.borrowed.insert(library.clone())).count();
     let missed = faults().flat_map(|fault| writer.layout.files_missed_in(fault));
+    let missed = missed.filter(|file| *file != own && Layout::is_left_out(*file, writer.facts));
     if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
         return true;
     }

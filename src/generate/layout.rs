@@ -5,7 +5,7 @@ use crate::discover::{self, Assumed};
 use crate::english;
 use crate::probe::Facts;
 use crate::project::Project;
-use crate::ruby::{FileId, Index};
+use crate::ruby::{Class, FileId, Index};
 use crate::spec::{Example, Group, Head, Setup, Spec};
 use crate::survey::Record;
 use std::collections::BTreeSet;
@@ -164,8 +164,21 @@ impl<'a> Layout<'a> {
             return Vec::from_iter(classes.next().and_then(|class| class.files.first().copied()));
         }
         let said = fault.split_once("undefined ").and_then(|(_, rest)| rest.split(['`', '\'']).nth(1));
-        let methods = self.index.methods_named(said.unwrap_or_default()).iter().map(|id| &self.index.methods[*id]);
-        methods.filter(|method| fault.contains(&method.owner)).map(|method| method.file).collect()
+        let name = said.unwrap_or_default();
+        let is_lacking = |owner: &str| {
+            let mut takers = self.index.classes.iter().filter(|(_, class)| class.includes.iter().any(|it| it == owner));
+            fault.contains(owner) || takers.any(|(taker, _)| fault.contains(taker))
+        };
+        let methods = self.index.methods_named(name).iter().map(|id| &self.index.methods[*id]);
+        let has_attribute = |class: &Class| class.attributes.iter().any(|it| it.0 == name.trim_end_matches('='));
+        let classes = self.index.classes.iter().filter(|(owner, class)| has_attribute(class) && is_lacking(owner));
+        let files = methods.filter(|method| is_lacking(&method.owner)).map(|method| method.file);
+        files.chain(classes.flat_map(|(_, class)| class.files.iter().copied())).collect()
+    }
+
+    /// Whether the file loads, and the helper does not bring it.
+    pub fn is_left_out(file: FileId, facts: &Facts) -> bool {
+        facts.steps.iter().any(|(_, loaded)| loaded.contains(&file))
     }
 
     fn loaded(&self, facts: &Facts) -> impl Iterator<Item = &Assumed> {

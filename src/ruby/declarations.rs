@@ -6,6 +6,8 @@ use super::tree::{Call, Def, Kind, Node};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+const DEFINING: [&str; 2] = ["define_method", "define_singleton_method"];
+
 pub fn collect(files: &[SourceFile], index: &mut Index) {
     let mut walker = Walker { index, file: 0, links: Vec::new(), foreseen: BTreeSet::new(), has_guessed: false };
     walker.all(files);
@@ -243,7 +245,7 @@ impl Walker<'_> {
                     }
                 }
             }
-            "define_method" => {
+            name if DEFINING.contains(&name) => {
                 names.first().into_iter().for_each(|name| self.block_def(node, call, name.clone(), scope))
             }
             "class_methods" => {
@@ -261,7 +263,7 @@ impl Walker<'_> {
         let listed = list.constant().and_then(|path| self.index.constant_value(path, &scope.nesting));
         let items = names_in(std::slice::from_ref(listed.map_or(list, |(value, _)| value)));
         for statement in body.statements() {
-            let Some(define) = statement.call().filter(|call| call.name == "define_method") else { continue };
+            let Some(define) = statement.call().filter(|call| DEFINING.contains(&call.name.as_str())) else { continue };
             for item in &items {
                 let part = |part: &Node| {
                     part.text()
@@ -287,7 +289,8 @@ impl Walker<'_> {
                 head_end: node.start,
                 endless: false,
             };
-            self.def(node, Arc::new(def), scope, true);
+            let on_class = Scope { on_class: true, visibility: Visibility::Public, ..scope.clone() };
+            self.def(node, Arc::new(def), if call.name == DEFINING[0] { scope } else { &on_class }, true);
         }
     }
 
@@ -353,8 +356,10 @@ mod tests {
           module_function :a
           P = Struct.new(:x) { def b; end }
           class C; %i[x y].each { |n| define_method(\"#{n}?\") { n } }; end
+          private
+          define_singleton_method(:z) { 1 }
         end";
-        assert_eq!(described(source), ["M.a", "M::P#b", "M::C#x?", "M::C#y?"]);
+        assert_eq!(described(source), ["M.a", "M::P#b", "M::C#x?", "M::C#y?", "M.z"]);
     }
 
     #[test]

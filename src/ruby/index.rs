@@ -54,7 +54,7 @@ pub struct MethodDef {
     /// The namespaces around it, innermost last.
     pub nesting: Arc<[String]>,
     pub def: Arc<Def>,
-    /// Made by `define_method`, so its body is a block.
+    /// Made by `define_method` or `define_singleton_method`, so its body is a block.
     pub from_block: bool,
 }
 

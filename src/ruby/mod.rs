@@ -6,6 +6,6 @@ mod index;
 mod source;
 mod tree;
 
-pub use index::{FileId, Index, MethodDef, MethodId, Visibility};
+pub use index::{Class, FileId, Index, MethodDef, MethodId, Visibility};
 pub use source::{SourceFile, SyntaxError, parse};
 pub use tree::*;

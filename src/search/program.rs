@@ -183,9 +183,10 @@ impl Program {
         self.receiver.as_ref().is_some_and(|receiver| uncopied(receiver) != receiver)
     }
 
-    /// Whether something stands in for a class that a spec could have used.
+    /// Whether something stands in for a class that a spec could have used, or for a loop that might have ended.
     pub fn is_isolated(&self) -> bool {
-        self.stubs.iter().any(|stub| stub.isolates) || self.roots().any(|root| root.any(&super::invent::is_verified))
+        self.stubs.iter().any(|stub| stub.isolates || stub.is_one_turn())
+            || self.roots().any(|root| root.any(&super::invent::is_verified))
     }
 
     pub fn is_given_itself(&self) -> bool {

@@ -1,12 +1,13 @@
 //! A stub as RSpec states it, which is also how the agent takes it.
 
-use super::program::{Program, Stub};
+use super::program::{Program, RECEIVER, Stub};
 use crate::code::{Arg, Block, Call, Expr, Pass};
 
 const NAMED: &str = "named";
 const RETURNING: &str = "returning";
 const IN_TURN: &str = "in_turn";
 const HIDING: &str = "hide_const";
+const LOOP: &str = "loop";
 const MEASURING: &str = "bytesize";
 /// In place of a method's name, for a stub of a constant.
 const DEFINED: &str = "defined?";
@@ -66,6 +67,15 @@ impl Stub {
     pub fn isolating(class: &str, name: &str, answer: Expr) -> Self {
         let answer = named(&super::invent::label(class, name), answer);
         Self { isolates: true, ..Self::new(Expr::constant(class), name, answer) }
+    }
+
+    /// The receiver's `loop` runs its block once.
+    pub fn one_turn() -> Self {
+        Self::new(Expr::name(RECEIVER), LOOP, yielding(Vec::new(), None))
+    }
+
+    pub fn is_one_turn(&self) -> bool {
+        self.name == LOOP && self.target.mentions(RECEIVER)
     }
 
     /// Gives a value to a constant that has none.

@@ -1,7 +1,6 @@
 //! From a finished search to the witnesses of one method: shrunk, observed twice, and tried against mutants.
 
 use super::hunt::{Feature, Hunt};
-use super::invent::takes_one_turn;
 use super::knowledge::Knowledge;
 use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
@@ -202,7 +201,8 @@ impl<'s> Examiner<'_, 's> {
         let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
             _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
-            Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment && !takes_one_turn(program),
+            // What a loop that is cut short returns, the code itself never would.
+            Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment && !program.stubs.iter().any(Stub::is_one_turn),
             Fact::Sends { name, args, times, .. } if program.is_isolated() && self.is_question(name, args, *times) => {
                 false
             }

@@ -168,10 +168,15 @@ impl Writer<'_> {
                 let exit = Expr::function("an_instance_of", [Expr::constant(class)]).send("and", [nested(&error)]);
                 (format!("exits with status {status}"), Expr::function("raise_error", [exit]))
             }
-            None => (
-                format!("raises {}", english::base_name(class)),
-                Expr::function("raise_error", [Expr::constant(class)].into_iter().chain(message.cloned())),
-            ),
+            None => {
+                let message = message.cloned().map(|text| match class {
+                    // Ruby 3.1 adds lines of source and of suggestions to theirs.
+                    "NameError" | "NoMethodError" => Expr::function("a_string_starting_with", [text]),
+                    _ => text,
+                });
+                let matcher = Expr::function("raise_error", [Expr::constant(class)].into_iter().chain(message));
+                (format!("raises {}", english::base_name(class)), matcher)
+            }
         };
         for fact in &self.witness.facts {
             if let Fact::Prints { stream, text: printed } = fact {

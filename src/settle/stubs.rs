@@ -61,7 +61,7 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
         (Answer::InTurn(first, rest), _) => format!("{name} returns {} and then {}", noun(&first), noun(&rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
-        (Answer::Yields(..), "loop") => "the loop takes one turn".into(),
+        _ if stub.is_one_turn() => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
             let values: Vec<String> = values.iter().map(by_answers).collect();
             format!("{name} yields {}", english::list(&values, "and")).trim_end().to_owned()

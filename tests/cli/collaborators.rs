@@ -181,3 +181,14 @@ end
 ";
     assert_holds(&specified("stamp", source).1, &["let(:thing) { instance_double(", "seal!: "]);
 }
+
+#[test]
+fn stand_ins_may_be_long_where_the_code_asks_much_of_them() {
+    let asks =
+        |of: &str| ["title", "author", "subject", "language", "publisher", "edition"].map(|it| format!("{of}.{it}(1)"));
+    let listed = ["draft", "proof", "cover", "index"].map(|of| asks(of).join(", ")).join(",\n");
+    let source = format!(
+        "class Press\n  def check(draft, proof, cover, index, is_final)\n    [{listed}]\n    is_final ? :print : :hold\n  end\nend\n"
+    );
+    assert_holds(&specified("press", &source).1, &["eq(:print)", "eq(:hold)"]);
+}

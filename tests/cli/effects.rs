@@ -51,6 +51,7 @@ fn effects_become_set_up_and_expectations() {
         &files,
         &["Dir.mktmpdir", "expect(File.read(File.join(tmpdir,", "it 'removes ", "have_received(:puts)"],
     );
+    assert_holds(&files, &["Dir.chdir(tmpdir)", "expect(File.read(File.join(tmpdir, 'office.log')))"]);
     assert!(!files.contains("receive(:delete)") && !files.contains("receive(:write)"), "{files}");
     let mail = "expect(smtp).to have_received(:send_message).with('Subject: Rent'";
     assert_holds(&spec("web"), &[r#"'{"rate":"#, "Net::HTTPNotFound.new", "and_yield(http)", "ECONNREFUSED", mail]);

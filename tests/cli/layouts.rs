@@ -1,6 +1,6 @@
 //! Projects as they come.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_holds};
 
 const DIAL: &str = "module Odd\n  class Name::Dial\n    def show(long) = long ? Name::VERSION : '1'\n  end\nend\n";
 const VERSION: &str = "module Odd\n  module Name\n    VERSION = '1.0.0'\n  end\nend\n";
@@ -182,4 +182,24 @@ fn a_file_that_adds_a_method_to_the_described_class_is_required() {
 fn a_constant_may_have_the_name_of_a_library_that_is_not_loaded() {
     let dial = "StringScanner = 'none'\nclass Dial\n  def show(long) = long ? StringScanner : '1'\nend\n";
     Scratch::with(&[("lib/dial.rb", dial)]).covered();
+}
+
+#[test]
+fn a_spec_requires_what_another_part_of_the_project_loads_for_its_file() {
+    let project = Scratch::with(&[
+        ("lib/mill.rb", "module Mill; end\n"),
+        ("lib/mill/a_packer.rb", "require 'zlib'\nclass Mill::APacker\n  def size = 1\nend\n"),
+        (
+            "lib/mill/b_tape.rb",
+            "module Mill::Tape\n  attr_accessor :label\n  def taped? = true\nend\nclass Regexp\n  include Mill::Tape\nend\n",
+        ),
+        (
+            "lib/mill/sum.rb",
+            "class Mill::Sum\n  def of(text) = Zlib.crc32(text.downcase)\n  def tag = Regexp.new('a').label || :none\nend\n",
+        ),
+    ]);
+    project.done("generate");
+    assert!(project.green() > 0);
+    let spec = project.read("spec/mill/sum_spec.rb");
+    assert_holds(&spec, &["require 'zlib'", "require 'mill/b_tape'", "describe '#of'", "eq(:none)"]);
 }

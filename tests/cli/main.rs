@@ -18,6 +18,8 @@ mod layouts;
 mod living;
 mod machine;
 #[cfg(target_os = "linux")]
+mod outside;
+#[cfg(target_os = "linux")]
 mod rails;
 mod readings;
 mod receivers;

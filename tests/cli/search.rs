@@ -430,7 +430,11 @@ end
     let project = Scratch::with(&[("lib/setup.rb", source)]);
     project.done("generate");
     let spec = project.read("spec/setup_spec.rb");
-    assert!(spec.contains("eq(:ready)") && spec.matches("expect(").count() == 1, "{spec}");
+    assert!(spec.contains("eq(:ready)") && !spec.contains("'.common'"), "{spec}");
+    assert_eq!(spec.matches("Dir.chdir(tmpdir)").count(), 2, "{spec}");
+    let count = project.green();
+    project.write("log/test.log", "");
+    assert_eq!(project.green(), count);
 }
 
 #[test]

@@ -21,3 +21,27 @@ end
     let (_, spec) = specified("flags", source);
     assert_holds(&spec, &["which returns :unset' do flag expect(host.new.widget).to eq(:unset)", "eq(:on)"]);
 }
+
+#[test]
+fn a_class_that_is_made_is_described_and_used() {
+    let source = "class Foundry
+  def cast(is_heavy)
+    Class.new(StandardError) { define_method(:weight) { is_heavy ? 90 : 2 } }
+  end
+
+  def blank = Class.new(StandardError)
+end
+";
+    let (_, spec) = specified("foundry", source);
+    assert_holds(&spec, &["have_attributes(superclass: eq(StandardError))", "expect(cast.new.weight).to eq(90)"]);
+}
+
+#[test]
+fn a_module_that_is_made_is_mixed_in() {
+    let source = "module Traits
+  def self.sized(limit) = Module.new { define_method(:fits?) { |size| size > limit ? :no : :yes } }
+end
+";
+    let (_, spec) = specified("traits", source);
+    assert_holds(&spec, &["it 'defines fits?, which returns :no' do expect(Object.new.extend(sized).fits?("]);
+}

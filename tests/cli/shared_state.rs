@@ -326,3 +326,21 @@ end
     assert_holds(&spec, &["eq(7)"]);
     assert!(!spec.contains("output(\"reading"), "{spec}");
 }
+
+#[test]
+fn a_class_variable_that_is_returned_once_set_is_a_memo() {
+    let source = "class Ruler
+  @@unit = nil
+  def label(size) = size > 9 ? \"long #{unit}\" : \"short #{unit}\"
+
+  private
+
+  def unit
+    return @@unit if @@unit
+
+    @@unit = %w[c m].join
+  end
+end
+";
+    assert_holds(&partly_specified("ruler", source), &["eq('long cm')", "eq('short cm')"]);
+}

@@ -170,7 +170,7 @@ fn the_path_of_the_checkout_is_not_pinned_in_parts_either() {
 fn what_differs_with_the_runner_is_not_pinned() {
     let source = "class Origin
   def program = File.basename(caller.last[/[^:]+/], '.rb')
-  def specs = Dir.glob('spec/*').size
+  def specs = Dir.glob(File.expand_path('../spec/*', __dir__)).size
   def kind = :origin
 end
 ";
@@ -218,4 +218,11 @@ end
 fn a_test_for_a_struct_gets_one() {
     let source = "class Dump\n  def kind(it) = it.is_a?(Struct) ? it.members.size : 0\nend\n";
     assert_holds(&specified("dump", source).1, &["let(:given_it) { Struct.new(:name).new("]);
+}
+
+#[test]
+fn a_name_error_is_pinned_without_what_ruby_adds_to_it() {
+    let source = "class Palette\n  def pick(name) = name == :red ? 1 : raise(NameError, 'no such colour')\nend\n";
+    let expected = "raise_error(NameError, a_string_starting_with('no such colour'))";
+    assert_holds(&specified("palette", source).1, &[expected]);
 }

@@ -74,10 +74,11 @@ module WhenwithAgent
     end
 
     # A NameError words its message by inspecting the receiver, which may be slow or may raise.
+    # Some Rubies add lines of source and of suggestions to it.
     def message_of(error)
-      return "undefined method #{error.name}" if NameError === error && error.name && !raised_by_name?(error)
+      return error.message.to_s unless NameError === error
 
-      error.message.to_s
+      error.name && !raised_by_name?(error) ? "undefined method #{error.name}" : error.message.to_s[/.*/]
     rescue StandardError
       ''
     end

@@ -7,6 +7,26 @@ module WhenwithAgent
     MAX_BYTES = 100_000
     SHARED = File.join(Guards::Scratch::FOLDER, 'shared').freeze
 
+    # The part of `Stage` that gives a program its folder.
+    module Staging
+      attr_reader :folder
+      attr_writer :shares_folder
+
+      def temporary_folder
+        (@folder = Folder.new(@shares_folder)).path
+      end
+
+      def enter_folder
+        before = Dir.pwd
+        @undo << -> { Guards.unarmed { Dir.chdir(before) } }
+        Guards.unarmed { Dir.chdir(@folder.path) }
+      end
+
+      def file_changes
+        @folder ? @folder.changes : []
+      end
+    end
+
     attr_reader :path
 
     # To make and remove one takes longer than most programs, so those whose results are never pinned share one.

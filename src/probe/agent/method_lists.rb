@@ -1,10 +1,11 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # Ruby lists methods in an order that depends on what else is loaded, and which methods every object has depends on
-  # that too. The search and the check are made to disagree on both, so that a spec pins neither.
+  # Ruby lists methods and constants in an order that depends on what else is loaded, and which methods every object has
+  # depends on that too. The search and the check are made to disagree on both, so that a spec pins neither.
   module MethodLists
-    OF_MODULES = %i[instance_methods public_instance_methods protected_instance_methods private_instance_methods].freeze
+    OF_MODULES = %i[instance_methods public_instance_methods protected_instance_methods private_instance_methods
+                    constants].freeze
     OF_OBJECTS = %i[methods public_methods protected_methods private_methods singleton_methods].freeze
 
     class << self

@@ -3,6 +3,8 @@
 module WhenwithAgent
   # What `self` is in a program: the few things that RSpec would offer, without RSpec's cost.
   class Stage
+    include Folder::Staging
+
     # Reading the clock or an answer, making a collaborator or starting a loop is not behaviour.
     UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty
                     loop].freeze
@@ -11,10 +13,9 @@ module WhenwithAgent
       attr_accessor :stubbing
     end
 
-    attr_reader :yields, :folder, :names, :block_self
+    attr_reader :yields, :names, :block_self
     # The errors that the program itself has made to be raised.
     attr_reader :planted
-    attr_writer :shares_folder
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
@@ -62,22 +63,8 @@ module WhenwithAgent
       $__w.grant(Run::FEW_STEPS - Run::STEPS)
     end
 
-    def temporary_folder
-      (@folder = Folder.new(@shares_folder)).path
-    end
-
-    def enter_folder
-      before = Dir.pwd
-      @undo << -> { Guards.unarmed { Dir.chdir(before) } }
-      Guards.unarmed { Dir.chdir(@folder.path) }
-    end
-
     def messages
       @messages.reject { |_, name, _| UNRECORDED.include?(name) }
-    end
-
-    def file_changes
-      @folder ? @folder.changes : []
     end
 
     def stub(target, name, &answer)

@@ -1,6 +1,7 @@
 //! Once real set-up has got as far as it will, finds the places where a stub of another class would get further.
 
 use super::{Feature, Hunt, fingerprint};
+use crate::search::invent::for_one_turn;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
@@ -12,9 +13,11 @@ const MAX_QUEUED: usize = 40;
 const MAX_TURNS: usize = 3;
 
 impl Hunt {
-    /// Queues programs with one more collaborator stubbed, and returns how many.
+    /// Queues programs with one more collaborator or a loop stubbed, and returns how many.
     pub fn isolate(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> usize {
         let mut found = self.past_errors(knowledge, pool, open);
+        let endless = self.entries.iter().filter(|entry| !entry.is_sound && entry.error.is_none());
+        found.extend(endless.filter_map(|entry| for_one_turn(knowledge, &entry.program, &entry.trace)));
         found.extend(self.past_conditions(knowledge, pool, open));
         found.retain(|program| !self.tried.contains(&fingerprint(&pool.needs.supplied(program.clone()))));
         found.truncate(MAX_QUEUED);

@@ -5,10 +5,10 @@ use super::stand_ins::{answers_of, is_stand_in, without_answer};
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::goals::Role;
-use crate::probe::Reply;
+use crate::probe::Trace;
 use crate::ruby::{self, Begin, Kind, MethodId, Node, ParamKind};
 use crate::search::knowledge::Knowledge;
-use crate::search::program::{Program, RECEIVER, Stub};
+use crate::search::program::{Program, Stub};
 use crate::search::stubs::{in_turn, stubbed, yielding};
 
 const MAX_PROGRAMS: usize = 8;
@@ -126,21 +126,12 @@ pub fn running_dry(program: &Program) -> Vec<Program> {
 }
 
 /// For a program that does not end: the receiver's `loop` runs its block once.
-pub fn for_one_turn(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Program> {
+pub fn for_one_turn(knowledge: &Knowledge, program: &Program, trace: &Trace) -> Option<Program> {
     let is_loop = |node: &Node| node.call().is_some_and(|call| call.name == "loop" && call.is_on_self());
-    let mut entered = knowledge.goals.entered(reply.hits.goals()).map(|id| &knowledge.index.methods[id]);
+    let mut entered = knowledge.goals.entered(trace.goals()).map(|id| &knowledge.index.methods[id]);
     let loops = entered.any(|method| !method.on_class && method.body().is_some_and(|body| body.any(&is_loop)));
     (loops && matches!(program.receiver, Some(Expr::Call(_))) && !program.is_on_copy()).then_some(())?;
-    program.with_stub(one_turn())
-}
-
-/// What such a program returns, the code itself never would.
-pub fn takes_one_turn(program: &Program) -> bool {
-    one_turn().twin_in(program).is_some()
-}
-
-fn one_turn() -> Stub {
-    Stub::new(Expr::name(RECEIVER), "loop", yielding(Vec::new(), None))
+    program.with_stub(Stub::one_turn())
 }
 
 /// The positions of the doubles that have a plain answer to a message.

@@ -26,7 +26,7 @@ mod strings;
 mod switches;
 mod values;
 
-pub use collaborators::{for_one_turn, running_dry, swallows_a_block, takes_one_turn};
+pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
 pub use effects::{platform_of, with_effects_contained};
 pub use feedback::missed_key;

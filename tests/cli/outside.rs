@@ -1,0 +1,129 @@
+//! Code that works in the current folder, never returns, or reaches the outside from a class method.
+
+use crate::scratch::{assert_holds, partly_specified, specified};
+
+#[test]
+fn code_with_relative_paths_runs_in_a_folder_of_its_own() {
+    let source = "class Journal
+  def opened? = File.exist?('books/journal.txt') ? :opened : :blank
+
+  def stamp(day)
+    File.write('stamp.txt', \"day #{day}\")
+    nil
+  end
+end
+";
+    let (project, spec) = specified("journal", source);
+    let hook = "around { |example| Dir.chdir(tmpdir) { example.run } }";
+    let made = "File.write(File.join(tmpdir, 'books/journal.txt'),";
+    assert_holds(&spec, &[hook, made, "eq(:opened)", "expect(File.read(File.join(tmpdir, 'stamp.txt')))"]);
+    assert!(!spec.contains("receive(") && !project.path("stamp.txt").exists(), "{spec}");
+}
+
+#[test]
+fn a_folder_that_a_class_remembers_is_never_written_to() {
+    let source = "class Archive
+  def self.home(_hint) = @home ||= Dir.pwd
+  def title = 'archive'
+  def store(text) = File.write(File.join(self.class.home(text), 'archive.txt'), text)
+end
+";
+    let spec = partly_specified("archive", source);
+    assert!(!spec.contains("chdir"), "{spec}");
+}
+
+#[test]
+fn an_endless_loop_takes_one_turn() {
+    let source = "class Pump
+  attr_reader :state
+
+  def initialize(level)
+    @level = level
+  end
+
+  def run
+    loop do
+      @state = @level > 10 ? :draining : :idle
+    end
+  end
+end
+";
+    let (_, spec) = specified("pump", source);
+    assert_holds(&spec, &["allow(pump).to receive(:loop).and_yield", "to(:draining)", "to(:idle)"]);
+    assert!(!spec.contains("expect(run)") && !spec.contains("have_received"), "{spec}");
+}
+
+#[test]
+fn a_class_method_that_runs_a_command_is_called_on_a_subclass() {
+    let source = "class Toolbox
+  def self.version = `tool --version`.empty? ? :unknown : :known
+end
+";
+    let spec = partly_specified("toolbox", source);
+    assert_holds(&spec, &["Class.new(Toolbox) { define_singleton_method(:`)", "eq(:known)"]);
+    assert!(!spec.contains("allow("), "{spec}");
+}
+
+#[test]
+fn the_receiver_is_stubbed_only_once_its_file_is_there() {
+    let source = "class Feed
+  def initialize(path)
+    @text = File.read(path)
+  end
+
+  def poll
+    sleep 1
+    @text.size
+  end
+end
+";
+    let (_, spec) = specified("feed", source);
+    assert_holds(&spec, &["'hello world') allow(feed).to receive(:sleep)", "expect(poll).to eq(11)"]);
+}
+
+#[test]
+fn no_library_closes_a_standard_stream_for_the_code() {
+    let source = "require 'logger'
+class Recorder
+  def title = 'main'
+
+  def finish
+    Logger.new(STDOUT).close
+    :finished
+  end
+end
+";
+    let spec = partly_specified("recorder", source);
+    assert!(!spec.contains("#finish") || spec.contains("allow("), "{spec}");
+}
+
+#[test]
+fn a_log_line_is_pinned_without_its_process_id() {
+    let source = "require 'logger'
+class Gate
+  def open = Logger.new($stdout).info('The gate is open')
+end
+";
+    let (_, spec) = specified("gate", source);
+    assert_holds(&spec, &["output(a_string_including('INFO -- : The gate is open')).to_stdout"]);
+}
+
+#[test]
+fn neither_the_time_in_a_gzip_header_nor_the_order_of_constants_is_pinned() {
+    let source = "require 'zlib'
+class Crate
+  SMALL = 1
+  LARGE = 2
+  def title = 'crate'
+  def sizes = self.class.constants
+
+  def packed
+    buffer = StringIO.new(''.b)
+    Zlib::GzipWriter.new(buffer).tap { |zip| zip.write('a') }.finish
+    buffer.string
+  end
+end
+";
+    let spec = partly_specified("crate", &format!("require 'stringio'\n{source}"));
+    assert!(!spec.contains("x8B") && !spec.contains("SMALL"), "{spec}");
+}
