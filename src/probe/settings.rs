@@ -157,7 +157,8 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
     (then.any(&returns) && body.any(&sets)).then_some(name)
 }
 
-/// The variables that the source writes, those that it fills on first use, and the tables that it fills so.
+/// The variables that the source writes, those that it fills on first use, the tables that it fills so,
+/// and the collections that it adds to.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
@@ -175,6 +176,7 @@ pub fn state(index: &Index) -> Expr {
                     let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
                     // An empty list is put there to be added to.
                     let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
+                    registries.extend(variable.filter(|_| is_list).map(str::to_owned));
                     caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
                 }
             }
@@ -205,7 +207,8 @@ pub fn state(index: &Index) -> Expr {
         list.extend(singletons(index).next().map(|_| SINGLETON.to_owned()));
     }
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
-    record([("names", list(&names)), ("memos", list(&memos)), ("caches", list(&(&caches - &registries)))])
+    let caches = list(&(&caches - &registries));
+    record([("names", list(&names)), ("memos", list(&memos)), ("caches", caches), ("registries", list(&registries))])
 }
 
 /// The text of a literal, or of each constant that has the node's name.

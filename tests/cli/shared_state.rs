@@ -344,3 +344,16 @@ end
 ";
     assert_holds(&partly_specified("ruler", source), &["eq('long cm')", "eq('short cm')"]);
 }
+
+#[test]
+fn the_first_entry_of_a_list_that_is_made_on_first_use_is_a_change() {
+    let source = "class Form
+  def self.field(name)
+    @fields ||= []
+    @fields << name
+    @fields.size
+  end
+end
+";
+    assert_holds(&specified("form", source).1, &["Class.new(described_class)", "expect(field).to eq(1)"]);
+}

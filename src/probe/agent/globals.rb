@@ -9,11 +9,11 @@ module WhenwithAgent
     attr_reader :warning_flags
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
-    # and `caches` the tables that it does.
-    def initialize(project, names:, memos:, caches:)
+    # `caches` the tables that it does, and `registries` the collections that it adds to.
+    def initialize(project, names:, memos:, caches:, registries:)
       @project = project
-      lists = [names + Reflect.attributes(project.modules), memos, caches]
-      @names, @memos, @caches = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
+      lists = [names + Reflect.attributes(project.modules), memos, caches, registries]
+      @names, @memos, @caches, @registries = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @restorable = {}
@@ -110,12 +110,14 @@ module WhenwithAgent
       accessor(slot.holder, name).then { |found| leak(slot, found) if found || !Snapshot::CACHE.match?(name) }
     end
 
-    # In another working folder, it may be filled with that one's path, or already hold the project's.
     def filled?(old, name, value)
-      return false if @source.include?(".#{name.to_s.delete('@')} = ") || given?(value)
-      return false if @source.include?('; enter_folder;')
+      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?) && !set?(name, value)
+    end
 
-      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?)
+    # In another working folder, a memo may get that one's path, or already hold the project's.
+    def set?(name, value)
+      is_added_to = @registries[name] && (Array === value || Hash === value) && !value.empty?
+      is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", '; enter_folder;'].any? { |it| @source[it] }
     end
 
     def given?(value)
