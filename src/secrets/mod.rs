@@ -78,8 +78,11 @@ impl Secrets {
 fn stands_alone(name: &str, text: &str) -> bool {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let is_deep_path = name.matches('/').count() > 1;
+    // `</root>` and `</app>` close an element, whatever folders the machine has.
+    let is_tag = |before: &str| before.ends_with('<') && before.contains(&name.replacen('/', "<", 1));
     text.match_indices(name).any(|(at, _)| {
-        (is_deep_path || !text[..at].ends_with(is_word)) && !text[at + name.len()..].starts_with(is_word)
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        (is_deep_path || !before.ends_with(is_word) && !is_tag(before)) && !after.starts_with(is_word)
     })
 }
 

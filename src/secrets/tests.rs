@@ -101,3 +101,10 @@ fn knows_the_folders_above_a_project() {
     }
     assert!(!secrets.contains("/srv/uploads"));
 }
+
+#[test]
+fn takes_no_closing_tag_for_a_folder() {
+    let secrets = Secrets::new([], ["/root".to_owned()], "");
+    assert!(!secrets.contains("<root><item/></root>"));
+    assert!(secrets.contains("</root>") && secrets.contains("<root>/root</root>"));
+}
