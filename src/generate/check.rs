@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 const ATTEMPTS: usize = 7;
 const METHODS_PER_BATCH: usize = 100;
 const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
+/// A single spec has already run as it is defined.
+const ORDERS_OF_ONE: [&str; 2] = ["reverse", "rand:1"];
 
 /// A draft as text, with the origin of the example on each line.
 struct Printed {
@@ -93,7 +95,9 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
 fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
-        let runs = pool.each(ORDERS, |order, session| Some((order, session.suite(&together(&specs, order))?)));
+        let orders = if drafts.len() == 1 && attempt == 1 { &ORDERS_OF_ONE[..] } else { &ORDERS };
+        let runs =
+            pool.each(orders.iter().copied(), |order, session| Some((order, session.suite(&together(&specs, order))?)));
         let runs: Vec<(&str, SuiteReport)> = runs.into_iter().flatten().collect();
         let suspect =
             runs.iter().filter(|(_, report)| attempt * 2 <= ATTEMPTS && report.examples.iter().any(is_faulty));

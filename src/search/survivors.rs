@@ -6,6 +6,8 @@ use super::{Fact, Purpose, Witness};
 
 const FEW: usize = 4;
 const FEWEST_TURNS: usize = 8;
+/// A program with files takes about as long as this many without.
+const TURNS_IN_FOLDER: usize = 3;
 /// The runs that a method's survivors share: in Rails, in a search of one file, and in a longer one.
 const RUNS_IN_RAILS: usize = 12;
 const RUNS_IF_SHORT: usize = 100;
@@ -53,12 +55,14 @@ impl Examiner<'_, '_> {
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors.into_iter().take(MOST_SURVIVORS) {
             let knowledge = self.knowledge;
-            for (at, (program, _)) in
-                rivals.iter().enumerate().filter(|(_, (_, trace))| knowledge.meets_mutant(trace, mutant)).take(turns)
-            {
-                if self.case.killed.contains(&mutant) || self.case.witnesses.len() >= most || steps > most_steps {
+            let meeting = rivals.iter().enumerate().filter(|(_, (_, trace))| knowledge.meets_mutant(trace, mutant));
+            let mut taken = 0;
+            for (at, (program, _)) in meeting {
+                let is_spent = taken >= turns || self.case.witnesses.len() >= most || steps > most_steps;
+                if is_spent || self.case.killed.contains(&mutant) {
                     break;
                 }
+                taken += if program.uses_folder() && knowledge.facts.rails.is_none() { TURNS_IN_FOLDER } else { 1 };
                 let known = facts[at].get_or_insert_with(|| self.likely_facts(program));
                 if known.is_empty() {
                     continue;

@@ -4,6 +4,8 @@ module WhenwithAgent
   # How a call ends with no mutant on. Reading objects costs more than most calls, and most mutants leave them as they
   # are, so those are not read again.
   class Baseline
+    attr_accessor :folder_name
+
     # `gates` has, for each mutant, a goal that every run which reaches it has met.
     def initialize(gates)
       @gates = gates

@@ -5,15 +5,15 @@ module WhenwithAgent
   class Folder
     MAX_ENTRIES = 12
     MAX_BYTES = 100_000
-    SHARED = File.join(Guards::Scratch::FOLDER, 'shared').freeze
+    SPARE = 'spare'
 
     # The part of `Stage` that gives a program its folder.
     module Staging
       attr_reader :folder
-      attr_writer :shares_folder
+      attr_writer :folder_name
 
       def temporary_folder
-        (@folder = Folder.new(@shares_folder)).path
+        (@folder = Folder.new(@folder_name)).path
       end
 
       def enter_folder
@@ -29,9 +29,32 @@ module WhenwithAgent
 
     attr_reader :path
 
-    # To make and remove one takes longer than most programs, so those whose results are never pinned share one.
-    def initialize(is_shared)
-      @path = (Guards.unarmed { shared } if is_shared) || fresh
+    # What a scan shows is never pinned. A mutant gets the path that the code itself had, so that the two compare.
+    # The workers of a Rails application have one scratch folder between them, and so no spare one.
+    def self.name_for(mode, mutant, baseline)
+      return if defined?(::Rails.application)
+      return SPARE if mode == 'scan'
+      return baseline&.folder_name || SPARE unless mutant.negative?
+
+      new_name.tap { |name| baseline&.folder_name = name }
+    end
+
+    # One that no run has had, as code may remember a file by its path. It is as long as those of `Dir.mktmpdir`.
+    def self.new_name
+      format('d%<pid>08d-%<count>012d', pid: Process.pid, count: @names = @names.to_i + 1)
+    end
+
+    # To make and remove one takes longer than most programs, so a spare one is emptied and given the name.
+    # The worlds differ in the length of its name and in its depth, so that nothing which follows from those is pinned.
+    def initialize(name)
+      home = World.second? ? "#{Guards::Scratch::FOLDER}/deeper" : Guards::Scratch::FOLDER
+      @path = (Guards.unarmed { borrow(home, World.second? ? "#{'d' * 12}#{name}" : name) } if name) || fresh
+    end
+
+    def give_back
+      File.rename(path, @spare) if @spare
+    rescue SystemCallError
+      Guards.remove(path)
     end
 
     def mark
@@ -51,28 +74,35 @@ module WhenwithAgent
       entries.reject { |name, content| @before[name] == content }.values
     end
 
-    private
-
-    # The worlds differ in the length of its name and in its depth, so that nothing which follows from those is pinned.
-    def fresh
-      World.second? ? Dir.mktmpdir('d' * 12, Dir.mktmpdir) : Dir.mktmpdir('d')
-    end
-
-    # Nil if a program has spoilt it.
-    def shared
-      Dir.mkdir(SHARED, 0o700) unless File.exist?(SHARED)
-      return unless File.lstat(SHARED).mode == 0o40700
-
-      Dir.each_child(SHARED) { |name| Guards.remove("#{SHARED}/#{name}") }
-      Guards.keep(SHARED) if Dir.empty?(SHARED)
-    rescue SystemCallError
-      nil
-    end
-
     def entries
       Guards.unarmed do
         Dir.glob('**/*', base: path).sort.first(MAX_ENTRIES).to_h { |name| [name, read("#{path}/#{name}")] }
       end
+    end
+
+    private
+
+    def fresh
+      World.second? ? Dir.mktmpdir('d' * 12, Dir.mktmpdir) : Dir.mktmpdir('d')
+    end
+
+    # Nil if a program has spoilt the spare one.
+    def borrow(home, name)
+      spare = "#{home}/#{SPARE}"
+      return unless emptied?(spare)
+
+      @spare = spare if name != SPARE && File.rename(spare, "#{home}/#{name}")
+      Guards.keep("#{home}/#{name}")
+    rescue SystemCallError
+      nil
+    end
+
+    def emptied?(folder)
+      FileUtils.mkdir_p(folder, mode: 0o700) unless File.exist?(folder)
+      return false unless File.lstat(folder).mode == 0o40700
+
+      left = Dir.children(folder).each { |name| Guards.remove("#{folder}/#{name}") }
+      left.empty? || Dir.empty?(folder)
     end
 
     def read(entry)

@@ -23,12 +23,10 @@ module WhenwithAgent
     end
 
     def imprint
-      return if STAGE.folder
-
       sent = STAGE.messages.map { |to, *message| [name_of(to), message] }
       error = @reply[:error]&.values_at(:class, :message, :status)
-      seen = [@result, error, @watched.values, $stdout.string, $stderr.string, STAGE.yields, sent]
-      Imprint.of(seen, @tools.project)
+      written = [$stdout.string, $stderr.string, STAGE.folder&.entries]
+      Imprint.of([@result, error, @watched.values, written, STAGE.yields, sent], @tools.project)
     end
 
     def observe_streams

@@ -43,8 +43,7 @@ module WhenwithAgent
 
     def begin_run
       STAGE.reset
-      # The workers of a Rails application have one scratch folder between them.
-      STAGE.shares_folder = (@mode == 'scan' || @mutant >= 0) && !defined?(::Rails.application)
+      STAGE.folder_name = Folder.name_for(@mode, @mutant, (@tools.baseline if @mode == 'observe'))
       enter_world
       $stdout = StringIO.new
       $stderr = StringIO.new

@@ -19,6 +19,7 @@ module WhenwithAgent
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
+      @folder&.give_back
       @undo = []
       @messages = []
       @yields = []
