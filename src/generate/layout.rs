@@ -166,8 +166,8 @@ impl<'a> Layout<'a> {
         let said = fault.split_once("undefined ").and_then(|(_, rest)| rest.split(['`', '\'']).nth(1));
         let name = said.unwrap_or_default();
         let is_lacking = |owner: &str| {
-            let mut takers = self.index.classes.iter().filter(|(_, class)| class.includes.iter().any(|it| it == owner));
-            fault.contains(owner) || takers.any(|(taker, _)| fault.contains(taker))
+            let mut named = self.index.classes.keys().filter(|class| fault.contains(*class));
+            named.any(|class| self.index.ancestors(class).contains(&owner))
         };
         let methods = self.index.methods_named(name).iter().map(|id| &self.index.methods[*id]);
         let has_attribute = |class: &Class| class.attributes.iter().any(|it| it.0 == name.trim_end_matches('='));

@@ -1,7 +1,9 @@
 //! Witnesses for a method whose plainest programs show nothing that can be pinned.
 
 use super::witnesses::{Examiner, is_strong};
-use super::{Program, Purpose, cost};
+use super::{Program, Purpose, RECEIVER, cost};
+use crate::code::{Call, Expr, is_setter};
+use crate::probe::{Reply, Trace};
 
 const LAST_TRIES: usize = 8;
 /// What a program may cost beyond the ordinary call.
@@ -15,6 +17,17 @@ impl Examiner<'_, '_> {
         let shows = is_modest && self.facts(program).0.iter().any(is_strong);
         let found = shows.then(|| self.shrinker().first(std::slice::from_ref(program), &|_, _| true));
         found.flatten().is_some_and(|found| self.add(Purpose::Goal, found))
+    }
+
+    /// A setter that is given what its object holds already changes nothing, so the ordinary call is made first.
+    pub(super) fn after_ordinary_call(&mut self, program: &Program, trace: &Trace) -> Option<(Program, Reply)> {
+        let method = &self.knowledge.index.methods[self.hunt.method];
+        let is_setter = is_setter(&method.name) && !method.on_class && self.knowledge.facts.rails.is_none();
+        let args = self.anchor().filter(|anchor| is_setter && anchor.args != program.args)?.args;
+        let step = Call::new(Some(Expr::name(RECEIVER)), &method.name, args).into();
+        (!program.steps.contains(&step)).then_some(())?;
+        let prepared = Program { steps: [&program.steps[..], &[step]].concat(), ..program.clone() };
+        self.shrinker().first(&[prepared], &|_, reply| reply.hits == *trace)
     }
 
     /// For a method whose ordinary call shows nothing: the first call near it that does.

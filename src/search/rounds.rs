@@ -34,10 +34,25 @@ const FAR_PER_ROUND: usize = 20_000;
 const ISOLATING_PER_ROUND: usize = 3;
 /// The rounds with no gain that end a search of more than one file.
 const PATIENCE: usize = 4;
+/// The rounds of a small project are soon over, so its patience is counted in work, for each round that the effort asks for.
+const HOPE_PER_ROUND: usize = 2500;
+const HOPEFUL_PER_ROUND: usize = 10_000;
+/// Of a thousand goals.
+const HOPEFUL_LEFT: usize = 80;
+/// A file with no more is one that a person waits for.
+const BRIEF_LINES: usize = 400;
 
 /// Whether the search is of about one file.
 pub fn is_short(knowledge: &Knowledge, methods: usize) -> bool {
     methods <= if knowledge.facts.rails.is_some() { SHORT_IN_RAILS } else { SHORT }
+}
+
+/// Whether the search is of one small file, or of an application, and so is not to linger.
+fn is_brief(knowledge: &Knowledge, hunts: &[Hunt]) -> bool {
+    let mut files = hunts.iter().map(|hunt| knowledge.index.methods[hunt.method].file);
+    let first = files.next().filter(|first| files.all(|file| file == *first)).map(|it| &knowledge.index.files[it]);
+    knowledge.facts.rails.is_some()
+        || first.is_some_and(|file| file.line_at(file.bytes.len() as u32) as usize <= BRIEF_LINES)
 }
 
 pub fn run(
@@ -58,8 +73,9 @@ pub fn run(
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
     let goals = pool.foreign.iter().filter(|is_foreign| !**is_foreign).count();
-    let (mut spent, mut gained) = (0, Vec::new());
-    for round in 0..rounds * 3 {
+    let (mut spent, mut gained, mut last_gain) = (0, Vec::new(), 0);
+    let is_brief = is_brief(knowledge, hunts);
+    for round in 0..rounds * 8 {
         // A small search costs little, so it goes on for as long as it gains.
         // A larger one must have much left to reach.
         let lately: usize = gained.iter().rev().take(2).sum();
@@ -76,7 +92,11 @@ pub fn run(
             true => lately > 0 && is_cheap,
             false => of_late > 0 && (is_cheap || is_steep || is_far),
         };
-        if round >= rounds && (!goes_on || knowledge.facts.rails.is_some()) {
+        let is_hopeful = !is_brief
+            && left * 1000 >= goals * HOPEFUL_LEFT
+            && spent < (HOPEFUL_PER_ROUND * effort.rounds()).min(last_gain + HOPE_PER_ROUND * effort.rounds());
+        let goes_on = goes_on && round < rounds * 3 && knowledge.facts.rails.is_none();
+        if round >= rounds && !goes_on && !is_hopeful {
             break;
         }
         progress.step("searching", round, rounds.max(round + 1));
@@ -92,6 +112,7 @@ pub fn run(
         let budgets: Vec<usize> = budgets.into_iter().map(|budget| knowledge.paced(budget)).collect();
         gained.push(play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains));
         spent += budgets.iter().sum::<usize>();
+        last_gain = if gained.last() == Some(&0) { last_gain } else { spent };
     }
     if knowledge.facts.rails.is_none() {
         isolate(hunts, knowledge, probe, &mut pool, effort.rounds() * ISOLATING_PER_ROUND, total);

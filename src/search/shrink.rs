@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::program::Program;
 use super::soundness::{self, is_sound};
 use super::variants;
-use crate::code::Expr;
+use crate::code::{Call, Expr};
 use crate::probe::{Mode, Reply, Session};
 use crate::ruby::MethodId;
 use std::collections::BTreeSet;
@@ -74,8 +74,30 @@ impl<'a> Shrinker<'a, '_> {
         }
         guesses.retain(|guess| (guess.stubs == found.stubs || !is_rails) && cost::of(guess) <= cost::of(found) + 20);
         let keeps = |program: &Program, reply: &Reply| soundness::poorness(program, reply) <= poorness;
-        let best = self.first(&guesses, &keeps).or_else(|| self.shrink(found, None, &keeps))?;
+        let guessed = self.first(&guesses, &keeps).map(|guess| self.on_plainer_receiver(guess, &keeps));
+        let best = guessed.or_else(|| self.shrink(found, None, &keeps))?;
         Some(self.with_echoes(best).0)
+    }
+
+    /// A guess takes the first receiver that was ever built, which may hold whatever the dice gave its options.
+    fn on_plainer_receiver(
+        &mut self,
+        best: (Program, Reply),
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> (Program, Reply) {
+        let built = best.0.receiver.as_ref().and_then(Expr::call).filter(|_| self.knowledge.facts.rails.is_none());
+        let Some(built) = built.filter(|call| call.name == "new") else { return best };
+        let Some(Expr::Const(class)) = &built.receiver else { return best };
+        let Some(constructor) = self.knowledge.lookup(class, true, "new") else { return best };
+        let params = &self.knowledge.index.methods[constructor].def.params;
+        let is_optional = |name: &str| params.iter().any(|param| param.name == name && param.default.is_some());
+        let needed = built.args.iter().rposition(|arg| !is_optional(&arg.name)).map_or(0, |last| last + 1);
+        let with = |count: usize| {
+            let receiver = Call { args: built.args[..count].to_vec(), ..built.clone() };
+            Program { receiver: Some(receiver.into()), ..best.0.clone() }
+        };
+        let shorter: Vec<Program> = (needed..built.args.len()).map(with).collect();
+        self.first(&shorter, keeps).unwrap_or(best)
     }
 
     /// Code that asks for its platform is told one, so that the spec passes on the others too.

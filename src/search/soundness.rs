@@ -20,6 +20,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !prepares_original
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
+        && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
@@ -40,6 +41,14 @@ fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, 
     !knowledge.are_kin(&knowledge.index.methods[method].owner, &stub.target.to_string())
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
+}
+
+/// A project may reopen `Time` or `Date`, and the clock is stopped by a stub of those.
+fn reads_own_clock(owner: &str, program: &Program, reply: &Reply) -> bool {
+    let Some((_, reader)) = [("Time", "now"), ("Date", "today")].into_iter().find(|(class, _)| *class == owner) else {
+        return false;
+    };
+    reply.noted(reader) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.

@@ -268,7 +268,8 @@ impl<'s> Examiner<'_, 's> {
                 || !has_strong && is_classed(fact) && matches!(purpose, Purpose::Context(_) | Purpose::Goal)
         });
         if facts.iter().all(|fact| matches!(fact, Fact::Keeps { .. })) {
-            return false;
+            let prepared = self.after_ordinary_call(&program, &reply.hits);
+            return prepared.is_some_and(|found| self.add_against(prey, purpose, found));
         }
         let kills: Vec<usize> = mutants
             .into_iter()

@@ -22,3 +22,21 @@ end
 ";
     assert_holds(&specified("billing", source).1, &["host.gateway_for = instance_double(", "eq(:paid)"]);
 }
+
+#[test]
+fn a_method_that_a_mixin_leaves_to_its_host_raises_what_the_mixin_rescues() {
+    let source = "module Reading
+  def line
+    fetch_line.upcase
+  rescue EOFError
+    :ended
+  end
+
+  private
+
+  def fetch_line = raw_line(80).chomp
+end
+";
+    let spec = specified("reading", source).1;
+    assert_holds(&spec, &["define_method(:raw_line) { |*| raise(EOFError, 'boom') }", "eq(:ended)"]);
+}

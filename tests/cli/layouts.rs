@@ -203,3 +203,14 @@ fn a_spec_requires_what_another_part_of_the_project_loads_for_its_file() {
     let spec = project.read("spec/mill/sum_spec.rb");
     assert_holds(&spec, &["require 'zlib'", "require 'mill/b_tape'", "describe '#of'", "eq(:none)"]);
 }
+
+#[test]
+fn a_file_that_reopens_a_superclass_is_required_for_its_method() {
+    let pages = "class Pages < Array\n  def summary = empty? ? :none : paginate\nend\n";
+    let project = Scratch::with(&[
+        ("lib/pages.rb", pages),
+        ("lib/extras/array.rb", "class Array\n  def paginate = each_slice(2).to_a\nend\n"),
+    ]);
+    project.covered();
+    assert_holds(&project.read("spec/pages_spec.rb"), &["require 'extras/array'"]);
+}

@@ -107,3 +107,14 @@ end
     let spec = partly_specified("shelf", source);
     assert_eq!(spec.matches(", anything])").count(), 2, "{spec}");
 }
+
+#[test]
+fn a_reopened_time_is_not_stubbed_to_stop_the_clock() {
+    let source = "class Time
+  def self.next_hour = now + 3600
+  def self.noon(year) = utc(year, 1, 1, 12)
+end
+";
+    let spec = partly_specified("noon", source);
+    assert!(spec.contains("described_class.noon") && !spec.contains("receive("), "{spec}");
+}

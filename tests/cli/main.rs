@@ -15,8 +15,10 @@ mod hosts;
 mod init;
 mod isolation;
 mod layouts;
+mod lexers;
 mod living;
 mod machine;
+mod macros;
 #[cfg(target_os = "linux")]
 mod outside;
 #[cfg(target_os = "linux")]

@@ -127,3 +127,43 @@ end
     let spec = partly_specified("crate", &format!("require 'stringio'\n{source}"));
     assert!(!spec.contains("x8B") && !spec.contains("SMALL"), "{spec}");
 }
+
+#[test]
+fn a_connection_that_the_constructor_builds_answers_what_a_later_method_reads() {
+    let source = "require 'json'
+require 'net/http'
+
+class Ledger
+  def initialize
+    @http = Net::HTTP.new('example.com', 443)
+    @http.use_ssl = true
+  end
+
+  def balance(options = {}) = read(@http.get(\"/balance?#{options[:currency]}\"))
+
+  private
+
+  def read(response)
+    raise IOError, 'refused' unless response.code == '200'
+
+    JSON.parse(response.body)['cents'] ? :known : :unknown
+  end
+end
+";
+    let (_, spec) = specified("ledger", source);
+    assert_holds(&spec, &[":get => response, :use_ssl= => nil", r#"'{"cents":5}'"#, "raise_error(IOError, 'refused')"]);
+}
+
+#[test]
+fn a_parameter_that_is_tested_and_then_expanded_is_a_path() {
+    let source = "class Shelf
+  def initialize(root, label = 'plain')
+    @root = (File.basename(root) if root)
+    @label = label
+  end
+
+  def title = \"#{@label} #{@root}\"
+end
+";
+    assert_holds(&specified("shelf", source).1, &["described_class.new('root')", "eq('plain root')"]);
+}

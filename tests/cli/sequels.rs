@@ -45,3 +45,22 @@ end
     let (_, spec) = specified("traits", source);
     assert_holds(&spec, &["it 'defines fits?, which returns :no' do expect(Object.new.extend(sized).fits?("]);
 }
+
+#[test]
+fn a_setter_that_is_given_what_it_starts_with_is_first_given_something_else() {
+    let source = "class Tag
+  attr_reader :script
+
+  def script=(value)
+    store(value)
+  end
+
+  private
+
+  def store(value)
+    @script = value ? value.capitalize : nil
+  end
+end
+";
+    assert_holds(&specified("tag", source).1, &["before { tag.script = ", ".to(nil)"]);
+}

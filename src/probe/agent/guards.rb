@@ -179,7 +179,8 @@ module WhenwithAgent
 
       (%i[method_added singleton_method_added const_set remove_const] + MIXING).each do |name|
         define_method(name) do |*arguments|
-          is_memo = Definitions.running?({ method_added: arguments.first, const_set: :const_missing }[name])
+          replaced = arguments.first if name == :method_added && !singleton_class.method_defined?(arguments.first)
+          is_memo = Definitions.running?(name == :const_set ? :const_missing : replaced)
           Definitions.note(MIXING.include?(name) ? arguments.first : self) unless is_memo
           super(*arguments)
         end
@@ -192,6 +193,7 @@ module WhenwithAgent
       end
 
       # A method that replaces itself, or a constant that is made when it is first missed, is there for every example.
+      # A macro may have the name of the method that it defines, and is no such method.
       def self.running?(name)
         name && Guards.armed? && !defined?(::Rails) && caller_locations.any? { |at| at.base_label == name.to_s }
       end

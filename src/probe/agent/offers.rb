@@ -16,6 +16,7 @@ module WhenwithAgent
     # and its parameters.
     def after(result)
       defined = methods_now.merge(methods_of(result)).reject { |key, method| @before[key] == method || !own?(method) }
+      defined.select! { |(*, name), method| method.original_name == name }
       offers = defined.map { |key, method| [*key, method.parameters] }.sort_by(&:to_s)
       offers.unshift([nil, false, :call, result.parameters]) if Proc === result && own?(result)
       offers.first(MOST)

@@ -3,7 +3,7 @@
 use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
 use crate::code::Expr;
-use crate::probe::{Operands, Part, Reply};
+use crate::probe::{Operands, Part, Reply, Value};
 use crate::search::carved::rebuilt;
 use crate::search::cost;
 use crate::search::history::History;
@@ -46,7 +46,9 @@ impl Hunt {
             let receiver = Some(as_one(&History::before(program)?)?);
             Program { receiver, steps: Vec::new(), ..program.clone() }.as_recipe(method)
         };
-        let call = program.as_recipe(method).or_else(folded).filter(|_| !method.is_fallback());
+        // A function that gives a class has only changed it, and a host says more plainly what that class has.
+        let is_patch = program.receiver.is_none() && reply.class.as_deref() == Some("Class");
+        let call = program.as_recipe(method).or_else(folded).filter(|_| !method.is_fallback() && !is_patch);
         // An object that only holds what it was given is no way to build that.
         let is_made = |Part(readers, class, _): &&Part| {
             readers.is_empty() && !method.is_constructor()
@@ -153,7 +155,7 @@ impl Hunt {
         open: &[usize],
         reply: &'r Reply,
     ) -> Vec<&'r Operands> {
-        let mut taps: Vec<_> = reply.operands.iter().collect();
+        let mut taps: Vec<_> = reply.operands.iter().filter(|it| is_steady(it)).collect();
         self.dice.shuffle(&mut taps);
         let mut asked = HashSet::new();
         taps.sort_by_cached_key(|operands| {
@@ -168,7 +170,7 @@ impl Hunt {
 
     fn note_clues(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
         let program = std::cell::LazyCell::new(|| Arc::new(program.clone()));
-        for operands in &reply.operands {
+        for operands in reply.operands.iter().filter(|it| is_steady(it)) {
             for goal in knowledge.goals.taps[operands.0].decides.clone() {
                 if self.is_open(pool, goal) {
                     self.clues.note(
@@ -180,6 +182,12 @@ impl Hunt {
             }
         }
     }
+}
+
+/// An address differs from run to run, so no input may be made of one.
+fn is_steady((_, left, right): &Operands) -> bool {
+    let has_address = |it: &Expr| it.text().is_some_and(|text| text.contains("0x0000"));
+    [left, right].iter().all(|value| !matches!(value, Value::Literal(it) if has_address(it)))
 }
 
 /// What a tap asks for, whatever it was given.

@@ -1,12 +1,14 @@
 //! Collaborators that do more than give one answer: they yield, run dry, or raise what the code rescues.
 
 use super::Inventor;
+use super::hosts::class_in;
 use super::stand_ins::{answers_of, is_stand_in, without_answer};
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::goals::Role;
 use crate::probe::Trace;
 use crate::ruby::{self, Begin, Kind, MethodId, Node, ParamKind};
+use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
 use crate::search::stubs::{in_turn, stubbed, yielding};
@@ -40,6 +42,7 @@ impl<'a> Inventor<'a> {
             let Kind::Begin(begin) = &node.kind else { continue };
             for error in self.rescued(method, begin) {
                 let raising = Expr::function("raise", [error]);
+                found.extend(failing_in_host(program, &spelled_out(&raising)));
                 begin.body.iter().for_each(|body| {
                     body.walk(&mut |inner| found.extend(self.failing_at(program, method, inner, &raising)))
                 });
@@ -106,6 +109,19 @@ impl<'a> Inventor<'a> {
         let mut params = self.knowledge.index.methods[method].def.params.iter();
         params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
     }
+}
+
+/// The program with each method that its receiver's class supplies raising in turn.
+fn failing_in_host(program: &Program, raising: &Expr) -> Vec<Program> {
+    let Some(host) = program.receiver.clone().as_mut().and_then(class_in).and_then(|it| Host::of_class(it)) else {
+        return Vec::new();
+    };
+    let failing = |(name, takes_arguments, _): (&str, bool, &Expr)| {
+        let mut changed = program.clone();
+        *class_in(changed.receiver.as_mut()?)? = host.with_method(name, takes_arguments, raising.clone()).definition();
+        Some(changed)
+    };
+    host.instance_methods().filter_map(failing).collect()
 }
 
 /// For a program that does not end: each answer of its doubles given once, and then one that says that is all.

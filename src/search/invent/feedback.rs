@@ -1,7 +1,7 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
 use super::{Inventor, bytes, fields, values};
-use crate::code::Expr;
+use crate::code::{Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
 use crate::search::knowledge::Knowledge;
@@ -104,6 +104,9 @@ impl Inventor<'_> {
             if subject.text() == Some("") && attempt > 0 {
                 found.extend(continued(program, &format!("{}{sample}", if attempt == 1 { "" } else { "\n" })));
                 continue;
+            }
+            if let Some(rest) = after_first_token(subject, pattern).filter(|_| attempt == 0) {
+                found.extend(replaced(program, subject, &Expr::Str(format!("{sample}{rest}"))));
             }
             let text = if attempt == 2 { format!("{} {sample}", subject.text().unwrap_or_default()) } else { sample };
             found.extend(replaced(program, subject, &Expr::Str(text)));
@@ -215,6 +218,14 @@ impl Inventor<'_> {
         });
         flags.take(MAX_FLIPS).collect()
     }
+}
+
+/// A lexer matches the start of what it has yet to read, and the parser wants the rest as well.
+fn after_first_token<'a>(subject: &'a Expr, pattern: &Expr) -> Option<&'a str> {
+    let Expr::Regex(Regex { source, .. }) = pattern else { return None };
+    let is_for_start = source.starts_with("\\A") && !source.ends_with("\\z") && !source.ends_with("\\Z");
+    let text = subject.text().filter(|_| is_for_start)?;
+    text.strip_prefix(super::tokens(text).first()?).filter(|rest| !rest.is_empty())
 }
 
 /// The left operand, or the pattern that the source has in its place.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 const WORDS: [&str; 6] = ["name", "item", "color", "title", "alpha", "list"];
+const DIGITS_OF_DATE: usize = 6;
 
 thread_local! {
     static PARSED: RefCell<HashMap<Regex, Option<Rc<Hir>>>> = RefCell::default();
@@ -19,7 +20,25 @@ pub fn sample(regex: &Regex, dice: &mut Dice) -> Option<String> {
         .with_borrow_mut(|parsed| parsed.entry(regex.clone()).or_insert_with(|| parse(regex).map(Rc::new)).clone())?;
     let mut text = String::new();
     emit(&hir, dice, &mut text);
+    if text.matches(|it: char| it.is_ascii_digit()).count() >= DIGITS_OF_DATE && dice.percent(60) {
+        text = with_small_numbers(&text, dice);
+    }
     Some(text).filter(|text| text.len() < 120)
+}
+
+/// Each pair of digits becomes 10, 11 or 12, which any field of a date or a time takes.
+fn with_small_numbers(text: &str, dice: &mut Dice) -> String {
+    let mut is_second = false;
+    let small = |letter: char| {
+        let is_first = letter.is_ascii_digit() && !is_second;
+        is_second = is_first;
+        match letter {
+            '0'..='9' if is_first => '1',
+            '0'..='9' => ['0', '1', '2'][dice.below(3)],
+            other => other,
+        }
+    };
+    text.chars().map(small).collect()
 }
 
 /// Rewrites what Ruby has and `regex-syntax` lacks. Look-around is dropped, as the probe will tell if it mattered.

@@ -17,15 +17,16 @@ impl Inventor<'_> {
                 None => Some(from_result(reply, offer)),
             };
             let Some((object, call)) = object.zip(self.call_for(offer)) else { continue };
-            let sequel = match offer.name.strip_suffix('=') {
-                None => Some(Call { receiver: Some(object), ..call }.into()),
-                Some(attribute) => {
-                    let reader = offers.iter().find(|other| other.name.trim_end_matches('?') == attribute);
-                    let prepared = Prepared { object, calls: vec![call] }.expr("record");
-                    reader.map(|reader| prepared.send(&reader.name, []))
-                }
+            let Some(attribute) = offer.name.strip_suffix('=') else {
+                let sequel = Call { receiver: Some(object), ..call }.into();
+                found.push(Program { sequel: Some(sequel), ..program.clone() });
+                continue;
             };
-            found.extend(sequel.map(|sequel| Program { sequel: Some(sequel), ..program.clone() }));
+            let reader = offers.iter().find(|other| other.name.trim_end_matches('?') == attribute);
+            let prepared = Prepared { object, calls: vec![call] }.expr("record");
+            let sequel = Some(prepared.send(reader.map_or(attribute, |reader| &reader.name), []));
+            let base = if reader.is_some() { Some(program.clone()) } else { with_attribute(program, attribute) };
+            found.extend(base.map(|base| Program { sequel, ..base }));
         }
         found
     }
@@ -83,4 +84,10 @@ fn from_result(reply: &Reply, offer: &Offer) -> Expr {
         Some("Class") => result.send("new", []),
         _ => Expr::constant("Object").send("new", []).send("extend", [result]),
     }
+}
+
+/// A macro that defines a writer and no reader wraps an attribute which its class already has.
+fn with_attribute(program: &Program, name: &str) -> Option<Program> {
+    let host = Host::of_class(program.receiver.as_ref()?)?;
+    Some(Program { receiver: Some(host.with_kept_answer(name, false).definition()), ..program.clone() })
 }

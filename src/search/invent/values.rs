@@ -6,6 +6,8 @@ use crate::search::knowledge::{Shape, Sort, plausible};
 use crate::search::program::{self, FOLDER};
 
 const MAX_DEPTH: usize = 4;
+/// A number above this is a limit, and no usual value.
+const HUGE: f64 = 1e6;
 const NUMBERS: [i64; 14] = [1, 0, 2, -1, 3, 5, 10, 100, 7, 12, -5, 25, 1000, 60];
 
 impl Inventor<'_> {
@@ -68,7 +70,8 @@ impl Inventor<'_> {
     /// What the shape itself offers of one sort: the best guess, or any.
     fn offered(&mut self, shape: &Shape, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
         let is_telling = |value: &&Expr| {
-            value.text().is_none_or(|text| text.len() > 1) && value.number().is_none_or(|number| number > 1.0)
+            value.text().is_none_or(|text| text.len() > 1)
+                && value.number().is_none_or(|number| number > 1.0 && number < HUGE)
         };
         let offers: Vec<&Expr> = shape
             .suggested
@@ -240,6 +243,7 @@ impl Inventor<'_> {
                     .find(|other| !items.contains(other) && Sort::of(other) == Sort::of(&item))
                     .cloned()
             };
+            let another = || another().or_else(|| matches!(item, Expr::Str(_)).then(|| Expr::str("other")));
             items.push(if items.contains(&item) && self.heat == 0 { another().unwrap_or(item) } else { item });
         }
         Expr::Array(items)

@@ -161,7 +161,12 @@ impl Wording<'_> {
             );
         }
         let answers = methods.into_iter().filter_map(Host::method_in).filter(|(_, it)| !matches!(it, Expr::Raw(_)));
-        self.clauses.extend(answers.map(|(name, it)| format!("its {} {}", is(&english::words(name)), noun(it))));
+        self.clauses.extend(answers.map(|(name, it)| {
+            match it.call().filter(|it| it.name == "raise").and_then(|it| it.args.first()) {
+                Some(error) => format!("its {} raises {}", english::words(name), noun(&error.value)),
+                None => format!("its {} {}", is(&english::words(name)), noun(it)),
+            }
+        }));
         if host.body.len() < other.body.len() {
             self.absences.push("the class declares nothing more".into());
         }

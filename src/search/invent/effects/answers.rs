@@ -10,6 +10,9 @@ use serde_json::{Map, Value, json};
 /// Above any id that a system gives out, should the code come to signal it.
 const NO_PROCESS: i64 = 9_999_999;
 pub(super) const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
+const OLD_REQUESTS: [&str; 5] = ["request_get", "request_post", "send_request", "get2", "post2"];
+/// Variables that hold what the caller gave, and not what a server sent.
+const OPTIONS: [&str; 9] = ["options", "opts", "params", "args", "config", "settings", "headers", "header", "env"];
 const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
 /// A code, the end of the name of Ruby's class for it, and its reason.
 type Status = (i64, &'static str, &'static str);
@@ -73,11 +76,11 @@ impl Callers<'_> {
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time", "now") | ("Date", "today") => surroundings::moments(owner),
             ("Open3", "capture2" | "capture2e" | "capture3") => [true, false].map(|ok| captured(name, ok)).into(),
-            ("Net::HTTP", "get") => refused(self.bodies().into_iter().map(Expr::Str).collect()),
-            ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.responses()),
-            ("Net::HTTP", "new") => self.connections(),
+            ("Net::HTTP", "get") => refused(self.around(owner).bodies().into_iter().map(Expr::Str).collect()),
+            ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.around(owner).responses()),
+            ("Net::HTTP", "new") => self.around(owner).connections(),
             ("Net::HTTP", "start") => {
-                refused(self.connections().into_iter().map(|it| self.given(owner, name, it)).collect())
+                refused(self.around(owner).connections().into_iter().map(|it| self.given(owner, name, it)).collect())
             }
             ("Net::SMTP", "new") => vec![self.stand_in("smtp", owner, &MAILING)],
             ("Net::SMTP", "start") => refused(vec![self.given(owner, name, self.stand_in("smtp", owner, &MAILING))]),
@@ -127,9 +130,12 @@ impl Callers<'_> {
 
     fn connections(&self) -> Vec<Expr> {
         let connection = |response: Expr| {
-            let requests = REQUESTS.into_iter().map(|name| (name, response.clone()));
+            let requests = REQUESTS.into_iter().chain(OLD_REQUESTS).map(|name| (name, response.clone()));
             let settings = HTTP_SETTINGS.into_iter().map(|name| (name, Expr::Nil));
-            let is_sent = |name: &str| if self.is_through_library() { name == "request" } else { self.sends(name) };
+            let is_sent = |name: &str| match self.is_through_library() {
+                true => name == "request",
+                false => self.calls().iter().any(|call| call.name == name && !is_on_options(call)),
+            };
             named("http", double("Net::HTTP", requests.chain(settings).filter(|(name, _)| is_sent(name))))
         };
         self.responses().into_iter().map(connection).collect()
@@ -185,7 +191,9 @@ impl Callers<'_> {
 
     /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.
     fn bodies(&self) -> Vec<String> {
-        if self.calls_on("JSON").is_empty() && !self.is_through_library() {
+        let is_parser = |path: &str| path.to_lowercase().contains("json") || path.trim_start_matches("::") == "Oj";
+        let parses = self.calls().iter().any(|call| call.receiver.iter().filter_map(Node::constant).any(is_parser));
+        if !parses && !self.is_through_library() {
             return vec!["hello".into()];
         }
         let paths: Vec<Vec<&str>> = self.calls().into_iter().filter_map(keys_read).collect();
@@ -199,9 +207,14 @@ impl Callers<'_> {
     }
 }
 
+fn is_on_options(call: &ruby::Call) -> bool {
+    let variable = call.receiver.as_ref().and_then(Node::variable);
+    variable.is_some_and(|name| OPTIONS.contains(&name.trim_start_matches('@')))
+}
+
 /// `a['b'].fetch('c')` reads `b`, then `c`.
 fn keys_read(call: &ruby::Call) -> Option<Vec<&str>> {
-    let receiver = call.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
+    let receiver = call.receiver.as_ref().filter(|receiver| receiver.constant().is_none() && !is_on_options(call))?;
     let own = match call.name.as_str() {
         "[]" | "fetch" | "key?" => vec![call.args.first()?.text()?],
         "dig" => call.args.iter().map(Node::text).collect::<Option<_>>()?,

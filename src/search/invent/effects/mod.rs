@@ -22,6 +22,7 @@ use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
 
 const MAX_STUBS: usize = 6;
+const MAX_AHEAD: usize = 12;
 
 /// The methods that met an effect. What they do with its result says what a stub must answer.
 struct Callers<'a> {
@@ -32,6 +33,25 @@ struct Callers<'a> {
 impl<'a> Callers<'a> {
     fn entered(knowledge: &'a Knowledge, reply: &Reply) -> Self {
         Self { knowledge, methods: knowledge.goals.entered(reply.hits.goals()).collect() }
+    }
+
+    /// The same with the methods of their classes that make an object of `class`, and with those that any of them
+    /// calls. What builds a connection ran before the call, and what reads its answer has yet to be entered.
+    fn around(&self, class: &str) -> Self {
+        let (index, mut methods) = (self.knowledge.index, self.methods.clone());
+        let is_maker = |id: &MethodId| !Self { methods: vec![*id], ..*self }.calls_on(class).is_empty();
+        let classes = self.methods.iter().filter_map(|id| index.classes.get(&index.methods[*id].owner));
+        let makers = classes.flat_map(|it| it.methods.iter().copied()).filter(is_maker);
+        methods.extend(makers.filter(|_| self.calls_on(class).is_empty()).collect::<BTreeSet<_>>());
+        let mut at = 0;
+        while at < methods.len().min(self.methods.len() + MAX_AHEAD) {
+            let from = &index.methods[methods[at]];
+            for call in (Self { methods: vec![methods[at]], ..*self }).calls() {
+                methods.extend(index.callee(from, call).filter(|callee| !methods.contains(callee)));
+            }
+            at += 1;
+        }
+        Self { methods, ..*self }
     }
 
     /// The method that the error left the project by.

@@ -136,6 +136,9 @@ impl Reader<'_> {
         if let Some(format) = call.args.get(1).and_then(Node::text).filter(|_| name == "strptime") {
             slot.given.extend(spellings::moments(format));
         }
+        if takes_a_path(call) {
+            slot.documented.push("String".into());
+        }
         match (name, table) {
             ("merge" | "merge!", Some(Expr::Hash(defaults))) => {
                 for (key, value) in defaults {
@@ -156,5 +159,16 @@ impl Reader<'_> {
             _ => {}
         }
         None
+    }
+}
+
+/// Whether Ruby wants a path for the first argument.
+fn takes_a_path(call: &Call) -> bool {
+    match call.receiver.as_ref().map(Node::constant) {
+        None => matches!(call.name.as_str(), "open" | "require" | "load"),
+        Some(class) => {
+            class.is_some_and(|it| is_among("File Dir FileUtils", it.trim_start_matches("::")))
+                && !is_among("=== chmod chown utime umask", &call.name)
+        }
     }
 }
