@@ -162,7 +162,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
-    let mut registries = BTreeSet::new();
+    let (mut registries, mut lists) = (BTreeSet::new(), BTreeSet::new());
     let is_thread = |call: &Call| call.receiver.as_ref().and_then(Node::call).is_some_and(|it| it.name == "current");
     for file in &index.files {
         file.root.walk(&mut |node| match &node.kind {
@@ -176,7 +176,7 @@ pub fn state(index: &Index) -> Expr {
                     let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
                     // An empty list is put there to be added to.
                     let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
-                    registries.extend(variable.filter(|_| is_list).map(str::to_owned));
+                    lists.extend(variable.filter(|_| is_list).map(str::to_owned));
                     caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
                 }
             }
@@ -207,8 +207,14 @@ pub fn state(index: &Index) -> Expr {
         list.extend(singletons(index).next().map(|_| SINGLETON.to_owned()));
     }
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
-    let caches = list(&(&caches - &registries));
-    record([("names", list(&names)), ("memos", list(&memos)), ("caches", caches), ("registries", list(&registries))])
+    let caches = &caches - &registries;
+    registries.extend(lists);
+    record([
+        ("names", list(&names)),
+        ("memos", list(&memos)),
+        ("caches", list(&caches)),
+        ("registries", list(&registries)),
+    ])
 }
 
 /// The text of a literal, or of each constant that has the node's name.

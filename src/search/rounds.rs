@@ -34,11 +34,10 @@ const FAR_PER_ROUND: usize = 20_000;
 const ISOLATING_PER_ROUND: usize = 3;
 /// The rounds with no gain that end a search of more than one file.
 const PATIENCE: usize = 4;
-/// The rounds of a small project are soon over, so its patience is counted in work, for each round that the effort asks for.
+/// The rounds of a small project are soon over, so its patience is counted in work: since the last gain, and in all.
+/// Both are for each round that the effort asks for.
 const HOPE_PER_ROUND: usize = 2500;
 const HOPEFUL_PER_ROUND: usize = 10_000;
-/// Of a thousand goals.
-const HOPEFUL_LEFT: usize = 80;
 /// A file with no more is one that a person waits for.
 const BRIEF_LINES: usize = 400;
 
@@ -93,7 +92,7 @@ pub fn run(
             false => of_late > 0 && (is_cheap || is_steep || is_far),
         };
         let is_hopeful = !is_brief
-            && left * 1000 >= goals * HOPEFUL_LEFT
+            && left * 1000 >= goals * FAR_LEFT
             && spent < (HOPEFUL_PER_ROUND * effort.rounds()).min(last_gain + HOPE_PER_ROUND * effort.rounds());
         let goes_on = goes_on && round < rounds * 3 && knowledge.facts.rails.is_none();
         if round >= rounds && !goes_on && !is_hopeful {

@@ -357,3 +357,44 @@ end
 ";
     assert_holds(&specified("form", source).1, &["Class.new(described_class)", "expect(field).to eq(1)"]);
 }
+
+#[test]
+fn a_cache_is_not_taken_for_the_list_that_another_class_keeps_by_its_name() {
+    let source = "class Kinds
+  def self.[](name)
+    @names ||= {}
+    @names[name] ||= name.to_s.upcase
+  end
+end
+
+class Roll
+  def add(name) = (@names ||= []) << name
+  def kind(name) = Kinds[name].empty? ? :none : :some
+end
+";
+    let (_, spec) = specified("roll", source);
+    assert_holds(&spec, &["eq(:none)", "eq(:some)"]);
+    assert!(!spec.contains("receive("), "{spec}");
+}
+
+#[test]
+fn a_class_variable_is_put_back_through_the_module_that_extends_its_owner() {
+    let source = "module Storage
+  @@tongue = 'en'
+
+  def tongue = @@tongue
+
+  def tongue=(tongue)
+    @@tongue = tongue
+  end
+end
+
+module Phrases
+  extend Storage
+
+  def self.greeting = tongue == 'de' ? :hallo : :hello
+end
+";
+    let (_, spec) = specified("phrases", source);
+    assert_holds(&spec, &["described_class.tongue = 'de'", "described_class.tongue = original", "eq(:hallo)"]);
+}

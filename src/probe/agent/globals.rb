@@ -12,8 +12,8 @@ module WhenwithAgent
     # `caches` the tables that it does, and `registries` the collections that it adds to.
     def initialize(project, names:, memos:, caches:, registries:)
       @project = project
-      lists = [names + Reflect.attributes(project.modules), memos, caches, registries]
-      @names, @memos, @caches, @registries = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
+      @accessors = Accessors.new(project)
+      note_names(names + Reflect.attributes(project.modules), memos, caches, registries)
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @restorable = {}
@@ -40,6 +40,12 @@ module WhenwithAgent
     end
 
     private
+
+    # One class may keep a list, and another a cache by the same name, which is then told by its class.
+    def note_names(names, memos, caches, registries)
+      @names, @memos, @registries = [names, memos, registries].map { |list| list.to_h { |name| [name.to_sym, true] } }
+      @caches = caches.to_h { |name| [name.to_sym, registries.include?(name) ? Hash : Object] }
+    end
 
     # Some setters do not take what their getter gives.
     def restorable?(owner, accessor)
@@ -101,13 +107,17 @@ module WhenwithAgent
         @filled ||= is_filled && !@doubts_memos
         next if is_filled ? !@doubts_memos : old[name].equal?(value)
 
+        leak = leak_of_variable(slot, name, value) unless is_filled
         State.revert(slot.holder, name, old)
-        leak_of_variable(slot, name) unless is_filled
+        leak
       end
     end
 
-    def leak_of_variable(slot, name)
-      accessor(slot.holder, name).then { |found| leak(slot, found) if found || !Snapshot::CACHE.match?(name) }
+    def leak_of_variable(slot, name, value)
+      own = @accessors.own(slot.holder, name)
+      return leak(slot, own) if own
+
+      @accessors.elsewhere(name, value) || leak(slot, nil) unless Snapshot::CACHE.match?(name)
     end
 
     def filled?(old, name, value)
@@ -116,17 +126,12 @@ module WhenwithAgent
 
     # In another working folder, a memo may get that one's path, or already hold the project's.
     def set?(name, value)
-      is_added_to = @registries[name] && (Array === value || Hash === value) && !value.empty?
+      is_added_to = @registries[name] && (Array === value || (Hash === value && !@caches[name])) && !value.empty?
       is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", '; enter_folder;'].any? { |it| @source[it] }
     end
 
     def given?(value)
       String === value && value.ascii_only? && @source.include?("'#{value}'")
-    end
-
-    def accessor(holder, variable)
-      name = variable.to_s.delete('@')
-      name if holder.respond_to?(name) && holder.respond_to?("#{name}=")
     end
 
     def undo_thread

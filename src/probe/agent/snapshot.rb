@@ -54,7 +54,7 @@ module WhenwithAgent
 
     # A hash that fills itself is a cache, unless callers may assign it.
     def watchable?(holder, name, root, route)
-      return false if @caches[name] || CACHE.match?(name)
+      return false if @caches[name] === holder || CACHE.match?(name)
       return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder
 
       State.list?(holder) || @project.module?(Reflect.object(holder, :class))
