@@ -131,9 +131,12 @@ fn isolate(
     let mut gains = vec![0; hunts.len()];
     pool.is_isolating = true;
     let (mut barren, patience) = (0, if is_short(knowledge, hunts.len()) { 2 } else { rounds });
+    // To fail further on is a gain too, but it cannot keep a brief search going for long.
+    let most_barren = if is_brief(knowledge, hunts) { rounds.div_ceil(3).max(patience) } else { rounds };
     for _ in 0..rounds {
         let budgets = isolating_shares(hunts, knowledge, pool, &gains, total);
-        if budgets.iter().all(|budget| *budget == 0) || barren >= patience && gains.iter().all(|gain| *gain == 0) {
+        let is_spent = barren >= most_barren || barren >= patience && gains.iter().all(|gain| *gain == 0);
+        if is_spent || budgets.iter().all(|budget| *budget == 0) {
             break;
         }
         barren = if play(hunts, knowledge, probe, pool, &budgets, &mut gains) == 0 { barren + 1 } else { 0 };
