@@ -10,12 +10,17 @@ const CONTENTS: &str = "replace";
 const THREAD: &str = "Thread.current";
 
 /// Each setting is the source that names its holder, such as `Shop.config`, and its accessor.
+/// A setter's name stands for a setting that is unset, and whose getter answers something else.
 pub fn restoring(settings: &[&(String, String)]) -> Block {
     let (mut saves, mut puts_back, mut names) = (Vec::new(), Vec::new(), Vec::new());
     for (source, accessor) in settings {
         let mut path = source.split('.');
         let class = Expr::constant(path.next().unwrap_or_default());
         let holder = path.fold(class, |holder, reader| holder.send(reader, []));
+        if accessor.ends_with('=') && source != THREAD {
+            puts_back.push(holder.send(accessor, [Expr::Nil]));
+            continue;
+        }
         let key = Vec::from_iter((source == THREAD).then(|| Expr::sym(accessor)));
         let (what, reader, writer) = match accessor.as_str() {
             name if source == THREAD => (name, "[]", "[]=".to_owned()),

@@ -47,3 +47,25 @@ end
 ";
     assert_holds(&specified("shelf", source).1, &["Class.new(described_class).instance", "eq(:there)"]);
 }
+
+#[test]
+fn a_setting_whose_getter_falls_back_is_unset_again() {
+    let source = "module Region
+  class << self
+    attr_writer :limit
+
+    def label = @label || ENV['SHOP_REGION']
+    def limit = @limit || 30
+    def tight? = limit < 10 ? :tight : :loose
+
+    def label=(label)
+      @label = label
+    end
+  end
+end
+";
+    let (_, spec) = specified("region", source);
+    let unset = ["described_class.label = nil", "described_class.limit = nil"];
+    assert_holds(&spec, &[unset[0], unset[1], "expect(label).to be_nil", ":label).to('widget')", "eq(:tight)"]);
+    assert!(!spec.contains("original"), "{spec}");
+}

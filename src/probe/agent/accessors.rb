@@ -3,8 +3,11 @@
 module WhenwithAgent
   # The getters and setters through which a spec could put a variable back.
   class Accessors
-    def initialize(project)
+    # The block undoes all that has changed, and says whether there was nothing.
+    def initialize(project, &undoing)
       @project = project
+      @undoing = undoing
+      @ways = {}
       @modules = {}
     end
 
@@ -25,7 +28,39 @@ module WhenwithAgent
       nil
     end
 
+    # The accessor, its setter where it is nil that must be set, or nil if neither puts the variable back.
+    # Some setters do not take what their getter gives.
+    def way_back(owner, name)
+      @ways.fetch([owner, name]) do |key|
+        @ways[key] = name
+        holder = SCOPE.eval(owner)
+        @ways[key] = name == 'replace' ? (name if @undoing.call) : way_through(holder, name)
+      rescue Errors::Failure
+        @ways[key] = nil
+      end
+    end
+
     private
+
+    # What a getter falls back on, a default or the environment, would stay in the variable if it were set.
+    def way_through(holder, name)
+      is_rails = defined?(::Rails.application)
+      return name if (is_rails || !reads_environment?(holder, name)) && traceless?(holder, name)
+
+      "#{name}=" if !is_rails && traceless?(holder, name, nil)
+    end
+
+    def reads_environment?(holder, name)
+      Runner.attempt { holder.public_send(name) }
+      Guards.notes.include?('env')
+    end
+
+    def traceless?(holder, name, *then_set)
+      [holder.public_send(name), *then_set].each { |value| holder.public_send("#{name}=", value) }
+      @undoing.call
+    rescue Errors::Failure
+      @undoing.call && false
+    end
 
     def modules_with(name)
       @modules[name] ||= @project.modules.select do |mod|

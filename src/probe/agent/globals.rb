@@ -12,11 +12,10 @@ module WhenwithAgent
     # `caches` the tables that it does, and `registries` the collections that it adds to.
     def initialize(project, names:, memos:, caches:, registries:)
       @project = project
-      @accessors = Accessors.new(project)
+      @accessors = Accessors.new(project) { restore.empty? }
       note_names(names + Reflect.attributes(project.modules), memos, caches, registries)
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
-      @restorable = {}
       @process = ProcessState.new(names)
       snapshot
     end
@@ -28,7 +27,7 @@ module WhenwithAgent
     end
 
     # Each change is the source that names what changed, and its accessor or key, or 'replace' for a collection.
-    # Where a spec has no way to undo it, it is a module's name and nil.
+    # A setter's name stands for setting nil. Where a spec has no way to undo it, it is a module's name and nil.
     # What the program's `source` assigns or holds was set, not filled on first use.
     def restore(source = '')
       @source = source
@@ -36,7 +35,7 @@ module WhenwithAgent
       leaks << [nil, nil] if @process.undo?
       snapshot if @filled
       @doubts_memos = false
-      leaks.uniq.map { |owner, accessor| [owner, (accessor if accessor && restorable?(owner, accessor))] }
+      leaks.uniq.map { |owner, name| [owner, owner == THREAD ? name : name && @accessors.way_back(owner, name)] }
     end
 
     private
@@ -45,18 +44,6 @@ module WhenwithAgent
     def note_names(names, memos, caches, registries)
       @names, @memos, @registries = [names, memos, registries].map { |list| list.to_h { |name| [name.to_sym, true] } }
       @caches = caches.to_h { |name| [name.to_sym, registries.include?(name) ? Hash : Object] }
-    end
-
-    # Some setters do not take what their getter gives.
-    def restorable?(owner, accessor)
-      owner == THREAD || @restorable.fetch([owner, accessor]) do |key|
-        @restorable[key] = true
-        holder = SCOPE.eval(owner)
-        holder.public_send("#{accessor}=", holder.public_send(accessor)) unless accessor == 'replace'
-        @restorable[key] = restore.empty?
-      rescue Errors::Failure
-        @restorable[key] = false
-      end
     end
 
     def snapshot

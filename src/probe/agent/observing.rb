@@ -82,8 +82,10 @@ module WhenwithAgent
     end
 
     # What a class or a record answers for the setting that the call sets, wherever it keeps that.
+    # What it has from the environment is not known.
     def setting
       answers = @tools.readers.ask(@watched['receiver'], @getter)
+      answers = [Values::UNKNOWN] if Guards.notes.include?('env')
       answers.to_h { |value| [['receiver', @getter], [Readers::STATE, value]] }
     end
 
