@@ -2,6 +2,7 @@
 
 use super::folder::Folder;
 use super::settings::{self, record, strings};
+use super::variables;
 use super::{Database, Policy, Toolchain, Worker, sandbox};
 use crate::code::Expr;
 use crate::diagnostic::Diagnostic;
@@ -20,7 +21,7 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
-    "warning_flags" "accessors");
+    "warning_flags" "accessors" "counters");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -180,8 +181,8 @@ impl<'a> Launcher<'a> {
             ("stubbed", settings::stubbed(&boot.stubbed)),
             ("replacements", settings::replacements(self.index)),
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
-            ("state", only_search(&|| settings::state(self.index))),
-            ("warm_up", only_search(&|| settings::warm_up(self.index))),
+            ("state", only_search(&|| variables::state(self.index))),
+            ("warm_up", only_search(&|| variables::warm_up(self.index))),
             ("constructors", only_search(&|| settings::constructors(self.index))),
             ("gates", only_search(&|| Expr::Array(self.gates.iter().map(|goal| Expr::Int((*goal).into())).collect()))),
         ])

@@ -9,6 +9,7 @@ mod reply;
 mod sandbox;
 mod settings;
 mod toolchain;
+mod variables;
 mod worker;
 
 pub use crate::value::{Reading, Value};

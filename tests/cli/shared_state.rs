@@ -398,3 +398,80 @@ end
     let (_, spec) = specified("phrases", source);
     assert_holds(&spec, &["described_class.tongue = 'de'", "described_class.tongue = original", "eq(:hallo)"]);
 }
+
+#[test]
+fn a_counter_may_go_up_and_is_not_pinned() {
+    let source = "class Ticket
+  @@serial = 0
+
+  attr_reader :number
+
+  def initialize(seats)
+    @seats = seats
+    @number = @@serial += 1
+  end
+
+  def kind = @seats > 4 ? :group : :single
+  def label = \"No. #{number}\"
+end
+";
+    let spec = partly_specified("ticket", source);
+    assert_holds(&spec, &["eq(:group)", "eq(:single)"]);
+    assert!(!spec.contains("No. ") && !spec.contains("number"), "{spec}");
+}
+
+#[test]
+fn what_is_filled_under_a_guard_is_no_change() {
+    let source = "module Rates
+  def self.of(name)
+    @table = {} unless defined?(@table)
+    @table[name] = name.size * 2 unless @table.key?(name)
+    @table[name]
+  end
+end
+
+class Quote
+  def self.prepare
+    @@floor = 4 * 2 if !defined?(@@floor)
+  end
+
+  def band(name)
+    Quote.prepare
+    Rates.of(name) > @@floor ? :high : :low
+  end
+end
+";
+    let spec = partly_specified("quote", source);
+    assert_holds(&spec, &["eq(:high)", "eq(:low)"]);
+    assert!(!spec.contains("receive("), "{spec}");
+}
+
+#[test]
+fn a_table_that_takes_what_it_is_given_once_is_no_cache() {
+    let source = "module Owners
+  @table = {}
+
+  def self.claim(name, owner)
+    @table[name] = owner unless @table.key?(name)
+    @table[name]
+  end
+
+  def self.title = 'owners'
+end
+";
+    assert!(!partly_specified("owners", source).contains(".claim"));
+}
+
+#[test]
+fn a_process_id_that_is_kept_to_notice_a_fork_is_no_change() {
+    let source = "class Handles
+  @@pid = nil
+
+  def take(count)
+    @@pid = Process.pid
+    count > 2 ? :many : :few
+  end
+end
+";
+    assert_holds(&specified("handles", source).1, &["eq(:many)", "eq(:few)"]);
+}

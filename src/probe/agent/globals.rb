@@ -9,15 +9,21 @@ module WhenwithAgent
     attr_reader :warning_flags
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
-    # `caches` the tables that it does, and `registries` the collections that it adds to.
-    def initialize(project, names:, memos:, caches:, registries:)
+    # `caches` the tables that it does, `registries` the collections that it adds to, and `counters` what it counts up.
+    def initialize(project, names:, counters:, **kinds)
       @project = project
       @accessors = Accessors.new(project) { restore.empty? }
-      note_names(names + Reflect.attributes(project.modules), memos, caches, registries)
+      @counters = Counters.new(counters, @accessors)
+      note_names(names + Reflect.attributes(project.modules), **kinds)
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @process = ProcessState.new(names)
       snapshot
+    end
+
+    def enter_second_world
+      @warning_flags.rearm
+      @counters.advance(@snapshot.slots)
     end
 
     # What was filled on first use may hold a stub's answer, or an input of a program that is no longer known.
@@ -41,7 +47,7 @@ module WhenwithAgent
     private
 
     # One class may keep a list, and another a cache by the same name, which is then told by its class.
-    def note_names(names, memos, caches, registries)
+    def note_names(names, memos:, caches:, registries:)
       @names, @memos, @registries = [names, memos, registries].map { |list| list.to_h { |name| [name.to_sym, true] } }
       @caches = caches.to_h { |name| [name.to_sym, registries.include?(name) ? Hash : Object] }
     end
@@ -104,7 +110,14 @@ module WhenwithAgent
       own = @accessors.own(slot.holder, name)
       return leak(slot, own) if own
 
-      @accessors.elsewhere(name, value) || leak(slot, nil) unless Snapshot::CACHE.match?(name)
+      @accessors.elsewhere(name, value) || leak(slot, nil) unless harmless?(slot, name, value)
+    end
+
+    # Code keeps the id of its process to notice a fork.
+    def harmless?(slot, name, value)
+      return true if Snapshot::CACHE.match?(name) || (name.end_with?('pid') && Integer === value)
+
+      @counters.counter?(slot.holder, name, value) && slot.saved.each_slice(2).any? { |it| it[0] == name && it[1] }
     end
 
     def filled?(old, name, value)

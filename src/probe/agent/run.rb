@@ -56,7 +56,7 @@ module WhenwithAgent
     def enter_world
       [World, Keys].each { |part| part.enter(@variant) }
       Machine.advance
-      @tools.globals.warning_flags.rearm if World.second?
+      @tools.globals.enter_second_world if World.second?
     end
 
     def end_run

@@ -9,6 +9,8 @@ module WhenwithAgent
     # `route` has the constant and the variables that lead to it from `root`. It is nil inside a collection.
     Slot = Struct.new(:holder, :saved, :root, :route)
 
+    attr_reader :slots
+
     def initialize(project, state, caches)
       @project = project
       @state = state

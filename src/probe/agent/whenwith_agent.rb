@@ -6,7 +6,7 @@ $VERBOSE = false
 GC.disable
 %w[wire channel reflect operands recorder literals values reader_list readers carver state snapshot route
    warning_flags globals world errors baseline process_state machine observing offers learning parts run absent_files
-   refusals accessors runner load_order project facts suite boot server].each { |name| require_relative name }
+   refusals accessors counters runner load_order project facts suite boot server].each { |name| require_relative name }
 
 $__w = WhenwithAgent::Recorder.new
 $__m = -1

@@ -1,0 +1,203 @@
+//! What the source says of the variables that may outlive an example.
+
+use super::settings::{record, strings, takes_nothing};
+use crate::code::Expr;
+use crate::ruby::{Call, Index, Kind, MethodDef, Node};
+use std::collections::BTreeSet;
+
+/// Where Ruby's `Singleton` keeps its instance.
+const SINGLETON: &str = "@singleton__instance__";
+
+/// The class methods that only fill a variable on first use.
+pub fn warm_up(index: &Index) -> Expr {
+    let fills = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator == "||" && target.variable().is_some_and(|name| name.starts_with('@')));
+    let memoizes = |method: &&MethodDef| {
+        method.on_class
+            && takes_nothing(method)
+            && method.body().is_some_and(|body| body.statements().last().is_some_and(fills))
+    };
+    let lazy = index.methods.iter().filter(|method| method.on_class && is_lazy_reader(method)).flat_map(|method| {
+        let heirs = index.classes.keys().filter(|class| index.ancestors(class).contains(&method.owner.as_str()));
+        heirs.map(|class| strings([class.as_str(), &method.name]))
+    });
+    let memos = index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name]));
+    Expr::Array(memos.chain(lazy).chain(singletons(index).map(|class| strings([class, "instance"]))).collect())
+}
+
+fn singletons(index: &Index) -> impl Iterator<Item = &str> {
+    let is_it = |module: &String| module.trim_start_matches("::") == "Singleton";
+    index.classes.iter().filter(move |(_, class)| class.includes.iter().any(is_it)).map(|(name, _)| name.as_str())
+}
+
+/// It tests the variable of its own name before it sets that, as in `@table = load unless @table`.
+fn is_lazy_reader(method: &MethodDef) -> bool {
+    let own = format!("@{}", method.name);
+    let is_own = |node: &Node| node.variable() == Some(&own);
+    let tests = |node: &Node| matches!(&node.kind, Kind::If { test, .. } if test.any(&is_own));
+    let sets = |node: &Node| match &node.kind {
+        Kind::Assign { target, operator, .. } => operator.is_empty() && is_own(target),
+        Kind::Call(call) => call.is_on_self() && call.name.strip_suffix('=') == Some(&method.name),
+        _ => false,
+    };
+    takes_nothing(method) && method.body().is_some_and(|body| body.any(&tests) && body.any(&sets))
+}
+
+/// The variable in `return @x if @x`, where that opens a method which no argument can steer, and which sets it.
+fn returned_once_set(method: &MethodDef) -> Option<&str> {
+    let body = method.body().filter(|_| method.def.params.is_empty())?;
+    let Kind::If { test, then: Some(then), .. } = &body.statements().first()?.kind else { return None };
+    let name = test.bare().variable().filter(|name| name.starts_with('@'))?;
+    let is_it = |node: &Node| node.variable() == Some(name);
+    let returns = |node: &Node| matches!(&node.kind, Kind::Return(values) if values.iter().any(is_it));
+    let sets = |node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if is_it(target));
+    (then.any(&returns) && body.any(&sets)).then_some(name)
+}
+
+/// The variables that the source writes, those that it fills on first use, the tables that it fills so,
+/// the collections that it adds to, and its counters.
+pub fn state(index: &Index) -> Expr {
+    let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    // A table that is also written outright holds more than could be worked out again.
+    let (mut registries, mut lists) = (BTreeSet::new(), BTreeSet::new());
+    let is_thread = |call: &Call| call.receiver.as_ref().and_then(Node::call).is_some_and(|it| it.name == "current");
+    let mut fillings = Vec::new();
+    for file in &index.files {
+        file.root.walk(&mut |node| match &node.kind {
+            Kind::If { test, then, otherwise } => {
+                let (asked, is_negated) = presence(test);
+                let Some(absent) = (if is_negated { then } else { otherwise }) else { return };
+                memos.extend(asked.variable().filter(|name| fills(absent, name)).map(str::to_owned));
+                fillings.extend(entry_filled(asked, absent));
+            }
+            Kind::Assign { target, operator, value } => {
+                let variable = target.variable().filter(|name| {
+                    name.starts_with(['@', '$']) && crate::code::is_identifier(name.trim_start_matches(['@', '$']))
+                });
+                names.extend(variable.map(str::to_owned));
+                if operator == "||" {
+                    memos.extend(variable.map(str::to_owned));
+                    let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
+                    // An empty list is put there to be added to.
+                    let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
+                    lists.extend(variable.filter(|_| is_list).map(str::to_owned));
+                    caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
+                }
+            }
+            Kind::Call(call) if call.name.contains("attr") => {
+                names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
+            }
+            Kind::Call(call) if fillings.iter().any(|it| std::ptr::eq(*it, &**call)) => {
+                caches.extend(call.receiver.iter().flat_map(table_names))
+            }
+            Kind::Call(call) if call.name == "[]=" && !is_thread(call) => {
+                registries.extend(call.receiver.iter().flat_map(table_names))
+            }
+            Kind::Call(call) if matches!(call.name.as_str(), "[]=" | "[]") && is_thread(call) => {
+                names.extend(call.args.first().into_iter().flat_map(|key| texts_of(index, key)));
+            }
+            _ => {}
+        });
+    }
+    // `return @x if defined?(@x)`, in a method that no argument can steer.
+    for body in index.methods.iter().filter(|method| method.def.params.is_empty()).filter_map(MethodDef::body) {
+        body.walk(&mut |node| {
+            if let Kind::Defined(inner) = &node.kind {
+                memos.extend(inner.variable().map(str::to_owned))
+            }
+        });
+    }
+    memos.extend(index.methods.iter().filter_map(returned_once_set).map(str::to_owned));
+    let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
+    memos.extend(lazy.map(|method| format!("@{}", method.name)));
+    for list in [&mut names, &mut memos] {
+        list.extend(singletons(index).next().map(|_| SINGLETON.to_owned()));
+    }
+    let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
+    let caches = &caches - &registries;
+    registries.extend(lists);
+    record([
+        ("names", list(&names)),
+        ("memos", list(&memos)),
+        ("caches", list(&caches)),
+        ("registries", list(&registries)),
+        ("counters", list(&counters(index))),
+    ])
+}
+
+/// What a test asks the presence of, and whether it holds where that is absent.
+fn presence(test: &Node) -> (&Node, bool) {
+    let negated = test.call().filter(|call| matches!(call.name.as_str(), "!" | "nil?"));
+    match (&test.bare().kind, negated.and_then(|call| call.receiver.as_ref())) {
+        (Kind::Defined(inner), _) => (inner, false),
+        (_, Some(inner)) => {
+            let (asked, is_negated) = presence(inner);
+            (asked, !is_negated)
+        }
+        _ => (test, false),
+    }
+}
+
+/// A flag is no memo: the code goes another way once it is up.
+fn fills(arm: &Node, name: &str) -> bool {
+    let sets = |node: &Node| match &node.kind {
+        Kind::Assign { target, value, .. } => {
+            target.variable() == Some(name) && !matches!(value.kind, Kind::Bool(_)) && locals(value).is_empty()
+        }
+        _ => false,
+    };
+    name.starts_with('@') && arm.any(&sets)
+}
+
+/// The call in `table[key] = load(key) unless table.key?(key)`, where the value follows from the key alone.
+fn entry_filled<'a>(asked: &Node, arm: &'a Node) -> Option<&'a Call> {
+    let asking = asked.call().filter(|it| matches!(it.name.as_str(), "[]" | "key?" | "has_key?" | "include?"))?;
+    let tables = |call: &Call| call.receiver.as_ref().map(table_names);
+    let follows = |call: &&Call| match &call.args[..] {
+        [key, value] => !locals(value).is_empty() && locals(value).is_subset(&locals(key)),
+        _ => false,
+    };
+    let mut calls = arm.statements().iter().filter_map(Node::call);
+    calls.find(|call| call.name == "[]=" && tables(call) == tables(asking)).filter(follows)
+}
+
+fn locals(node: &Node) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    node.walk(&mut |inner| names.extend(inner.variable().filter(|name| !name.starts_with(['@', '$']))));
+    names
+}
+
+/// The variables that go up by one, and never by more or down.
+fn counters(index: &Index) -> BTreeSet<String> {
+    let (mut counted, mut others) = (BTreeSet::new(), BTreeSet::new());
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            let Kind::Assign { target, operator, value } = &node.kind else { return };
+            let Some(name) = target.variable().filter(|name| name.starts_with('@')) else { return };
+            let on_itself = value.call().filter(|it| it.receiver.as_ref().and_then(Node::variable) == Some(name));
+            let (step, by) = on_itself.map_or((operator, Some(&**value)), |call| (&call.name, call.args.first()));
+            match (step.as_str(), by.map(|it| &it.kind)) {
+                ("+", Some(Kind::Int(1))) | ("succ" | "next", None) => counted.insert(name.to_owned()),
+                ("+" | "-" | "pred", _) => others.insert(name.to_owned()),
+                _ => false,
+            };
+        });
+    }
+    &counted - &others
+}
+
+/// The text of a literal, or of each constant that has the node's name.
+fn texts_of(index: &Index, node: &Node) -> Vec<String> {
+    let name = node.constant().map(crate::english::base_name);
+    let constants = index.constants.keys().filter(|path| Some(crate::english::base_name(path)) == name);
+    let values = constants.filter_map(|path| Some(index.constant_value(path, &[])?.0));
+    values.chain([node]).filter_map(Node::text).map(str::to_owned).collect()
+}
+
+fn table_names(table: &Node) -> Vec<String> {
+    match &table.bare().kind {
+        Kind::Var(name) => vec![name.clone()],
+        Kind::Const(path) => vec![crate::english::base_name(path).to_owned()],
+        Kind::Call(call) => vec![format!("@{}", call.name), format!("@@{}", call.name)],
+        _ => Vec::new(),
+    }
+}
