@@ -210,10 +210,15 @@ impl Session<'_> {
         result
     }
 
+    /// Ends at the first program that is lost, as each takes long, and those after it are often much the same.
+    pub fn run_until_lost(&mut self, requests: &[Request]) -> Vec<Reply> {
+        if self.worker.is_rails { self.run(requests) } else { self.execute(&Vec::from_iter(requests), true) }
+    }
+
     pub fn run(&mut self, requests: &[Request]) -> Vec<Reply> {
         let known: Vec<Option<Reply>> = requests.iter().map(|it| self.memory.as_ref()?.recall(it)).collect();
         let unknown: Vec<&Request> = requests.iter().zip(&known).filter(|it| it.1.is_none()).map(|it| it.0).collect();
-        let replies = self.execute(&unknown);
+        let replies = self.execute(&unknown, false);
         if let Some(memory) = &mut self.memory {
             unknown.iter().zip(&replies).for_each(|(request, reply)| memory.keep(request, reply));
         }
@@ -224,14 +229,13 @@ impl Session<'_> {
     /// In a process that nothing else has run in.
     pub fn run_afresh(&mut self, request: &Request) -> Reply {
         self.end();
-        self.execute(&[request]).remove(0)
+        self.execute(&[request], false).remove(0)
     }
 
-    fn execute(&mut self, requests: &[&Request]) -> Vec<Reply> {
+    fn execute(&mut self, requests: &[&Request], ends_if_lost: bool) -> Vec<Reply> {
         let lines: Vec<String> = requests.iter().map(|request| request.line()).collect();
         let mut replies: Vec<Reply> = Vec::new();
-        self.worker.executions += lines.len() as u64;
-        while replies.len() < lines.len() {
+        while replies.len() < lines.len() && !(ends_if_lost && replies.last().is_some_and(Reply::is_lost)) {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
                 let fork = self.fork;
@@ -250,6 +254,7 @@ impl Session<'_> {
                 }
             }
         }
+        self.worker.executions += replies.len() as u64;
         replies
     }
 

@@ -281,9 +281,12 @@ fn drop_redundant(knowledge: &Knowledge, pool: &Pool, cases: &mut [Case]) {
 fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     defaults::spell_out(knowledge, hunt.method, &mut case.witnesses, |at| hunt.wanted[at].leaves_an_argument_out());
     let method = &knowledge.index.methods[hunt.method];
-    let obstacle = match (&hunt.trouble, hunt.blocked.first()) {
+    // Once the method has been called, an effect of some other set-up is not what stands in the way.
+    let was_called = hunt.goals().next().is_some() || hunt.trouble.as_ref().is_some_and(|(_, reply)| reply.called);
+    let blocked = hunt.blocked.first().filter(|(is_in_set_up, _)| !(*is_in_set_up && was_called));
+    let obstacle = match (&hunt.trouble, blocked) {
         _ if hunt.anchor.is_some() && case.witnesses.is_empty() => Obstacle::NothingStable,
-        (_, Some((owner, name))) => {
+        (_, Some((_, (owner, name)))) => {
             Obstacle::Blocked(format!("{owner}.{name}").replace(".#", "#").trim_start_matches("self.").to_owned())
         }
         _ if hunt.anchor.is_some() => Obstacle::OutOfBudget,

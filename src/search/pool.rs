@@ -3,7 +3,7 @@
 use super::cost;
 use super::history::History;
 use super::host::Host;
-use super::hunt::Footing;
+use super::hunt::{Footing, Stalls};
 use super::knowledge::{Knowledge, Seed};
 use super::needs::{Ledger, Needs};
 use crate::code::Expr;
@@ -38,6 +38,7 @@ pub struct Pool {
     /// The same for what they left in streams and files.
     pub stored: Vec<Expr>,
     pub needs: Ledger,
+    pub stalls: Stalls,
     /// For each method, calls of others that have passed through it.
     pub footings: BTreeMap<MethodId, Vec<Arc<Footing>>>,
     /// The goals that some sound program has met.
@@ -62,6 +63,7 @@ pub struct Harvest {
     pub written: Vec<(MethodId, Expr)>,
     pub stored: Vec<Expr>,
     pub needs: Vec<(Expr, Needs)>,
+    pub stalls: Stalls,
     pub footings: Vec<(MethodId, Arc<Footing>)>,
     pub covered: Vec<GoalId>,
     /// How often a search with no sound program yet got further before it failed.
@@ -124,6 +126,7 @@ impl Pool {
                 }
             }
         }
+        self.stalls.add(harvest.stalls);
         harvest.needs.into_iter().for_each(|(call, needs)| self.needs.note(&call, needs));
         for (method, footing) in harvest.footings {
             let known = self.footings.entry(method).or_default();

@@ -7,10 +7,12 @@ mod footings;
 mod isolation;
 mod lessons;
 mod proposals;
+mod stalls;
 mod thrift;
 mod troubles;
 
 pub use footings::Footing;
+pub use stalls::Stalls;
 
 use super::cost;
 use super::dice::Dice;
@@ -80,7 +82,8 @@ pub struct Hunt {
     pub trouble: Option<(Program, Reply)>,
     /// Accidents on ordinary input, by the place that raised.
     pub accidents: BTreeMap<(usize, u32), (Program, Reply)>,
-    pub blocked: BTreeSet<(String, String)>,
+    /// The effects that were met, after whether that was only in the set-up.
+    pub blocked: BTreeSet<(bool, (String, String))>,
     /// The work done since a context or a goal that was new to the project.
     pub barren: usize,
     pub dice: Dice,
@@ -103,6 +106,8 @@ pub struct Hunt {
     /// The work of one program of the last batch.
     heaviness: usize,
     thrift: thrift::Thrift,
+    /// Those of this round, which the pool has yet to hear of.
+    stalls: Stalls,
 }
 
 fn fingerprint(value: &impl Hash) -> u64 {
@@ -137,6 +142,7 @@ impl Hunt {
             extensions: 0,
             heaviness: 0,
             thrift: thrift::Thrift::default(),
+            stalls: Stalls::default(),
         }
     }
 
@@ -243,7 +249,7 @@ impl Hunt {
                 }
             }
             // The end of the way is run even where the budget ends here, as others wait for the object.
-            let way = blocked.map_or(0, |blocked| self.contain(knowledge, session, blocked));
+            let way = blocked.map_or(0, |blocked| self.contain(knowledge, pool, session, blocked));
             spent += if way > 0 && spent == 0 { 1 } else { work + way };
             self.barren += work;
         }
@@ -257,6 +263,7 @@ impl Hunt {
         let ordinary = ordinary.and_then(|anchor| anchor.as_recipe(&knowledge.index.methods[self.method]));
         harvest.recipes.iter_mut().for_each(|recipe| recipe.is_ordinary = ordinary.as_ref() == Some(&recipe.source));
         harvest.recipes.sort_by_key(|recipe| !recipe.is_ordinary);
+        harvest.stalls = std::mem::take(&mut self.stalls);
         harvest
     }
 
@@ -274,6 +281,7 @@ impl Hunt {
             && self.unentered(knowledge, open).is_empty()
     }
 
+    /// Those that come after a lost one get no reply, and go back to the queue.
     fn execute(
         &mut self,
         knowledge: &Knowledge,
@@ -283,8 +291,15 @@ impl Hunt {
     ) -> Vec<Reply> {
         let method = &knowledge.index.methods[self.method];
         let requests = programs.iter().map(|program| self.thrift.allotted(program).request(method, mode));
-        let replies = session.run(&requests.collect::<Vec<_>>());
-        replies.iter().filter(|_| knowledge.facts.rails.is_none()).for_each(|reply| self.thrift.note(reply));
+        let replies = session.run_until_lost(&requests.collect::<Vec<_>>());
+        for (program, reply) in programs.iter().zip(&replies).filter(|_| knowledge.facts.rails.is_none()) {
+            self.thrift.note(reply);
+            self.stalls.note(program, reply);
+        }
+        for program in programs[replies.len()..].iter().rev() {
+            self.tried.remove(&fingerprint(program));
+            self.pending.push_front(program.clone());
+        }
         replies
     }
 

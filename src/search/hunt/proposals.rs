@@ -83,6 +83,7 @@ impl Hunt {
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
             let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
             let program = program.filter(|it| it.env.as_ref().is_none_or(soundness::is_environment));
+            let program = program.filter(|it| !pool.stalls.foretell(it));
             let program = program.filter(|it| self.inventor(knowledge, pool, 0, Vec::new()).could_run(it));
             let program = program.filter(|it| !pool.is_isolating || likeness::is_lifelike(knowledge, pool, it));
             programs

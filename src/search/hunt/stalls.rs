@@ -1,0 +1,70 @@
+//! The stubs with which programs hang, such as one that runs a thread's endless work at once.
+
+use super::fingerprint;
+use crate::probe::Reply;
+use crate::search::program::Program;
+use std::collections::HashMap;
+
+const FEWEST_LOST: usize = 4;
+/// Where more end for each that is lost, the stub is not the cause.
+const ENDED_PER_LOST: usize = 3;
+
+/// For each stub, how many programs with it were lost, and how many were not.
+#[derive(Default)]
+pub struct Stalls(HashMap<u64, (usize, usize)>);
+
+impl Stalls {
+    pub fn note(&mut self, program: &Program, reply: &Reply) {
+        for stub in &program.stubs {
+            let (lost, ended) = self.0.entry(fingerprint(stub)).or_default();
+            *if reply.is_lost() { lost } else { ended } += 1;
+        }
+    }
+
+    pub fn add(&mut self, others: Self) {
+        for (stub, (lost, ended)) in others.0 {
+            let own = self.0.entry(stub).or_default();
+            *own = (own.0 + lost, own.1 + ended);
+        }
+    }
+
+    /// Whether the program is too likely to hang to be worth a run.
+    pub fn foretell(&self, program: &Program) -> bool {
+        let mut known = program.stubs.iter().filter_map(|stub| self.0.get(&fingerprint(stub)));
+        known.any(|(lost, ended)| *lost >= FEWEST_LOST && lost * ENDED_PER_LOST > *ended)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::code::Expr;
+    use crate::search::Stub;
+
+    fn with(answer: i64) -> Program {
+        let stub = Stub::new(Expr::constant("Thread"), "new", Expr::Int(answer));
+        Program { stubs: vec![stub], ..Program::new(None, Vec::new()) }
+    }
+
+    fn after(lost: usize, ended: usize) -> Stalls {
+        let mut all = Stalls::default();
+        for at in 0..lost + ended {
+            let mut one = Stalls::default();
+            one.note(&with(1), &Reply { stopped: (at < lost).then(|| "lost".into()), ..Reply::default() });
+            all.add(one);
+        }
+        all
+    }
+
+    #[test]
+    fn a_stub_with_which_programs_keep_hanging_is_given_up() {
+        assert!(after(4, 2).foretell(&with(1)));
+        assert!(!after(4, 2).foretell(&with(2)));
+    }
+
+    #[test]
+    fn one_with_which_few_or_a_small_share_hang_is_kept() {
+        assert!(!after(3, 0).foretell(&with(1)));
+        assert!(!after(4, 40).foretell(&with(1)));
+    }
+}
