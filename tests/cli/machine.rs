@@ -118,3 +118,21 @@ end
     let spec = partly_specified("noon", source);
     assert!(spec.contains("described_class.noon") && !spec.contains("receive("), "{spec}");
 }
+
+#[test]
+fn names_that_a_file_keeps_as_it_loads_are_left_open() {
+    let source = "require 'etc'
+require 'socket'
+
+class Stamp
+  HOST = Socket.gethostname
+  USER = Etc.getlogin
+
+  def host = [:host, HOST]
+  def user = [:user, USER]
+  def parent = [:parent, Process.ppid]
+end
+";
+    let spec = partly_specified("stamp", source);
+    assert_holds(&spec, &["[:host, anything]", "[:user, anything]", "[:parent, anything]"]);
+}

@@ -10,7 +10,7 @@ module WhenwithAgent
 
     def boot
       prepare
-      MethodLists.install(@project, @settings[:search]) if own_examples? && !@settings[:rails]
+      unsettle if own_examples? && !@settings[:rails]
       @project.load_helper
       Guards.install(@project)
       announce(@settings[:sources] ? explore : {})
@@ -27,6 +27,12 @@ module WhenwithAgent
       @settings[:search] || !@settings[:sources]
     end
 
+    # Before the project can keep what differs between machines.
+    def unsettle
+      MethodLists.install(@project, @settings[:search])
+      Machine.hide_names if @settings[:search]
+    end
+
     def announce(facts)
       reply(facts)
     end
@@ -40,7 +46,7 @@ module WhenwithAgent
     def prepare
       load_rspec
       @stage = 'helper'
-      %w[stringio fileutils tmpdir socket].each { |feature| require feature }
+      %w[stringio etc fileutils tmpdir socket].each { |feature| require feature }
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
       PARTS.each { |name| require_relative name }

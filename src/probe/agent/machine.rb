@@ -56,6 +56,12 @@ module WhenwithAgent
     end
 
     class << self
+      # A file may keep these as it loads, before any guard could ask for a stub. No text that holds them is pinned.
+      def hide_names
+        Socket.singleton_class.prepend(Module.new { define_method(:gethostname) { +'whenwith-host' } })
+        Etc.singleton_class.prepend(Module.new { define_method(:getlogin) { +'whenwith-user' } })
+      end
+
       def install(project)
         @project = project
         @runs = 0

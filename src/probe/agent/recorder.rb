@@ -36,8 +36,9 @@ module WhenwithAgent
       @steps -= steps
     end
 
+    # A thread that outlives its program may have put back the steps of another.
     def spent
-      @given - @steps
+      (@given - @steps).then { |steps| steps.finite? && steps.positive? ? steps : 0 }
     end
 
     # Forgets the outcomes so far, so that set-up does not count.

@@ -45,9 +45,7 @@ module WhenwithAgent
 
     # Nor is that of the process. The other one is too high to be any process's, should the code send it a signal.
     module ProcessId
-      def pid
-        super + (World.other_ids? ? 10**9 : 0)
-      end
+      %i[pid ppid].each { |name| define_method(name) { super() + (World.other_ids? ? 10**9 : 0) } }
     end
 
     # What the project times takes no time, as it would otherwise be chance which of two things took longer.
