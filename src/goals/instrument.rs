@@ -277,6 +277,15 @@ impl Rewriter<'_> {
     }
 
     fn call(&mut self, node: &Node, call: &Call, frame: Frame) {
+        if let ([left, right], true) = (&call.args[..], call.name.ends_with("secure_compare") && !call.safe)
+            && call.args.iter().all(|arg| is_wrappable(arg) && !matches!(arg.kind, Kind::Hash(_) | Kind::Splat(_)))
+        {
+            let tap = self.tap("==", left, frame);
+            call.receiver.iter().for_each(|receiver| self.visit(receiver, frame));
+            self.wrap(left, format!("$__w.l({tap},("), "))", |this| this.visit(left, frame));
+            self.wrap(right, format!("$__w.r({tap},("), "))", |this| this.visit(right, frame));
+            return call.block.iter().for_each(|block| self.visit(block, frame));
+        }
         // A wrapped `self` could not be sent a private method.
         let Some(receiver) = call.receiver.as_ref().filter(|_| !call.is_on_self()) else {
             return self.children(node, frame);

@@ -1,10 +1,13 @@
 //! Witnesses for a method whose plainest programs show nothing that can be pinned.
 
+use super::knowledge::{arguments, parameter_name};
 use super::witnesses::{Examiner, is_strong};
 use super::{Program, Purpose, RECEIVER, cost};
 use crate::code::{Call, Expr, is_setter};
 use crate::probe::{Reply, Trace};
+use crate::ruby::{Node, Param};
 
+const STREAMS: [&str; 4] = ["$stdout", "$stderr", "STDOUT", "STDERR"];
 const LAST_TRIES: usize = 8;
 /// What a program may cost beyond the ordinary call.
 const MOST_UNSHRUNK: usize = 100;
@@ -28,6 +31,25 @@ impl Examiner<'_, '_> {
         (!program.steps.contains(&step)).then_some(())?;
         let prepared = Program { steps: [&program.steps[..], &[step]].concat(), ..program.clone() };
         self.shrinker().first(&[prepared], &|_, reply| reply.hits == *trace)
+    }
+
+    /// RSpec hears output by replacing `$stdout` for the call, and an object that the set-up has built keeps the old one.
+    pub(super) fn with_own_stream(&mut self, program: &Program, trace: &Trace) -> Option<(Program, Reply)> {
+        let is_built_early = program.steps.iter().any(|step| step.mentions(RECEIVER));
+        let built = program.receiver.as_ref()?.call().filter(|call| is_built_early && call.name == "new")?;
+        let Some(Expr::Const(class)) = &built.receiver else { return None };
+        let constructor = &self.knowledge.index.methods[self.knowledge.lookup(class, true, "new")?];
+        let is_stream =
+            |default: &Node| default.variable().or(default.constant()).is_some_and(|it| STREAMS.contains(&it));
+        let value = |(at, param): (usize, &Param)| {
+            let given = built.args.iter().find(|arg| arg.name == parameter_name(constructor, at));
+            let stream = param.default.as_ref().filter(|it| is_stream(it));
+            given.map(|arg| arg.value.clone()).or(stream.map(|_| Expr::constant("StringIO").send("new", [])))
+        };
+        let args = arguments(constructor, constructor.def.params.iter().enumerate().map(value).collect());
+        (args.len() > built.args.len()).then_some(())?;
+        let changed = Program { receiver: Some(Call { args, ..built.clone() }.into()), ..program.clone() };
+        self.shrinker().first(&[changed], &|_, reply| reply.hits == *trace)
     }
 
     /// For a method whose ordinary call shows nothing: the first call near it that does.

@@ -37,7 +37,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of, data_of, is_stand_in, platform_of};
+pub use invent::{Inventor, answers_of, data_of, decoded, is_stand_in, platform_of};
 pub use knowledge::{Knowledge, Text};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
@@ -282,8 +282,13 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     defaults::spell_out(knowledge, hunt.method, &mut case.witnesses, |at| hunt.wanted[at].leaves_an_argument_out());
     let method = &knowledge.index.methods[hunt.method];
     // Once the method has been called, an effect of some other set-up is not what stands in the way.
+    // Nor is one that a stub has got past.
     let was_called = hunt.goals().next().is_some() || hunt.trouble.as_ref().is_some_and(|(_, reply)| reply.called);
-    let blocked = hunt.blocked.first().filter(|(is_in_set_up, _)| !(*is_in_set_up && was_called));
+    let stubs = || hunt.entries.iter().filter(|it| it.is_sound).flat_map(|it| &it.program.stubs);
+    let blocked = hunt.blocked.iter().find(|(is_in_set_up, (owner, name))| {
+        let is_stubbed = stubs().any(|stub| stub.target.to_string() == *owner && stub.name == *name);
+        !(*is_in_set_up && was_called || is_stubbed)
+    });
     let obstacle = match (&hunt.trouble, blocked) {
         _ if hunt.anchor.is_some() && case.witnesses.is_empty() => Obstacle::NothingStable,
         (_, Some((_, (owner, name)))) => {

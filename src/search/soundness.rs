@@ -21,6 +21,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
+        && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
@@ -49,6 +50,12 @@ fn reads_own_clock(owner: &str, program: &Program, reply: &Reply) -> bool {
         return false;
     };
     reply.noted(reader) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
+}
+
+/// The clock is stopped at noon in the local zone, so whether so many seconds since 1970 come before that depends on it.
+fn is_about_now(seconds: f64) -> bool {
+    const NOON_IN_UTC: f64 = 1_715_774_400.0;
+    (seconds - NOON_IN_UTC).abs() < 86_400.0
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.

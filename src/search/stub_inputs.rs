@@ -1,5 +1,6 @@
 //! The parts of a stub's answer that the search may change as it does an argument.
 
+use super::data_of;
 use super::program::Stub;
 use super::stubs::as_named;
 use crate::code::{Call, Expr};
@@ -7,6 +8,9 @@ use crate::english;
 
 /// The text that a stand-in for a socket or a pipe gives to read.
 pub const REPLY: &str = "reply";
+/// How the words for a part of a response begin, and those for what a command printed.
+const SERVED: &str = "response ";
+const OUTPUT: &str = "output";
 /// Doubles whose answers belong together.
 const FIXED: [&str; 5] = ["status", "response", "http", "smtp", "file"];
 const READERS: [&str; 4] = ["`", "gets", "read", "readline"];
@@ -28,6 +32,11 @@ impl Stub {
         self.places().into_iter().map(|(path, words)| (words, at(path))).collect()
     }
 
+    /// Whether the input at this position is what a server or a command gave.
+    pub fn serves(&self, at: usize) -> bool {
+        !self.isolates && self.places().get(at).is_some_and(|(_, words)| words.starts_with(SERVED) || words == OUTPUT)
+    }
+
     pub fn inputs_mut(&mut self) -> Vec<&mut Expr> {
         fn gather<'a>(part: &'a mut Expr, paths: Vec<&[usize]>) -> Vec<&'a mut Expr> {
             if paths.iter().any(|path| path.is_empty()) {
@@ -43,6 +52,10 @@ impl Stub {
     fn places(&self) -> Vec<Place> {
         match self.answer {
             Expr::Str(_) if self.is_reader() => vec![Place::default()],
+            Expr::Array(ref captured) if !self.isolates && self.name.starts_with("capture") => {
+                let has_output = captured.first().and_then(Expr::text).is_some_and(|text| !text.is_empty());
+                Vec::from_iter(has_output.then(|| (vec![0], OUTPUT.into())))
+            }
             _ if self.isolates && as_named(&self.answer).is_some() => {
                 let is_made = self.name == "new";
                 vec![(vec![1], if is_made { english::class_noun(&self.target.to_string()) } else { self.name.clone() })]
@@ -55,6 +68,18 @@ impl Stub {
 fn places_in(part: &Expr) -> Vec<Place> {
     match as_named(part) {
         Some((REPLY, _)) => vec![(vec![1], REPLY.into())],
+        Some(("response", Expr::Call(double))) if double.name.ends_with("_double") => {
+            let is_data = |(path, _): &Place| {
+                let answer = double.args[1].value.children()[path[0]];
+                !answer.children().is_empty()
+            };
+            let plainly = |(path, words): Place| under(1, under(1, (path, words.replace("parsed_response", "body"))));
+            answers("response", double).into_iter().filter(is_data).map(plainly).collect()
+        }
+        // A failure is told by its status.
+        Some(("response", real)) if !real.any(&|it| *it == Expr::constant("Net::HTTPOK")) => Vec::new(),
+        _ if data_of(part).is_some() => vec![(Vec::new(), format!("{SERVED}body"))],
+        _ if is_header(part) => vec![(vec![1], format!("{SERVED}header"))],
         Some((label, Expr::Call(double))) if double.name.ends_with("_double") && !FIXED.contains(&label) => {
             answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
         }
@@ -63,6 +88,14 @@ fn places_in(part: &Expr) -> Vec<Place> {
             children.flat_map(|(at, child)| places_in(child).into_iter().map(move |it| under(at, it))).collect()
         }
     }
+}
+
+/// `receive(:[]).and_return(text)`, on a real response.
+fn is_header(part: &Expr) -> bool {
+    let receiving = Expr::function("receive", [Expr::sym("[]")]);
+    part.call().is_some_and(|call| {
+        call.receiver.as_ref() == Some(&receiving) && matches!(&call.args[..], [arg] if arg.value.text().is_some())
+    })
 }
 
 /// A message that answers nil is a command.

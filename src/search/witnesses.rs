@@ -212,7 +212,7 @@ impl<'s> Examiner<'_, 's> {
                     self.knowledge.messages.contains(name.as_str()) || ["request", "write"].contains(&name.as_str());
                 let mut answered = program.stubs.iter().flat_map(Stub::inputs).map(|(words, _)| words);
                 let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
-                is_own && !name.ends_with('?') && !(args.is_empty() && is_read)
+                is_own && !name.ends_with('?') && !((args.is_empty() || name == "[]") && is_read)
             }
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.
@@ -253,6 +253,10 @@ impl<'s> Examiner<'_, 's> {
         }
         let (program, reply) = self.shrinker().on_named_platform((program, reply));
         let (facts, observed) = self.facts(&program);
+        let prints = facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));
+        if let Some(found) = prints.then(|| self.with_own_stream(&program, &reply.hits)).flatten() {
+            return self.add_against(prey, purpose, found);
+        }
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));
         mutants.sort_by_key(|id| (Some(*id) != prey, self.case.trials.get(id).copied()));
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.afforded(MUTANTS_PER_WITNESS, &reply) });

@@ -166,8 +166,9 @@ impl Lifter<'_> {
         }
         let watched = bindings.watched.clone();
         let lets = bindings.lets.iter_mut().map(|(_, value)| value);
-        let receivers = lets.filter(|value| **value == Expr::name(RECEIVER));
-        for expr in bindings.before.iter_mut().chain(receivers) {
+        let names_argument = |value: &Expr| value.any(&|part| search::parameter_behind(part).is_some());
+        let referring = lets.filter(|value| **value == Expr::name(RECEIVER) || names_argument(value));
+        for expr in bindings.before.iter_mut().chain(referring) {
             expr.rewrite(&mut |part| {
                 if let Expr::Name(name) = part {
                     *part = watched.get(name).map_or_else(|| part.clone(), |name| reference(name));

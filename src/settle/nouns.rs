@@ -23,6 +23,9 @@ pub fn noun(value: &Expr) -> String {
     if let Some(noun) = super::rails::noun(value) {
         return noun;
     }
+    if let Some(text) = crate::search::decoded(value) {
+        return format!("{} encoded", noun(text));
+    }
     if let Some(Prepared { object, calls }) = Prepared::of(value) {
         return format!(
             "{} after {}",
@@ -85,6 +88,8 @@ pub fn noun(value: &Expr) -> String {
                 )
             }
             (Some(Expr::Const(format)), _) if crate::search::data_of(value).is_some() => format!("a {format} document"),
+            (_, "format") if call.args.len() == 2 => noun(&call.args[1].value),
+            (_, "hexdigest" | "base64digest" | "digest") => "the right digest".into(),
             (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
             (Some(start), "ljust") if call.args.len() == 2 => {
                 let zeros = if call.args[1].value == Expr::Bytes(vec![0]) { "zeros" } else { "zeros and ones" };

@@ -54,7 +54,10 @@ fn effects_become_set_up_and_expectations() {
     assert_holds(&files, &["Dir.chdir(tmpdir)", "expect(File.read(File.join(tmpdir, 'office.log')))"]);
     assert!(!files.contains("receive(:delete)") && !files.contains("receive(:write)"), "{files}");
     let mail = "expect(smtp).to have_received(:send_message).with('Subject: Rent'";
-    assert_holds(&spec("web"), &[r#"'{"rate":"#, "Net::HTTPNotFound.new", "and_yield(http)", "ECONNREFUSED", mail]);
+    assert_holds(
+        &spec("web"),
+        &["JSON.generate({ 'rate' => 2 })", "Net::HTTPNotFound.new", "and_yield(http)", "ECONNREFUSED", mail],
+    );
     assert_holds(&spec("shell"), &["have_received(:system).with('true')", "success?: false", "have_received(:sleep)"]);
     assert!(!spec("shell").contains("#checked"));
     let world = ["to_stdout", "SystemExit", "receive(:now)", "receive(:today)", "srand(1)", "'OFFICE_REGION' =>"];

@@ -10,6 +10,7 @@ mod docs;
 mod effects;
 mod explain;
 mod flow;
+mod formats;
 mod generate;
 mod hosts;
 mod init;

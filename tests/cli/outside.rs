@@ -151,7 +151,10 @@ class Ledger
 end
 ";
     let (_, spec) = specified("ledger", source);
-    assert_holds(&spec, &[":get => response, :use_ssl= => nil", r#"'{"cents":5}'"#, "raise_error(IOError, 'refused')"]);
+    assert_holds(
+        &spec,
+        &[":get => response, :use_ssl= => nil", "JSON.generate({ 'cents' => 100 })", "raise_error(IOError, 'refused')"],
+    );
 }
 
 #[test]
@@ -166,4 +169,16 @@ fn a_parameter_that_is_tested_and_then_expanded_is_a_path() {
 end
 ";
     assert_holds(&specified("shelf", source).1, &["described_class.new('root')", "eq('plain root')"]);
+}
+
+#[test]
+fn an_object_that_keeps_stdout_and_is_prepared_gets_a_stream_of_its_own() {
+    let source = "class Reporter
+  attr_accessor :verbose
+
+  def initialize(io = $stdout) = @io = io
+  def report = @io.puts(verbose ? 'All of it' : 'Done')
+end
+";
+    assert_holds(&specified("reporter", source).1, &["StringIO.new", "to(\"All of it\\n\")"]);
 }

@@ -419,3 +419,22 @@ fn a_test_database_that_another_environment_uses_is_refused() {
         assert_holds(&refusal(&shop), &[&format!("is also the {environment} database"), "of its own"]);
     }
 }
+
+#[test]
+fn a_service_gets_the_formats_that_it_parses() {
+    let shop = migrated(shop());
+    let source = "class Intake
+  def self.kind(text) = JSON.parse(text).dig('order', 'state') == 'paid' ? :paid : :open
+
+  def self.large
+    body = Net::HTTP.get(URI('https://example.com/orders'))
+    JSON.parse(body).map { |order| order['total'] > 100 ? :large : :small }
+  end
+end
+";
+    shop.write("app/services/intake.rb", &format!("require 'net/http'\n{source}"));
+    shop.done("generate app/services/intake.rb");
+    let parts = ["JSON.generate({ 'order' => { 'state' => 'paid' } })", "JSON.generate([{ 'total' => 101 }])"];
+    assert_holds(&shop.read("spec/services/intake_spec.rb"), &parts);
+    shop.green();
+}

@@ -475,3 +475,17 @@ end
 ";
     assert_holds(&specified("handles", source).1, &["eq(:many)", "eq(:few)"]);
 }
+
+#[test]
+fn a_setting_of_an_object_named_as_a_cache_is_put_back() {
+    let source = "module Throttle
+  class Cache
+    attr_accessor :prefix
+  end
+
+  def self.cache = @cache ||= Cache.new
+  def self.key(name) = cache.prefix ? [cache.prefix, name] : [name]
+end
+";
+    assert_holds(&specified("throttle", source).1, &["described_class.cache.prefix = original"]);
+}

@@ -210,7 +210,7 @@ fn a_verb_of_an_http_library_gives_a_double_of_its_response() {
     let project = Scratch::with(&[("vendor/httparty.rb", library), ("lib/rates.rb", source)]);
     project.covered();
     let spec = project.read("spec/rates_spec.rb");
-    assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 5 }", "the response is 404", ".com/USD')"]);
+    assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 2 }", "the response is 404", ".com/USD')"]);
     assert!(!spec.contains("have_received(:code)"), "{spec}");
 }
 

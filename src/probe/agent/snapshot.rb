@@ -44,7 +44,7 @@ module WhenwithAgent
       @seen[holder] = true
       slot = Slot.new(holder, @state.of(holder), root, route)
       @slots << slot unless Reflect.object(holder, :frozen?)
-      watch_members(slot, name, depth + 1) if slot.saved.size <= MAX_WALKED * 2
+      watch_members(slot, name, depth + 1) if slot.saved.size <= MAX_WALKED * 2 && !CACHE.match?(name)
     end
 
     def watch_members(slot, name, depth)
@@ -56,10 +56,18 @@ module WhenwithAgent
 
     # A hash that fills itself is a cache, unless callers may assign it.
     def watchable?(holder, name, root, route)
-      return false if @caches[name] === holder || CACHE.match?(name)
+      return false if @caches[name] === holder
+      return settable?(holder, route) if CACHE.match?(name)
       return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder
 
       State.list?(holder) || @project.module?(Reflect.object(holder, :class))
+    end
+
+    # A cache of the project's own class may have settings.
+    def settable?(holder, route)
+      return false if route.nil? || defined?(::Rails.application) || Hash === holder || State.list?(holder)
+
+      @project.module?(Reflect.object(holder, :class))
     end
   end
 end

@@ -100,7 +100,7 @@ impl Hunt {
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));
         }
-        answers.extend(inventor.with_documents(program));
+        answers.extend(inventor.with_formats(program));
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));

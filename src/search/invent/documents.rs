@@ -3,11 +3,12 @@
 use super::Inventor;
 use crate::code::Expr;
 use crate::ruby::MethodId;
-use crate::search::knowledge::{Format, Knowledge, Shape};
+use crate::search::knowledge::{Format, Knowledge, Shape, Sort};
 use crate::search::program::Program;
 use std::sync::Arc;
 
-const MAX_PLACES: usize = 4;
+const MAX_KEYS: usize = 8;
+const MAX_DEPTH: usize = 4;
 const FILE_LOADERS: [&str; 2] = ["load_file", "safe_load_file"];
 
 /// The data that a document is made from.
@@ -28,8 +29,36 @@ pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr
     knowledge.facts.rails.is_none().then(|| Expr::constant(class).send(writer, [data]))
 }
 
+/// Data with each key that the code reads, and one item in each list. `None` where it reads none.
+pub(super) fn all_that_is_read(knowledge: &Knowledge, shape: &Shape) -> Option<Expr> {
+    (!shape.keys.is_empty() || !shape.element.is_empty()).then(|| filled(knowledge, shape, 0))
+}
+
+fn filled(knowledge: &Knowledge, shape: &Shape, depth: usize) -> Expr {
+    let below = |shape: Arc<Shape>| filled(knowledge, &shape, depth + 1);
+    let is_sort = |class: &str| shape.sorts.first().is_some_and(|(sort, _)| *sort == Sort::named(class));
+    let is_used_as_list = !shape.methods.is_empty() && shape.methods.keys().all(|it| knowledge.answers("Array", it));
+    let is_list = is_sort("Array") || is_used_as_list && crate::english::is_plural(&shape.name);
+    let known = shape.compared.iter().chain(&shape.suggested);
+    match known.filter(|it| matches!(it, Expr::Str(_) | Expr::Int(_))).find(|it| it.text() != Some("")) {
+        _ if depth < MAX_DEPTH && !shape.keys.is_empty() => {
+            let keys = shape.keys.iter().take(MAX_KEYS);
+            Expr::Hash(keys.map(|(key, _)| (key.clone(), below(knowledge.under_key(shape, key)))).collect())
+        }
+        _ if depth < MAX_DEPTH && (!shape.element.is_empty() || is_list) => {
+            let item = below(knowledge.shape(&shape.element));
+            let is_table = shape.methods.contains_key("each_pair");
+            if is_table { Expr::Hash(vec![(Expr::str("name"), item)]) } else { Expr::Array(vec![item]) }
+        }
+        _ if shape.is_flag && !crate::english::is_plural(&shape.name) => Expr::Bool(true),
+        Some(value) => value.clone(),
+        None if shape.is_flag || is_sort("Integer") || is_sort("Float") => Expr::Int(5),
+        None => Expr::str("example"),
+    }
+}
+
 /// No parser gives back a pattern, a range or an object of ours.
-fn make_plain(data: &mut Expr) {
+pub(super) fn make_plain(data: &mut Expr) {
     let is_plain = |value: &Expr| value.is_scalar() || matches!(value, Expr::Array(_) | Expr::Hash(_));
     match data {
         Expr::Hash(pairs) => pairs.retain(|(_, value)| !matches!(value, Expr::Regex(_))),
@@ -42,8 +71,7 @@ fn make_plain(data: &mut Expr) {
 impl Inventor<'_> {
     /// What the code being explored does with the data that it parses.
     fn parsed(&self) -> Option<Arc<Shape>> {
-        let mut documents = self.focus.iter().rev().filter_map(|method| self.knowledge.document(*method));
-        documents.next().filter(|_| self.knowledge.facts.rails.is_none()).map(|(_, shape)| shape)
+        self.parsers().into_iter().rev().find_map(|method| self.knowledge.document(method)).map(|(_, shape)| shape)
     }
 
     fn data(&mut self, shape: &Shape) -> Expr {
@@ -74,26 +102,17 @@ impl Inventor<'_> {
     }
 
     /// The program with each of some texts in turn as a document, or with the one that it has filled in.
-    pub fn with_documents(&mut self, program: &Program) -> Vec<Program> {
+    pub(super) fn with_documents(&mut self, program: &Program) -> Vec<Program> {
         let parts = program.parts();
         if parts.iter().any(|part| data_of(part).is_some()) {
             return Vec::from_iter(self.with_sample_filled(program));
         }
-        let of_texts = self.focus.iter().filter(|method| !self.knowledge.names_any(**method, &FILE_LOADERS));
-        let parsed = of_texts.rev().find_map(|method| self.knowledge.document(*method));
-        let Some((format, shape)) = parsed.filter(|_| self.knowledge.facts.rails.is_none()) else { return Vec::new() };
+        let of_texts = self.parsers().into_iter().filter(|method| !self.knowledge.names_any(*method, &FILE_LOADERS));
+        let parsed = of_texts.rev().find_map(|method| self.knowledge.document(method));
+        let Some((format, shape)) = parsed else { return Vec::new() };
         let (class, writer) = format.writer();
-        let document = Expr::constant(class).send(writer, [self.data(&shape)]);
-        let is_name = |part: &Expr| {
-            let calls = parts.iter().filter_map(|whole| whole.call());
-            let naming = calls.filter(|call| call.name.ends_with("_double") || call.name == "join");
-            let keys = parts.iter().flat_map(|whole| if let Expr::Hash(pairs) = whole { &pairs[..] } else { &[] });
-            let mut names = naming.flat_map(|call| &call.args).map(|arg| &arg.value).chain(keys.map(|(key, _)| key));
-            names.any(|name| std::ptr::eq(name, part))
-        };
-        let texts = parts.iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)) && !is_name(part));
-        let mut places: Vec<usize> = texts.map(|(at, _)| at).collect();
-        self.dice.shuffle(&mut places);
-        places.into_iter().take(MAX_PLACES).map(|at| program.with_part(at, document.clone())).collect()
+        let data = all_that_is_read(self.knowledge, &shape).into_iter().chain([self.data(&shape)]);
+        let documents: Vec<Expr> = data.map(|data| Expr::constant(class).send(writer, [data])).collect();
+        self.with_texts(program, &documents)
     }
 }

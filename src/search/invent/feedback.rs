@@ -14,6 +14,9 @@ const MAX_MEMBERS: usize = 30;
 const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
 /// In characters.
 const LONGEST: f64 = 70_000.0;
+/// In seconds since 1970, those at which a spec stops the clock. A number must keep well clear of the one in force.
+const MOMENTS: std::ops::Range<f64> = 1.7e9..1.75e9;
+const TWO_DAYS: f64 = 172_800.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
@@ -78,6 +81,7 @@ impl Inventor<'_> {
         let has_run_out = left.as_ref().is_some_and(|left| *left == Expr::Nil || left.text() == Some(""));
         let wanted = match (left, right.literal()?) {
             (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
+            (_, Expr::Int(seconds)) if MOMENTS.contains(&(seconds as f64)) => Expr::Int(seconds + TWO_DAYS as i64),
             (_, wanted) => wanted,
         };
         if let Expr::Str(more) = &wanted
@@ -313,7 +317,8 @@ fn is_among_digits(text: &str, start: usize, length: usize) -> bool {
 /// Programs that bring the number `seen` to `bound` and to either side of it. It may be an input, a size or a sum.
 fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
     let (Some(from), Some(to)) = (seen.number(), bound.number()) else { return replaced(program, seen, bound) };
-    let targets = [to, to + 1.0, to - 1.0].into_iter().filter(|target| *target != from && target.abs() < 1e15);
+    let targets = if MOMENTS.contains(&to) { vec![to + TWO_DAYS, to - TWO_DAYS] } else { vec![to, to + 1.0, to - 1.0] };
+    let targets = targets.into_iter().filter(|target| *target != from && target.abs() < 1e15);
     let number = |value: f64| if value.fract() == 0.0 { Expr::Int(value as i64) } else { Expr::float(value) };
     let direct: Vec<Program> = targets.clone().flat_map(|target| replaced(program, seen, &number(target))).collect();
     let mut found = Vec::new();

@@ -8,7 +8,7 @@ use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-const PARSERS: [&str; 5] = ["REXML", "Nokogiri", "LibXML", "Ox", "Oga"];
+pub(super) const PARSERS: [&str; 5] = ["REXML", "Nokogiri", "LibXML", "Ox", "Oga"];
 const MAX_PATHS: usize = 4;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(/?)([\w-]+)([^<>]*)>").expect("a valid pattern"));

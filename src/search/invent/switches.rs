@@ -2,7 +2,7 @@
 
 use super::Inventor;
 use crate::code::Expr;
-use crate::ruby::Node;
+use crate::ruby::{Kind, Node};
 use crate::search::knowledge::plausible;
 use crate::search::program::Program;
 
@@ -30,5 +30,8 @@ fn switch(declaration: &[Node]) -> Option<Vec<Expr>> {
     let is_number =
         declaration.iter().filter_map(Node::constant).any(|it| ["Integer", "Float", "Numeric"].contains(&it));
     let usual = plausible(&name[2..].replace('-', "_")).into_iter().find(|it| matches!(it, Expr::Str(_)) && !is_number);
+    let listed =
+        declaration.iter().find(|it| matches!(it.kind, Kind::Array(_))).and_then(|it| it.children().pop()?.text());
+    let usual = listed.map(Expr::str).or(usual);
     Some(vec![Expr::str(name), usual.unwrap_or_else(|| Expr::str(if is_number { "5" } else { "sample" }))])
 }

@@ -8,7 +8,9 @@ use crate::analyze::spelled_out;
 use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
-use crate::search::{Host, Prepared, Program, Stub, answers_of, data_of, is_command, is_stand_in, uncopied, untapped};
+use crate::search::{
+    Host, Prepared, Program, Stub, answers_of, data_of, decoded, is_command, is_stand_in, uncopied, untapped,
+};
 
 pub const DEFAULTS: &str = "the defaults apply";
 
@@ -213,6 +215,10 @@ impl Wording<'_> {
             }
             _ if data_of(own).is_some() => {
                 data_of(own).into_iter().for_each(|data| self.value(subject, data, usual.and_then(data_of), false))
+            }
+            _ if decoded(own).is_some() => {
+                let (subject, twin) = (format!("decoded {subject}"), usual.and_then(decoded));
+                decoded(own).into_iter().for_each(|text| self.value(&subject, text, twin, false))
             }
             _ if streamed(own).is_some() => {
                 streamed(own).into_iter().for_each(|text| self.value(subject, text, usual.and_then(streamed), false))

@@ -2,36 +2,11 @@
 
 use super::{Callers, streams, surroundings};
 use crate::code::Expr;
-use crate::ruby::{self, Node};
 use crate::search::invent::stand_ins::verified;
-use crate::search::stubs::{named, stubbed, yielding};
-use serde_json::{Map, Value, json};
+use crate::search::stubs::{named, yielding};
 
 /// Above any id that a system gives out, should the code come to signal it.
 const NO_PROCESS: i64 = 9_999_999;
-pub(super) const REQUESTS: [&str; 7] = ["request", "get", "post", "put", "patch", "delete", "head"];
-const OLD_REQUESTS: [&str; 5] = ["request_get", "request_post", "send_request", "get2", "post2"];
-/// Variables that hold what the caller gave, and not what a server sent.
-const OPTIONS: [&str; 9] = ["options", "opts", "params", "args", "config", "settings", "headers", "header", "env"];
-const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "read_timeout=", "write_timeout="];
-/// A code, the end of the name of Ruby's class for it, and its reason.
-type Status = (i64, &'static str, &'static str);
-const FAILURES: [Status; 2] = [(404, "NotFound", "Not Found"), (500, "InternalServerError", "Internal Server Error")];
-const STATUSES: [Status; 13] = [
-    (201, "Created", "Created"),
-    (202, "Accepted", "Accepted"),
-    (204, "NoContent", "No Content"),
-    (301, "MovedPermanently", "Moved Permanently"),
-    (302, "Found", "Found"),
-    (304, "NotModified", "Not Modified"),
-    (400, "BadRequest", "Bad Request"),
-    (401, "Unauthorized", "Unauthorized"),
-    (403, "Forbidden", "Forbidden"),
-    (409, "Conflict", "Conflict"),
-    (422, "UnprocessableEntity", "Unprocessable Entity"),
-    (429, "TooManyRequests", "Too Many Requests"),
-    (503, "ServiceUnavailable", "Service Unavailable"),
-];
 const SYSTEM: [(&str, &str); 5] =
     [("sysname", "Linux"), ("nodename", "web-1"), ("release", "6.1.0"), ("version", "1"), ("machine", "x86_64")];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
@@ -76,7 +51,7 @@ impl Callers<'_> {
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time", "now") | ("Date", "today") => surroundings::moments(owner),
             ("Open3", "capture2" | "capture2e" | "capture3") => [true, false].map(|ok| captured(name, ok)).into(),
-            ("Net::HTTP", "get") => refused(self.around(owner).bodies().into_iter().map(Expr::Str).collect()),
+            ("Net::HTTP", "get") => refused(self.around(owner).bodies()),
             ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.around(owner).responses()),
             ("Net::HTTP", "new") => self.around(owner).connections(),
             ("Net::HTTP", "start") => {
@@ -108,13 +83,8 @@ impl Callers<'_> {
         }
     }
 
-    fn sends(&self, name: &str) -> bool {
+    pub(super) fn sends(&self, name: &str) -> bool {
         self.calls().iter().any(|call| call.name == name)
-    }
-
-    /// Whether it is some library that speaks to `Net::HTTP`, and so reads the response in ways that do not show.
-    fn is_through_library(&self) -> bool {
-        self.calls_on("Net::HTTP").is_empty()
     }
 
     /// Yielded where the code gives a block, and else returned.
@@ -127,109 +97,6 @@ impl Callers<'_> {
     fn stand_in(&self, name: &str, class: &str, messages: &[&str]) -> Expr {
         named(name, double(class, messages.iter().filter(|it| self.sends(it)).map(|it| (*it, Expr::Nil))))
     }
-
-    fn connections(&self) -> Vec<Expr> {
-        let connection = |response: Expr| {
-            let requests = REQUESTS.into_iter().chain(OLD_REQUESTS).map(|name| (name, response.clone()));
-            let settings = HTTP_SETTINGS.into_iter().map(|name| (name, Expr::Nil));
-            let is_sent = |name: &str| match self.is_through_library() {
-                true => name == "request",
-                false => self.calls().iter().any(|call| call.name == name && !is_on_options(call)),
-            };
-            named("http", double("Net::HTTP", requests.chain(settings).filter(|(name, _)| is_sent(name))))
-        };
-        self.responses().into_iter().map(connection).collect()
-    }
-
-    /// Real ones, as code tells them apart by their class.
-    fn responses(&self) -> Vec<Expr> {
-        let response = |class: &str, code: &str, reason: &str, body: String| {
-            let made = Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str));
-            named(
-                "response",
-                if self.sends("body") || self.is_through_library() {
-                    stubbed(made, "response", "body", Expr::Str(body))
-                } else {
-                    made
-                },
-            )
-        };
-        let failures =
-            self.statuses().map(|(code, class, reason)| response(class, &code.to_string(), reason, "{}".into()));
-        self.bodies().into_iter().map(|body| response("OK", "200", "OK", body)).chain(failures).collect()
-    }
-
-    /// Doubles of a library's own response, which answer what the code asks of them.
-    pub(super) fn responses_of(&self, library: &str) -> Vec<Expr> {
-        let response = |code: i64, body: String| {
-            let parsed = serde_json::from_str(&body).map_or(Expr::Nil, |json| literal(&json));
-            let status = if matches!(library, "Faraday" | "Excon") { "status" } else { "code" };
-            let answers = [
-                ("success?", Expr::Bool(code < 300)),
-                ("headers", Expr::Hash(Vec::new())),
-                ("body", Expr::Str(body)),
-                ("parsed_response", parsed),
-            ];
-            let answers = answers.into_iter().filter(|(name, _)| self.sends(name));
-            let answers = [(status, Expr::Int(code))].into_iter().chain(answers);
-            named("response", double(&format!("{library}::Response"), answers))
-        };
-        let failures = self.statuses().map(|(code, ..)| response(code, "{}".into()));
-        self.bodies().into_iter().map(|body| response(200, body)).chain(failures).collect()
-    }
-
-    /// Those other than 200: the usual failures, and any that the code names as a number, a text or a class.
-    fn statuses(&self) -> impl Iterator<Item = Status> {
-        let literals: Vec<&Expr> = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).collect();
-        let is_named = move |(code, class, _): &Status| {
-            [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))]
-                .iter()
-                .any(|form| literals.contains(&form))
-        };
-        FAILURES.into_iter().chain(STATUSES.into_iter().filter(is_named))
-    }
-
-    /// JSON with the keys that the code reads: as texts, as numbers, and with none of them.
-    fn bodies(&self) -> Vec<String> {
-        let is_parser = |path: &str| path.to_lowercase().contains("json") || path.trim_start_matches("::") == "Oj";
-        let parses = self.calls().iter().any(|call| call.receiver.iter().filter_map(Node::constant).any(is_parser));
-        if !parses && !self.is_through_library() {
-            return vec!["hello".into()];
-        }
-        let paths: Vec<Vec<&str>> = self.calls().into_iter().filter_map(keys_read).collect();
-        let texts = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).filter_map(Expr::text);
-        let compared = texts.filter(|text| crate::code::is_identifier(text) && !paths.concat().contains(text)).take(2);
-        let leaves = [json!(5), json!("example")].into_iter().chain(compared.map(|text| json!(text)));
-        let mut bodies: Vec<String> =
-            leaves.map(|leaf| document(&paths, &leaf).to_string()).chain(["{}".into()]).collect();
-        bodies.dedup();
-        bodies
-    }
-}
-
-fn is_on_options(call: &ruby::Call) -> bool {
-    let variable = call.receiver.as_ref().and_then(Node::variable);
-    variable.is_some_and(|name| OPTIONS.contains(&name.trim_start_matches('@')))
-}
-
-/// `a['b'].fetch('c')` reads `b`, then `c`.
-fn keys_read(call: &ruby::Call) -> Option<Vec<&str>> {
-    let receiver = call.receiver.as_ref().filter(|receiver| receiver.constant().is_none() && !is_on_options(call))?;
-    let own = match call.name.as_str() {
-        "[]" | "fetch" | "key?" => vec![call.args.first()?.text()?],
-        "dig" => call.args.iter().map(Node::text).collect::<Option<_>>()?,
-        _ => return None,
-    };
-    Some([receiver.call().and_then(keys_read).unwrap_or_default(), own].concat())
-}
-
-fn document(paths: &[Vec<&str>], leaf: &Value) -> Value {
-    let member = |key: &str| {
-        let below = paths.iter().filter(|path| path.len() > 1 && path[0] == key).map(|path| path[1..].to_vec());
-        let below: Vec<_> = below.collect();
-        (key.to_owned(), if below.is_empty() { leaf.clone() } else { document(&below, leaf) })
-    };
-    Value::Object(paths.iter().filter_map(|path| path.first().copied()).map(member).collect::<Map<_, _>>())
 }
 
 fn captured(name: &str, succeeds: bool) -> Expr {
@@ -239,15 +106,6 @@ fn captured(name: &str, succeeds: bool) -> Expr {
     Expr::Array(
         [output].into_iter().chain(errors).chain([named("status", double("Process::Status", status))]).collect(),
     )
-}
-
-/// Of what a document of ours holds.
-fn literal(json: &Value) -> Expr {
-    match json {
-        Value::Object(pairs) => Expr::Hash(pairs.iter().map(|(key, value)| (Expr::str(key), literal(value))).collect()),
-        Value::String(text) => Expr::str(text),
-        _ => json.as_i64().map_or(Expr::Nil, Expr::Int),
-    }
 }
 
 pub(super) fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {

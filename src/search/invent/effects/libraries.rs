@@ -1,7 +1,8 @@
 //! Doubles for another library: where it reaches the outside, and where it is optional and not installed.
 
 use super::Callers;
-use super::answers::{REQUESTS, double};
+use super::answers::double;
+use super::http::REQUESTS;
 use crate::code::Expr;
 use crate::english::{self, top_name};
 use crate::probe::Reply;
@@ -31,6 +32,14 @@ impl<'a> Callers<'a> {
         errors
     }
 
+    /// What `URI.open` gives or raises.
+    fn downloads(&self) -> Vec<Expr> {
+        let stream = |body: Expr| Expr::constant("StringIO").send("new", [body]);
+        let error = Expr::constant("OpenURI::HTTPError").send("new", [Expr::str("404 Not Found"), Expr::Nil]);
+        let served = self.bodies().into_iter().map(|body| self.given("URI", "open", stream(body)));
+        served.chain([Expr::function("raise", [error])]).collect()
+    }
+
     /// The nodes that start on the line which the error left the project by.
     fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
         let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
@@ -58,6 +67,7 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
         let is_foreign = knowledge.facts.constants.contains(top_name(class)) && !is_own(knowledge, class);
         let made = match call.name.as_str() {
             _ if !is_foreign || reply.effects.iter().any(|(owner, _)| owner == class) => return None,
+            "open" if class == "URI" => callers.downloads(),
             name if MAKERS.contains(&name) => {
                 vec![callers.given(
                     class,
@@ -66,14 +76,28 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
                 )]
             }
             name if REQUESTS.contains(&name) && CLIENTS.contains(&top_name(class)) => {
-                callers.responses_of(top_name(class))
+                let rescued = callers.rescued_from(top_name(class)).into_iter();
+                let raising = rescued.map(|error| Expr::function("raise", [Expr::constant(error)]));
+                callers.responses_of(top_name(class)).into_iter().chain(raising).collect()
             }
             _ => return None,
         };
         Some(made.into_iter().map(|answer| Stub::new(Expr::constant(class), &call.name, answer)))
     });
-    let stubs = stubs.map(Vec::from_iter).or_else(|| calls().find_map(|call| on_connection(callers, call)));
+    let stubs = stubs.map(Vec::from_iter).or_else(|| through_httparty(callers, reply));
+    let stubs = stubs.or_else(|| calls().find_map(|call| on_connection(callers, call)));
     stubs.into_iter().flatten().filter_map(|stub| program.with_stub(stub)).collect()
+}
+
+/// A class that includes HTTParty has the verbs itself, and is not to be stubbed. Each verb performs a request.
+fn through_httparty(callers: &Callers, reply: &Reply) -> Option<Vec<Stub>> {
+    let class = callers.knowledge.classes.get(callers.stopped(reply)?.owner.as_str())?;
+    class.ancestors.iter().find(|it| *it == "HTTParty" && reply.effects.iter().any(|it| it.0 == "Net::HTTP"))?;
+    let stub = |response: Expr| {
+        let request = named("request", double("HTTParty::Request", [("perform", response)]));
+        Stub::new(Expr::constant("HTTParty::Request"), "new", request)
+    };
+    Some(callers.responses_of("HTTParty").into_iter().map(stub).collect())
 }
 
 /// For a request through an object that the project gets from an HTTP library: stubs of what gives that object.

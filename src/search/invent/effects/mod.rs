@@ -3,6 +3,7 @@
 mod answers;
 mod files;
 mod gateways;
+mod http;
 mod libraries;
 mod platforms;
 mod streams;
@@ -10,7 +11,7 @@ mod surroundings;
 
 pub use platforms::platform_of;
 
-use super::{Inventor, repairs, stand_ins};
+use super::{Inventor, documents, repairs, stand_ins};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
@@ -249,6 +250,19 @@ fn with_instance_stubbed(callers: &Callers, program: &Program, class: &str, meth
 }
 
 impl Inventor<'_> {
+    /// What a server or a command gave stays a text, a document or plain data.
+    fn change_served(&mut self, input: &mut Expr, name: &str) {
+        let parsed = self.knowledge.answer(None, "parsed_response");
+        let shape = match name.rsplit(' ').next().unwrap_or_default() {
+            "body" if !parsed.is_unused() => parsed,
+            message => self.knowledge.answer(None, message),
+        };
+        self.change_inside(input, &shape, 0);
+        if documents::data_of(input).is_none() {
+            documents::make_plain(input);
+        }
+    }
+
     /// Gives one stub another answer. A text is edited as any input is.
     pub(in crate::search::invent) fn change_stub(&mut self, program: &mut Program) {
         let at = self.dice.below(program.stubs.len());
@@ -260,7 +274,8 @@ impl Inventor<'_> {
                 true => self.knowledge.answer(Some(&stub.target.to_string()), &stub.name),
                 false => self.knowledge.named(name.rsplit(' ').next().unwrap_or_default()),
             };
-            return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
+            let (is_served, input) = (stub.serves(at), stub.inputs_mut().swap_remove(at));
+            return if is_served { self.change_served(input, name) } else { self.change(input, &shape, 2) };
         }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);

@@ -1,7 +1,7 @@
 //! What a call says of its receiver, and where its result comes from.
 
 use super::reader::Reader;
-use super::{Format, Part, SENDING, SlotId, is_among, spellings};
+use super::{Format, Part, SENDING, SlotId, is_among, parsers, spellings};
 use crate::code::Expr;
 use crate::ruby::{Call, Kind, Node};
 
@@ -94,6 +94,9 @@ impl Reader<'_> {
                 _,
                 Some(other),
             ) => {
+                let is_number = other.call().is_some_and(|it| is_among("to_i to_f size length count", &it.name));
+                let documented = &mut self.flow.slots[slot].documented;
+                documented.extend((is_number && is_among("< <= > >=", name)).then(|| "Integer".to_owned()));
                 self.matched(Some(slot), other);
                 None
             }
@@ -136,9 +139,11 @@ impl Reader<'_> {
         if let Some(format) = call.args.get(1).and_then(Node::text).filter(|_| name == "strptime") {
             slot.given.extend(spellings::moments(format));
         }
-        if takes_a_path(call) {
+        let accepted = parsers::accepted(call);
+        if takes_a_path(call) || !accepted.is_empty() {
             slot.documented.push("String".into());
         }
+        slot.given.extend(accepted);
         match (name, table) {
             ("merge" | "merge!", Some(Expr::Hash(defaults))) => {
                 for (key, value) in defaults {

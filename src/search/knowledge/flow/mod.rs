@@ -3,6 +3,7 @@
 mod arguments;
 mod calls;
 mod collections;
+mod parsers;
 mod reader;
 mod spellings;
 

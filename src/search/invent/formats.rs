@@ -1,0 +1,57 @@
+//! Texts in the formats that the code being explored reads.
+
+use super::Inventor;
+use crate::code::Expr;
+use crate::ruby::{Call, MethodId};
+use crate::search::program::Program;
+
+const MAX_PLACES: usize = 4;
+
+impl<'a> Inventor<'a> {
+    pub fn with_formats(&mut self, program: &Program) -> Vec<Program> {
+        let documents = self.with_documents(program);
+        let signed = documents.iter().chain([program]).flat_map(|it| self.with_signatures(it)).collect();
+        let encoded = self.with_encodings(program, &documents);
+        [signed, documents, self.with_tables(program), self.with_selections(program), encoded].concat()
+    }
+
+    /// The methods in focus that may parse an input, each once. Much of a Rails application parses its own settings.
+    pub(super) fn parsers(&self) -> Vec<MethodId> {
+        let (is_rails, mut found) = (self.knowledge.facts.rails.is_some(), Vec::new());
+        for method in &self.focus {
+            let is_near = !is_rails || self.knowledge.index.methods[*method].file == self.target().file;
+            found.extend((is_near && !found.contains(method)).then_some(*method));
+        }
+        found
+    }
+
+    pub(super) fn calls_in(&self, methods: &[MethodId]) -> Vec<&'a Call> {
+        let (bodies, mut calls) =
+            (methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()), Vec::new());
+        bodies.for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
+        calls
+    }
+
+    /// The program with each of `texts` in the place of each of some of its own.
+    pub(super) fn with_texts(&mut self, program: &Program, texts: &[Expr]) -> Vec<Program> {
+        let places = if texts.is_empty() { Vec::new() } else { self.places_of_texts(program) };
+        texts.iter().flat_map(|text| places.iter().map(|at| program.with_part(*at, text.clone()))).collect()
+    }
+
+    /// A name or a key is none.
+    pub(super) fn places_of_texts(&mut self, program: &Program) -> Vec<usize> {
+        let parts = program.parts();
+        let is_name = |part: &Expr| {
+            let calls = parts.iter().filter_map(|whole| whole.call());
+            let naming = calls.filter(|call| call.name.ends_with("_double") || call.name == "join");
+            let keys = parts.iter().flat_map(|whole| if let Expr::Hash(pairs) = whole { &pairs[..] } else { &[] });
+            let mut names = naming.flat_map(|call| &call.args).map(|arg| &arg.value).chain(keys.map(|(key, _)| key));
+            names.any(|name| std::ptr::eq(name, part))
+        };
+        let texts = parts.iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)) && !is_name(part));
+        let mut places: Vec<usize> = texts.map(|(at, _)| at).collect();
+        self.dice.shuffle(&mut places);
+        places.truncate(MAX_PLACES);
+        places
+    }
+}

@@ -1,0 +1,196 @@
+//! Code that parses a format gets a text in it, from an argument, a file, a server or a command.
+
+use crate::scratch::{Scratch, assert_holds, specified};
+
+#[test]
+fn a_table_has_the_columns_that_are_read() {
+    let source = "require 'csv'
+class Importer
+  def roles(path)
+    CSV.foreach(path, headers: true, col_sep: ';').map do |row|
+      next :nameless unless row['email']
+
+      row['role'] == 'admin' ? :admin : :member
+    end
+  end
+end
+";
+    assert_holds(&specified("importer", source).1, &["email;role\\nada@example.com;admin", "eq([:nameless])"]);
+}
+
+#[test]
+fn each_path_into_a_document_finds_something() {
+    let source = "require 'rexml/document'
+class Feed
+  def titles(xml)
+    REXML::Document.new(xml).elements.collect('rss/channel/item') do |item|
+      item.attributes['draft'] == 'yes' ? :draft : item.elements['title']&.text
+    end
+  end
+end
+";
+    assert_holds(&specified("feed", source).1, &["<rss><channel><item draft=\"yes\">", "<item><title>"]);
+}
+
+#[test]
+fn what_is_decoded_is_written_as_the_call_that_encodes_it() {
+    let source = "require 'json'
+require 'zlib'
+class Parcel
+  def page(bytes) = JSON.parse(Zlib.gunzip(bytes))['page'] > 1 ? :later : :first
+end
+";
+    assert_holds(&specified("parcel", source).1, &["Zlib.gzip(JSON.generate({ 'page' => 2 }))", "eq(:later)"]);
+}
+
+#[test]
+fn a_signature_is_the_digest_of_what_it_signs() {
+    let source = "require 'json'
+require 'openssl'
+class Webhook
+  def initialize(secret) = @secret = secret
+
+  def handle(payload, signature)
+    return :forged unless OpenSSL.secure_compare(sign(payload), signature)
+
+    JSON.parse(payload)['type'] == 'paid' ? :paid : :ignored
+  end
+
+  private
+
+  def sign(text) = \"v1=#{OpenSSL::HMAC.hexdigest('SHA256', @secret, text)}\"
+end
+";
+    let parts = ["format('v1=%s', OpenSSL::HMAC.hexdigest('SHA256', 'secret', payload))", "eq(:paid)"];
+    assert_holds(&specified("webhook", source).1, &parts);
+}
+
+#[test]
+fn a_body_has_the_lists_and_the_header_that_are_read() {
+    let source = "require 'json'
+require 'net/http'
+class Repos
+  def popular
+    response = Net::HTTP.get_response(URI('https://example.com/repos'))
+    return :limited if response['X-Remaining'] == '0'
+
+    JSON.parse(response.body)['items'].map { |item| item['stars'] > 100 ? item['name'] : :small }
+  end
+end
+";
+    let spec = specified("repos", source).1;
+    assert_holds(&spec, &["JSON.generate({ 'items' => [{ 'stars' => 101", "receive(:[]).and_return('0')"]);
+    assert!(!spec.contains("have_received(:[])"), "{spec}");
+}
+
+#[test]
+fn a_failure_says_what_went_wrong() {
+    let source = "require 'json'
+require 'net/http'
+class Orders
+  def state
+    response = Net::HTTP.get_response(URI('https://example.com/orders'))
+    return :fine if response.is_a?(Net::HTTPSuccess)
+
+    error = JSON.parse(response.body)['error']
+    error ? error['code'] : :silent
+  end
+end
+";
+    assert_holds(&specified("orders", source).1, &["Net::HTTPBadRequest.new", "{ 'error' => { 'code' =>"]);
+}
+
+#[test]
+fn a_download_is_a_stream_or_an_error() {
+    let source = "require 'json'
+require 'open-uri'
+class Places
+  def first
+    JSON.parse(URI.open('https://example.com/places').read)['places'].empty? ? :none : :some
+  rescue OpenURI::HTTPError
+    :unknown
+  end
+end
+";
+    assert_holds(&specified("places", source).1, &["StringIO.new(JSON.generate({ 'places' => [] }))", "eq(:unknown)"]);
+}
+
+#[test]
+fn a_class_that_includes_httparty_is_not_stubbed_itself() {
+    let library = "require 'net/http'
+module HTTParty
+  Response = Struct.new(:code, :parsed_response)
+  class Request
+    def initialize(path) = @path = path
+    def perform = Net::HTTP.new('example.com').start { Response.new(200, {}) }
+  end
+
+  def self.included(base) = base.define_singleton_method(:get) { |path| Request.new(path).perform }
+end
+";
+    let source = "require_relative '../vendor/httparty'
+class Weather
+  include HTTParty
+
+  def feel
+    response = self.class.get('/now')
+    return :unknown if response.code == 404
+
+    response.parsed_response['main']['temp'] > 25 ? :hot : :mild
+  end
+end
+";
+    let project = Scratch::with(&[("vendor/httparty.rb", library), ("lib/weather.rb", source)]);
+    project.covered();
+    let parts = ["allow(HTTParty::Request).to receive(:new)", "parsed_response: { 'main' => { 'temp' => 26 } }"];
+    assert_holds(&project.read("spec/weather_spec.rb"), &parts);
+}
+
+#[test]
+fn what_a_command_prints_is_searched() {
+    let source = "require 'open3'
+class Status
+  def kind
+    out, = Open3.capture2('git', 'status')
+    out.start_with?('??') ? :untracked : :other
+  end
+end
+";
+    assert_holds(&specified("status", source).1, &["and_return(['??", "eq(:untracked)"]);
+}
+
+#[test]
+fn a_parser_of_ruby_gets_a_text_that_it_accepts() {
+    let source = "require 'ipaddr'
+require 'time'
+class Visit
+  def year(stamp) = Time.iso8601(stamp).utc.year > 2024 ? :later : :earlier
+  def place(source) = IPAddr.new(source).loopback? ? :here : :away
+end
+";
+    assert_holds(&specified("visit", source).1, &["eq(:later)", "'127.0.0.1'"]);
+}
+
+#[test]
+fn seconds_that_are_compared_with_the_clock_are_days_from_it() {
+    let source = "require 'json'
+class Ticket
+  def state(text) = JSON.parse(text)['until'] < Time.now.to_i ? :over : :running
+end
+";
+    assert_holds(&specified("ticket", source).1, &["eq(:over)", "eq(:running)"]);
+}
+
+#[test]
+fn a_switch_gets_a_value_from_its_list() {
+    let source = "require 'optparse'
+class Command
+  def style(argv)
+    style = :none
+    OptionParser.new { |it| it.on('--as KIND', %w[brief wide]) { |kind| style = kind.nil? ? :odd : :given } }.parse(argv)
+    style
+  end
+end
+";
+    assert_holds(&crate::scratch::partly_specified("command", source), &["--as", "eq(:given)"]);
+}
