@@ -163,12 +163,14 @@ end
 fn a_parser_of_ruby_gets_a_text_that_it_accepts() {
     let source = "require 'ipaddr'
 require 'time'
+require 'uri'
 class Visit
   def year(stamp) = Time.iso8601(stamp).utc.year > 2024 ? :later : :earlier
   def place(source) = IPAddr.new(source).loopback? ? :here : :away
+  def guest(link) = URI(link).userinfo ? :named : :anonymous
 end
 ";
-    assert_holds(&specified("visit", source).1, &["eq(:later)", "'127.0.0.1'"]);
+    assert_holds(&specified("visit", source).1, &["eq(:later)", "'127.0.0.1'", "eq(:named)"]);
 }
 
 #[test]

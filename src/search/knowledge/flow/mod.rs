@@ -59,10 +59,14 @@ impl Format {
     }
 
     fn parsed_by(call: &crate::ruby::Call) -> Option<Self> {
-        let is_reading = is_among("parse parse! load safe_load unsafe_load load_file safe_load_file", &call.name);
+        if call.receiver.is_none() && call.name == "JSON" {
+            return Some(Self::Json);
+        }
+        let is_reading =
+            is_among("parse parse! decode load safe_load unsafe_load load_file safe_load_file", &call.name);
         match call.receiver.as_ref()?.constant().filter(|_| is_reading)?.trim_start_matches("::") {
-            "JSON" => Some(Self::Json),
-            "YAML" => Some(Self::Yaml),
+            "JSON" | "MultiJson" | "Oj" | "ActiveSupport::JSON" => Some(Self::Json),
+            "YAML" | "Psych" => Some(Self::Yaml),
             _ => None,
         }
     }

@@ -2,10 +2,22 @@
 
 use super::is_among;
 use crate::code::Expr;
-use crate::ruby::{Call, Node};
+use crate::ruby::Call;
 
 /// The classes, their methods, and the texts. No moment is within a day of the one at which a spec stops the clock.
-const ACCEPTED: [(&str, &str, &[&str]); 9] = [
+const ACCEPTED: [(&str, &str, &[&str]); 10] = [
+    (
+        "URI",
+        "parse",
+        &[
+            "https://example.com/docs?page=2",
+            "http://example.com:8080/docs#intro",
+            "https://example.com:8443/",
+            "https://ada@example.com/",
+            "https://example.com/#intro",
+            "/docs",
+        ],
+    ),
     ("Zlib Zlib::Inflate", "gunzip inflate", &["hello world"]),
     (
         "Time DateTime",
@@ -23,10 +35,12 @@ const ACCEPTED: [(&str, &str, &[&str]); 9] = [
 
 /// For the call's first argument.
 pub fn accepted(call: &Call) -> Vec<Expr> {
-    let Some(class) = call.receiver.as_ref().and_then(Node::constant).map(|it| it.trim_start_matches("::")) else {
-        return Vec::new();
+    let class = call.receiver.as_ref().map(|it| it.constant().unwrap_or_default().trim_start_matches("::"));
+    let (class, name) = match (class, call.name.as_str()) {
+        (None, "URI") => ("URI", "parse"),
+        (Some("CGI"), "parse") => ("CGI", "parse_query"),
+        (class, name) => (class.unwrap_or_default(), name),
     };
-    let name = if class == "CGI" && call.name == "parse" { "parse_query" } else { &call.name };
     let known = ACCEPTED.iter().find(|(classes, names, _)| is_among(classes, class) && is_among(names, name));
     known.map(|(.., texts)| texts.iter().map(|text| Expr::str(text)).collect()).unwrap_or_default()
 }
