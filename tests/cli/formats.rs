@@ -196,3 +196,35 @@ end
 ";
     assert_holds(&crate::scratch::partly_specified("command", source), &["--as", "eq(:given)"]);
 }
+
+#[test]
+fn each_selector_finds_something_in_html_and_in_xml() {
+    let source = "require 'nokogiri'
+class Scraper
+  def prices(html) = Nokogiri::HTML(html).css('li.product').map { |it| it.at_css('.price') ? :priced : :free }
+  def state(xml) = Nokogiri::XML(xml).at_css('order[kind=gift] > note') ? :noted : :bare
+end
+";
+    let parts = ["<li class=product><div class=price>", "<order kind=\"gift\"><note>"];
+    assert_holds(&specified("scraper", source).1, &parts);
+}
+
+#[test]
+fn a_body_that_the_code_parses_is_a_text_though_another_is_read_as_a_hash() {
+    let library = "require 'socket'
+module Excon
+  Response = Struct.new(:status, :body)
+  def self.get(_url) = TCPSocket.new('127.0.0.1', 7243)
+end
+";
+    let source = "require 'json'
+require_relative '../vendor/excon'
+class Stock
+  def level = JSON.parse(Excon.get('https://example.com/stock').body)['count'] > 3 ? :high : :low
+  def title(message) = message.body['title']
+end
+";
+    let project = Scratch::with(&[("vendor/excon.rb", library), ("lib/stock.rb", source)]);
+    project.covered();
+    assert_holds(&project.read("spec/stock_spec.rb"), &["body: JSON.generate({ 'count' => 4 })"]);
+}

@@ -45,7 +45,7 @@ impl Inventor<'_> {
         let is_parser =
             |node: &Node| node.constant().is_some_and(|it| PARSERS.contains(&top_name(it.trim_start_matches("::"))));
         let parses = |method: &MethodId| knowledge.index.methods[*method].body().is_some_and(|it| it.any(&is_parser));
-        let has_parser = PARSERS.iter().any(|name| knowledge.facts.gems.contains(*name));
+        let has_parser = PARSERS.iter().any(|name| knowledge.facts.constants.contains(*name));
         (has_parser && knowledge.facts.rails.is_none() && self.focus.iter().any(parses)).then_some(())?;
         self.dice.percent(self.heat / 2).then_some(())?;
         let literals = self.focus.iter().flat_map(|method| &knowledge.literals[*method]);

@@ -60,7 +60,7 @@ impl<'a> Document<'a> {
         let from = call.receiver.as_ref().and_then(|receiver| self.read(receiver));
         let is_on_elements = call.receiver.as_ref().and_then(Node::call).is_some_and(|it| it.name == "elements");
         call.args.iter().for_each(|arg| _ = self.read(arg));
-        self.is_html |= name.starts_with("HTML") || BY_CSS[..2].contains(&name) && self.elements.is_empty();
+        self.is_html |= call.receiver.iter().filter_map(Node::constant).chain([name]).any(|it| it.contains("HTML"));
         let found = match text {
             Some(path) if is_on_elements || BY_PATH.contains(&name) => self.select(from, path, &['/']),
             Some(path) if BY_CSS.contains(&name) && path.contains('/') => self.select(from, path, &['/']),
@@ -156,7 +156,7 @@ fn element(step: &str) -> Element {
 impl Inventor<'_> {
     /// The program with such a document in the place of a text, or with each part less of the one that it has.
     pub(super) fn with_selections(&mut self, program: &Program) -> Vec<Program> {
-        let has_parser = markup::PARSERS.iter().any(|name| self.knowledge.facts.gems.contains(*name));
+        let has_parser = markup::PARSERS.iter().any(|name| self.knowledge.facts.constants.contains(*name));
         let mut document = Document::default();
         for method in if has_parser { self.parsers() } else { Vec::new() } {
             let definition = &self.knowledge.index.methods[method];

@@ -119,7 +119,8 @@ impl Callers<'_> {
     fn read_from(&self, message: &str) -> Option<Expr> {
         let shape = self.knowledge.answer(None, message);
         let is_text = shape.sorts.first().is_some_and(|(sort, _)| *sort == Sort::named("String"));
-        let is_data = self.sends(message) && !is_text;
+        let is_parsed_here = message == "body" && self.methods.iter().any(|id| self.knowledge.document(*id).is_some());
+        let is_data = self.sends(message) && !is_text && !is_parsed_here;
         all_that_is_read(self.knowledge, &shape).filter(|_| is_data)
     }
 
