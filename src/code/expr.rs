@@ -191,17 +191,23 @@ impl Expr {
 
     /// The expressions directly inside this one. A hash gives keys and values in turn.
     pub fn children(&self) -> Vec<&Expr> {
+        let mut children = Vec::new();
+        self.each_child(&mut |child| children.push(child));
+        children
+    }
+
+    fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
-            Expr::Array(items) => items.iter().collect(),
-            Expr::Hash(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).collect(),
-            Expr::Range { low, high, .. } => vec![low, high],
+            Expr::Array(items) => items.iter().for_each(visit),
+            Expr::Hash(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).for_each(visit),
+            Expr::Range { low, high, .. } => [&**low, high].into_iter().for_each(visit),
             Expr::Call(call) => {
                 let body = call.block.iter().flat_map(|block| &block.body);
-                call.receiver.iter().chain(call.args.iter().map(|arg| &arg.value)).chain(body).collect()
+                call.receiver.iter().chain(call.args.iter().map(|arg| &arg.value)).chain(body).for_each(visit)
             }
-            Expr::Lambda(block) => block.body.iter().collect(),
-            Expr::Assign(_, value) => vec![value],
-            _ => Vec::new(),
+            Expr::Lambda(block) => block.body.iter().for_each(visit),
+            Expr::Assign(_, value) => visit(value),
+            _ => {}
         }
     }
 
@@ -224,7 +230,7 @@ impl Expr {
 
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
-        self.children().into_iter().for_each(|child| child.walk(visit));
+        self.each_child(&mut |child| child.walk(visit));
     }
 
     /// Edits this expression and everything inside it, children first.
@@ -234,7 +240,9 @@ impl Expr {
     }
 
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.any(test))
+        let mut is_found = test(self);
+        self.each_child(&mut |child| is_found = is_found || child.any(test));
+        is_found
     }
 
     pub fn mentions(&self, name: &str) -> bool {

@@ -81,6 +81,8 @@ pub struct Reply {
     pub parts: Vec<Part>,
     /// The traits of the receiver's state, if the call changed them.
     pub state: Vec<String>,
+    /// The symbols that the receiver then holds, if the call put one in the place of another.
+    pub phase: Option<String>,
     /// The project's objects that the receiver then is or holds.
     pub held: Vec<Part>,
     pub audience: Option<Audience>,

@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::knowledge::{plausible, wants_text};
+use super::lapse::Lapse;
 use super::program::{Program, Stub};
 use crate::code::{Arg, Call, Expr};
 
@@ -19,7 +20,7 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Call(call) => {
             5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
         }
-        Expr::Raw(_) => 1,
+        Expr::Raw(_) => 1 + Lapse::of(expr).map_or(0, |lapse| 8 + lapse.shorter().count()),
         _ => 4,
     };
     own + crate::rails::burden(expr) + expr.children().into_iter().map(size).sum::<usize>()

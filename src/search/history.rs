@@ -3,6 +3,7 @@
 use super::cost;
 use super::prepared::Prepared;
 use super::program::{FOLDER, Program, RECEIVER, is_on_constant, message, parameter_behind};
+use super::repetition::{repeating, repetition};
 use crate::code::{Call, Expr};
 use crate::ruby::MethodDef;
 
@@ -14,7 +15,7 @@ pub struct History {
     /// The steps that make the files which the receiver is built from.
     pub files: Vec<Expr>,
     pub receiver: Expr,
-    /// Each is a call on `RECEIVER`, and names nothing else.
+    /// Each is a call on `RECEIVER`, which may be repeated, and names nothing else.
     pub steps: Vec<Expr>,
 }
 
@@ -32,7 +33,7 @@ impl History {
     pub fn before(program: &Program) -> Option<Self> {
         let receiver = program.receiver.clone().filter(|receiver| !matches!(receiver, Expr::Const(_)))?;
         let is_own = |step: &Expr| {
-            step.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)))
+            repetition(step).0.call().is_some_and(|call| call.receiver == Some(Expr::name(RECEIVER)))
                 && !step.any(&|part| parameter_behind(part).is_some())
         };
         let (files, steps): (Vec<_>, Vec<_>) = program.steps.iter().cloned().partition(makes_file);
@@ -50,13 +51,19 @@ impl History {
     pub fn as_prepared(&self) -> Option<Prepared> {
         let mut prepared = Prepared::around(&self.receiver);
         prepared.calls.extend(self.steps.iter().filter_map(Expr::call).cloned());
-        self.files.is_empty().then_some(prepared)
+        (self.files.is_empty() && self.steps.iter().all(|step| repetition(step).1 == 1)).then_some(prepared)
     }
 
     /// The steps, as calls on the object of this name.
     pub fn steps_on(&self, name: &str) -> impl Iterator<Item = Expr> {
-        let on = move |call: &Call| Call { receiver: Some(Expr::name(name)), ..call.clone() }.into();
-        self.steps.iter().filter_map(Expr::call).map(on)
+        self.steps.iter().map(repetition).filter_map(move |(once, count)| {
+            let once = Call { receiver: Some(Expr::name(name)), ..once.call()?.clone() }.into();
+            Some(if count == 1 { once } else { repeating(once, count) })
+        })
+    }
+
+    pub fn last_call(&self) -> Option<&Call> {
+        repetition(self.steps.last()?).0.call()
     }
 
     /// The program with this in place of its receiver, or of the argument at a position.

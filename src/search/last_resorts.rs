@@ -5,7 +5,7 @@ use super::witnesses::{Examiner, is_strong};
 use super::{Program, Purpose, RECEIVER, cost};
 use crate::code::{Call, Expr, is_setter};
 use crate::probe::{Reply, Trace};
-use crate::ruby::{Node, Param};
+use crate::ruby::{Node, Param, ParamKind};
 
 const STREAMS: [&str; 4] = ["$stdout", "$stderr", "STDOUT", "STDERR"];
 const LAST_TRIES: usize = 8;
@@ -36,9 +36,8 @@ impl Examiner<'_, '_> {
     /// RSpec hears output by replacing `$stdout` for the call, and an object that the set-up has built keeps the old one.
     pub(super) fn with_own_stream(&mut self, program: &Program, trace: &Trace) -> Option<(Program, Reply)> {
         let is_built_early = program.steps.iter().any(|step| step.mentions(RECEIVER));
-        let built = program.receiver.as_ref()?.call().filter(|call| is_built_early && call.name == "new")?;
-        let Some(Expr::Const(class)) = &built.receiver else { return None };
-        let constructor = &self.knowledge.index.methods[self.knowledge.lookup(class, true, "new")?];
+        let (built, id) = self.knowledge.construction(program.receiver.as_ref()?).filter(|_| is_built_early)?;
+        let constructor = &self.knowledge.index.methods[id];
         let is_stream =
             |default: &Node| default.variable().or(default.constant()).is_some_and(|it| STREAMS.contains(&it));
         let value = |(at, param): (usize, &Param)| {
@@ -46,7 +45,14 @@ impl Examiner<'_, '_> {
             let stream = param.default.as_ref().filter(|it| is_stream(it));
             given.map(|arg| arg.value.clone()).or(stream.map(|_| Expr::constant("StringIO").send("new", [])))
         };
-        let args = arguments(constructor, constructor.def.params.iter().enumerate().map(value).collect());
+        let mut values: Vec<Option<Expr>> = constructor.def.params.iter().enumerate().map(value).collect();
+        // A stream that comes after an argument which was left out needs that one spelled.
+        let is_positional = |at: &usize| constructor.def.params[*at].kind == ParamKind::Positional;
+        let last = (0..values.len()).filter(is_positional).rfind(|at| values[*at].is_some()).unwrap_or(0);
+        for at in (0..last).filter(is_positional) {
+            values[at] = Some(values[at].take().or_else(|| self.knowledge.default_of(id, at))?);
+        }
+        let args = arguments(constructor, values);
         (args.len() > built.args.len()).then_some(())?;
         let changed = Program { receiver: Some(Call { args, ..built.clone() }.into()), ..program.clone() };
         self.shrinker().first(&[changed], &|_, reply| reply.hits == *trace)

@@ -12,10 +12,12 @@ mod host;
 mod hunt;
 mod invent;
 mod knowledge;
+mod lapse;
 mod last_resorts;
 mod leaves;
 mod lending;
 mod likeness;
+mod moments;
 mod needs;
 mod observation;
 mod pinning;
@@ -23,6 +25,7 @@ mod pool;
 mod prepared;
 mod program;
 mod rails;
+mod repetition;
 mod rivals;
 mod rounds;
 mod shrink;
@@ -37,8 +40,9 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of, data_of, decoded, is_stand_in, platform_of};
+pub use invent::{Inventor, answers_of, data_of, decoded, is_stand_in, packed, platform_of};
 pub use knowledge::{Knowledge, Text};
+pub use lapse::{Lapse, STOPWATCH_START};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};
 pub use pinning::weight;
@@ -46,6 +50,7 @@ pub use prepared::Prepared;
 pub use program::{
     FOLDER, Program, RECEIVER, RESULT, Stub, entering_folder, is_command, message, parameter_behind, uncopied, variable,
 };
+pub use repetition::{repeating, repetition};
 pub use steady::part_of;
 pub use stubs::{Answer, as_named, untapped};
 

@@ -158,7 +158,7 @@ impl Pool {
 
     fn remember(&mut self, history: History, traits: Vec<String>) {
         let Some(class) = self.class_of(&history.receiver) else { return };
-        let last = history.steps.last().and_then(Expr::call).map(|call| call.name.clone());
+        let last = history.last_call().map(|call| call.name.clone());
         let traits = traits.into_iter().chain(last).map(|it| (format!("changed {class}"), it));
         if traits.filter(|it| self.traits.insert(it.clone())).count() > 0 {
             keep(self.histories.entry(class).or_default(), history, MAX_HISTORIES);

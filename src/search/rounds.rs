@@ -254,6 +254,7 @@ fn shares(
                 open[hunt.method].max(usize::from(is_awaited) * owed / 2)
                     + further
                     + hunt.open_contexts()
+                    + usize::from(hunt.is_turning())
                     + usize::from(hunt.anchor.is_none() || hunt.is_stopped_elsewhere())
             };
             (own + gain.min(&60)) as f32

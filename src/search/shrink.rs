@@ -85,10 +85,8 @@ impl<'a> Shrinker<'a, '_> {
         best: (Program, Reply),
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> (Program, Reply) {
-        let built = best.0.receiver.as_ref().and_then(Expr::call).filter(|_| self.knowledge.facts.rails.is_none());
-        let Some(built) = built.filter(|call| call.name == "new") else { return best };
-        let Some(Expr::Const(class)) = &built.receiver else { return best };
-        let Some(constructor) = self.knowledge.lookup(class, true, "new") else { return best };
+        let receiver = best.0.receiver.as_ref().filter(|_| self.knowledge.facts.rails.is_none());
+        let Some((built, constructor)) = receiver.and_then(|it| self.knowledge.construction(it)) else { return best };
         let params = &self.knowledge.index.methods[constructor].def.params;
         let is_optional = |name: &str| params.iter().any(|param| param.name == name && param.default.is_some());
         let needed = built.args.iter().rposition(|arg| !is_optional(&arg.name)).map_or(0, |last| last + 1);

@@ -2,9 +2,12 @@
 
 use super::invent::{is_verified, swallows_a_block};
 use super::knowledge::{Knowledge, parameter_name};
+use super::lapse::Lapse;
+use super::moments::is_about_now;
 use super::program::{Program, RECEIVER, Stub, uncopied};
+use super::repetition::repetition;
 use super::stubs::untapped;
-use crate::code::Expr;
+use crate::code::{Call, Expr};
 use crate::probe::Reply;
 use crate::ruby::MethodId;
 
@@ -22,13 +25,19 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
+        && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
+        && program.steps.iter().all(|step| repetition(step).1 > 0)
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
-        && !program.steps.iter().filter_map(Expr::call).any(|step| matches!(step.name.as_str(), "send" | "__send__"))
+        && !program.steps.iter().filter_map(|step| repetition(step).0.call()).any(is_send)
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+fn is_send(call: &Call) -> bool {
+    matches!(call.name.as_str(), "send" | "__send__")
 }
 
 /// The real one holds nothing but strings.
@@ -50,12 +59,6 @@ fn reads_own_clock(owner: &str, program: &Program, reply: &Reply) -> bool {
         return false;
     };
     reply.noted(reader) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
-}
-
-/// The clock is stopped at noon in the local zone, so whether so many seconds since 1970 come before that depends on it.
-fn is_about_now(seconds: f64) -> bool {
-    const NOON_IN_UTC: f64 = 1_715_774_400.0;
-    (seconds - NOON_IN_UTC).abs() < 86_400.0
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.
@@ -88,10 +91,13 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     is_contained && is_undone && has_ended_well
 }
 
-/// How poor a first example a sound program makes: it raises, is isolated, needs preparing, or returns nothing.
+/// How poor a first example a sound program makes: it raises, is isolated, needs preparing, returns nothing,
+/// or only rescues its want of a block.
 pub fn poorness(program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
     let is_blank = u8::from(reply.blank || reply.class.as_deref() == Some("Enumerator"));
+    let lacks_block = reply.rescued.as_ref().is_some_and(|error| error.is_accidental("LocalJumpError"));
+    let outcome = if lacks_block { 4 } else { is_blank * 3 };
     u8::from(reply.error.is_some()) * RAISING_POORNESS
-        + if program.is_isolated() { 6 + is_blank } else { is_blank * 3 + u8::from(is_prepared) * 2 }
+        + if program.is_isolated() { 6 + is_blank } else { outcome + u8::from(is_prepared) * 2 }
 }

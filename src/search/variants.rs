@@ -1,9 +1,11 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::{answers_of, bytes, data_of, is_sample, is_stand_in, tokens, without_answer};
+use super::invent::{PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, packed, tokens, without_answer};
+use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
+use super::repetition::{repeating, repetition};
 use crate::code::{Arg, Block, Call, Expr, Pass};
 use std::collections::BTreeSet;
 
@@ -67,6 +69,16 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
         vary(&|changed| changed.env = Some(env.clone()));
     }
     for (at, step) in program.steps.iter().enumerate() {
+        let (once, count) = repetition(step);
+        if count != 1 {
+            let fewer = [once.clone()].into_iter().chain((count > 2).then(|| repeating(once.clone(), count - 1)));
+            let plainer = once.call().into_iter().flat_map(line_variants).map(|once| repeating(once, count));
+            fewer.chain(plainer).for_each(|simpler| vary(&|changed| changed.steps[at] = simpler.clone()));
+            continue;
+        }
+        for shorter in Lapse::of(step).into_iter().flat_map(Lapse::shorter) {
+            vary(&|changed| changed.steps[at] = shorter.step());
+        }
         variants(step, None)
             .into_iter()
             .filter(|simpler| simpler.call().is_some_and(|call| !call.name.ends_with('=') || call.is_assignment()))
@@ -163,6 +175,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         Expr::Call(_) if bytes::of(value).is_some() => {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
+        Expr::Call(_) if packed(value).is_some() => found.extend(packing_variants(value, usual)),
         Expr::Call(_) if Host::of(value).is_some() => found.extend(Host::of(value).iter().flat_map(host_variants)),
         Expr::Call(call) if call.receiver == Some(Expr::constant("File")) => found.extend(file_variants(call)),
         Expr::Call(call) if is_stand_in(value) && call.args.len() > 1 => {
@@ -218,6 +231,21 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             }
         }
         _ => {}
+    }
+    found
+}
+
+/// With each field in turn as the usual text has it, or plain. The template stays.
+fn packing_variants(text: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
+    let (fields, mut found) = (packed(text).unwrap_or_default(), Vec::new());
+    let others = usual.and_then(packed).filter(|others| others.len() == fields.len());
+    for (at, field) in fields.iter().enumerate() {
+        let plain = if field.text().is_some() { vec![Expr::str(PAYLOAD)] } else { [1, 100].map(Expr::Int).into() };
+        for other in others.map(|others| others[at].clone()).into_iter().chain(plain) {
+            let mut changed = text.clone();
+            *changed.children_mut().swap_remove(0).children_mut().swap_remove(at) = other;
+            found.push(changed);
+        }
     }
     found
 }

@@ -3,7 +3,7 @@
 use super::{names, stubs};
 use crate::code::{Arg, Block, Call, Expr};
 use crate::ruby::MethodDef;
-use crate::search::{self, FOLDER, Fact, RECEIVER, Stub, Witness};
+use crate::search::{self, FOLDER, Fact, Lapse, Program, RECEIVER, STOPWATCH_START, Stub, Witness};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_LIFT_DEPTH: usize = 2;
@@ -162,7 +162,11 @@ impl Lifter<'_> {
         bindings.before = world(witness).collect();
         for (stubs, steps) in [(early, settings), (late, steps)] {
             let statements = stubs::statements(&stubs, &mut bindings);
-            bindings.before.extend(statements.into_iter().chain(steps.into_iter().cloned()));
+            bindings.before.extend(statements);
+            for step in steps {
+                let lines = Lapse::of(step).map(|lapse| lapsing(program, lapse, &bindings.before));
+                bindings.before.extend(lines.unwrap_or_else(|| vec![step.clone()]));
+            }
         }
         let watched = bindings.watched.clone();
         let lets = bindings.lets.iter_mut().map(|(_, value)| value);
@@ -182,6 +186,17 @@ impl Lifter<'_> {
     }
 }
 
+/// A `let` is built when it is first named, which must be before the time passes.
+fn lapsing(program: &Program, lapse: Lapse, earlier: &[Expr]) -> Vec<Expr> {
+    let args = program.args.iter().map(|arg| (search::variable(arg), &arg.value));
+    let is_moment =
+        |call: &Call| matches!(&call.receiver, Some(Expr::Const(class)) if class == "Time" || class == "Date");
+    let is_built = |value: &Expr| value.any(&|part| part.call().is_some_and(|call| !is_moment(call)));
+    let built = program.receiver.iter().map(|it| (RECEIVER.to_owned(), it)).chain(args).filter(|(_, it)| is_built(it));
+    let unnamed = built.map(|(name, _)| name).filter(|name| !earlier.iter().any(|line| line.mentions(name)));
+    unnamed.map(Expr::Name).chain([lapse.statement()]).collect()
+}
+
 /// A `let`, or a class that stands as the receiver.
 pub fn reference(name: &str) -> Expr {
     if name.starts_with(char::is_uppercase) { Expr::constant(name) } else { Expr::name(name) }
@@ -199,7 +214,9 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         "now" => fixed("Time", "now"),
         "new time" => new_time_as_now(),
         "today" => fixed("Date", "today"),
-        "stopwatch" => vec![Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(100.0)).statement()],
+        "stopwatch" => {
+            vec![Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(STOPWATCH_START)).statement()]
+        }
         _ => Vec::from_iter(super::rails::travel(clock)),
     });
     let env = witness.program.env.iter().map(|env| Expr::function("stub_const", [Expr::str("ENV"), env.clone()]));

@@ -6,6 +6,8 @@ use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{FOLDER, Host, Prepared, parameter_behind};
 
+const MAX_FIELDS: usize = 4;
+
 /// How RSpec names the method that a call reaches.
 pub fn label(call: &Call) -> String {
     format!("{}{}", if matches!(call.receiver, Some(Expr::Const(_))) { '.' } else { '#' }, call.name)
@@ -25,6 +27,10 @@ pub fn noun(value: &Expr) -> String {
     }
     if let Some(text) = crate::search::decoded(value) {
         return format!("{} encoded", noun(text));
+    }
+    if let Some(fields) = crate::search::packed(value) {
+        let first: Vec<String> = fields.iter().take(MAX_FIELDS).map(noun).collect();
+        return format!("packed from {}", english::list(&first, "and"));
     }
     if let Some(Prepared { object, calls }) = Prepared::of(value) {
         return format!(

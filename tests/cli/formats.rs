@@ -228,3 +228,17 @@ end
     project.covered();
     assert_holds(&project.read("spec/stock_spec.rb"), &["body: JSON.generate({ 'count' => 4 })"]);
 }
+
+#[test]
+fn what_is_unpacked_is_written_as_the_call_that_packs_it() {
+    let source = "module Frame
+  def self.kind(bytes)
+    magic, version = bytes.unpack('nC')
+    return :foreign unless magic == 0xCAFE
+
+    version == 77 ? :current : :old
+  end
+end
+";
+    assert_holds(&specified("frame", source).1, &["[51_966, 77, 'hello world'].pack('nCa*')", "eq(:current)"]);
+}

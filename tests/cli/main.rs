@@ -43,3 +43,4 @@ mod skeleton;
 mod stand_ins;
 mod validate;
 mod values;
+mod wear;

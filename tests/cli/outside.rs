@@ -1,6 +1,6 @@
 //! Code that works in the current folder, never returns, or reaches the outside from a class method.
 
-use crate::scratch::{assert_holds, partly_specified, specified};
+use crate::scratch::{Scratch, assert_holds, partly_specified, specified};
 
 #[test]
 fn code_with_relative_paths_runs_in_a_folder_of_its_own() {
@@ -181,4 +181,46 @@ fn an_object_that_keeps_stdout_and_is_prepared_gets_a_stream_of_its_own() {
 end
 ";
     assert_holds(&specified("reporter", source).1, &["StringIO.new", "to(\"All of it\\n\")"]);
+}
+
+#[test]
+fn a_stream_does_not_take_the_place_of_an_argument_that_was_left_out() {
+    let source = "class Reporter
+  attr_accessor :verbose
+
+  def initialize(mark = '*', io = $stdout)
+    @mark = mark
+    @io = io
+  end
+
+  def report = @io.puts(verbose ? \"#{@mark} All of it\" : 'Done')
+end
+";
+    assert_holds(&specified("reporter", source).1, &["StringIO.new", " All of it\\n\")"]);
+}
+
+#[test]
+fn a_limit_as_large_as_the_time_is_met_exactly_where_no_clock_is_read() {
+    let source = "class Quota\n  def over?(bytes) = bytes > 1_720_000_000 ? :over : :under\nend\n";
+    assert_holds(&specified("quota", source).1, &["1_720_000_001"]);
+}
+
+#[test]
+fn an_adapter_that_stops_at_its_first_require_may_be_tried() {
+    let source = "module Shop
+  def self.engine(fast)
+    return :plain unless fast
+
+    require_relative 'shop/turbo'
+    :turbo
+  rescue LoadError
+    :missing
+  end
+end
+";
+    let adapter = "require 'no_such_turbo'\nmodule Shop\n  class Turbo\n    def run = 1\n  end\nend\n";
+    let project = Scratch::with(&[("lib/shop.rb", source), ("lib/shop/turbo.rb", adapter)]);
+    project.run("generate");
+    assert!(project.green() > 0);
+    assert_holds(&project.read("spec/shop_spec.rb"), &["eq(:missing)"]);
 }

@@ -477,6 +477,18 @@ end
 }
 
 #[test]
+fn the_id_of_another_process_is_not_left_behind() {
+    let source = "class Runner
+  @@child_pid = nil
+
+  def watch(pid) = @@child_pid = pid.abs
+  def title = 'runner'
+end
+";
+    assert!(!partly_specified("runner", source).contains(".watch("));
+}
+
+#[test]
 fn a_setting_of_an_object_named_as_a_cache_is_put_back() {
     let source = "module Throttle
   class Cache

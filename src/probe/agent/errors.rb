@@ -37,7 +37,10 @@ module WhenwithAgent
 
         # Ruby raises and rescues some of these itself, where it asks whether an object converts.
         def accident?(error)
-          NameError === error ? !error.name.to_s.start_with?('to_') : TypeError === error || ArgumentError === error
+          case error
+          when NameError then !error.name.to_s.start_with?('to_')
+          when TypeError, ArgumentError, LocalJumpError then true
+          end
         end
       end
     end

@@ -115,7 +115,7 @@ module WhenwithAgent
 
     # Code keeps the id of its process to notice a fork.
     def harmless?(slot, name, value)
-      return true if [name, *slot.route].any?(Snapshot::CACHE) || (name.end_with?('pid') && Integer === value)
+      return true if [name, *slot.route].any?(Snapshot::CACHE) || (name.end_with?('pid') && World.own_pid?(value))
 
       @counters.counter?(slot.holder, name, value) && slot.saved.each_slice(2).any? { |it| it[0] == name && it[1] }
     end

@@ -25,7 +25,17 @@ module WhenwithAgent
       @reply[:rescued] = @tools.errors.describe(first) unless first.nil? || first.equal?(e)
     end
 
+    def receiver_phase
+      @tools.parts.phase(@watched['receiver'])
+    end
+
+    def note_phase
+      after = receiver_phase
+      @reply[:phase] = after.join(' ') if after != @phase && after.size == @phase.size
+    end
+
     def note_parts
+      note_phase if @phase&.any?
       @reply[:parts] = @tools.parts.of(@result, @mode == 'learn') unless @mode == 'scan'
       note_lessons if @mode == 'learn'
     end

@@ -3,6 +3,8 @@
 module WhenwithAgent
   # The project's objects that a result is or holds, each with the readers that lead to it and its make-up.
   class Parts
+    using State::Direct
+
     MAX_PARTS = 6
     MAX_VISITS = 120
     MAX_ITEMS = 12
@@ -36,6 +38,13 @@ module WhenwithAgent
       return [] unless own?(object)
 
       traits(object) + variables(object).map { |name, value| "#{name} holds #{fullness(value)}" }
+    end
+
+    # The variables that hold a symbol, as the state of a machine does.
+    def phase(object)
+      return unless @project.module?(class_of(object)) && Object === object
+
+      object.whenwith_variables.map { |name| object.whenwith_variable(name) }.grep(Symbol)
     end
 
     # The object of the project's that a block was run as, or was given.

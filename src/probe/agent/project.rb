@@ -7,6 +7,8 @@ module WhenwithAgent
   class Project
     include Loading
 
+    HEADER = /\A\s*(#|require\b|\z)/.freeze
+
     attr_reader :root, :modules, :reopened, :failures, :order
 
     def initialize(settings)
@@ -36,10 +38,10 @@ module WhenwithAgent
     # A call that loads a file which was refused would change the code under every later example.
     def instrument(folder)
       ids = @ids
-      failures = @failures
+      refused = method(:refused?)
       RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |path|
-        Guards.note('defines') if failures.key?(id = ids[path])
-        id && compile(File.binread("#{folder}/#{id}.rb").force_encoding(Encoding::UTF_8), path, path)
+        Guards.note('defines') if refused.call(id = ids[path])
+        id && compile(Guards.unarmed { File.binread("#{folder}/#{id}.rb") }.force_encoding(Encoding::UTF_8), path, path)
       rescue SyntaxError
         nil
       end
@@ -52,6 +54,15 @@ module WhenwithAgent
     end
 
     private
+
+    # A file that stops among its first `require`s defines nothing, however often it is tried.
+    def refused?(id)
+      return false unless @failures.key?(id)
+
+      _, line, message = @failures[id]
+      head = Guards.unarmed { File.binread(@ids.key(id)) }.lines.first(line)
+      !(message.end_with?('(LoadError)') && head.all?(HEADER) && head.last&.start_with?('require'))
+    end
 
     def find_modules
       @settings[:files].flat_map(&:last).uniq.each do |name|

@@ -99,6 +99,7 @@ module WhenwithAgent
     def begin_call
       [$stdout, $stderr].each { |stream| stream.reopen(+'') } unless @tools.globals.warning_flags.spent?
       note_before if @mode == 'learn'
+      @phase = receiver_phase unless @mode == 'observe'
       STAGE.begin_call
       STAGE.folder&.mark if @mode == 'learn' || @mode == 'observe'
       $__w.restart

@@ -19,10 +19,15 @@ module WhenwithAgent
       @seen = {}.compare_by_identity
       project.modules.each { |mod| watch(mod, mod, nil, 0, []) if stateful?(mod) }
       watch_constants
+      changed
     end
 
     def changed
-      @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }
+      return [] if @glance&.same?
+
+      @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }.tap do |found|
+        @glance = Glance.new(@slots.map(&:holder), @state) if found.empty?
+      end
     end
 
     private

@@ -7,7 +7,7 @@ module WhenwithAgent
 
     # Reading the clock or an answer, making a collaborator or starting a loop is not behaviour.
     UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty
-                    loop].freeze
+                    loop clock_gettime].freeze
 
     class << self
       attr_accessor :stubbing

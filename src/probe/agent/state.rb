@@ -50,6 +50,10 @@ module WhenwithAgent
       @has_class_variables = names.each_key.any? { |name| name.start_with?('@@') }
     end
 
+    def class_variables?
+      @has_class_variables
+    end
+
     def of(holder)
       case holder
       when Module then @has_class_variables ? variables(holder).concat(class_variables(holder)) : variables(holder)

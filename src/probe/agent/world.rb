@@ -45,7 +45,9 @@ module WhenwithAgent
 
     # Nor is that of the process. The other one is too high to be any process's, should the code send it a signal.
     module ProcessId
-      %i[pid ppid].each { |name| define_method(name) { super() + (World.other_ids? ? 10**9 : 0) } }
+      OFFSET = 10**9
+
+      %i[pid ppid].each { |name| define_method(name) { super() + (World.other_ids? ? OFFSET : 0) } }
     end
 
     # What the project times takes no time, as it would otherwise be chance which of two things took longer.
@@ -102,6 +104,10 @@ module WhenwithAgent
       def other_ids?
         path = caller_locations(2, 1).first&.path if second? && Guards.armed?
         path && (@project.own?(path) || path.end_with?('/logger/formatter.rb'))
+      end
+
+      def own_pid?(value)
+        Integer === value && value % ProcessId::OFFSET == Process.pid
       end
 
       def timed_by_project?

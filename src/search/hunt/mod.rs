@@ -3,6 +3,7 @@
 mod aims;
 mod clues;
 mod containment;
+mod curiosity;
 mod footings;
 mod isolation;
 mod lessons;
@@ -57,6 +58,8 @@ pub enum Feature {
     /// A digest of an accident's place and of what was missing there. Code with no branches shows progress only by
     /// failing further on.
     Crash(u64),
+    /// A digest of a state that the call brought its receiver into.
+    Phase(u64),
 }
 
 pub struct Entry {
@@ -95,6 +98,10 @@ pub struct Hunt {
     pending: VecDeque<Program>,
     tried: HashSet<u64>,
     answered: HashSet<u64>,
+    /// Queued programs that are to be learnt from, whatever they meet.
+    curious: HashSet<u64>,
+    /// How many programs had been tried when the last new state was found.
+    last_phase: Option<usize>,
     clues: clues::Clues,
     guesses: usize,
     /// How many programs have been aimed at each feature.
@@ -135,6 +142,8 @@ impl Hunt {
             pending: VecDeque::new(),
             tried: HashSet::new(),
             answered: HashSet::new(),
+            curious: HashSet::new(),
+            last_phase: None,
             clues: clues::Clues::default(),
             guesses: 0,
             aims: BTreeMap::new(),
@@ -228,11 +237,12 @@ impl Hunt {
                     .iter()
                     .filter(|feature| !self.best.contains_key(feature) && promised.insert(**feature))
                     .count();
+                let is_novel = fresh > 0 || self.is_curious_about(&program, &reply);
                 let is_cheaper = |feature: &Feature| self.entry(*feature).is_some_and(|best| cost + 4 < best.cost);
                 if is_blocked && blocked.is_none() && (fresh > 0 || self.anchor.is_none()) {
                     blocked = Some((program.clone(), reply.clone()));
                 }
-                if fresh > 0 {
+                if is_novel {
                     novel.push(program);
                 } else if is_sound && (features.iter().any(is_cheaper) || self.is_more_ordinary(&program, &reply)) {
                     cheaper.push(program);
@@ -277,6 +287,7 @@ impl Hunt {
         let mut entered = knowledge.goals.entered(self.goals());
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
+            && !self.is_turning()
             && entered.all(is_done)
             && self.unentered(knowledge, open).is_empty()
     }
@@ -338,6 +349,7 @@ impl Hunt {
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
+            .chain(self.phase(knowledge, pool, reply))
             .chain([Feature::Ran])
             .collect()
     }
@@ -395,6 +407,7 @@ impl Hunt {
             match feature {
                 Feature::Goal(goal) if !pool.covered[*goal as usize] => harvest.covered.push(*goal),
                 Feature::Context(_) | Feature::Ran => {}
+                Feature::Phase(_) => self.go_on_from(knowledge, program),
                 Feature::Crash(..) => {
                     harvest.advances += 1;
                     self.barren /= 2;
@@ -410,7 +423,7 @@ impl Hunt {
         if !features.is_empty() {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
             let is_accident = reply.error.as_ref().is_some_and(|error| !error.deliberate && reply.effects.is_empty());
-            let (program, error) = (program.clone(), reply.error.clone());
+            let (program, error) = (thrift::for_breeding(program, reply), reply.error.clone());
             self.entries.push(Entry { program, trace, raised, is_sound, error, is_accident, cost, picks: 0 });
         }
         if !is_sound {

@@ -32,6 +32,12 @@ impl Thrift {
     }
 }
 
+/// More steps did not help a program that took them all, and what is bred from it would each take as long to fail.
+pub fn for_breeding(program: &Program, reply: &Reply) -> Program {
+    let allowance = if reply.has_run_out() { Allowance::Usual } else { program.allowance };
+    Program { allowance, ..program.clone() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

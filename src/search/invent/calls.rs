@@ -86,14 +86,14 @@ impl Inventor<'_> {
     pub fn with_each_command(&self, program: &Program) -> Vec<Program> {
         let Some(audience) = self.pool.audiences.get(&self.method) else { return Vec::new() };
         let histories = self.pool.histories.get(&audience.class).into_iter().flatten().rev();
-        let lines = histories.filter_map(|history| addressed(history.steps.last()?.call()?.clone(), audience));
+        let lines = histories.filter_map(|history| addressed(history.last_call()?.clone(), audience));
         lines.map(|line| Program { block: Some(line), ..program.clone() }).collect()
     }
 
     /// A call that is known to change such an object, or one that may.
     fn command(&mut self, class: &str, depth: usize) -> Option<Call> {
-        let known = self.pool.histories.get(class).and_then(|histories| self.dice.pick(histories)?.steps.last());
-        if let Some(call) = known.and_then(Expr::call).filter(|_| self.dice.percent(60)) {
+        let known = self.pool.histories.get(class).and_then(|histories| self.dice.pick(histories)?.last_call());
+        if let Some(call) = known.filter(|_| self.dice.percent(60)) {
             return Some(call.clone());
         }
         let commands = self.knowledge.commands(class, &self.focus);

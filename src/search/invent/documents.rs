@@ -24,9 +24,8 @@ pub fn data_of(value: &Expr) -> Option<&Expr> {
 /// What a file holds at first, where one of the methods parses a format.
 pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr> {
     let (format, _) = methods.iter().find_map(|method| knowledge.document(*method))?;
-    let (class, writer) = format.writer();
     let data = Expr::Hash(vec![(Expr::str("name"), Expr::str("widget"))]);
-    knowledge.facts.rails.is_none().then(|| Expr::constant(class).send(writer, [data]))
+    knowledge.facts.rails.is_none().then(|| format.written(data))
 }
 
 /// Data with each key that the code reads, and one item in each list. `None` where it reads none.
@@ -110,9 +109,8 @@ impl Inventor<'_> {
         let of_texts = self.parsers().into_iter().filter(|method| !self.knowledge.names_any(*method, &FILE_LOADERS));
         let parsed = of_texts.rev().find_map(|method| self.knowledge.document(method));
         let Some((format, shape)) = parsed else { return Vec::new() };
-        let (class, writer) = format.writer();
         let data = all_that_is_read(self.knowledge, &shape).into_iter().chain([self.data(&shape)]);
-        let documents: Vec<Expr> = data.map(|data| Expr::constant(class).send(writer, [data])).collect();
+        let documents: Vec<Expr> = data.map(|data| format.written(data)).collect();
         self.with_texts(program, &documents)
     }
 }

@@ -31,7 +31,7 @@ impl Inventor<'_> {
             let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
             CODECS.iter().find(|(own, names, ..)| *own == class && names.contains(&call.name.as_str()))
         };
-        let found = self.calls_in(&self.parsers()).into_iter().find_map(encoder);
+        let found = self.knowledge.calls_in(&self.parsers()).into_iter().find_map(encoder);
         let Some((.., class, name)) = found.filter(|_| program.parts().into_iter().all(|it| decoded(it).is_none()))
         else {
             return Vec::new();

@@ -5,6 +5,7 @@ use crate::code::{Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
 use crate::search::knowledge::Knowledge;
+use crate::search::moments::clear_of;
 use crate::search::program::Program;
 use std::collections::BTreeSet;
 
@@ -14,9 +15,6 @@ const MAX_MEMBERS: usize = 30;
 const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
 /// In characters.
 const LONGEST: f64 = 70_000.0;
-/// In seconds since 1970, those at which a spec stops the clock. A number must keep well clear of the one in force.
-const MOMENTS: std::ops::Range<f64> = 1.7e9..1.75e9;
-const TWO_DAYS: f64 = 172_800.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
@@ -48,11 +46,12 @@ impl Inventor<'_> {
             ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
             ("respond_to?", value, name) => self.responding(program, value, name.text().unwrap_or_default()),
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
-                [low, high].into_iter().flat_map(|end| ordered(program, value, end)).collect()
+                [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end)).collect()
             }
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
                 let (fields, characters) = (self.with_fields(program, &a, &b), self.with_character(program, &a, &b));
-                [characters, ordered(program, &a, &b), ordered(program, &b, &a), fields].concat()
+                let bounds = [(&a, &b), (&b, &a)].map(|(seen, bound)| ordered(self.knowledge, program, seen, bound));
+                [characters, bounds.concat(), fields, self.worn(program, &a, &b)].concat()
             }
             ("==" | "!=" | "eql?", Expr::Const(_), Expr::Const(_)) if a != b => {
                 [with_class(program, &a, &b), with_class(program, &b, &a)].into_iter().flatten().collect()
@@ -81,7 +80,9 @@ impl Inventor<'_> {
         let has_run_out = left.as_ref().is_some_and(|left| *left == Expr::Nil || left.text() == Some(""));
         let wanted = match (left, right.literal()?) {
             (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
-            (_, Expr::Int(seconds)) if MOMENTS.contains(&(seconds as f64)) => Expr::Int(seconds + TWO_DAYS as i64),
+            (_, Expr::Int(number)) => {
+                Expr::Int(clear_of(self.knowledge, number as f64).map_or(number, |it| it[0] as i64))
+            }
             (_, wanted) => wanted,
         };
         if let Expr::Str(more) = &wanted
@@ -315,9 +316,9 @@ fn is_among_digits(text: &str, start: usize, length: usize) -> bool {
 }
 
 /// Programs that bring the number `seen` to `bound` and to either side of it. It may be an input, a size or a sum.
-fn ordered(program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
+fn ordered(knowledge: &Knowledge, program: &Program, seen: &Expr, bound: &Expr) -> Vec<Program> {
     let (Some(from), Some(to)) = (seen.number(), bound.number()) else { return replaced(program, seen, bound) };
-    let targets = if MOMENTS.contains(&to) { vec![to + TWO_DAYS, to - TWO_DAYS] } else { vec![to, to + 1.0, to - 1.0] };
+    let targets = clear_of(knowledge, to).map_or(vec![to, to + 1.0, to - 1.0], Vec::from);
     let targets = targets.into_iter().filter(|target| *target != from && target.abs() < 1e15);
     let number = |value: f64| if value.fract() == 0.0 { Expr::Int(value as i64) } else { Expr::float(value) };
     let direct: Vec<Program> = targets.clone().flat_map(|target| replaced(program, seen, &number(target))).collect();

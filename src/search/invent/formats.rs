@@ -2,17 +2,25 @@
 
 use super::Inventor;
 use crate::code::Expr;
-use crate::ruby::{Call, MethodId};
+use crate::ruby::MethodId;
 use crate::search::program::Program;
 
 const MAX_PLACES: usize = 4;
 
-impl<'a> Inventor<'a> {
+impl Inventor<'_> {
     pub fn with_formats(&mut self, program: &Program) -> Vec<Program> {
         let documents = self.with_documents(program);
         let signed = documents.iter().chain([program]).flat_map(|it| self.with_signatures(it)).collect();
         let encoded = self.with_encodings(program, &documents);
-        [signed, documents, self.with_tables(program), self.with_selections(program), encoded].concat()
+        [
+            signed,
+            documents,
+            self.with_tables(program),
+            self.with_selections(program),
+            encoded,
+            self.with_packings(program),
+        ]
+        .concat()
     }
 
     /// The methods in focus that may parse an input, each once. Much of a Rails application parses its own settings.
@@ -23,13 +31,6 @@ impl<'a> Inventor<'a> {
             found.extend((is_near && !found.contains(method)).then_some(*method));
         }
         found
-    }
-
-    pub(super) fn calls_in(&self, methods: &[MethodId]) -> Vec<&'a Call> {
-        let (bodies, mut calls) =
-            (methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()), Vec::new());
-        bodies.for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
-        calls
     }
 
     /// The program with each of `texts` in the place of each of some of its own.
@@ -43,7 +44,8 @@ impl<'a> Inventor<'a> {
         let parts = program.parts();
         let is_name = |part: &Expr| {
             let calls = parts.iter().filter_map(|whole| whole.call());
-            let naming = calls.filter(|call| call.name.ends_with("_double") || call.name == "join");
+            let naming =
+                calls.filter(|call| call.name.ends_with("_double") || matches!(call.name.as_str(), "join" | "pack"));
             let keys = parts.iter().flat_map(|whole| if let Expr::Hash(pairs) = whole { &pairs[..] } else { &[] });
             let mut names = naming.flat_map(|call| &call.args).map(|arg| &arg.value).chain(keys.map(|(key, _)| key));
             names.any(|name| std::ptr::eq(name, part))

@@ -4,14 +4,19 @@ use super::Inventor;
 use crate::code::Expr;
 use crate::english::top_name;
 use crate::ruby::{MethodId, Node};
+use crate::search::knowledge::Knowledge;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub(super) const PARSERS: [&str; 5] = ["REXML", "Nokogiri", "LibXML", "Ox", "Oga"];
+const PARSERS: [&str; 5] = ["REXML", "Nokogiri", "LibXML", "Ox", "Oga"];
 const MAX_PATHS: usize = 4;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(/?)([\w-]+)([^<>]*)>").expect("a valid pattern"));
+
+pub(super) fn has_parser(knowledge: &Knowledge) -> bool {
+    PARSERS.iter().any(|name| knowledge.facts.constants.contains(*name))
+}
 
 #[derive(Default)]
 struct Element<'a> {
@@ -45,8 +50,7 @@ impl Inventor<'_> {
         let is_parser =
             |node: &Node| node.constant().is_some_and(|it| PARSERS.contains(&top_name(it.trim_start_matches("::"))));
         let parses = |method: &MethodId| knowledge.index.methods[*method].body().is_some_and(|it| it.any(&is_parser));
-        let has_parser = PARSERS.iter().any(|name| knowledge.facts.constants.contains(*name));
-        (has_parser && knowledge.facts.rails.is_none() && self.focus.iter().any(parses)).then_some(())?;
+        (has_parser(knowledge) && knowledge.facts.rails.is_none() && self.focus.iter().any(parses)).then_some(())?;
         self.dice.percent(self.heat / 2).then_some(())?;
         let literals = self.focus.iter().flat_map(|method| &knowledge.literals[*method]);
         let paths: Vec<Vec<&str>> =

@@ -226,6 +226,7 @@ impl<'a> Inventor<'a> {
                 block.body.iter_mut().for_each(|value| self.change_inside(value, &result, depth));
             }
             Expr::Call(_) if crate::search::Host::of(value).is_some() => {}
+            Expr::Call(_) if super::packed(value).is_some() => self.change_packing(value),
             Expr::Call(_) if documents::data_of(value).is_some() => self.change_document(value),
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
             Expr::Call(call) if call.name.ends_with("_double") => {

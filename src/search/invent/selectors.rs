@@ -156,9 +156,8 @@ fn element(step: &str) -> Element {
 impl Inventor<'_> {
     /// The program with such a document in the place of a text, or with each part less of the one that it has.
     pub(super) fn with_selections(&mut self, program: &Program) -> Vec<Program> {
-        let has_parser = markup::PARSERS.iter().any(|name| self.knowledge.facts.constants.contains(*name));
         let mut document = Document::default();
-        for method in if has_parser { self.parsers() } else { Vec::new() } {
+        for method in if markup::has_parser(self.knowledge) { self.parsers() } else { Vec::new() } {
             let definition = &self.knowledge.index.methods[method];
             let Some(body) = definition.body() else { continue };
             let first = definition.def.params.first().map(|param| param.name.as_str());

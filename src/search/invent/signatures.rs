@@ -94,7 +94,7 @@ impl Inventor<'_> {
             changed.args[at].value = digest;
             (is_digest && is_bound && changed != *program).then_some(changed)
         };
-        let comparisons = self.calls_in(&[self.method]).into_iter().filter_map(compared);
+        let comparisons = self.knowledge.calls_in(&[self.method]).into_iter().filter_map(compared);
         comparisons.flat_map(|[left, right]| [[left, right], [right, left]]).filter_map(signed).collect()
     }
 }

@@ -13,7 +13,7 @@ const UNNAMED: [&str; 3] = ["name", "size", "color"];
 impl Inventor<'_> {
     /// The program with a table of one row in the place of a text, and with each cell of that empty in turn.
     pub(super) fn with_tables(&mut self, program: &Program) -> Vec<Program> {
-        let calls = self.calls_in(&self.parsers());
+        let calls = self.knowledge.calls_in(&self.parsers());
         let is_reading = |call: &&&Call| {
             let class = call.receiver.as_ref().and_then(Node::constant);
             class.is_some_and(|it| it.trim_start_matches("::") == "CSV") && READING.contains(&call.name.as_str())

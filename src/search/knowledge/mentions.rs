@@ -1,8 +1,14 @@
 //! What the project's methods name, wherever they stand.
 
 use crate::english::top_name;
-use crate::ruby::{Call, Index, Kind, Node};
+use crate::ruby::{Call, Index, Kind, MethodDef, Node};
 use std::collections::BTreeSet;
+
+pub fn calls(method: &MethodDef) -> Vec<&Call> {
+    let mut calls = Vec::new();
+    method.body().into_iter().for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
+    calls
+}
 
 /// Each message that is sent to some object other than `self`.
 pub fn messages(index: &Index) -> BTreeSet<&str> {

@@ -22,11 +22,12 @@ pub use literals::{arguments, default_of, parameter_name};
 pub use names::{plausible, wants_text};
 pub use settings::Setting;
 pub use shape::{Shape, Sort};
+pub use state::NOTICED;
 
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals};
 use crate::probe::{ClassFacts, Facts, Reply};
-use crate::ruby::{Index, MethodId, ParamKind};
+use crate::ruby::{Call, Index, MethodId, ParamKind};
 use crate::rules::Rules;
 use memo::Memo;
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,6 +52,8 @@ pub struct Knowledge<'a> {
     pub messages: BTreeSet<&'a str>,
     pub commands: BTreeSet<&'a str>,
     pub optional: BTreeSet<String>,
+    /// Those in each method's body.
+    calls: Vec<Vec<&'a Call>>,
     flow: flow::Flow,
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
@@ -96,6 +99,7 @@ impl<'a> Knowledge<'a> {
             messages: mentions::messages(index),
             commands: mentions::commands(index),
             optional: mentions::optional(index),
+            calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),
             class_commands: state::class_commands(index, facts, &touches),
             touches,
@@ -155,6 +159,10 @@ impl<'a> Knowledge<'a> {
     /// The format that the method parses, and what it does with the result.
     pub fn document(&self, method: MethodId) -> Option<(Format, Arc<Shape>)> {
         self.flow.documents.get(&method).map(|(format, slot)| (*format, self.shape(&[*slot])))
+    }
+
+    pub fn calls_in(&self, methods: &[MethodId]) -> Vec<&'a Call> {
+        methods.iter().flat_map(|method| &self.calls[*method]).copied().collect()
     }
 
     pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {
@@ -231,5 +239,12 @@ impl<'a> Knowledge<'a> {
             true => self.index.lookup(class, true, name),
             false => by_ancestors(name),
         }
+    }
+
+    /// The call of `new` that a value is, and the method of the project's that takes its arguments.
+    pub fn construction<'e>(&self, value: &'e Expr) -> Option<(&'e crate::code::Call, MethodId)> {
+        let built = value.call().filter(|call| call.name == "new")?;
+        let Some(Expr::Const(class)) = &built.receiver else { return None };
+        Some((built, self.lookup(class, true, "new")?))
     }
 }

@@ -24,6 +24,8 @@ pub struct ClassCommand<'a> {
     pub(super) written: String,
 }
 
+/// The weight of a change that the readers would notice.
+pub const NOTICED: f32 = 4.0;
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
 const BYTE_READERS: [&str; 6] = ["getbyte", "readbyte", "bytes", "each_byte", "unpack", "unpack1"];
 
@@ -112,6 +114,10 @@ impl<'a> Knowledge<'a> {
             || self.literals[method].iter().any(ends_line)
     }
 
+    pub fn changes_its_object(&self, method: MethodId) -> bool {
+        !self.touches[method].writes.is_empty()
+    }
+
     pub fn reads_bytes(&self, method: MethodId) -> bool {
         self.names_any(method, &BYTE_READERS)
     }
@@ -139,7 +145,7 @@ impl<'a> Knowledge<'a> {
                 None if is_setter => self.is_read(name.trim_end_matches('='), readers),
                 _ => return None,
             };
-            Some((name.as_str(), if is_noticed { 4.0 } else { 0.4 }))
+            Some((name.as_str(), if is_noticed { NOTICED } else { 0.4 }))
         };
         facts.methods.iter().filter_map(weigh).collect()
     }

@@ -9,7 +9,7 @@ use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{
-    Host, Prepared, Program, Stub, answers_of, data_of, decoded, is_command, is_stand_in, uncopied, untapped,
+    Host, Prepared, Program, Stub, answers_of, data_of, decoded, is_command, is_stand_in, packed, uncopied, untapped,
 };
 
 pub const DEFAULTS: &str = "the defaults apply";
@@ -219,6 +219,15 @@ impl Wording<'_> {
             _ if decoded(own).is_some() => {
                 let (subject, twin) = (format!("decoded {subject}"), usual.and_then(decoded));
                 decoded(own).into_iter().for_each(|text| self.value(&subject, text, twin, false))
+            }
+            _ if packed(own)
+                .zip(usual.and_then(packed))
+                .is_some_and(|(own, twin)| own.len() == twin.len() && own != twin) =>
+            {
+                let pairs = packed(own).unwrap_or_default().iter().zip(usual.and_then(packed).unwrap_or_default());
+                for (at, (field, twin)) in pairs.enumerate() {
+                    self.value(&format!("field {} of {subject}", at + 1), field, Some(twin), false);
+                }
             }
             _ if streamed(own).is_some() => {
                 streamed(own).into_iter().for_each(|text| self.value(subject, text, usual.and_then(streamed), false))

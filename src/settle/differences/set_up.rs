@@ -4,7 +4,9 @@ use super::{Wording, is};
 use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
-use crate::search::{Answer, FOLDER, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command};
+use crate::search::{
+    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command, repetition,
+};
 use crate::settle::nouns::{label, noun};
 use crate::settle::stubs;
 
@@ -34,6 +36,11 @@ impl Wording<'_> {
 
     /// A stand-in that takes the place of another is told by its answers.
     pub(super) fn step(&mut self, step: &Expr, usual: &Program) {
+        self.clauses.extend(Lapse::of(step).map(Lapse::clause));
+        if let (once, count @ 2..) = repetition(step) {
+            self.step(once, usual);
+            return self.clauses.last_mut().into_iter().for_each(|clause| *clause = format!("{clause} {count} times"));
+        }
         let Some(call) = step.call() else { return };
         if *step == entering_folder() {
             return self.absences.push("the working folder is empty".into());

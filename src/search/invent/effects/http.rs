@@ -130,8 +130,7 @@ impl Callers<'_> {
         let parsed = parsed.filter(|(format, _)| matches!(format, Format::Json));
         let mut read = parsed.filter_map(|(_, shape)| all_that_is_read(self.knowledge, &shape));
         let data = read.next().or_else(|| self.read_from("parsed_response")).or_else(|| self.read_from("body"))?;
-        let (class, writer) = Format::Json.writer();
-        Some(Expr::constant(class).send(writer, [data]))
+        Some(Format::Json.written(data))
     }
 
     /// The body of a failure, where the code reads what went wrong from it.

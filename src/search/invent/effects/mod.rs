@@ -61,10 +61,7 @@ impl<'a> Callers<'a> {
     }
 
     fn calls(&self) -> Vec<&'a ruby::Call> {
-        let mut calls = Vec::new();
-        let bodies = self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body());
-        bodies.for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
-        calls
+        self.knowledge.calls_in(&self.methods)
     }
 
     /// Whether the code does anything with what this message answers, other than to return it.

@@ -58,6 +58,12 @@ impl Format {
         }
     }
 
+    /// The call that gives the data as a text.
+    pub fn written(self, data: Expr) -> Expr {
+        let (class, writer) = self.writer();
+        Expr::constant(class).send(writer, [data])
+    }
+
     fn parsed_by(call: &crate::ruby::Call) -> Option<Self> {
         if call.receiver.is_none() && call.name == "JSON" {
             return Some(Self::Json);

@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Tells in a few passes that none of many objects has changed. Most programs change none, and to ask each costs more
+  # than such a program does.
+  class Glance
+    using State::Direct
+
+    def initialize(holders, state)
+      @sized, owners = holders.partition { |holder| Hash === holder || State.list?(holder) }
+      @tables = @sized.grep(Hash).reject { |table| table.size > State::MAX_PAIRS }
+      @lists = @sized.grep_v(Hash)
+      @owners = owners.grep(Object)
+      @modules = state.class_variables? ? @owners.grep(Module) : []
+      @variables, @class_variables = watched(state).partition { |_, name| !name.start_with?('@@') }
+      @seen = look
+    end
+
+    def same?
+      State.same?(@seen, look)
+    rescue StandardError
+      false
+    end
+
+    private
+
+    def watched(state)
+      @owners.flat_map { |owner| state.of(owner).each_slice(2).map { |name, _| [owner, name] } }
+    end
+
+    def look
+      seen = @sized.map(&:size)
+      @tables.each { |table| seen.concat(table.flatten) }
+      @lists.each { |list| seen.concat(list.to_a) }
+      add_variables(seen)
+    end
+
+    def add_variables(seen)
+      @owners.each { |owner| seen << owner.whenwith_variables.size }
+      @modules.each { |mod| seen << mod.class_variables(false).size }
+      @variables.each { |owner, name| seen << owner.whenwith_variable(name) }
+      @class_variables.each { |mod, name| seen << mod.class_variable_get(name) }
+      seen
+    end
+  end
+end

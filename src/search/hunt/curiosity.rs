@@ -1,0 +1,50 @@
+//! Programs that meet no new goal, and that are worth learning from all the same.
+
+use super::{Feature, Hunt, fingerprint};
+use crate::code::Expr;
+use crate::probe::Reply;
+use crate::search::history::History;
+use crate::search::invent::packed;
+use crate::search::knowledge::Knowledge;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+
+/// A symbol may also come from the input, which could make up any number.
+const MOST_PHASES: usize = 8;
+const TRIES_PER_PHASE: usize = 40;
+
+impl Hunt {
+    pub(super) fn is_curious_about(&mut self, program: &Program, reply: &Reply) -> bool {
+        self.curious.remove(&fingerprint(program)) || self.has_new_layout(program, reply)
+    }
+
+    /// A packed text may go no further than any other did, but its operands say what each field should be.
+    fn has_new_layout(&mut self, program: &Program, reply: &Reply) -> bool {
+        let text = program.parts().into_iter().find(|part| packed(part).is_some()).and_then(Expr::call);
+        text.is_some_and(|text| self.answered.insert(fingerprint(&(&text.args, reply.hits.goals().count()))))
+    }
+
+    /// The state that the call brought its receiver into, where the class has goals that may lie behind one.
+    pub(super) fn phase(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Option<Feature> {
+        let phase = reply.phase.as_ref().filter(|_| reply.error.is_none() && knowledge.facts.rails.is_none())?;
+        let class = knowledge.index.classes.get(&knowledge.index.methods[self.method].owner)?;
+        let mut goals = class.methods.iter().flat_map(|method| &knowledge.goals_of[*method]);
+        let has_room = self.best.range(Feature::Phase(0)..).count() < MOST_PHASES;
+        (has_room && goals.any(|goal| self.is_open(pool, *goal))).then(|| Feature::Phase(fingerprint(phase)))
+    }
+
+    /// It has lately found a new state, and may find another.
+    pub fn is_turning(&self) -> bool {
+        self.last_phase.is_some_and(|found| self.tried.len() < found + TRIES_PER_PHASE)
+    }
+
+    /// The same call once more shows what the new state would take.
+    pub(super) fn go_on_from(&mut self, knowledge: &Knowledge, program: &Program) {
+        if let Some(history) = History::after(program, &knowledge.index.methods[self.method]) {
+            let again = history.lent(program, None);
+            self.curious.insert(fingerprint(&again));
+            self.pending.push_front(again);
+            self.last_phase = Some(self.tried.len());
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Numbers that are seconds since 1970. A spec stops the clock in the local zone, so whether so many seconds come before
+//! that moment depends on the machine, unless they keep well clear of it.
+
+use super::knowledge::Knowledge;
+
+const DAY: f64 = 86_400.0;
+const USUAL_NOON_IN_UTC: f64 = 1_715_774_400.0;
+/// Those at which a spec may stop the clock.
+const STOPPED: std::ops::Range<f64> = 1.7e9..1.75e9;
+
+pub fn is_about_now(seconds: f64) -> bool {
+    (seconds - USUAL_NOON_IN_UTC).abs() < DAY
+}
+
+/// Safely after the number and before it, if it may have come from the clock.
+pub fn clear_of(knowledge: &Knowledge, seconds: f64) -> Option<[f64; 2]> {
+    let reads_clock = ["now", "current", "today"].iter().any(|reader| knowledge.messages.contains(reader));
+    (reads_clock && STOPPED.contains(&seconds)).then_some([seconds + 2.0 * DAY, seconds - 2.0 * DAY])
+}

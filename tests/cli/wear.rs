@@ -1,0 +1,80 @@
+//! Objects that must be used often, left for a while, or led through their states.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_limit_on_calls_is_reached_by_making_so_many() {
+    let source = "class Limiter
+  def initialize = @hits = []
+
+  def allow?(client)
+    return false if @hits.size >= 10
+
+    @hits << client
+    true
+  end
+end
+";
+    assert_holds(&specified("limiter", source).1, &["10.times { limiter.allow?(", "be(false)"]);
+}
+
+#[test]
+fn a_step_is_repeated_for_another_method_that_reads_the_count() {
+    let source = "class Login
+  def initialize = @failures = 0
+  def fail! = @failures += 1
+  def status = @failures > 20 ? :locked : :open
+end
+";
+    assert_holds(&specified("login", source).1, &["21.times { login.fail! }", "eq(:locked)"]);
+}
+
+#[test]
+fn time_passes_after_the_object_is_built() {
+    let source = "class Ticket
+  def initialize = @issued = Time.now
+  def status = Time.now - @issued > 3600 ? :expired : :valid
+end
+";
+    let passing = "ticket\n        allow(Time).to receive(:now).and_return(Time.local(2024, 5, 15, 14))";
+    assert_holds(&specified("ticket", source).1, &[passing, "eq(:expired)"]);
+}
+
+#[test]
+fn time_passes_on_a_stopwatch_and_no_reading_of_it_is_pinned() {
+    let source = "class Lease
+  def take = @taken = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+
+  def status
+    return :free unless @taken
+
+    Process.clock_gettime(Process::CLOCK_MONOTONIC) - @taken > 60 ? :lapsed : :held
+  end
+end
+";
+    let spec = specified("lease", source).1;
+    assert_holds(&spec, &["and_return(220.0)", "eq(:lapsed)"]);
+    assert!(!spec.contains("have_received"), "{spec}");
+}
+
+#[test]
+fn a_machine_is_led_through_its_states() {
+    let source = "class Order
+  NEXT = { cart: %i[placed], placed: %i[paid], paid: %i[shipped], shipped: %i[delivered] }.freeze
+
+  def initialize = @state = :cart
+
+  def move(to)
+    raise ArgumentError, 'out of turn' unless NEXT.fetch(@state, []).include?(to)
+
+    @state = to
+  end
+
+  def label = @state == :delivered ? 'Done' : 'Open'
+end
+";
+    assert_holds(
+        &specified("order", source).1,
+        &["order.move(:shipped)\n        order.move(:delivered)", "eq('Done')"],
+    );
+}
