@@ -57,7 +57,7 @@ pub fn is_plural(noun: &str) -> bool {
     last == "children"
         || last.len() > 3
             && last.ends_with('s')
-            && !["ss", "us", "is", "ias", "https", "cess"].iter().any(|end| last.ends_with(end))
+            && !["ss", "us", "is", "ias", "https", "cess", "exists"].iter().any(|end| last.ends_with(end))
 }
 
 pub fn singular(noun: &str) -> String {

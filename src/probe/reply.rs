@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer};
 
 /// The receiver in an effect that the kernel denied. The method is then a system call.
 pub const KERNEL: &str = "kernel";
+/// The agent stops these in the kernel's name, as no stub would help, where no other thread is there to end them.
+const WAITS: [&str; 4] = ["wait", "pop", "shift", "deq"];
 
 /// What loading the project showed.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -180,6 +182,8 @@ pub struct Raised {
     pub missing: Option<String>,
     /// The class of that object, if it has no literal.
     pub lacking: Option<String>,
+    /// Where a double was to stand for a module: the class in it that has the method, or else the module.
+    pub meant: Option<String>,
     /// The name of that object, if it is a double that a stub gave.
     pub double: Option<String>,
 }
@@ -223,7 +227,8 @@ impl Reply {
 
     pub fn spoils_process(&self) -> bool {
         // Code may remember that an attempt failed, and would then seem harmless to the next program.
-        let was_denied = self.effects.iter().any(|(receiver, _)| receiver == KERNEL);
+        let was_denied =
+            self.effects.iter().any(|(receiver, name)| receiver == KERNEL && !WAITS.contains(&name.as_str()));
         let is_full = self.error.as_ref().is_some_and(|error| error.is_accidental("NoMemoryError"));
         self.is_lost() || self.noted("defines") || was_denied || is_full
     }

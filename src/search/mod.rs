@@ -290,8 +290,11 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     // Nor is one that a stub has got past.
     let was_called = hunt.goals().next().is_some() || hunt.trouble.as_ref().is_some_and(|(_, reply)| reply.called);
     let stubs = || hunt.entries.iter().filter(|it| it.is_sound).flat_map(|it| &it.program.stubs);
-    let blocked = hunt.blocked.iter().find(|(is_in_set_up, (owner, name))| {
-        let is_stubbed = stubs().any(|stub| stub.target.to_string() == *owner && stub.name == *name);
+    let blocked = hunt.blocked.iter().find(|(is_in_set_up, effect @ (owner, name))| {
+        let is_stubbed = stubs().any(|stub| {
+            stub.target.to_string() == *owner && stub.name == *name
+                || invent::is_on_socket(effect) && stub.is_general() && !stub.inputs().is_empty()
+        });
         !(*is_in_set_up && was_called || is_stubbed)
     });
     let obstacle = match (&hunt.trouble, blocked) {

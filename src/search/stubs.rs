@@ -78,6 +78,11 @@ impl Stub {
         self.name == LOOP && self.target.mentions(RECEIVER)
     }
 
+    /// Whether it is for this message, and gives the block an object.
+    pub fn lends(&self, message: &str) -> bool {
+        self.name == message && matches!(self.does(), Answer::Yields(values, _) if !values.is_empty())
+    }
+
     /// Gives a value to a constant that has none.
     pub fn defining(path: &str, value: Expr) -> Self {
         Self::new(Expr::constant(path), DEFINED, value)

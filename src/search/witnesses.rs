@@ -206,6 +206,8 @@ impl<'s> Examiner<'_, 's> {
             Fact::Sends { name, args, times, .. } if program.is_isolated() && self.is_question(name, args, *times) => {
                 false
             }
+            // That a connection was borrowed shows in what it was then told.
+            Fact::Sends { name, args, .. } if args.is_empty() && program.stubs.iter().any(|it| it.lends(name)) => false,
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
             Fact::Sends { to, name, args, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
                 let is_own =

@@ -3,6 +3,7 @@
 mod accidents;
 mod aims;
 mod analyze;
+mod clients;
 mod collaborators;
 mod discover;
 mod docs;

@@ -226,3 +226,12 @@ fn a_name_error_is_pinned_without_what_ruby_adds_to_it() {
     let expected = "raise_error(NameError, a_string_starting_with('no such colour'))";
     assert_holds(&specified("palette", source).1, &[expected]);
 }
+
+#[test]
+fn a_name_that_is_looked_up_from_the_top_is_that_of_a_class() {
+    let source = "module Plugins
+  def self.kind(name) = name.split('::').inject(Object) { |scope, part| scope.const_get(part) } <= Comparable ? :ordered : :other
+end
+";
+    assert_holds(&specified("plugins", source).1, &["'String'", "eq(:ordered)", "eq(:other)"]);
+}

@@ -87,7 +87,7 @@ module WhenwithAgent
     end
 
     def culprit(error)
-      return error.culprit if Stage::Double::Unexpected === error
+      return error.culprit if Stage::Double::Unexpected === error || Stage::Double::Unfitting === error
       return {} unless NoMethodError === error || FrozenError === error
 
       described = Values.new(8).describe(error.receiver)

@@ -21,9 +21,35 @@ module WhenwithAgent
         end
       end
 
+      # What a module's `connect` gives is an object of some class inside it.
+      class Unfitting < NameError
+        def initialize(mod, name)
+          super("#{mod} has no #{name}")
+          @mod = mod
+          @message = name
+        end
+
+        def culprit
+          return {} if Class === @mod
+
+          fitting = inside([@mod]).then { |near| near + inside(near) }.grep(Class).select { |it| fits?(it) }
+          { lacking: Reflect.public_name(@mod), meant: Reflect.public_name(fitting.one? ? fitting.first : @mod) }
+        end
+
+        private
+
+        def fits?(klass)
+          klass.method_defined?(@message, false) && Reflect.public_name(klass)
+        end
+
+        def inside(modules)
+          modules.flat_map { |mod| Reflect.loaded_constants(mod).map(&:last).grep(Module) }.uniq
+        end
+      end
+
       def initialize(klass, answers, messages)
         answers.each do |name, answer|
-          raise NameError, "#{klass} has no #{name}" unless String === klass || klass.method_defined?(name)
+          raise Unfitting.new(klass, name) unless String === klass || klass.method_defined?(name)
 
           define_singleton_method(name) do |*arguments|
             throw :whenwith_stop, 'steps' if (messages << [self, name, arguments]).size > MAX_MESSAGES

@@ -3,6 +3,8 @@
 module WhenwithAgent
   # The part of a run that describes what the call returned, printed, sent and changed.
   module Observing
+    MOST_MESSAGES = 12
+
     private
 
     # Under a mutant, what is as it was goes unread. So does all that an error has kept a spec from looking at.
@@ -49,8 +51,12 @@ module WhenwithAgent
       [@tools.readers.values(0).describe(object)]
     end
 
+    # A spec says how often a message came, so one that came again after the first few is left out.
     def messages
-      STAGE.messages.first(12).map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
+      all = STAGE.messages
+      later = all.drop(MOST_MESSAGES).map { |to, name| [to.__id__, name] }
+      whole = all.first(MOST_MESSAGES).reject { |to, name| later.include?([to.__id__, name]) }
+      whole.map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
     end
 
     def plain?(object)

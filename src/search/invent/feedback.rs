@@ -163,8 +163,13 @@ impl Inventor<'_> {
 
     /// Programs that name each class of a module, where the code looks one up.
     fn naming(&self, program: &Program, module: &str, name: &Expr) -> Vec<Program> {
-        let classes =
-            self.knowledge.index.classes.keys().filter_map(|class| class.strip_prefix(module)?.strip_prefix("::"));
+        let all = self.knowledge.index.classes.keys();
+        if matches!(module, "Object" | "Kernel") && self.knowledge.facts.rails.is_none() {
+            let deepest = all.clone().min_by_key(|class| std::cmp::Reverse(class.matches("::").count()));
+            let known = all.take(1).chain(deepest).map(String::as_str).chain(["String", "File::Stat"]);
+            return known.flat_map(|other| replaced(program, name, &Expr::str(other)).into_iter().take(1)).collect();
+        }
+        let classes = all.filter_map(|class| class.strip_prefix(module)?.strip_prefix("::"));
         let spellings = classes
             .filter(|class| !class.contains("::"))
             .take(MAX_MEMBERS / 2)

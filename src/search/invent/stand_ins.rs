@@ -29,6 +29,11 @@ pub(super) fn verified(class: &str, answers: Vec<(Expr, Expr)>) -> Expr {
     with_answers(Expr::constant(class), answers)
 }
 
+/// A double for a role whose class is not known.
+pub(super) fn playing(role: &str) -> Expr {
+    with_answers(Expr::str(role), Vec::new())
+}
+
 /// Each message that a stand-in of either sort answers, and the answer. Any other value has none.
 pub fn answers_of(value: &Expr) -> Vec<(&Expr, &Expr)> {
     let Some(call) = value.call() else { return Vec::new() };
@@ -88,7 +93,7 @@ fn with_answers(class: Expr, answers: Vec<(Expr, Expr)>) -> Expr {
     Call::new(None, "instance_double", vec![Arg::positional(class), answers]).into()
 }
 
-fn usual_answer(name: &str) -> Expr {
+pub(super) fn usual_answer(name: &str) -> Expr {
     let words = english::words(name);
     match name.chars().last() {
         Some('?') => Expr::Bool(true),
@@ -96,7 +101,7 @@ fn usual_answer(name: &str) -> Expr {
         _ => plausible(name)
             .into_iter()
             .next()
-            .unwrap_or_else(|| Expr::str(if words.is_empty() { "result" } else { &words })),
+            .unwrap_or_else(|| Expr::str(if words.is_empty() || words == "get" { "result" } else { &words })),
     }
 }
 
@@ -113,9 +118,8 @@ fn with_member(value: &Expr, name: &str, answer: Expr) -> Option<Expr> {
     Some(Call::new(Some(class.into()), "new", args).into())
 }
 
-/// The program with one more answer from a double that a stub gives. An answer that is not used is nil.
-pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: bool) -> Vec<Program> {
-    let answer = if is_used || name.ends_with('?') { usual_answer(name) } else { Expr::Nil };
+/// The program with one more answer from a double that a stub gives.
+pub fn with_stub_answer(program: &Program, label: &str, name: &str, answer: &Expr) -> Vec<Program> {
     let mut stubbed = program.clone();
     for stub in &mut stubbed.stubs {
         stub.answer.rewrite(&mut |part| {
@@ -127,6 +131,20 @@ pub fn with_stub_answer(program: &Program, label: &str, name: &str, is_used: boo
         });
     }
     Vec::from_iter((stubbed != *program).then_some(stubbed))
+}
+
+/// The program with its stubs' doubles of a module as doubles of the class that was `meant`, or else of a role.
+pub fn with_double_of(program: &Program, module: &str, meant: &str) -> Vec<Program> {
+    let class = if meant == module { Expr::str("Connection") } else { Expr::constant(meant) };
+    let mut changed = program.clone();
+    for stub in &mut changed.stubs {
+        stub.answer.rewrite(&mut |part| {
+            if as_double(part).is_some_and(|double| double.args[0].value == Expr::constant(module)) {
+                *part.children_mut().swap_remove(0) = class.clone();
+            }
+        });
+    }
+    Vec::from_iter((changed != *program).then_some(changed))
 }
 
 impl Inventor<'_> {

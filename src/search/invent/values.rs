@@ -291,9 +291,12 @@ impl Inventor<'_> {
 
     pub(super) fn under_key(&mut self, hash: &Shape, key: &Expr, depth: usize) -> Expr {
         let shape = self.knowledge.under_key(hash, key);
+        // After `name = name[:name]`, a value seems to hold itself without end.
+        let is_nested = shape.name == hash.name && key.text() == Some(&hash.name) && !shape.keys.is_empty();
         let suggested = plausible(key.text().unwrap_or_default());
         match self.dice.pick_early(&suggested) {
-            Some(value) if shape.name.is_empty() && !self.is_wild() => value.clone(),
+            Some(value) if (shape.name.is_empty() || is_nested) && !self.is_wild() => value.clone(),
+            _ if is_nested && depth > 0 && !self.is_wild() => Expr::str("sample"),
             _ => self.value(&shape, depth + 1),
         }
     }

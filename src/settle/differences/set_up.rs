@@ -19,6 +19,14 @@ impl Wording<'_> {
             let line = stubs::as_line(input).filter(|line| Some(line) != usual.and_then(stubs::as_line).as_ref());
             self.value(&english::words(&words.replace(' ', "_")), line.as_ref().unwrap_or(input), usual, false);
         }
+        // An answer of nil is no input.
+        let is_lacking = |words: &&String| stub.inputs().iter().all(|(own, _)| own != *words);
+        let answers_nil = |words: &&String| {
+            let pair = (Expr::sym(words.rsplit(' ').next().unwrap_or_default()), Expr::Nil);
+            stub.answer.any(&|part| matches!(part, Expr::Hash(pairs) if pairs.contains(&pair)))
+        };
+        let silent = theirs.iter().map(|(words, _)| words).filter(is_lacking).filter(answers_nil);
+        self.clauses.extend(silent.map(|words| format!("{} nil", is(&english::words(&words.replace(' ', "_"))))));
         if self.clauses.len() == before {
             self.clauses.push(stubs::clause(stub));
         }

@@ -2,7 +2,12 @@
 
 use super::{Callers, streams, surroundings};
 use crate::code::Expr;
-use crate::search::invent::stand_ins::verified;
+use crate::search::dice::Dice;
+use crate::search::invent::Inventor;
+use crate::search::invent::documents::all_that_is_read;
+use crate::search::invent::stand_ins::{usual_answer, verified};
+use crate::search::knowledge::{Sort, plausible};
+use crate::search::pool::Pool;
 use crate::search::stubs::{named, yielding};
 
 /// Above any id that a system gives out, should the code come to signal it.
@@ -83,13 +88,35 @@ impl Callers<'_> {
         }
     }
 
+    /// What a library's client answers at first: what the name suggests, or else what the code goes on to read.
+    pub(super) fn first_answer(&self, name: &str) -> Expr {
+        let (knowledge, shape) = (self.knowledge, self.knowledge.answer(None, name));
+        let is_fit = |class: &str| shape.methods.keys().all(|message| knowledge.answers(class, message));
+        let is_suggested = match plausible(name).first().and_then(Sort::of) {
+            Some(Sort::Of(class)) => is_fit(&class),
+            other => other.is_some(),
+        };
+        let is_open = !name.ends_with('?') && !is_suggested && knowledge.facts.rails.is_none();
+        let Some(&method) = self.methods.first().filter(|_| is_open && !shape.is_unused()) else {
+            return usual_answer(name);
+        };
+        let (pool, dice) = (&Pool::default(), &mut Dice::new(0, "plain"));
+        let mut inventor = Inventor { knowledge, pool, dice, method, heat: 0, focus: self.methods.clone() };
+        let data = all_that_is_read(knowledge, &shape).filter(|_| !shape.keys.is_empty() && is_fit("Hash"));
+        let made = Some(data.unwrap_or_else(|| inventor.value(&shape, 1)));
+        made.filter(|it| *it != Expr::Nil && it.text() != Some(name)).unwrap_or_else(|| usual_answer(name))
+    }
+
     pub(super) fn sends(&self, name: &str) -> bool {
         self.calls().iter().any(|call| call.name == name)
     }
 
     /// Yielded where the code gives a block, and else returned.
     pub(super) fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
-        let has_block = self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some());
+        let calls = self.calls_on(owner);
+        // A library that starts a session for one request does so around a block.
+        let is_for_library = calls.is_empty() && name == "start";
+        let has_block = is_for_library || calls.iter().any(|call| call.name == name && call.block.is_some());
         if has_block { Expr::function("yield", [object]) } else { object }
     }
 

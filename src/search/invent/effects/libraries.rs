@@ -20,7 +20,7 @@ const CONNECTING: [&str; 2] = ["Faraday", "Excon"];
 
 impl<'a> Callers<'a> {
     /// The errors of a library that are rescued.
-    fn rescued_from(&self, library: &str) -> Vec<&'a str> {
+    pub(super) fn rescued_from(&self, library: &str) -> Vec<&'a str> {
         let mut errors = Vec::new();
         for body in self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
             body.walk(&mut |node| {
@@ -41,7 +41,7 @@ impl<'a> Callers<'a> {
     }
 
     /// The nodes that start on the line which the error left the project by.
-    fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
+    pub(super) fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
         let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
         let body = self.stopped(reply).and_then(MethodDef::body);
         let is_there = |node: &Node| place.is_some_and(|(_, line)| node.line == line);
@@ -104,6 +104,7 @@ fn through_httparty(callers: &Callers, reply: &Reply) -> Option<Vec<Stub>> {
 fn on_connection(callers: &Callers, request: &Call) -> Option<Vec<Stub>> {
     (REQUESTS.contains(&request.name.as_str()) || request.name == "run_request").then_some(())?;
     request.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
+    callers.calls_on("Net::HTTP").is_empty().then_some(())?;
     let mut makers = Vec::new();
     for body in callers.knowledge.index.methods.iter().filter_map(MethodDef::body) {
         body.walk(&mut |node| {

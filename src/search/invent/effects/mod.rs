@@ -1,6 +1,7 @@
 //! Turns an effect that a guard blocked, or a reading of the world, into set-up that makes it harmless.
 
 mod answers;
+mod clients;
 mod files;
 mod gateways;
 mod http;
@@ -9,6 +10,7 @@ mod platforms;
 mod streams;
 mod surroundings;
 
+pub use clients::is_on_socket;
 pub use platforms::platform_of;
 
 use super::{Inventor, documents, repairs, stand_ins};
@@ -68,7 +70,10 @@ impl<'a> Callers<'a> {
     fn use_result(&self, name: &str) -> bool {
         let is_it = |node: &Node| node.bare().call().is_some_and(|call| call.name == name);
         let uses = |node: &Node| match &node.kind {
-            Kind::Call(call) => call.receiver.iter().chain(&call.args).any(is_it),
+            Kind::Call(call) => {
+                let result = call.literal_block().and_then(|(_, body)| body?.statements().last());
+                call.receiver.iter().chain(&call.args).chain(result).any(is_it)
+            }
             Kind::Assign { value, .. } | Kind::Destructure { value, .. } => is_it(value),
             Kind::If { test, .. } => test.any(&is_it),
             Kind::Template(parts) => parts.iter().any(is_it),
@@ -101,7 +106,11 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     if contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS {
         contained = libraries::at_boundary(&callers, program, reply);
         contained.extend(libraries::at_opener(&callers, program, reply));
+        if contained.is_empty() && reply.effects.first().is_some_and(is_on_socket) {
+            contained = clients::at_client(&callers, program, reply);
+        }
     }
+    let is_open = contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
     if let Some((owner, name)) = reply.effects.first()
         && contained.is_empty()
         && program.stubs.len() < MAX_STUBS
@@ -118,6 +127,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     if contained.is_empty() && reply.effects.first().is_some_and(|(_, name)| name == "sleep") {
         contained = with_no_delay(program);
     }
+    if is_open {
+        contained.extend(clients::at_function(&callers, program, reply));
+    }
     contained.reverse();
     contained
 }
@@ -126,7 +138,13 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
 fn with_doubles_completed(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Vec<Program>> {
     let (error, callers) = (reply.error.as_ref()?, || Callers::entered(knowledge, reply));
     if let Some((label, name)) = error.double.as_ref().zip(error.missing.as_ref()) {
-        return Some(stand_ins::with_stub_answer(program, label, name, callers().use_result(name)));
+        let callers = callers();
+        let is_used = name.ends_with('?') || callers.use_result(name);
+        let answer = if is_used { callers.first_answer(name) } else { Expr::Nil };
+        return Some(stand_ins::with_stub_answer(program, label, name, &answer));
+    }
+    if let Some((module, meant)) = error.lacking.as_ref().zip(error.meant.as_ref()) {
+        return Some(stand_ins::with_double_of(program, module, meant));
     }
     let has_room = knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
     let name = repairs::missed_name(error).filter(|name| has_room && name.starts_with(char::is_uppercase))?;
@@ -267,12 +285,16 @@ impl Inventor<'_> {
         let names: Vec<String> = stub.inputs().into_iter().map(|(words, _)| words).collect();
         let at = self.dice.below(names.len());
         if let Some(name) = names.get(at).filter(|_| self.dice.percent(85)) {
-            let shape = match stub.isolates {
-                true => self.knowledge.answer(Some(&stub.target.to_string()), &stub.name),
-                false => self.knowledge.named(name.rsplit(' ').next().unwrap_or_default()),
+            if stub.serves(at) {
+                return self.change_served(stub.inputs_mut().swap_remove(at), name);
+            }
+            let message = name.rsplit(' ').next().unwrap_or_default();
+            let shape = match self.knowledge.answer(None, message) {
+                _ if stub.isolates => self.knowledge.answer(Some(&stub.target.to_string()), &stub.name),
+                shape if shape.is_unused() || message == name => self.knowledge.named(message),
+                shape => shape,
             };
-            let (is_served, input) = (stub.serves(at), stub.inputs_mut().swap_remove(at));
-            return if is_served { self.change_served(input, name) } else { self.change(input, &shape, 2) };
+            return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
         }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);

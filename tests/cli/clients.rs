@@ -1,0 +1,91 @@
+//! Code that reaches a server through another library's client.
+
+use crate::scratch::{Scratch, assert_holds};
+
+const DEPOT: &str = "require 'socket'
+module Depot
+  class Down < StandardError; end
+
+  class Client
+    def stock_of(key) = ask(key)
+    def fields(key) = ask(key)
+    def with_token(_token) = self
+
+    private
+
+    def ask(key) = TCPSocket.new('127.0.0.1', 1).then { |socket| Marshal.load(socket.read(key.size)) }
+  end
+
+  def self.connect = Client.new.tap { |client| client.stock_of('ping') }
+  def self.borrow = yield(Client.new)
+  def self.total(key) = Client.new.stock_of(key)
+  def self.with_token(token) = Client.new.with_token(token)
+end
+";
+
+/// The green spec, which reaches every branch, of a class that uses a library from outside its project.
+fn specified(body: &str) -> String {
+    let library = Scratch::with(&[("depot.rb", DEPOT)]);
+    let helper = format!("$LOAD_PATH << '{}'\n", library.path("").display());
+    let source = format!("require 'depot'\nclass Stock\n{body}end\n");
+    let files = [("lib/stock.rb", &*source), ("spec/spec_helper.rb", &*helper), (".rspec", "--require spec_helper\n")];
+    let project = Scratch::with(&files);
+    project.covered();
+    let spec = project.read("spec/stock_spec.rb");
+    assert!(!spec.contains("Socket"), "{spec}");
+    spec
+}
+
+#[test]
+fn a_client_that_connects_when_it_is_asked_is_doubled() {
+    let spec = specified(
+        "  def initialize = @client = Depot::Client.new
+
+  def level(key)
+    @client.stock_of(key) > 100 ? :high : :low
+  rescue Depot::Down
+    :unknown
+  end
+",
+    );
+    assert_holds(&spec, &["instance_double(Depot::Client, stock_of: 101)", "and_raise(Depot::Down.new('boom'))"]);
+}
+
+#[test]
+fn a_connection_that_is_lent_answers_with_what_the_code_reads() {
+    let spec = specified(
+        "  def owner(key)
+    Depot.borrow do |connection|
+      connection.fields(key)['state'] == 'held' ? :held : :free
+    end
+  end
+",
+    );
+    assert_holds(&spec, &["receive(:borrow).and_yield(connection)", "fields: { 'state' => 'held' }"]);
+    assert!(!spec.contains("have_received(:borrow)"), "{spec}");
+}
+
+#[test]
+fn what_a_module_connects_is_a_double_of_the_class_inside_it() {
+    let spec = specified("  def level(key) = Depot.connect.stock_of(key) > 100 ? :high : :low\n");
+    assert_holds(&spec, &["instance_double(Depot::Client, stock_of: 101)"]);
+}
+
+#[test]
+fn a_function_of_the_library_is_stubbed() {
+    let spec = specified("  def level(key) = Depot.total(key) > 100 ? :high : :low\n");
+    assert_holds(&spec, &["allow(Depot).to receive(:total)", "eq(:high)"]);
+}
+
+#[test]
+fn a_client_in_a_constant_is_stubbed() {
+    let spec =
+        specified("  CLIENT = Depot::Client.new\n  def level(key) = CLIENT.stock_of(key) > 100 ? :high : :low\n");
+    assert_holds(&spec, &["allow(Stock::CLIENT).to receive(:stock_of)", "eq(:high)"]);
+}
+
+#[test]
+fn a_chain_is_stubbed_at_its_start() {
+    let spec = specified("  def level(key) = Depot.with_token('a').stock_of(key) > 100 ? :high : :low\n");
+    assert_holds(&spec, &["allow(Depot).to receive(:with_token)", "eq(:high)"]);
+}
