@@ -27,11 +27,27 @@ impl Lanes {
         if let Self::Fresh(count) = self { count } else { 2 }
     }
 
-    /// Which of so many jobs a lane does. The longest are first, so two lanes take them there and back.
-    pub fn jobs(self, lane: usize, all: usize) -> Vec<usize> {
-        match self {
-            Self::Fresh(count) => (lane..all).step_by(count).collect(),
-            Self::Lasting => (0..all).filter(|job| job.div_ceil(2) % 2 == lane).collect(),
-        }
+    /// Which jobs a lane does, of some whose weights go down. Of two lasting lanes, the lighter takes the next.
+    pub fn jobs(self, lane: usize, weights: &[usize]) -> Vec<usize> {
+        let mut loads = [0, 0];
+        let is_own = |job: &usize| match self {
+            Self::Fresh(count) => job % count == lane,
+            Self::Lasting => {
+                let lighter = usize::from(loads[1] < loads[0]);
+                loads[lighter] += weights[*job];
+                lighter == lane
+            }
+        };
+        (0..weights.len()).filter(is_own).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_outweighs_the_rest_has_a_lane_to_itself() {
+        assert_eq!([0, 1].map(|lane| Lanes::Lasting.jobs(lane, &[90, 30, 20, 10])), [vec![0], vec![1, 2, 3]]);
     }
 }

@@ -83,8 +83,20 @@ impl Pool {
         jobs: impl IntoIterator<Item = J>,
         work: impl Fn(J, &mut Session) -> R + Sync,
     ) -> Vec<R> {
+        self.each_by_weight(jobs.into_iter().map(|job| (1, job)).collect(), work)
+    }
+
+    /// The same for jobs of which some are known to take longer. Those start first.
+    pub fn each_by_weight<J: Send, R: Send>(
+        &self,
+        jobs: Vec<(usize, J)>,
+        work: impl Fn(J, &mut Session) -> R + Sync,
+    ) -> Vec<R> {
+        let mut order: Vec<usize> = (0..jobs.len()).collect();
+        order.sort_by_key(|job| std::cmp::Reverse(jobs[*job].0));
+        let weights: Vec<usize> = order.iter().map(|job| jobs[*job].0).collect();
         let slots: Vec<Mutex<(Option<J>, Option<R>)>> =
-            jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
+            jobs.into_iter().map(|(_, job)| Mutex::new((Some(job), None))).collect();
         let next = AtomicUsize::new(0);
         let lanes = match (self.runs_programs, &self.facts.rails) {
             _ if self.keeps_forks.load(Ordering::Relaxed) => Lanes::Lasting,
@@ -93,8 +105,8 @@ impl Pool {
             (false, None) => Lanes::Fresh(slots.len()),
         };
         let run_lane = |lane: usize, mut session: Session| {
-            for job in lanes.jobs(lane, slots.len()) {
-                let mut slot = slots[job].lock().expect("no job panics");
+            for job in lanes.jobs(lane, &weights) {
+                let mut slot = slots[order[job]].lock().expect("no job panics");
                 slot.1 = slot.0.take().map(|job| work(job, &mut session));
             }
         };

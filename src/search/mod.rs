@@ -176,9 +176,8 @@ pub fn findings(
     let examine =
         |hunts: &mut [Hunt], cases: &mut [Case], step: usize, work: &(dyn Fn(usize, &mut Examiner) + Sync)| {
             settings.progress.step("choosing examples", step, 4);
-            let mut jobs: Vec<_> = hunts.iter_mut().zip(cases).enumerate().collect();
-            jobs.sort_by_key(|(_, (hunt, _))| std::cmp::Reverse(hunt.best.len()));
-            probe.each(jobs, |(at, (hunt, case)), session| {
+            let jobs = hunts.iter_mut().zip(cases).enumerate().map(|job| (job.1.0.best.len() + 1, job)).collect();
+            probe.each_by_weight(jobs, |(at, (hunt, case)), session| {
                 let is_secret = &|text: &str| settings.secrets.contains(text);
                 hunt.working(session, |hunt, session| {
                     work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret })

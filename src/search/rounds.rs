@@ -159,12 +159,10 @@ fn play(
     gains: &mut [usize],
 ) -> usize {
     let open = open_goals(knowledge, pool);
-    let mut jobs: Vec<(usize, &mut Hunt)> = hunts.iter_mut().enumerate().filter(|(at, _)| budgets[*at] > 0).collect();
-    jobs.sort_by_key(|(at, _)| std::cmp::Reverse(budgets[*at]));
-    let mut harvests = probe.each(jobs, |(at, hunt), session| {
+    let jobs = budgets.iter().copied().zip(hunts.iter_mut().enumerate()).filter(|(budget, _)| *budget > 0).collect();
+    let harvests = probe.each_by_weight(jobs, |(at, hunt), session| {
         (at, hunt.working(session, |hunt, session| hunt.run(knowledge, pool, &open, session, budgets[at])))
     });
-    harvests.sort_by_key(|(at, _)| *at);
     gains.iter_mut().for_each(|gain| *gain /= 2);
     let mut all_gains = 0;
     for (at, harvest) in harvests {

@@ -10,9 +10,10 @@ module WhenwithAgent
       @sized, owners = holders.partition { |holder| Hash === holder || State.list?(holder) }
       @tables = @sized.grep(Hash).reject { |table| table.size > State::MAX_PAIRS }
       @lists = @sized.grep_v(Hash)
-      @owners = owners.grep(Object)
-      @modules = state.class_variables? ? @owners.grep(Module) : []
-      @variables, @class_variables = watched(state).partition { |_, name| !name.start_with?('@@') }
+      @modules = owners.grep(Module)
+      @objects = owners.grep(Object).grep_v(Module)
+      @sharing = state.class_variables? ? @modules : []
+      @class_variables, @variables = watched(state)
       @seen = look
     end
 
@@ -25,7 +26,8 @@ module WhenwithAgent
     private
 
     def watched(state)
-      @owners.flat_map { |owner| state.of(owner).each_slice(2).map { |name, _| [owner, name] } }
+      all = (@modules + @objects).flat_map { |owner| state.of(owner).each_slice(2).map { |name, _| [owner, name] } }
+      all.partition { |_, name| name.start_with?('@@') }
     end
 
     def look
@@ -36,8 +38,9 @@ module WhenwithAgent
     end
 
     def add_variables(seen)
-      @owners.each { |owner| seen << owner.whenwith_variables.size }
-      @modules.each { |mod| seen << mod.class_variables(false).size }
+      @objects.each { |object| seen << object.whenwith_variables.size }
+      @modules.each { |mod| seen << mod.instance_variables.size }
+      @sharing.each { |mod| seen << mod.class_variables(false).size }
       @variables.each { |owner, name| seen << owner.whenwith_variable(name) }
       @class_variables.each { |mod, name| seen << mod.class_variable_get(name) }
       seen

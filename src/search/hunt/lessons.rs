@@ -2,7 +2,7 @@
 
 use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
-use crate::code::Expr;
+use crate::code::{Call, Expr};
 use crate::probe::{Operands, Part, Reply, Value};
 use crate::search::carved::rebuilt;
 use crate::search::cost;
@@ -71,6 +71,26 @@ impl Hunt {
         harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
         let served = program.args.iter().filter(|arg| arg.value != Expr::Nil && data_of(&arg.value).is_none());
         harvest.served.extend(served.map(|arg| (arg.name.clone(), arg.value.clone())));
+    }
+
+    /// A receiver that has been built may serve other methods, whatever became of the call on it.
+    pub(super) fn share_receiver(
+        &self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        program: &Program,
+        reply: &Reply,
+    ) -> Option<Recipe> {
+        let method = &knowledge.index.methods[self.method];
+        let is_entered = knowledge.goals.entry(self.method).is_some_and(|entry| reply.hits.has(entry));
+        let is_wanted =
+            !method.on_class && !pool.recipes.contains_key(&method.owner) && knowledge.facts.rails.is_none();
+        let is_clean = reply.effects.is_empty() && reply.leaks.is_empty() && reply.notes.is_empty();
+        (is_entered && is_wanted && is_clean).then_some(())?;
+        let source = History::before(program).filter(|it| it.files.is_empty() && it.steps.is_empty())?.receiver;
+        let is_factory = |call: &Call| call.name != "new" && call.receiver == Some(Expr::constant(&method.owner));
+        source.call().filter(|call| is_factory(call))?;
+        Some(Recipe { class: method.owner.clone(), source, traits: Vec::new(), is_ordinary: false })
     }
 
     pub(super) fn learn(

@@ -403,6 +403,9 @@ impl Hunt {
         if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
             self.share(knowledge, pool, program, reply, harvest);
         }
+        if !fresh.is_empty() {
+            harvest.recipes.extend(self.share_receiver(knowledge, pool, program, reply));
+        }
         for feature in &fresh {
             match feature {
                 Feature::Goal(goal) if !pool.covered[*goal as usize] => harvest.covered.push(*goal),
