@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, assert_holds};
 
-const DEPOT: &str = "require 'socket'
+pub const DEPOT: &str = "require 'socket'
 module Depot
   class Down < StandardError; end
 
@@ -23,13 +23,18 @@ module Depot
 end
 ";
 
-/// The green spec, which reaches every branch, of a class that uses a library from outside its project.
-fn specified(body: &str) -> String {
+/// A project of one file, and the folder outside it that holds the library.
+fn using_depot(source: &str) -> (Scratch, Scratch) {
     let library = Scratch::with(&[("depot.rb", DEPOT)]);
     let helper = format!("$LOAD_PATH << '{}'\n", library.path("").display());
-    let source = format!("require 'depot'\nclass Stock\n{body}end\n");
+    let source = format!("require 'depot'\n{source}");
     let files = [("lib/stock.rb", &*source), ("spec/spec_helper.rb", &*helper), (".rspec", "--require spec_helper\n")];
-    let project = Scratch::with(&files);
+    (Scratch::with(&files), library)
+}
+
+/// The green spec of such a class, which reaches every branch.
+fn specified(body: &str) -> String {
+    let (project, _library) = using_depot(&format!("class Stock\n{body}end\n"));
     project.covered();
     let spec = project.read("spec/stock_spec.rb");
     assert!(!spec.contains("Socket"), "{spec}");
@@ -88,4 +93,38 @@ fn a_client_in_a_constant_is_stubbed() {
 fn a_chain_is_stubbed_at_its_start() {
     let spec = specified("  def level(key) = Depot.with_token('a').stock_of(key) > 100 ? :high : :low\n");
     assert_holds(&spec, &["allow(Depot).to receive(:with_token)", "eq(:high)"]);
+}
+
+#[test]
+fn what_hands_a_client_out_is_stubbed() {
+    let (project, _library) = using_depot(
+        "module Shop
+  def self.depot = @depot ||= Depot::Client.new
+end
+class Stock
+  def level(key) = Shop.depot.stock_of(key) > 100 ? :high : :low
+end
+",
+    );
+    project.covered();
+    let parts = ["allow(Shop).to receive(:depot)", "instance_double(Depot::Client, stock_of: 101)"];
+    assert_holds(&project.read("spec/stock_spec.rb"), &parts);
+}
+
+#[test]
+fn no_double_is_left_in_a_memo_of_the_class() {
+    let (project, _library) = using_depot(
+        "class Stock
+  def self.title = 'stock'
+
+  def self.level(key)
+    @client ||= Depot::Client.new
+    @client.stock_of(key).to_s
+  end
+end
+",
+    );
+    project.done("generate");
+    let spec = project.read("spec/stock_spec.rb");
+    assert!(spec.contains("'stock'") && !spec.contains("described_class.level("), "{spec}");
 }

@@ -438,3 +438,17 @@ end
     assert_holds(&shop.read("spec/services/intake_spec.rb"), &parts);
     shop.green();
 }
+
+#[test]
+fn a_service_gets_a_double_of_the_client_that_it_makes() {
+    let (shop, library) = (migrated(shop()), Scratch::with(&[("depot.rb", crate::clients::DEPOT)]));
+    let source = "class Stock
+  def initialize = @client = Depot::Client.new
+  def level(key) = @client.stock_of(key) > 100 ? :high : :low
+end
+";
+    shop.write("app/services/stock.rb", &format!("require '{}'\n{source}", library.path("depot").display()));
+    shop.done("generate app/services/stock.rb");
+    assert_holds(&shop.read("spec/services/stock_spec.rb"), &["instance_double(Depot::Client, stock_of: 101)"]);
+    shop.green();
+}

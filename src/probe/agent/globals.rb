@@ -130,8 +130,9 @@ module WhenwithAgent
       is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", '; enter_folder;'].any? { |it| @source[it] }
     end
 
+    # A double that a memo kept would fail in any later example.
     def given?(value)
-      String === value && value.ascii_only? && @source.include?("'#{value}'")
+      Stage::Double === value || (String === value && value.ascii_only? && @source.include?("'#{value}'"))
     end
 
     def undo_thread

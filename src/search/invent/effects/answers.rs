@@ -96,7 +96,7 @@ impl Callers<'_> {
             Some(Sort::Of(class)) => is_fit(&class),
             other => other.is_some(),
         };
-        let is_open = !name.ends_with('?') && !is_suggested && knowledge.facts.rails.is_none();
+        let is_open = !name.ends_with('?') && !is_suggested;
         let Some(&method) = self.methods.first().filter(|_| is_open && !shape.is_unused()) else {
             return usual_answer(name);
         };

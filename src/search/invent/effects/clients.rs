@@ -114,6 +114,17 @@ impl<'a> Callers<'a> {
         Some(stubs.collect()).filter(|stubs: &Vec<Stub>| !stubs.is_empty())
     }
 
+    /// For a client that another class of the project keeps and hands out.
+    fn providing(&self, reply: &Reply) -> Option<Vec<Stub>> {
+        let (index, (from, call)) = (self.knowledge.index, self.leaving(reply)?);
+        let holder = index.resolve(call.receiver.as_ref()?.constant()?, &from.nesting)?;
+        let (described, mut class) = (&index.methods[*self.methods.first()?].owner, None);
+        let reader = index.lookup(&holder, true, &call.name).filter(|_| !self.knowledge.are_kin(described, &holder))?;
+        index.methods[reader].body()?.walk(&mut |node| class = class.or(self.made_by(node)));
+        let client = named(&english::snake_case(english::base_name(class?)), double(class?, []));
+        Some(vec![Stub::new(Expr::constant(&holder), &call.name, client)])
+    }
+
     /// For a function of the library, or a client that a constant holds.
     fn asking(&self, reply: &Reply) -> Option<Vec<Stub>> {
         let (from, call) = self.leaving(reply).filter(|(_, call)| call.block.is_none() && call.name != "new")?;
@@ -126,7 +137,8 @@ impl<'a> Callers<'a> {
 }
 
 pub(super) fn at_client(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
-    let stubs = callers.lending(reply).or_else(|| callers.asking(reply)).or_else(|| callers.making(reply));
+    let ways = [Callers::lending, Callers::asking, Callers::providing, Callers::making];
+    let stubs = ways.into_iter().find_map(|way| way(callers, reply));
     stubs.into_iter().flatten().filter_map(|stub| program.with_stub(stub)).collect()
 }
 

@@ -106,9 +106,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     if contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS {
         contained = libraries::at_boundary(&callers, program, reply);
         contained.extend(libraries::at_opener(&callers, program, reply));
-        if contained.is_empty() && reply.effects.first().is_some_and(is_on_socket) {
-            contained = clients::at_client(&callers, program, reply);
-        }
+    }
+    if contained.is_empty() && program.stubs.len() < MAX_STUBS && reply.effects.first().is_some_and(is_on_socket) {
+        contained = clients::at_client(&callers, program, reply);
     }
     let is_open = contained.is_empty() && knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
     if let Some((owner, name)) = reply.effects.first()
