@@ -38,6 +38,10 @@ const PATIENCE: usize = 4;
 /// Both are for each round that the effort asks for.
 const HOPE_PER_ROUND: usize = 2500;
 const HOPEFUL_PER_ROUND: usize = 10_000;
+/// A round of so much work takes seconds. It is the last if each goal that it gained cost more than `DEAREST_GAIN`,
+/// which is for each round that the effort asks for.
+const LARGE_ROUND: usize = 8000;
+const DEAREST_GAIN: usize = 125;
 /// A file with no more is one that a person waits for.
 const BRIEF_LINES: usize = 400;
 
@@ -52,6 +56,10 @@ fn is_brief(knowledge: &Knowledge, hunts: &[Hunt]) -> bool {
     let first = files.next().filter(|first| files.all(|file| file == *first)).map(|it| &knowledge.index.files[it]);
     knowledge.facts.rails.is_some()
         || first.is_some_and(|file| file.line_at(file.bytes.len() as u32) as usize <= BRIEF_LINES)
+}
+
+fn is_too_dear(work: usize, gain: usize, effort: Effort) -> bool {
+    work >= LARGE_ROUND && work > gain * DEAREST_GAIN * effort.rounds()
 }
 
 pub fn run(
@@ -109,9 +117,14 @@ pub fn run(
             _ => shares(hunts, knowledge, &pool, &open, &gains, total),
         };
         let budgets: Vec<usize> = budgets.into_iter().map(|budget| knowledge.paced(budget)).collect();
-        gained.push(play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains));
-        spent += budgets.iter().sum::<usize>();
-        last_gain = if gained.last() == Some(&0) { last_gain } else { spent };
+        let (work, gain) =
+            (budgets.iter().sum::<usize>(), play(hunts, knowledge, probe, &mut pool, &budgets, &mut gains));
+        gained.push(gain);
+        spent += work;
+        last_gain = if gain == 0 { last_gain } else { spent };
+        if round > 2 && is_too_dear(work, gain, effort) && knowledge.facts.rails.is_none() {
+            break;
+        }
     }
     if knowledge.facts.rails.is_none() {
         isolate(hunts, knowledge, probe, &mut pool, effort.rounds() * ISOLATING_PER_ROUND, total);
@@ -298,4 +311,17 @@ fn nearest_to_unentered(hunts: &[Hunt], knowledge: &Knowledge, open: &[usize]) -
         }
     }
     unentered.into_iter().filter_map(|(class, goals)| Some((nearest.get(class)?.1, goals))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_large_round_that_gains_little_for_the_effort_is_the_last() {
+        assert!(is_too_dear(11_000, 13, Effort::Normal));
+        assert!(!is_too_dear(11_000, 13, Effort::Thorough));
+        assert!(!is_too_dear(11_000, 40, Effort::Normal));
+        assert!(!is_too_dear(2000, 0, Effort::Normal));
+    }
 }

@@ -6,6 +6,13 @@ module WhenwithAgent
   class Glance
     using State::Direct
 
+    # Nil where the project has given one of them a `size` or the like that fails.
+    def self.at(holders, state)
+      new(holders, state)
+    rescue StandardError
+      nil
+    end
+
     def initialize(holders, state)
       @sized, owners = holders.partition { |holder| Hash === holder || State.list?(holder) }
       @tables = @sized.grep(Hash).reject { |table| table.size > State::MAX_PAIRS }

@@ -26,7 +26,7 @@ module WhenwithAgent
         def initialize(mod, name)
           super("#{mod} has no #{name}")
           @mod = mod
-          @message = name
+          @missing = name
         end
 
         def culprit
@@ -39,7 +39,7 @@ module WhenwithAgent
         private
 
         def fits?(klass)
-          klass.method_defined?(@message, false) && Reflect.public_name(klass)
+          klass.method_defined?(@missing, false) && Reflect.public_name(klass)
         end
 
         def inside(modules)

@@ -26,7 +26,7 @@ module WhenwithAgent
       return [] if @glance&.same?
 
       @slots.reject { |slot| State.same?(slot.saved, @state.of(slot.holder)) }.tap do |found|
-        @glance = Glance.new(@slots.map(&:holder), @state) if found.empty?
+        @glance = Glance.at(@slots.map(&:holder), @state) if found.empty?
       end
     end
 
