@@ -136,3 +136,13 @@ end
     let spec = partly_specified("stamp", source);
     assert_holds(&spec, &["[:host, anything]", "[:user, anything]", "[:parent, anything]"]);
 }
+
+#[test]
+fn what_the_process_happens_to_have_loaded_is_not_pinned() {
+    let source = "class Census
+  def errors? = ObjectSpace.each_object(Class).count { |it| it < StandardError } > 3
+  def title = 'census'
+end
+";
+    assert!(!partly_specified("census", source).contains("errors?"));
+}

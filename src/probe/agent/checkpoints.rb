@@ -41,7 +41,7 @@ module WhenwithAgent
     # Each call wraps what has been loaded since the last.
     def install
       guard_all(ALWAYS) { |owner, name, all| NAPS.include?([owner, name, all]) ? nap : Guards.block(owner, name) }
-      guard_all(HEAP_WALKS) { $__w.charge(HEAP_WALK_STEPS) if from_project? }
+      guard_all(HEAP_WALKS) { |_, name| walk_heap(name) if from_project? }
       guard_threads
       guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if Reflect.loaded(owner) }
@@ -59,6 +59,12 @@ module WhenwithAgent
     end
 
     private
+
+    # Which objects there are, and in what order, depends on all else that the process has loaded.
+    def walk_heap(name)
+      $__w.charge(HEAP_WALK_STEPS)
+      Guards.note('host') if name == :each_object
+    end
 
     # A `sleep` of no time does no harm, and is the one way through it where no stub can be.
     def nap
