@@ -2,8 +2,9 @@
 
 use super::program::Stub;
 use crate::code::Expr;
+use std::sync::LazyLock;
 
-const DAY: i64 = 86_400;
+pub const DAY: i64 = 86_400;
 /// Each in seconds and in words, with what `Time.local` is then given.
 const SPANS: [(i64, &str, &[i64]); 5] = [
     (120, "2 minutes", &[2024, 5, 15, 12, 2]),
@@ -15,6 +16,11 @@ const SPANS: [(i64, &str, &[i64]); 5] = [
 /// The notes by which a reply says that a clock was read.
 const CLOCKS: [&str; 3] = ["now", "today", "stopwatch"];
 pub const STOPWATCH_START: f64 = 100.0;
+
+/// In seconds.
+pub fn spans() -> impl Iterator<Item = i64> {
+    SPANS.into_iter().map(|(seconds, ..)| seconds)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lapse {
@@ -30,8 +36,9 @@ impl Lapse {
     }
 
     pub fn of(step: &Expr) -> Option<Self> {
-        matches!(step, Expr::Raw(source) if source.starts_with("allow(")).then_some(())?;
-        Self::all().find(|it| it.step() == *step)
+        static STEPS: LazyLock<Vec<(Lapse, Expr)>> = LazyLock::new(|| Lapse::all().map(|it| (it, it.step())).collect());
+        matches!(step, Expr::Raw(_)).then_some(())?;
+        STEPS.iter().find(|(_, known)| known == step).map(|(lapse, _)| *lapse)
     }
 
     /// It has no parts, so that the search leaves it as its words have it.

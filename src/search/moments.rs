@@ -2,18 +2,32 @@
 //! that moment depends on the machine, unless they keep well clear of it.
 
 use super::knowledge::Knowledge;
+use super::lapse;
 
-const DAY: f64 = 86_400.0;
+const DAY: f64 = lapse::DAY as f64;
 const USUAL_NOON_IN_UTC: f64 = 1_715_774_400.0;
 /// Those at which a spec may stop the clock.
-const STOPPED: std::ops::Range<f64> = 1.7e9..1.75e9;
+const STOPPED: std::ops::Range<f64> = 1.7e9..1.78e9;
 
 pub fn is_about_now(seconds: f64) -> bool {
-    (seconds - USUAL_NOON_IN_UTC).abs() < DAY
+    lapse::spans().chain([0]).any(|span| (seconds - USUAL_NOON_IN_UTC - span as f64).abs() < DAY)
 }
 
 /// Safely after the number and before it, if it may have come from the clock.
 pub fn clear_of(knowledge: &Knowledge, seconds: f64) -> Option<[f64; 2]> {
     let reads_clock = ["now", "current", "today"].iter().any(|reader| knowledge.messages.contains(reader));
     (reads_clock && STOPPED.contains(&seconds)).then_some([seconds + 2.0 * DAY, seconds - 2.0 * DAY])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_moment_that_a_lapse_leads_to_is_one_to_keep_clear_of() {
+        for seconds in lapse::spans().map(|span| USUAL_NOON_IN_UTC + span as f64) {
+            assert!(STOPPED.contains(&seconds) && is_about_now(seconds + 3600.0), "{seconds}");
+        }
+        assert!(!is_about_now(USUAL_NOON_IN_UTC - 2.0 * DAY));
+    }
 }

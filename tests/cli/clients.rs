@@ -99,15 +99,22 @@ fn a_chain_is_stubbed_at_its_start() {
 fn what_hands_a_client_out_is_stubbed() {
     let (project, _library) = using_depot(
         "module Shop
-  def self.depot = @depot ||= Depot::Client.new
+  def self.depot
+    @outage = Depot::Down.new
+    @depot ||= Depot::Client.new
+  end
 end
 class Stock
-  def level(key) = Shop.depot.stock_of(key) > 100 ? :high : :low
+  def level(key)
+    Shop.depot.stock_of(key) > 100 ? :high : :low
+  rescue Depot::Down
+    :unknown
+  end
 end
 ",
     );
     project.covered();
-    let parts = ["allow(Shop).to receive(:depot)", "instance_double(Depot::Client, stock_of: 101)"];
+    let parts = ["allow(Shop).to receive(:depot)", "instance_double(Depot::Client, stock_of: 101)", "eq(:unknown)"];
     assert_holds(&project.read("spec/stock_spec.rb"), &parts);
 }
 

@@ -4,6 +4,7 @@ mod aims;
 mod clues;
 mod containment;
 mod curiosity;
+mod features;
 mod footings;
 mod isolation;
 mod lessons;
@@ -12,6 +13,7 @@ mod stalls;
 mod thrift;
 mod troubles;
 
+pub use features::Feature;
 pub use footings::Footing;
 pub use stalls::Stalls;
 
@@ -20,12 +22,11 @@ use super::dice::Dice;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::Knowledge;
 use super::leaves::Wanted;
-use super::likeness::is_lifelike;
 use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
-use super::soundness::{RAISING_POORNESS, is_sound, poorness};
-use crate::goals::{GoalId, Role};
+use super::soundness::{RAISING_POORNESS, poorness};
+use crate::goals::GoalId;
 use crate::probe::{Memory, Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
@@ -45,22 +46,6 @@ const FOLDER_WORK: usize = 3;
 const FORK_WORK: usize = 24;
 /// The programs that are kept for a later round, for each unit of this round's budget.
 const QUEUED_PER_UNIT: usize = 2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Feature {
-    /// The method ran to its end, or raised on purpose.
-    Ran,
-    Context(usize),
-    Goal(GoalId),
-    Repeat(GoalId),
-    /// Met on the way to an accident or an effect: a stepping stone, and no witness.
-    Unsound(GoalId),
-    /// A digest of an accident's place and of what was missing there. Code with no branches shows progress only by
-    /// failing further on.
-    Crash(u64),
-    /// A digest of a state that the call brought its receiver into.
-    Phase(u64),
-}
 
 pub struct Entry {
     pub program: Program,
@@ -324,36 +309,6 @@ impl Hunt {
         Inventor { knowledge, pool, dice: &mut self.dice, method: self.method, heat, focus }
     }
 
-    fn features(&self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) -> Vec<Feature> {
-        // Endless recursion is slow to run, and so is all that would be bred from it.
-        if reply.error.as_ref().is_some_and(|error| error.is_accidental("SystemStackError")) {
-            return Vec::new();
-        }
-        let goals = reply.hits.goals();
-        if !is_sound(knowledge, self.method, program, reply)
-            || pool.is_isolating && !is_lifelike(knowledge, pool, program)
-        {
-            let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
-            let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
-            let error =
-                reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
-            return unmet.chain(error.map(|error| crash(knowledge, error))).collect();
-        }
-        let is_near = |goal: &GoalId| !matches!(knowledge.goals.site(*goal).role, Role::Operand | Role::Block);
-        let contexts =
-            (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
-        let is_ahead = |_: &&Raised| knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
-        let rescued = reply.rescued.as_ref().filter(|it| !it.deliberate && knowledge.facts.rails.is_none());
-        goals
-            .map(Feature::Goal)
-            .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
-            .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
-            .chain(contexts)
-            .chain(self.phase(knowledge, pool, reply))
-            .chain([Feature::Ran])
-            .collect()
-    }
-
     /// No sound program has met it.
     fn is_open(&self, pool: &Pool, goal: GoalId) -> bool {
         !pool.covered[goal as usize] && !self.best.contains_key(&Feature::Goal(goal))
@@ -433,13 +388,6 @@ impl Hunt {
             self.note_trouble(knowledge, pool, program, reply.clone());
         }
     }
-}
-
-/// A name that the file does not have came from the input, which could make up any number.
-fn crash(knowledge: &Knowledge, error: &Raised) -> Feature {
-    let source = error.place.map_or(&[][..], |(file, _)| &knowledge.index.files[file].bytes);
-    let is_written = |name: &String| !name.is_empty() && source.windows(name.len()).any(|it| it == name.as_bytes());
-    Feature::Crash(fingerprint(&(error.place, super::invent::missed_name(error).filter(is_written))))
 }
 
 fn surcharge(program: &Program, raised: bool) -> usize {

@@ -94,12 +94,15 @@ impl Inventor<'_> {
     }
 
     pub(super) fn with_packings(&mut self, program: &Program) -> Vec<Program> {
-        let readers = self.parsers().into_iter().filter(|method| self.knowledge.reads_bytes(*method));
-        let texts: Vec<Expr> = readers.take(MAX_READERS).flat_map(|method| self.layouts(method)).collect();
-        if texts.is_empty() || program.parts().into_iter().any(|part| packed(part).is_some()) {
+        let parts = program.parts();
+        if parts.iter().any(|part| packed(part).is_some()) {
             return Vec::new();
         }
-        let parts = program.parts();
+        let readers = self.parsers().into_iter().filter(|method| self.knowledge.reads_bytes(*method));
+        let texts: Vec<Expr> = readers.take(MAX_READERS).flat_map(|method| self.layouts(method)).collect();
+        if texts.is_empty() {
+            return Vec::new();
+        }
         let binary: Vec<usize> = (0..parts.len()).filter(|at| super::bytes::of(parts[*at]).is_some()).collect();
         let in_binary = texts.iter().flat_map(|text| binary.iter().map(|at| program.with_part(*at, text.clone())));
         in_binary.collect::<Vec<_>>().into_iter().chain(self.with_texts(program, &texts)).collect()

@@ -9,6 +9,7 @@ use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::stand_ins;
 use crate::search::program::{Program, Stub};
 use crate::search::stubs::{named, stubbed, yielding};
+use std::collections::BTreeSet;
 
 const MAX_CLIENTS: usize = 2;
 
@@ -52,13 +53,23 @@ impl<'a> Callers<'a> {
         is_foreign.then_some(name)
     }
 
-    /// The double as it answers, and as it raises each error of the library that is rescued.
-    fn clients(&self, label: &str, made: &Expr, message: &str, library: &str) -> Vec<Expr> {
-        let failing = self.rescued_from(library).into_iter().map(|error| {
+    /// The double as it raises each error of the library that is rescued.
+    pub(super) fn failing(&self, label: &str, made: &Expr, message: &str, library: &str) -> Vec<Expr> {
+        let failing = |error| {
             let raising = Expr::function("raise", [Expr::constant(error).send("new", [Expr::str("boom")])]);
             stubbed(made.clone(), label, message, raising)
-        });
+        };
+        self.rescued_from(library).into_iter().map(failing).collect()
+    }
+
+    /// The double as it answers, and as it fails.
+    fn clients(&self, label: &str, made: &Expr, message: &str, library: &str) -> Vec<Expr> {
+        let failing = self.failing(label, made, message, library);
         [made.clone()].into_iter().chain(failing).map(|client| named(label, client)).collect()
+    }
+
+    fn clients_of(&self, class: &str, message: &str) -> Vec<Expr> {
+        self.clients(&english::snake_case(english::base_name(class)), &double(class, []), message, top_name(class))
     }
 
     /// For a connection that a pool lends to a block.
@@ -92,7 +103,9 @@ impl<'a> Callers<'a> {
         let holder =
             holder.variable().or(holder.call().map(|reader| reader.name.as_str()))?.trim_start_matches(['@', '$']);
         let mut classes = Vec::new();
-        for method in &self.knowledge.index.methods {
+        let makes = |id: &usize| self.knowledge.calls_in(&[*id]).iter().any(|call| call.name == "new");
+        let methods = &self.knowledge.index.methods;
+        for method in (0..methods.len()).filter(makes).map(|id| &methods[id]) {
             method.body().into_iter().for_each(|body| {
                 body.walk(&mut |node| {
                     let is_held = |target: &Node| target.variable().is_some_and(|it| it.ends_with(holder));
@@ -105,11 +118,10 @@ impl<'a> Callers<'a> {
             });
         }
         classes.sort();
-        classes.dedup_by_key(|(_, class)| *class);
+        let mut seen = BTreeSet::new();
+        classes.retain(|(_, class)| seen.insert(*class));
         let stubs = classes.into_iter().take(MAX_CLIENTS).flat_map(|(_, class)| {
-            let label = english::snake_case(english::base_name(class));
-            let clients = self.clients(&label, &double(class, []), &call.name, top_name(class));
-            clients.into_iter().map(|client| Stub::new(Expr::constant(class), "new", client))
+            self.clients_of(class, &call.name).into_iter().map(|client| Stub::new(Expr::constant(class), "new", client))
         });
         Some(stubs.collect()).filter(|stubs: &Vec<Stub>| !stubs.is_empty())
     }
@@ -120,18 +132,23 @@ impl<'a> Callers<'a> {
         let holder = index.resolve(call.receiver.as_ref()?.constant()?, &from.nesting)?;
         let (described, mut class) = (&index.methods[*self.methods.first()?].owner, None);
         let reader = index.lookup(&holder, true, &call.name).filter(|_| !self.knowledge.are_kin(described, &holder))?;
-        index.methods[reader].body()?.walk(&mut |node| class = class.or(self.made_by(node)));
-        let client = named(&english::snake_case(english::base_name(class?)), double(class?, []));
-        Some(vec![Stub::new(Expr::constant(&holder), &call.name, client)])
+        // What it makes before that, such as a logger, is for the client.
+        for statement in index.methods[reader].body()?.statements().iter().rev() {
+            statement.walk(&mut |node| class = class.or(self.made_by(node)));
+        }
+        let is_next = |next: &&Call| {
+            next.receiver.as_ref().and_then(|it| it.bare().call()).is_some_and(|it| std::ptr::eq(it, call))
+        };
+        let message = self.at_error(reply).into_iter().filter_map(Node::call).find(is_next)?;
+        let clients = self.clients_of(class?, &message.name).into_iter();
+        Some(clients.map(|client| Stub::new(Expr::constant(&holder), &call.name, client)).collect())
     }
 
     /// For a function of the library, or a client that a constant holds.
     fn asking(&self, reply: &Reply) -> Option<Vec<Stub>> {
         let (from, call) = self.leaving(reply).filter(|(_, call)| call.block.is_none() && call.name != "new")?;
         let target = self.foreign_target(from, call).filter(|it| reply.effects.iter().all(|(owner, _)| owner != it))?;
-        let failing = self.rescued_from(top_name(&target)).into_iter().map(|error| {
-            Stub::new(Expr::constant(&target), &call.name, Expr::function("raise", [Expr::constant(error)]))
-        });
+        let failing = self.raisings(top_name(&target)).map(|it| Stub::new(Expr::constant(&target), &call.name, it));
         Some([Stub::isolating(&target, &call.name, self.first_answer(&call.name))].into_iter().chain(failing).collect())
     }
 }
@@ -145,5 +162,6 @@ pub(super) fn at_client(callers: &Callers, program: &Program, reply: &Reply) -> 
 /// A library that speaks HTTP may want more of a response than can be guessed.
 pub(super) fn at_function(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
     let is_on_http = reply.effects.first().is_some_and(|(owner, _)| owner == "Net::HTTP");
-    callers.asking(reply).into_iter().flatten().filter(|_| is_on_http).filter_map(|it| program.with_stub(it)).collect()
+    let stubs = is_on_http.then(|| callers.asking(reply)).flatten();
+    stubs.into_iter().flatten().filter_map(|stub| program.with_stub(stub)).collect()
 }

@@ -10,7 +10,7 @@ use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::Inventor;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
-use crate::search::stubs::{named, stubbed};
+use crate::search::stubs::named;
 
 const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
 /// Libraries for HTTP whose verbs give a `Response` of their own.
@@ -30,6 +30,11 @@ impl<'a> Callers<'a> {
             });
         }
         errors
+    }
+
+    /// An answer that raises each of them.
+    pub(super) fn raisings(&self, library: &str) -> impl Iterator<Item = Expr> + use<'a> {
+        self.rescued_from(library).into_iter().map(|error| Expr::function("raise", [Expr::constant(error)]))
     }
 
     /// What `URI.open` gives or raises.
@@ -76,9 +81,7 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
                 )]
             }
             name if REQUESTS.contains(&name) && CLIENTS.contains(&top_name(class)) => {
-                let rescued = callers.rescued_from(top_name(class)).into_iter();
-                let raising = rescued.map(|error| Expr::function("raise", [Expr::constant(error)]));
-                callers.responses_of(top_name(class)).into_iter().chain(raising).collect()
+                callers.responses_of(top_name(class)).into_iter().chain(callers.raisings(top_name(class))).collect()
             }
             _ => return None,
         };
@@ -105,23 +108,16 @@ fn on_connection(callers: &Callers, request: &Call) -> Option<Vec<Stub>> {
     (REQUESTS.contains(&request.name.as_str()) || request.name == "run_request").then_some(())?;
     request.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
     callers.calls_on("Net::HTTP").is_empty().then_some(())?;
-    let mut makers = Vec::new();
-    for body in callers.knowledge.index.methods.iter().filter_map(MethodDef::body) {
-        body.walk(&mut |node| {
-            let made = node.call().filter(|call| call.name == "new").and_then(|it| it.receiver.as_ref()?.constant());
-            makers.extend(made.map(|path| path.trim_start_matches("::")));
-        });
-    }
+    let calls = callers.knowledge.calls_in(&Vec::from_iter(0..callers.knowledge.index.methods.len()));
+    let made = calls.into_iter().filter(|call| call.name == "new").filter_map(|it| it.receiver.as_ref()?.constant());
+    let makers: Vec<&str> = made.map(|path| path.trim_start_matches("::")).collect();
     let is_used = |library: &&str| makers.iter().any(|it| it == library || *it == format!("{library}::Connection"));
     let library = CONNECTING.into_iter().find(is_used)?;
     let class = format!("{library}::Connection");
     let maker = Expr::constant(if makers.contains(&library) { library } else { &class });
     let stub = |connection: Expr| Stub::new(maker.clone(), "new", named("connection", connection));
     let answered = callers.responses_of(library).into_iter().map(|it| double(&class, [(request.name.as_str(), it)]));
-    let failing = callers.rescued_from(library).into_iter().map(|error| {
-        let raising = Expr::function("raise", [Expr::constant(error).send("new", [Expr::str("boom")])]);
-        stubbed(double(&class, []), "connection", &request.name, raising)
-    });
+    let failing = callers.failing("connection", &double(&class, []), &request.name, library);
     Some(answered.chain(failing).map(stub).collect())
 }
 

@@ -1,0 +1,72 @@
+//! What a run shows, of the things that a program is kept for.
+
+use super::{Hunt, fingerprint};
+use crate::goals::{GoalId, Role};
+use crate::probe::{Raised, Reply};
+use crate::search::invent::missed_name;
+use crate::search::knowledge::Knowledge;
+use crate::search::likeness::is_lifelike;
+use crate::search::pool::Pool;
+use crate::search::program::Program;
+use crate::search::soundness::is_sound;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    /// The method ran to its end, or raised on purpose.
+    Ran,
+    Context(usize),
+    Goal(GoalId),
+    Repeat(GoalId),
+    /// Met on the way to an accident or an effect: a stepping stone, and no witness.
+    Unsound(GoalId),
+    /// A digest of an accident's place and of what was missing there. Code with no branches shows progress only by
+    /// failing further on.
+    Crash(u64),
+    /// A digest of a state that the call brought its receiver into.
+    Phase(u64),
+}
+
+impl Hunt {
+    pub(super) fn features(
+        &self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        program: &Program,
+        reply: &Reply,
+    ) -> Vec<Feature> {
+        // Endless recursion is slow to run, and so is all that would be bred from it.
+        if reply.error.as_ref().is_some_and(|error| error.is_accidental("SystemStackError")) {
+            return Vec::new();
+        }
+        let goals = reply.hits.goals();
+        if !is_sound(knowledge, self.method, program, reply)
+            || pool.is_isolating && !is_lifelike(knowledge, pool, program)
+        {
+            let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
+            let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
+            let error =
+                reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
+            return unmet.chain(error.map(|error| crash(knowledge, error))).collect();
+        }
+        let is_near = |goal: &GoalId| !matches!(knowledge.goals.site(*goal).role, Role::Operand | Role::Block);
+        let contexts =
+            (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
+        let is_ahead = |_: &&Raised| knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
+        let rescued = reply.rescued.as_ref().filter(|it| !it.deliberate && knowledge.facts.rails.is_none());
+        goals
+            .map(Feature::Goal)
+            .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
+            .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
+            .chain(contexts)
+            .chain(self.phase(knowledge, pool, reply))
+            .chain([Feature::Ran])
+            .collect()
+    }
+}
+
+/// A name that the file does not have came from the input, which could make up any number.
+fn crash(knowledge: &Knowledge, error: &Raised) -> Feature {
+    let source = error.place.map_or(&[][..], |(file, _)| &knowledge.index.files[file].bytes);
+    let is_written = |name: &String| !name.is_empty() && source.windows(name.len()).any(|it| it == name.as_bytes());
+    Feature::Crash(fingerprint(&(error.place, missed_name(error).filter(is_written))))
+}
