@@ -73,12 +73,10 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         {
             return facts;
         }
+        // Its example checks nothing else, so nothing else can kill a mutant.
         (Some(a), Some(b)) if a.class == b.class && a.deliberate => {
-            facts.push(Fact::Raises {
-                class: a.class.clone(),
-                message: agreed(&a.message, &b.message).literal(),
-                status: a.status,
-            });
+            let message = agreed(&a.message, &b.message).literal();
+            return vec![Fact::Raises { class: a.class.clone(), message, status: a.status }];
         }
         (None, None) => facts.push(
             first

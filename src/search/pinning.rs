@@ -12,7 +12,7 @@ const MOST_FOR_OPENING: usize = 12;
 
 /// `mutated` has the replies of the same program under each mutant, and `usual` that of the happy path.
 pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec<Fact> {
-    let (changes, mut kept): (Vec<_>, Vec<_>) =
+    let (mut changes, mut kept): (Vec<_>, Vec<_>) =
         facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { on, reader, .. } if !crate::rails::is_effect(on) && !reader.starts_with("errors.")));
     for fact in &mut kept {
         if let Fact::Returns(value) = fact {
@@ -22,10 +22,8 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec
             trim(value, &rivals, 0);
         }
     }
-    let is_raising = kept.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
     let mut alive: Vec<&Reply> =
         mutated.iter().filter(|reply| kept.iter().all(|fact| !fact.is_broken_by(reply))).collect();
-    let mut changes: Vec<Fact> = changes.into_iter().filter(|_| !is_raising).collect();
     for change in &mut changes {
         if let Fact::Changes { on, reader, to, .. } = change {
             let seen = alive

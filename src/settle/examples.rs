@@ -30,7 +30,6 @@ pub fn of(
     let sequel = witness.program.sequel.as_ref();
     let actual = sequel.map_or(Expr::name(subject), |sequel| sequels::spelled(sequel, subject, bindings));
     let writer = Writer { method, witness, bindings, subject: actual };
-    let is_raising = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
     let is_changed_if_happy = |on: &str, reader: &str| {
         happy
             .iter()
@@ -40,8 +39,6 @@ pub fn of(
     let (mut unchanged, mut texts) = (0, Vec::new());
     let written = |(at, fact): (usize, &Fact)| {
         match fact {
-            Fact::Raises { .. } => {}
-            _ if is_raising => return None,
             Fact::Keeps { on, reader, .. } if unchanged == MOST_UNCHANGED || !is_changed_if_happy(on, reader) => {
                 return None;
             }
