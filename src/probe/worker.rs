@@ -324,7 +324,8 @@ impl Session<'_> {
             return None;
         }
         let read = serde_json::from_str(&line);
-        debug_assert!(read.is_ok(), "{:?} in {line}", read.as_ref().err());
+        // Only a program that has redefined Ruby's own methods may garble its reply.
+        debug_assert!(read.is_ok() || line.contains("defines"), "{:?} in {line}", read.as_ref().err());
         read.ok()
     }
 

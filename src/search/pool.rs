@@ -95,6 +95,16 @@ impl Pool {
         pool
     }
 
+    /// How many goals this search answers for.
+    pub fn own_goals(&self) -> usize {
+        self.foreign.iter().filter(|is_foreign| !**is_foreign).count()
+    }
+
+    /// How many of them no sound program has met.
+    pub fn left(&self) -> usize {
+        self.covered.iter().filter(|is_covered| !**is_covered).count()
+    }
+
     /// Returns how many goals are new.
     pub fn merge(&mut self, harvest: Harvest) -> usize {
         for Recipe { class, source: recipe, traits, is_ordinary } in harvest.recipes {

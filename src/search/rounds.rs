@@ -39,7 +39,7 @@ const PATIENCE: usize = 4;
 const HOPE_PER_ROUND: usize = 2500;
 const HOPEFUL_PER_ROUND: usize = 10_000;
 /// A round of so much work takes seconds. It is the last if each goal that it gained cost more than `DEAREST_GAIN`,
-/// which is for each round that the effort asks for.
+/// which is for each round that the effort asks for, and half as much unless `MUCH_LEFT` is left.
 const LARGE_ROUND: usize = 8000;
 const DEAREST_GAIN: usize = 125;
 /// A file with no more is one that a person waits for.
@@ -58,8 +58,9 @@ fn is_brief(knowledge: &Knowledge, hunts: &[Hunt]) -> bool {
         || first.is_some_and(|file| file.line_at(file.bytes.len() as u32) as usize <= BRIEF_LINES)
 }
 
-fn is_too_dear(work: usize, gain: usize, effort: Effort) -> bool {
-    work >= LARGE_ROUND && work > gain * DEAREST_GAIN * effort.rounds()
+fn is_too_dear(work: usize, gain: usize, effort: Effort, has_much_left: bool) -> bool {
+    let dearest = if has_much_left { DEAREST_GAIN } else { DEAREST_GAIN / 2 };
+    work >= LARGE_ROUND && work > gain * dearest * effort.rounds()
 }
 
 pub fn run(
@@ -79,7 +80,7 @@ pub fn run(
     let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(LEAST_FOR_ALL, MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
-    let goals = pool.foreign.iter().filter(|is_foreign| !**is_foreign).count();
+    let goals = pool.own_goals();
     let (mut spent, mut gained, mut last_gain) = (0, Vec::new(), 0);
     let is_brief = is_brief(knowledge, hunts);
     for round in 0..rounds * 8 {
@@ -87,10 +88,10 @@ pub fn run(
         // A larger one must have much left to reach.
         let lately: usize = gained.iter().rev().take(2).sum();
         let is_cheap = spent < CHEAP_PER_ROUND.min(branches * CHEAP_PER_BRANCH) * effort.rounds();
-        let left = pool.covered.iter().filter(|is_covered| !**is_covered).count();
-        let is_steep = lately * 1000 >= goals * STEEP_GAIN
-            && left * 1000 >= goals * MUCH_LEFT
-            && spent < STEEP_PER_ROUND * effort.rounds();
+        let left = pool.left();
+        let has_much_left = left * 1000 >= goals * MUCH_LEFT;
+        let is_steep =
+            lately * 1000 >= goals * STEEP_GAIN && has_much_left && spent < STEEP_PER_ROUND * effort.rounds();
         let of_late: usize = gained.iter().rev().take(PATIENCE).sum();
         let is_far = left * 1000 >= goals * FAR_LEFT
             && of_late * 1000 >= goals * SLIGHT_GAIN
@@ -122,7 +123,7 @@ pub fn run(
         gained.push(gain);
         spent += work;
         last_gain = if gain == 0 { last_gain } else { spent };
-        if round > 2 && is_too_dear(work, gain, effort) && knowledge.facts.rails.is_none() {
+        if round > 2 && is_too_dear(work, gain, effort, has_much_left) && knowledge.facts.rails.is_none() {
             break;
         }
     }
@@ -144,8 +145,13 @@ fn isolate(
     let mut gains = vec![0; hunts.len()];
     pool.is_isolating = true;
     let (mut barren, patience) = (0, if is_short(knowledge, hunts.len()) { 2 } else { rounds });
-    // To fail further on is a gain too, but it cannot keep a brief search going for long.
-    let most_barren = if is_brief(knowledge, hunts) { rounds.div_ceil(3).max(patience) } else { rounds };
+    // To fail further on is a gain too, but it cannot keep a brief or a nearly finished search going for long.
+    let is_nearly_done = pool.left() * 1000 < pool.own_goals() * FAR_LEFT;
+    let most_barren = match is_brief(knowledge, hunts) {
+        true => rounds.div_ceil(3).max(patience),
+        false if is_nearly_done => rounds.div_ceil(3),
+        false => rounds,
+    };
     for _ in 0..rounds {
         let budgets = isolating_shares(hunts, knowledge, pool, &gains, total);
         let is_spent = barren >= most_barren || barren >= patience && gains.iter().all(|gain| *gain == 0);
@@ -319,9 +325,15 @@ mod tests {
 
     #[test]
     fn only_a_large_round_that_gains_little_for_the_effort_is_the_last() {
-        assert!(is_too_dear(11_000, 13, Effort::Normal));
-        assert!(!is_too_dear(11_000, 13, Effort::Thorough));
-        assert!(!is_too_dear(11_000, 40, Effort::Normal));
-        assert!(!is_too_dear(2000, 0, Effort::Normal));
+        assert!(is_too_dear(11_000, 13, Effort::Normal, true));
+        assert!(!is_too_dear(11_000, 13, Effort::Thorough, true));
+        assert!(!is_too_dear(11_000, 40, Effort::Normal, true));
+        assert!(!is_too_dear(2000, 0, Effort::Normal, true));
+    }
+
+    #[test]
+    fn a_gain_is_worth_less_work_where_little_is_left() {
+        assert!(is_too_dear(11_000, 40, Effort::Normal, false));
+        assert!(!is_too_dear(11_000, 50, Effort::Normal, false));
     }
 }

@@ -6,6 +6,8 @@ use super::{Fact, Purpose, Witness};
 
 const FEW: usize = 4;
 const FEWEST_TURNS: usize = 8;
+/// A mutant that has outlived so many seldom falls to a later one.
+const MOST_TURNS: usize = 32;
 /// A program with files takes about as long as this many without.
 const TURNS_IN_FOLDER: usize = 3;
 /// The runs that a method's survivors share: in Rails, in a search of one file, and in a longer one.
@@ -51,7 +53,7 @@ impl Examiner<'_, '_> {
             Some(_) => (FEWEST_TURNS_IN_RAILS, MOST_STEPS_IN_RAILS),
             None => (FEWEST_TURNS, MOST_STEPS),
         };
-        let (mut steps, turns) = (0, fewest_turns.max(runs / survivors.len()));
+        let (mut steps, turns) = (0, (runs / survivors.len()).clamp(fewest_turns, MOST_TURNS));
         let most = self.case.witnesses.len() + MOST_FOR_MUTANTS + self.case.witnesses.len() / 3;
         for mutant in survivors.into_iter().take(MOST_SURVIVORS) {
             let knowledge = self.knowledge;

@@ -211,7 +211,7 @@ impl Hunt {
                 + forks * FORK_WORK
                 + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
-            let mut blocked = None;
+            let (mut blocked, mut bids) = (None, BTreeMap::new());
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);
                 let is_blocked = !contained.is_empty() && knowledge.facts.rails.is_none();
@@ -223,13 +223,18 @@ impl Hunt {
                     .filter(|feature| !self.best.contains_key(feature) && promised.insert(**feature))
                     .count();
                 let is_novel = fresh > 0 || self.is_curious_about(&program, &reply);
-                let is_cheaper = |feature: &Feature| self.entry(*feature).is_some_and(|best| cost + 4 < best.cost);
+                let mut undercuts = |feature: &&Feature| {
+                    let Some(best) = self.entry(**feature).filter(|best| cost + 4 < best.cost) else { return false };
+                    let bid = bids.entry(**feature).or_insert(best.cost);
+                    cost + 4 < std::mem::replace(bid, cost.min(*bid))
+                };
+                let is_cheaper = is_sound && features.iter().filter(&mut undercuts).count() > 0;
                 if is_blocked && blocked.is_none() && (fresh > 0 || self.anchor.is_none()) {
                     blocked = Some((program.clone(), reply.clone()));
                 }
                 if is_novel {
                     novel.push(program);
-                } else if is_sound && (features.iter().any(is_cheaper) || self.is_more_ordinary(&program, &reply)) {
+                } else if is_cheaper || is_sound && self.is_more_ordinary(&program, &reply) {
                     cheaper.push(program);
                 } else if !is_sound {
                     self.note_trouble(knowledge, pool, &program, reply);
