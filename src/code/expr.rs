@@ -125,10 +125,18 @@ impl Expr {
         }
     }
 
+    /// A constant and the readers after it, such as `Shop.config`.
+    pub fn chain(source: &str) -> Self {
+        let mut names = source.split('.');
+        let constant = Expr::constant(names.next().unwrap_or_default());
+        names.fold(constant, |holder, reader| holder.send(reader, []))
+    }
+
     /// What a clock gives where a spec has no reason to set another time.
     pub fn usual_moment(class: &str, reader: &str) -> Option<Self> {
         match (class, reader) {
             ("Time", "now") => Some(Expr::constant(class).send("local", [2024, 5, 15, 12].map(Expr::Int))),
+            ("DateTime", "now") => Some(Expr::constant(class).send("new", [2024, 5, 15, 12].map(Expr::Int))),
             ("Date", "today") => Some(Expr::constant(class).send("new", [2024, 5, 15].map(Expr::Int))),
             _ => None,
         }

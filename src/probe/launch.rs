@@ -1,5 +1,6 @@
 //! Starts the project's Ruby with the agent in it, in a private folder and a scrubbed environment.
 
+use super::environment;
 use super::folder::Folder;
 use super::settings::{self, record, strings};
 use super::variables;
@@ -21,7 +22,7 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
-    "warning_flags" "accessors" "counters" "glance");
+    "warning_flags" "accessors" "counters" "glance" "places");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -145,7 +146,7 @@ impl<'a> Launcher<'a> {
                         .any(|start| name.starts_with(start))
             };
             command.envs(
-                settings::environment_names(self.index)
+                environment::names(self.index)
                     .into_iter()
                     .filter(|name| !is_ours(name) && !name.contains(['=', '\0']))
                     .map(|name| (name, "4821")),
@@ -182,6 +183,7 @@ impl<'a> Launcher<'a> {
             ("replacements", settings::replacements(self.index)),
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| variables::state(self.index))),
+            ("tuned", only_search(&|| environment::constants(self.index))),
             ("warm_up", only_search(&|| variables::warm_up(self.index))),
             ("constructors", only_search(&|| settings::constructors(self.index))),
             ("gates", only_search(&|| Expr::Array(self.gates.iter().map(|goal| Expr::Int((*goal).into())).collect()))),

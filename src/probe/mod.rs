@@ -1,6 +1,7 @@
 //! Runs programs and specs in the project's own Ruby, inside the kernel's sandbox. Knows nothing of why.
 
 mod database;
+mod environment;
 mod folder;
 mod lanes;
 mod launch;

@@ -32,9 +32,27 @@ pub struct Facts {
     pub gems: std::collections::BTreeSet<String>,
     /// What every `Struct` answers. A member with such a name would hide that method.
     pub struct_methods: std::collections::BTreeSet<String>,
+    pub places: Vec<Place>,
+    /// The constants that come from the environment, each with what it is where no variable is set.
+    pub tuned: Vec<(String, Value)>,
     pub rails: Option<crate::rails::Application>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
+}
+
+/// Where the project keeps an absolute path.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub path: String,
+    pub is_pathname: bool,
+    /// Such as `Shop::DIR` or `Shop.config`.
+    pub holder: String,
+    pub is_constant: bool,
+    /// Where the holder is a hash.
+    pub key: Value,
+    /// Where it is an object.
+    pub writer: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -101,7 +119,7 @@ pub struct Reply {
     pub steps: u64,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
-    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `host`, `defines`,
+    /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `home`, `host`, `defines`,
     /// or a question such as `$stdout.tty?`.
     pub notes: Vec<String>,
     pub paths: Vec<(PathUse, String)>,

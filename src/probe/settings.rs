@@ -3,7 +3,7 @@
 use crate::code::Expr;
 use crate::discover::Assumed;
 use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 const MUTATORS: &str = "<< push pop shift unshift delete delete_at delete_if clear concat replace insert store update write read close \
@@ -107,25 +107,6 @@ pub fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
         _ => false,
     };
     method.body().is_some_and(|body| !body.any(&changes))
-}
-
-/// The environment variables that the source reads by name.
-pub fn environment_names(index: &Index) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    for file in &index.files {
-        file.root.walk(&mut |node| {
-            if let Kind::Call(call) = &node.kind
-                && call
-                    .receiver
-                    .as_ref()
-                    .and_then(Node::constant)
-                    .is_some_and(|path| path.trim_start_matches("::") == "ENV")
-            {
-                names.extend(call.args.first().and_then(Node::text).map(str::to_owned));
-            }
-        });
-    }
-    names
 }
 
 /// For each file that gives a method of another file a new body: the file, the other file and the method.

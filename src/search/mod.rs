@@ -36,6 +36,7 @@ mod stub_inputs;
 mod stubs;
 mod supplies;
 mod survivors;
+mod untuned;
 mod variants;
 mod witnesses;
 

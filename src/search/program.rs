@@ -194,11 +194,15 @@ impl Program {
     }
 
     pub fn uses_folder(&self) -> bool {
-        self.roots().any(|root| root.mentions(FOLDER))
+        self.roots().chain(self.stubs.iter().map(|stub| &stub.answer)).any(|root| root.mentions(FOLDER))
     }
 
     pub fn runs_in_folder(&self) -> bool {
         !self.steps.is_empty() && self.steps.contains(&entering_folder())
+    }
+
+    pub fn has_own_home(&self) -> bool {
+        self.stubs.iter().any(Stub::is_home)
     }
 
     /// The stubs that come before the receiver is built, and those that come after.
@@ -310,12 +314,14 @@ pub fn uncopied(value: &Expr) -> &Expr {
 
 /// Whether it is sent to a constant, or sets something on an object that a constant holds.
 pub fn is_on_constant(step: &Expr) -> bool {
-    step.call().is_some_and(|call| match &call.receiver {
-        Some(Expr::Call(reader)) => {
-            call.is_assignment() && reader.args.is_empty() && matches!(reader.receiver, Some(Expr::Const(_)))
+    fn is_held(object: &Expr) -> bool {
+        match object {
+            Expr::Call(reader) => reader.args.is_empty() && reader.receiver.as_ref().is_some_and(is_held),
+            _ => matches!(object, Expr::Const(_)),
         }
-        receiver => matches!(receiver, Some(Expr::Const(_))),
-    })
+    }
+    let is_sent_to = |call: &Call, it: &Expr| is_held(it) && (call.is_assignment() || it.call().is_none());
+    step.call().is_some_and(|call| call.receiver.as_ref().is_some_and(|it| is_sent_to(call, it)))
 }
 
 fn makes_file(step: &Expr) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_verified, swallows_a_block};
+use super::invent::{is_tunable, is_verified, swallows_a_block};
 use super::knowledge::{Knowledge, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
@@ -23,6 +23,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !prepares_original
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
+        && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
@@ -53,12 +54,11 @@ fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, 
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
 }
 
-/// A project may reopen `Time` or `Date`, and the clock is stopped by a stub of those.
+/// A project may reopen `Time`, `Date` or `DateTime`, and the clock is stopped by a stub of those.
 fn reads_own_clock(owner: &str, program: &Program, reply: &Reply) -> bool {
-    let Some((_, reader)) = [("Time", "now"), ("Date", "today")].into_iter().find(|(class, _)| *class == owner) else {
-        return false;
-    };
-    reply.noted(reader) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
+    let clocks = [("Time", "now"), ("Date", "today"), ("DateTime", "date time")];
+    let Some((_, note)) = clocks.into_iter().find(|(class, _)| *class == owner) else { return false };
+    reply.noted(note) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.
@@ -84,6 +84,7 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     let is_contained = reply.effects.is_empty()
         && !reply.noted("host")
         && !reply.noted("defines")
+        && (program.has_own_home() || !reply.noted("home"))
         && (program.env.is_some() || !reply.noted("env"));
     let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
     let has_ended_well =

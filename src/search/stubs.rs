@@ -1,6 +1,6 @@
 //! A stub as RSpec states it, which is also how the agent takes it.
 
-use super::program::{Program, RECEIVER, Stub};
+use super::program::{FOLDER, Program, RECEIVER, Stub};
 use crate::code::{Arg, Block, Call, Expr, Pass};
 
 const NAMED: &str = "named";
@@ -11,6 +11,9 @@ const LOOP: &str = "loop";
 const MEASURING: &str = "bytesize";
 /// In place of a method's name, for a stub of a constant.
 const DEFINED: &str = "defined?";
+/// The same for a constant that has a value, and gets another.
+const SET: &str = "=";
+const HOME: &str = "enter_home";
 
 /// What a stub does when it is called.
 pub enum Answer {
@@ -88,6 +91,29 @@ impl Stub {
         Self::new(Expr::constant(path), DEFINED, value)
     }
 
+    /// Gives a constant another value.
+    pub fn setting(path: &str, value: Expr) -> Self {
+        Self::new(Expr::constant(path), SET, value)
+    }
+
+    /// Whether it gives a constant a value which the environment could have.
+    pub fn is_tuning(&self) -> bool {
+        self.name == SET && !self.answer.mentions(FOLDER)
+    }
+
+    pub fn is_setting(&self) -> bool {
+        self.name == SET
+    }
+
+    /// Makes the program's folder the user's home.
+    pub fn home() -> Self {
+        Self::new(Expr::constant("ENV"), HOME, Expr::name(FOLDER))
+    }
+
+    pub fn is_home(&self) -> bool {
+        self.name == HOME
+    }
+
     /// Takes a constant of the top level away.
     pub fn hiding(name: &str) -> Self {
         Self::defining(name, Expr::function(HIDING, []))
@@ -97,15 +123,15 @@ impl Stub {
         self.answer == Expr::function(HIDING, [])
     }
 
-    /// The constant that it defines or hides.
+    /// The constant that it defines, sets or hides.
     pub fn constant(&self) -> Option<&str> {
-        if let (Expr::Const(path), DEFINED) = (&self.target, self.name.as_str()) { Some(path) } else { None }
+        if let (Expr::Const(path), DEFINED | SET) = (&self.target, self.name.as_str()) { Some(path) } else { None }
     }
 
     /// Whether it could serve the examples of other methods too.
     pub fn is_general(&self) -> bool {
         let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
-        let is_own = is_own || super::platform_of(self).is_some() || self.hides();
+        let is_own = is_own || super::platform_of(self).is_some() || self.hides() || self.is_tuning();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
     }
 
@@ -119,6 +145,9 @@ impl Stub {
     }
 
     pub fn statement(&self) -> Expr {
+        if self.is_home() {
+            return Expr::name(HOME);
+        }
         if let Some(path) = self.constant() {
             if self.hides() {
                 return Expr::function(HIDING, [Expr::str(path)]);

@@ -232,7 +232,13 @@ impl<'s> Examiner<'_, 's> {
     fn is_question(&self, name: &str, args: &[crate::probe::Value], times: usize) -> bool {
         let is_used = || !self.knowledge.answer(None, name).is_unused();
         let is_reader = || self.knowledge.index.classes.values().any(|it| it.attributes.iter().any(|it| it.0 == name));
-        name.ends_with('?') || name == "[]" || (args.is_empty() || times > 1) && (is_used() || is_reader())
+        let is_chained = || {
+            let calls = self.knowledge.calls_in(&self.case.scope).into_iter();
+            calls.filter_map(|call| call.receiver.as_ref()?.call()).any(|inner| inner.name == name)
+        };
+        name.ends_with('?')
+            || name == "[]"
+            || (args.is_empty() || times > 1) && (is_used() || is_reader() || is_chained())
     }
 
     pub(super) fn add(&mut self, purpose: Purpose, found: (Program, Reply)) -> bool {
@@ -254,6 +260,7 @@ impl<'s> Examiner<'_, 's> {
             return false;
         }
         let (program, reply) = self.shrinker().on_named_platform((program, reply));
+        let program = self.with_constants_named(program, &reply.hits);
         let (facts, observed) = self.facts(&program);
         let prints = facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));
         if let Some(found) = prints.then(|| self.with_own_stream(&program, &reply.hits)).flatten() {
@@ -298,7 +305,8 @@ impl<'s> Examiner<'_, 's> {
             _ => matches!(fact, Fact::Changes { rank: 2.., .. }),
         };
         let is_read = |note: &&str| reply.noted(note) || observed[0].noted(note) && facts.iter().any(asks_readers);
-        let clocks = ["new time", "now", "today", "stopwatch", "seed"].into_iter().filter(is_read).collect();
+        let clocks =
+            ["new time", "now", "date time", "today", "stopwatch", "seed"].into_iter().filter(is_read).collect();
         let pipes = observed[0].terminal_questions().map(|asked| Stub::on_terminal(asked, false)).collect();
         let is_noisy = [&observed[0].stdout, &observed[0].stderr]
             .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));

@@ -2,7 +2,7 @@
 
 use crate::code::{Block, Expr};
 use crate::english;
-use crate::search::entering_folder;
+use crate::search::{FOLDER, entering_folder};
 
 /// In place of an accessor, for a collection whose contents change.
 const CONTENTS: &str = "replace";
@@ -14,9 +14,7 @@ const THREAD: &str = "Thread.current";
 pub fn restoring(settings: &[&(String, String)]) -> Block {
     let (mut saves, mut puts_back, mut names) = (Vec::new(), Vec::new(), Vec::new());
     for (source, accessor) in settings {
-        let mut path = source.split('.');
-        let class = Expr::constant(path.next().unwrap_or_default());
-        let holder = path.fold(class, |holder, reader| holder.send(reader, []));
+        let holder = Expr::chain(source);
         if accessor.ends_with('=') && source != THREAD {
             puts_back.push(holder.send(accessor, [Expr::Nil]));
             continue;
@@ -55,6 +53,12 @@ pub fn with_warnings() -> Block {
 /// For code that reads and writes by relative paths.
 pub fn in_folder() -> Block {
     hook(vec![entering_folder().with_block(Block::of(run()))])
+}
+
+/// For code that expands `~`, which Ruby does by the real environment.
+pub fn at_home() -> Block {
+    let set = |value: &str| Expr::constant("ENV").send("[]=", [Expr::str("HOME"), Expr::name(value)]);
+    around(vec![Expr::Assign("home".into(), Box::new(Expr::chain("Dir.home"))), set(FOLDER)], vec![set("home")])
 }
 
 fn around(before: Vec<Expr>, after: Vec<Expr>) -> Block {

@@ -213,6 +213,7 @@ fn world(witness: &Witness) -> impl Iterator<Item = Expr> {
         "seed" => Vec::from_iter((!has_seed).then(|| Expr::constant("Random").send("srand", [Expr::Int(1)]))),
         "now" => fixed("Time", "now"),
         "new time" => new_time_as_now(),
+        "date time" => fixed("DateTime", "now"),
         "today" => fixed("Date", "today"),
         "stopwatch" => {
             vec![Stub::new(Expr::constant("Process"), "clock_gettime", Expr::float(STOPWATCH_START)).statement()]

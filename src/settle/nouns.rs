@@ -83,14 +83,16 @@ pub fn noun(value: &Expr) -> String {
             None => "a plain object".into(),
         },
         Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
-            (Some(Expr::Const(class)), _) if matches!(class.as_str(), "Time" | "Date") && call.args.len() >= 3 => {
+            (Some(Expr::Const(class)), _)
+                if matches!(class.as_str(), "Time" | "DateTime" | "Date") && call.args.len() >= 3 =>
+            {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
                 format!(
                     "{}-{:02}-{:02}{}",
                     part(0),
                     part(1),
                     part(2),
-                    if class == "Time" { format!(" at {}:00", part(3)) } else { String::new() }
+                    if class == "Date" { String::new() } else { format!(" at {}:00", part(3)) }
                 )
             }
             (Some(Expr::Const(format)), _) if crate::search::data_of(value).is_some() => format!("a {format} document"),

@@ -7,7 +7,7 @@ use super::examples;
 use crate::code::{Block, Expr};
 use crate::metadata::Method;
 use crate::ruby::MethodDef;
-use crate::search::{FOLDER, Fact, Finding, Host};
+use crate::search::{FOLDER, Fact, Finding, Host, Program};
 use crate::spec::{Example, Group, Head, Setup};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,6 +31,7 @@ struct Inherited {
     steps: usize,
     warnings: bool,
     folder: bool,
+    home: bool,
     restores: BTreeSet<(String, String)>,
 }
 
@@ -166,9 +167,12 @@ impl Builder<'_> {
         if (warning > 1 || warning == all.len()) && !std::mem::replace(&mut inherited.warnings, true) {
             hooks.push(Setup::Hook { name: "around", block: arounds::with_warnings() });
         }
-        let runs_in_folder = node.witnesses().iter().all(|at| self.finding.witnesses[*at].program.runs_in_folder());
-        if runs_in_folder && !std::mem::replace(&mut inherited.folder, true) {
+        let programs = || node.witnesses().into_iter().map(|at| &self.finding.witnesses[at].program);
+        if programs().all(Program::runs_in_folder) && !std::mem::replace(&mut inherited.folder, true) {
             hooks.push(Setup::Hook { name: "around", block: arounds::in_folder() });
+        }
+        if programs().all(Program::has_own_home) && !std::mem::replace(&mut inherited.home, true) {
+            hooks.push(Setup::Hook { name: "around", block: arounds::at_home() });
         }
         let shared = (inherited.steps..first.before.len())
             .take_while(|at| all.iter().all(|other| other.before.get(*at) == first.before.get(*at)))

@@ -4,12 +4,12 @@ use super::bindings::Bindings;
 use super::nouns::{key_words, noun};
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, Stub, answers_of, as_named, platform_of, untapped};
+use crate::search::{Answer, FOLDER, Stub, answers_of, as_named, platform_of, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[&Stub], bindings: &mut Bindings) -> Vec<Expr> {
     let mut statements = Vec::new();
-    for stub in stubs {
+    for stub in stubs.iter().filter(|stub| !stub.is_home()) {
         let mut statement = stub.statement();
         statement.rewrite(&mut |part| {
             let Some((label, object)) = as_named(part) else { return };
@@ -36,6 +36,13 @@ pub fn clause(stub: &Stub) -> String {
     }
     if let Some((what, name)) = platform_of(stub) {
         return format!("the {what} is {}", unnumbered(name));
+    }
+    if stub.is_home() || stub.name == "home" && stub.answer.mentions(FOLDER) {
+        return "the home folder is a new one".into();
+    }
+    if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
+        let value = if stub.is_tuning() { noun(&stub.answer) } else { "in a new folder".into() };
+        return format!("{} {value}", super::differences::is(&english::class_noun(path)));
     }
     if let Some(path) = stub.constant() {
         return format!("{path} is {}defined", if stub.hides() { "not " } else { "" });
@@ -103,6 +110,9 @@ pub fn absence(stub: &Stub) -> Option<String> {
     }
     if let Some(usual) = Expr::usual_moment(&stub.target.to_string(), &stub.name) {
         return Some(format!("it is {}", noun(&usual)));
+    }
+    if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
+        return Some(format!("{} as usual", super::differences::is(&english::class_noun(path))));
     }
     let undefined = stub.constant().map(|path| format!("{path} is {}defined", if stub.hides() { "" } else { "not " }));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))

@@ -71,7 +71,13 @@ module WhenwithAgent
       [World, Machine].each { |part| part.install(@project) }
       warm_up
       @runner = Runner.new(@project, @settings)
-      Facts.new(@project).to_h
+      Facts.new(@project).to_h.merge(places: (@runner.places unless @settings[:rails]), tuned: tuned)
+    end
+
+    # The constants that come from the environment, each with what it is where no variable is set.
+    def tuned
+      loaded = @settings[:tuned].select { |name| Reflect.loaded?(name) }
+      loaded.map { |name| [name, Values.new(8).describe(Reflect.loaded(name))] }
     end
 
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.

@@ -75,7 +75,9 @@ module WhenwithAgent
       guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) unless from_rspec? }
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
-      guard_all('ENV' => %i[[]= store delete update merge! replace clear]) { Guards.change_environment }
+      guard_all('ENV' => %i[[]= store delete update merge! replace clear]) do |_, _, (variable)|
+        Guards.change_environment unless variable == 'HOME' && from_spec?
+      end
     end
 
     # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.
@@ -109,6 +111,10 @@ module WhenwithAgent
 
     def from_project?
       @project.own?(calling_path)
+    end
+
+    def from_spec?
+      calling_path.to_s.end_with?('_spec.rb')
     end
 
     def from_rspec?

@@ -24,11 +24,16 @@ module WhenwithAgent
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
       guard_all('Dir' => %i[chdir]) { |owner, name, (path)| Guards.block(owner, name) unless spec_enters?(path) }
+      guard_all('File' => %i[expand_path]) { |_, _, arguments| Guards.note('home') if in_home?(arguments) }
       guard_questions
     end
 
+    def in_home?(paths)
+      paths.any? { |path| String === path && path.b.match?(%r{\A~(/|\z)}) } && !defined?(::Rails) && from_project?
+    end
+
     def spec_enters?(path)
-      String === path && Guards.owned?(path) && calling_path.to_s.end_with?('_spec.rb')
+      String === path && Guards.owned?(path) && from_spec?
     end
 
     def guard_questions

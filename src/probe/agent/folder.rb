@@ -6,6 +6,8 @@ module WhenwithAgent
     MAX_ENTRIES = 12
     MAX_BYTES = 100_000
     SPARE = 'spare'
+    # A program may have stubbed the constant.
+    VARIABLES = ENV
 
     # The part of `Stage` that gives a program its folder.
     module Staging
@@ -20,6 +22,12 @@ module WhenwithAgent
         before = Dir.pwd
         @undo << -> { Guards.unarmed { Dir.chdir(before) } }
         Guards.unarmed { Dir.chdir(@folder.path) }
+      end
+
+      def enter_home
+        before = VARIABLES.fetch('HOME', nil)
+        @undo << -> { Guards.unarmed { VARIABLES['HOME'] = before } }
+        Guards.unarmed { VARIABLES['HOME'] = @folder.path }
       end
 
       def file_changes

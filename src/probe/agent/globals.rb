@@ -5,6 +5,7 @@ module WhenwithAgent
   # It tells what a program changed there, and puts it back.
   class Globals
     THREAD = 'Thread.current'
+    ELSEWHERE = /; enter_(folder|home);/.freeze
 
     attr_reader :warning_flags
 
@@ -19,6 +20,10 @@ module WhenwithAgent
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @process = ProcessState.new(names)
       snapshot
+    end
+
+    def places
+      Places.new(@project, @snapshot.slots).to_a
     end
 
     def enter_second_world
@@ -124,10 +129,10 @@ module WhenwithAgent
       old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?) && !set?(name, value)
     end
 
-    # In another working folder, a memo may get that one's path, or already hold the project's.
+    # In another working or home folder, a memo may get that one's path, or already hold the project's.
     def set?(name, value)
       is_added_to = @registries[name] && (Array === value || (Hash === value && !@caches[name])) && !value.empty?
-      is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", '; enter_folder;'].any? { |it| @source[it] }
+      is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", ELSEWHERE].any? { |it| @source[it] }
     end
 
     # A double that a memo kept would fail in any later example.

@@ -56,6 +56,13 @@ module WhenwithAgent
         end
       end
 
+      # Whether a constant has its value, which may be nil.
+      def loaded?(path)
+        outer, _, name = path.rpartition('::')
+        scope = loaded(outer)
+        Module === scope && !scope.autoload?(name) && scope.const_defined?(name, false)
+      end
+
       # Each name and value. Ruby still lists an `autoload` whose file has loaded and not defined it.
       def loaded_constants(mod)
         names = of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }

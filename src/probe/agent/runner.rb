@@ -38,6 +38,10 @@ module WhenwithAgent
       Refusals.install(@tools.errors)
     end
 
+    def places
+      @tools.globals.places
+    end
+
     def run(mode, mutant, variant, source)
       known = recall(@tools.source = source)
       tidy unless mode == 'scan' || mutant >= 0

@@ -5,7 +5,7 @@ $VERBOSE = false
 # Until RSpec has loaded, as collecting would take about a third of that time.
 GC.disable
 %w[wire channel reflect operands recorder literals values reader_list readers carver state glance snapshot
-   route warning_flags globals world errors baseline process_state machine observing offers learning parts run
+   route places warning_flags globals world errors baseline process_state machine observing offers learning parts run
    absent_files refusals accessors counters runner load_order project facts suite boot
    server].each { |name| require_relative name }
 

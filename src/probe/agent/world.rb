@@ -140,17 +140,24 @@ module WhenwithAgent
 
       def stop_clocks
         Process.singleton_class.prepend(Stopwatch)
-        Time.singleton_class.prepend(clock(:now) { |time| time })
-        Date.singleton_class.prepend(clock(:today, &:to_date)) if defined?(Date.today)
-        DateTime.singleton_class.prepend(clock(:now, &:to_datetime)) if defined?(DateTime.now)
+        Time.singleton_class.prepend(clock(:now, 'now') { |time| time })
+        Date.singleton_class.prepend(clock(:today, 'today', &:to_date)) if defined?(Date.today)
+        DateTime.singleton_class.prepend(date_times) if defined?(DateTime.now)
       end
 
-      def clock(name, &convert)
+      # It does not ask `Time`, so it needs a stub of its own, except under Rails' `travel_to`.
+      def date_times
+        return clock(:now, 'now', &:to_datetime) if defined?(::Rails.application)
+
+        clock(:now, 'date time') { |time| DateTime.new(time.year, time.month, time.day, time.hour) }
+      end
+
+      def clock(name, note, &convert)
         Module.new do
           define_method(name) do |*arguments, **options|
             next super(*arguments, **options) unless Guards.armed?
 
-            Guards.note(name == :today ? 'today' : 'now')
+            Guards.note(note)
             convert.call(World.now)
           end
         end

@@ -130,6 +130,7 @@ impl Hunt {
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.on_platforms(program));
+        answers.extend(inventor.with_tuning(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
         let mut answered = Vec::new();
         for operands in taps {

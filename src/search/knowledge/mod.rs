@@ -14,6 +14,7 @@ mod names;
 mod settings;
 mod shape;
 mod state;
+mod tuned;
 
 pub use deciders::Deciders;
 pub use examples::Text;
@@ -52,6 +53,7 @@ pub struct Knowledge<'a> {
     pub messages: BTreeSet<&'a str>,
     pub commands: BTreeSet<&'a str>,
     pub optional: BTreeSet<String>,
+    pub tuned: tuned::Tuned,
     /// Those in each method's body.
     calls: Vec<Vec<&'a Call>>,
     flow: flow::Flow,
@@ -99,6 +101,7 @@ impl<'a> Knowledge<'a> {
             messages: mentions::messages(index),
             commands: mentions::commands(index),
             optional: mentions::optional(index),
+            tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),
             class_commands: state::class_commands(index, facts, &touches),

@@ -82,7 +82,7 @@ struct Wording<'a> {
     others: &'a [&'a str],
 }
 
-fn is(subject: &str) -> String {
+pub(super) fn is(subject: &str) -> String {
     format!("{subject} {}", if english::is_plural(subject) && !subject.contains(" of ") { "are" } else { "is" })
 }
 

@@ -54,7 +54,7 @@ impl Callers<'_> {
             ("Etc", "nprocessors") => vec![Expr::Int(4)],
             (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
-            ("Time", "now") | ("Date", "today") => surroundings::moments(owner),
+            ("Time" | "DateTime", "now") | ("Date", "today") => surroundings::moments(owner),
             ("Open3", "capture2" | "capture2e" | "capture3") => [true, false].map(|ok| captured(name, ok)).into(),
             ("Net::HTTP", "get") => refused(self.around(owner).bodies()),
             ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.around(owner).responses()),

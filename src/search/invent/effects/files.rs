@@ -1,7 +1,7 @@
-//! A path that we invented is moved into a temporary folder. For a relative one that the code chose, the program runs
-//! in that folder. Only an absolute one is met with a stub.
+//! A path that we invented, or that a setting holds, is moved into a temporary folder. For a relative one that the code
+//! chose, the program runs in that folder. Only an absolute one is met with a stub.
 
-use super::Callers;
+use super::{Callers, places};
 use crate::code::Expr;
 use crate::probe::{PathUse, Reply};
 use crate::search::invent::documents;
@@ -17,7 +17,8 @@ pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Vec<
         PathUse::MissingFolder => created(callers, program, path, true).into_iter().collect(),
     });
     let found = answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty());
-    found.unwrap_or_else(|| Vec::from_iter(inside_folder(callers, program, reply)))
+    let elsewhere = || places::moved(callers, program, reply).or_else(|| inside_folder(callers, program, reply));
+    found.unwrap_or_else(|| Vec::from_iter(elsewhere()))
 }
 
 fn inside_folder(callers: &Callers, program: &Program, reply: &Reply) -> Option<Program> {

@@ -6,12 +6,15 @@ mod files;
 mod gateways;
 mod http;
 mod libraries;
+mod places;
 mod platforms;
 mod streams;
 mod surroundings;
+mod tuning;
 
 pub use clients::is_on_socket;
 pub use platforms::platform_of;
+pub use tuning::is_tunable;
 
 use super::{Inventor, documents, repairs, stand_ins};
 use crate::code::Expr;
@@ -20,7 +23,7 @@ use crate::probe::Reply;
 use crate::ruby::{self, Kind, MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, plausible};
-use crate::search::program::{Program, RECEIVER, Stub};
+use crate::search::program::{FOLDER, Program, RECEIVER, Stub};
 use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
 
@@ -93,6 +96,9 @@ impl<'a> Callers<'a> {
 
 /// Programs like this one that would not have met its first effect. The most usual is last.
 pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
+    if reply.noted("home") && !program.has_own_home() {
+        return Vec::from_iter(program.with_stub(Stub::home()));
+    }
     let needs_env = reply.noted("env") && program.env.is_none();
     if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
         return with_doubles_completed(knowledge, program, reply).unwrap_or_default();
@@ -299,7 +305,7 @@ impl Inventor<'_> {
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);
         let is_fixed = stub.answer.any(&|part| matches!(part, Expr::Raw(_))) || stub.is_on_terminal();
-        let is_fixed = is_fixed || answers == [Expr::Nil] || stub.isolates;
+        let is_fixed = is_fixed || answers == [Expr::Nil] || stub.isolates || stub.answer.mentions(FOLDER);
         match self.dice.pick(&answers).filter(|_| !is_fixed) {
             Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
             Some(answer) => stub.answer = answer.clone(),

@@ -13,9 +13,9 @@ const MOMENTS: [[i64; 4]; 6] =
     [[2024, 5, 18, 9], [2024, 5, 19, 21], [2024, 1, 1, 0], [2024, 12, 31, 23], [2024, 2, 29, 6], [2034, 8, 17, 15]];
 const DRAWS: [&str; 4] = ["rand", "sample", "shuffle", "shuffle!"];
 
-/// As a `Time` or as a `Date`.
+/// As a `Time`, a `DateTime` or a `Date`.
 pub(super) fn moments(class: &str) -> Vec<Expr> {
-    let (maker, parts) = if class == "Time" { ("local", 4) } else { ("new", 3) };
+    let (maker, parts) = (if class == "Time" { "local" } else { "new" }, if class == "Date" { 3 } else { 4 });
     MOMENTS.map(|moment| Expr::constant(class).send(maker, moment[..parts].iter().copied().map(Expr::Int))).into()
 }
 
@@ -47,7 +47,8 @@ impl Inventor<'_> {
             let is_new_time = |call: &Call| *class == "Time" && call.name == "new" && call.args.is_empty();
             callers.calls_on(class).iter().any(|call| call.name == *name || is_new_time(call))
         };
-        let clocks: Vec<_> = [("Time", "now"), ("Date", "today")].into_iter().filter(is_asked).collect();
+        let clocks: Vec<_> =
+            [("Time", "now"), ("DateTime", "now"), ("Date", "today")].into_iter().filter(is_asked).collect();
         if !clocks.is_empty() && self.is_wild() {
             let at = self.dice.below(MOMENTS.len());
             let fixed = |(class, name)| Stub::new(Expr::constant(class), name, moments(class).swap_remove(at));
