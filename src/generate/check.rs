@@ -36,9 +36,10 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     progress.step("running the specs", 0, 2);
     let is_rails = writer.facts.rails.is_some();
     let mut unsettled = if is_rails { in_batches(drafts, writer, pool) } else { (0..drafts.len()).collect() };
+    let mut has_decoys = true;
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
-        let reports = pool.each(&specs, |spec, session| session.suite(&alone(&spec.path, &spec.text)));
+        let reports = each_alone(&specs, pool, &mut has_decoys);
         unsettled.clear();
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
@@ -69,6 +70,21 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     if !is_rails {
         in_any_order(drafts, writer, pool);
     }
+}
+
+/// A made-up variable that keeps the code from loading shows nothing of any example, so the checks go on without.
+fn each_alone(specs: &[Printed], pool: &Pool, has_decoys: &mut bool) -> Vec<Option<SuiteReport>> {
+    let run = |specs: Vec<&Printed>| pool.each(specs, |spec, session| session.suite(&alone(&spec.path, &spec.text)));
+    let is_broken = |report: &Option<SuiteReport>| report.as_ref().is_some_and(|report| !report.broken.is_empty());
+    let reports = run(specs.iter().collect());
+    let broken: Vec<&Printed> = specs.iter().zip(&reports).filter(|it| is_broken(it.1)).map(|it| it.0).collect();
+    if broken.is_empty() || !*has_decoys {
+        return reports;
+    }
+    pool.lift_decoys(true);
+    *has_decoys = run(broken).iter().all(is_broken);
+    pool.lift_decoys(!*has_decoys);
+    if *has_decoys { reports } else { run(specs.iter().collect()) }
 }
 
 /// Says whether there was anything more to require, where the run missed a name or did not get going.

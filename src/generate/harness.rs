@@ -117,6 +117,7 @@ impl<'a> Harness<'a> {
             load_path: self.layout.load_path(),
             rails: self.rails.clone(),
             decoys: true,
+            spared: facts.kept_variables.clone(),
             ..Boot::default()
         }
     }

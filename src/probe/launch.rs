@@ -22,13 +22,15 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
-    "warning_flags" "accessors" "counters" "glance" "places");
+    "warning_flags" "accessors" "counters" "glance" "places" "kept_variables");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
     "rails_blueprint" "rails_references" "rails_routes" "rails_hooks"
     "rails_scope" "rails_sample" "rails_breaches" "rails_results" "rails_ids" "rails_journal"
     "rails_fixtures" "rails_maker" "rails_matchers" "rails_hazards" "rails_server" "rails_sequence");
+
+pub(super) const DECOY: &str = "4821";
 
 const SETTINGS: [(&str, &str); 5] = [
     ("LANG", "C.UTF-8"),
@@ -71,6 +73,8 @@ pub struct Boot {
     pub search: bool,
     /// Sets each environment variable that the project reads to a made-up value, so that what depends on one shows.
     pub decoys: bool,
+    /// These get none, as a hook that saves a setting would fill its memo before any stub could be in place.
+    pub spared: Vec<String>,
     /// The methods that the search never really calls.
     pub stubbed: Vec<crate::rules::Stub>,
     pub rails: Option<crate::rails::Setup>,
@@ -148,8 +152,8 @@ impl<'a> Launcher<'a> {
             command.envs(
                 environment::names(self.index)
                     .into_iter()
-                    .filter(|name| !is_ours(name) && !name.contains(['=', '\0']))
-                    .map(|name| (name, "4821")),
+                    .filter(|name| !is_ours(name) && !boot.spared.contains(name) && !name.contains(['=', '\0']))
+                    .map(|name| (name, DECOY)),
             );
         }
         if boot.search && boot.rails.is_none() {

@@ -132,6 +132,11 @@ impl Pool {
         self
     }
 
+    /// Says whether specs are to run without the made-up variables of `Boot::decoys`.
+    pub fn lift_decoys(&self, lifts: bool) {
+        self.workers.iter().for_each(|worker| worker.lock().expect("no job panics").lifts_decoys = lifts);
+    }
+
     /// How many programs have been run.
     pub fn executions(&self) -> u64 {
         self.workers.iter().filter_map(|worker| Some(worker.lock().ok()?.executions)).sum()

@@ -33,6 +33,8 @@ pub struct Facts {
     /// What every `Struct` answers. A member with such a name would hide that method.
     pub struct_methods: std::collections::BTreeSet<String>,
     pub places: Vec<Place>,
+    /// Those of the environment that a module's memo is filled from.
+    pub kept_variables: Vec<String>,
     /// The constants that come from the environment, each with what it is where no variable is set.
     pub tuned: Vec<(String, Value)>,
     pub rails: Option<crate::rails::Application>,
@@ -46,6 +48,8 @@ pub struct Facts {
 pub struct Place {
     pub path: String,
     pub is_pathname: bool,
+    /// Of the project.
+    pub is_outside: bool,
     /// Such as `Shop::DIR` or `Shop.config`.
     pub holder: String,
     pub is_constant: bool,

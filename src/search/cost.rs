@@ -84,7 +84,13 @@ pub fn beside(program: &Program, anchor: &Program) -> usize {
             }
         })
         .sum();
-    let steps = steps + anchor.steps.iter().skip(program.steps.len()).map(|step| 2 + lack(step)).sum::<usize>();
+    // An idle step must not pay off by standing in the place of a long one.
+    let message = |step: &'_ Expr| step.call().map(|call| call.name.clone());
+    let is_lacking = |(at, step): &(usize, &Expr)| {
+        *at >= program.steps.len() || program.steps.iter().all(|own| message(own) != message(step))
+    };
+    let lacking = anchor.steps.iter().enumerate().filter(is_lacking);
+    let steps = steps + lacking.map(|(_, step)| 2 + lack(step)).sum::<usize>();
     let parts = optional(&program.receiver, &anchor.receiver)
         + optional(&program.block, &anchor.block)
         + optional(&program.sequel, &anchor.sequel)

@@ -289,3 +289,22 @@ impl Fact {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::probe::Raised;
+
+    #[test]
+    fn what_a_call_changed_before_it_raised_kills_no_mutant() {
+        let flag = |is_up| Value::Literal(Expr::Bool(is_up));
+        let reply = Reply {
+            called: true,
+            error: Some(Raised { class: "Full".into(), deliberate: true, ..Raised::default() }),
+            readings: vec![("receiver".into(), "full?".into(), 1, flag(false), flag(true))],
+            ..Reply::default()
+        };
+        let facts = facts(&reply, &reply, &|_| false);
+        assert!(!facts.is_empty() && facts.iter().all(|fact| !fact.is_broken_by(&reply)), "{facts:?}");
+    }
+}

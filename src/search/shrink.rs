@@ -146,7 +146,10 @@ impl<'a> Shrinker<'a, '_> {
             best = found;
         }
         let polished = self.polished(best, anchor, &keeps);
-        let flagged = self.with_flags(polished.clone(), anchor);
+        let mut flagged = self.with_flags(polished.clone(), anchor);
+        if let Some(anchor) = anchor {
+            flagged = self.with_fitting_blanks(flagged, anchor);
+        }
         Some(Some(self.with_echoes(flagged)).filter(|(program, reply)| keeps(program, reply)).unwrap_or(polished))
     }
 

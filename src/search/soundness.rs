@@ -1,6 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_tunable, is_verified, swallows_a_block};
+use super::invent::{is_tunable, is_verified, looks_outside, swallows_a_block};
 use super::knowledge::{Knowledge, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
@@ -24,6 +24,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
+        && !looks_outside(knowledge, program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))

@@ -137,7 +137,11 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         Expr::Str(text) => found.extend(text_variants(text).into_iter().chain(["other".to_owned()]).map(Expr::Str)),
         Expr::Sym(_) => found.push(Expr::sym("other")),
         Expr::Int(number) if !(1..=1000).contains(number) => found.extend([5, -1].map(Expr::Int)),
-        Expr::Nil | Expr::Float(_) => found.push(Expr::Int(5)),
+        Expr::Nil => found.push(Expr::Int(5)),
+        Expr::Float(_) => {
+            let near = value.number().filter(|number| number.abs() < 1e6).map(|number| number.floor() as i64);
+            found.extend([5].into_iter().chain(near).map(Expr::Int))
+        }
         Expr::Array(items) => {
             found.extend(items.iter().filter(|_| items.len() == 1).cloned());
             for (at, item) in items.iter().enumerate() {
@@ -200,7 +204,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
             );
         }
         Expr::Call(call)
-            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date"].contains(&class.as_str()))
+            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date", "DateTime"].contains(&class.as_str()))
                 && call.receiver.is_some() =>
         {
             let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);

@@ -9,6 +9,7 @@ mod discover;
 mod docs;
 #[cfg(target_os = "linux")]
 mod effects;
+mod environment;
 mod explain;
 mod flow;
 mod formats;

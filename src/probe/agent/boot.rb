@@ -71,7 +71,8 @@ module WhenwithAgent
       [World, Machine].each { |part| part.install(@project) }
       warm_up
       @runner = Runner.new(@project, @settings)
-      Facts.new(@project).to_h.merge(places: (@runner.places unless @settings[:rails]), tuned: tuned)
+      places = @runner.places unless @settings[:rails]
+      Facts.new(@project).to_h.merge(places: places, tuned: tuned, kept_variables: KeptVariables.all)
     end
 
     # The constants that come from the environment, each with what it is where no variable is set.
@@ -83,7 +84,10 @@ module WhenwithAgent
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.
     def warm_up
       World.enter(0)
-      @settings[:warm_up].each { |owner, name| Runner.attempt { Object.const_get(owner).__send__(name) } }
+      @settings[:warm_up].each do |owner, name|
+        filling = proc { Runner.attempt { Object.const_get(owner).__send__(name) } }
+        @settings[:rails] ? filling.call : KeptVariables.watch(owner, name, &filling)
+      end
     end
   end
 end

@@ -74,7 +74,9 @@ module WhenwithAgent
     def guard_surroundings
       guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) unless from_rspec? }
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
-      guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) { Guards.note('env') if from_project? }
+      guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) do |_, _, arguments|
+        KeptVariables.read(arguments.first(1)) if from_project?
+      end
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) do |_, _, (variable)|
         Guards.change_environment unless variable == 'HOME' && from_spec?
       end

@@ -52,6 +52,12 @@ module WhenwithAgent
       format('d%<pid>08d-%<count>012d', pid: Process.pid, count: @names = @names.to_i + 1)
     end
 
+    def self.remove(path)
+      File.lstat(path).directory? ? Dir.rmdir(path) : File.unlink(path)
+    rescue SystemCallError
+      FileUtils.rm_rf(path)
+    end
+
     # To make and remove one takes longer than most programs, so a spare one is emptied and given the name.
     # The worlds differ in the length of its name and in its depth, so that nothing which follows from those is pinned.
     def initialize(name)
@@ -62,7 +68,7 @@ module WhenwithAgent
     def give_back
       File.rename(path, @spare) if @spare
     rescue SystemCallError
-      Guards.remove(path)
+      Folder.remove(path)
     end
 
     def mark
@@ -109,7 +115,7 @@ module WhenwithAgent
       FileUtils.mkdir_p(folder, mode: 0o700) unless File.exist?(folder)
       return false unless File.lstat(folder).mode == 0o40700
 
-      left = Dir.children(folder).each { |name| Guards.remove("#{folder}/#{name}") }
+      left = Dir.children(folder).each { |name| Folder.remove("#{folder}/#{name}") }
       left.empty? || Dir.empty?(folder)
     end
 

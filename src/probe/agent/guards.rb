@@ -8,6 +8,7 @@ module WhenwithAgent
     class Blocked < Exception; end
 
     MAX_PATHS = 4
+    OF_MACHINE = %w[env home host].freeze
 
     class << self
       attr_reader :effects, :notes
@@ -35,7 +36,7 @@ module WhenwithAgent
 
       def disarm
         @armed = false
-        @fresh.each { |path| remove(path) }
+        @fresh.each { |path| Folder.remove(path) }
       end
 
       def unarmed
@@ -72,12 +73,6 @@ module WhenwithAgent
         @kept = path
       end
 
-      def remove(path)
-        File.lstat(path).directory? ? Dir.rmdir(path) : File.unlink(path)
-      rescue SystemCallError
-        FileUtils.rm_rf(path)
-      end
-
       # While a file loads, it may do what any library does then.
       def tolerating
         @tolerated = %i[at_exit trap for_fd gethostname home getlogin getpwuid uname nprocessors]
@@ -86,14 +81,15 @@ module WhenwithAgent
         @tolerated = nil
       end
 
-      # Gives nil if the block tries an effect, and keeps no record of that.
+      # Gives nil if the block tries an effect or is the first to read the machine, and keeps no record of that.
       def aside
-        before = [@effects, @paths]
-        yield.then { |result| result if @effects == before.first }
+        before = [@effects, @paths, @notes]
+        yield.then { |result| result if @effects == before.first && readings_since(before.last).empty? }
       rescue Blocked
         nil
       ensure
         @effects, @paths = before
+        @notes -= readings_since(before.last) unless @notes.equal?(before.last)
       end
 
       def block(owner, name)
@@ -118,6 +114,10 @@ module WhenwithAgent
       end
 
       private
+
+      def readings_since(notes)
+        @notes.equal?(notes) ? [] : (@notes - notes) & OF_MACHINE
+      end
 
       def stop
         raise Blocked, 'whenwith blocked an effect'

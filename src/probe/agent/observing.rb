@@ -91,7 +91,7 @@ module WhenwithAgent
     # What it has from the environment is not known.
     def setting
       answers = @tools.readers.ask(@watched['receiver'], @getter)
-      answers = [Values::UNKNOWN] if Guards.notes.include?('env')
+      answers = [Values::UNKNOWN] if answers.empty? || Guards.notes.include?('env')
       answers.to_h { |value| [['receiver', @getter], [Readers::STATE, value]] }
     end
 

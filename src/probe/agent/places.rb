@@ -48,8 +48,8 @@ module WhenwithAgent
     end
 
     def found(value, place)
-      path = path_in(value)
-      path ? [{ path: path, is_pathname: !(String === value), **place }] : []
+      path = path_in(value) or return []
+      [{ path: path, is_pathname: !(String === value), is_outside: !path.start_with?(@project.root), **place }]
     end
 
     def path_in(value)

@@ -72,7 +72,7 @@ module WhenwithAgent
     end
 
     def clear_stage
-      @tools.globals.doubt_memos if STAGE.stubbed?
+      @tools.globals.doubt_memos if STAGE.stubbed? || Guards.notes.include?('env')
       STAGE.reset
       @tools.globals.warning_flags.put_back
       @reply[:leaks] = @tools.globals.restore(@tools.source) if @tidies

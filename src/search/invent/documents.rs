@@ -23,8 +23,9 @@ pub fn data_of(value: &Expr) -> Option<&Expr> {
 
 /// What a file holds at first, where one of the methods parses a format.
 pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr> {
-    let (format, _) = methods.iter().find_map(|method| knowledge.document(*method))?;
-    let data = Expr::Hash(vec![(Expr::str("name"), Expr::str("widget"))]);
+    let (format, shape) = methods.iter().find_map(|method| knowledge.document(*method))?;
+    let list = all_that_is_read(knowledge, &shape).filter(|data| matches!(data, Expr::Array(_)));
+    let data = list.unwrap_or(Expr::Hash(vec![(Expr::str("name"), Expr::str("widget"))]));
     knowledge.facts.rails.is_none().then(|| format.written(data))
 }
 

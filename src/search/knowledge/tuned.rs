@@ -20,6 +20,10 @@ impl Constant {
         Stub::setting(&self.path, self.usual.clone())
     }
 
+    pub fn is_named_by(&self, method: MethodId) -> bool {
+        self.readers.contains(&method)
+    }
+
     pub fn otherwise(&self) -> Stub {
         Stub::setting(&self.path, self.other.clone())
     }
@@ -67,6 +71,6 @@ impl Tuned {
     }
 
     pub fn named_by(&self, methods: &[MethodId]) -> Vec<&Constant> {
-        self.0.iter().filter(|it| methods.iter().any(|method| it.readers.contains(method))).collect()
+        self.0.iter().filter(|it| methods.iter().any(|method| it.is_named_by(*method))).collect()
     }
 }

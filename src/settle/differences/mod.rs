@@ -99,7 +99,11 @@ impl Wording<'_> {
             (Some(own), theirs) => self.value(class, own, theirs, true),
             _ => {}
         }
-        program.steps.iter().filter(|step| !usual.steps.contains(step)).for_each(|step| self.step(step, usual));
+        let writes = |step: &Expr| step.call().is_some_and(|call| call.name == "write");
+        let is_implied =
+            |step: &Expr| step.call().is_some_and(|call| call.name == "mkdir_p") && program.steps.iter().any(writes);
+        let steps = program.steps.iter().filter(|step| !usual.steps.contains(step) && !is_implied(step));
+        steps.for_each(|step| self.step(step, usual));
         self.clauses
             .extend(program.sequel.iter().filter(|_| program.sequel != usual.sequel).filter_map(sequels::clause));
         if program.steps.is_empty() && !usual.steps.is_empty() {

@@ -5,7 +5,8 @@ use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{
-    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command, repetition,
+    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command, is_second_match,
+    repetition,
 };
 use crate::settle::nouns::{label, noun};
 use crate::settle::stubs;
@@ -92,6 +93,7 @@ impl Wording<'_> {
         let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
         let is_in_folder = call.args.iter().any(|arg| arg.value.mentions(FOLDER));
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
+            ("write", _) if is_in_folder && call.args[0].value.any(&is_second_match) => "there is a second file".into(),
             ("write", _) if is_in_folder && self.by_property => "the file exists".into(),
             ("write", _) if is_in_folder => format!("the file holds {}", values[values.len() - 1]),
             ("freeze", _) => format!("{} is frozen", if on.is_empty() { "it" } else { on.trim_end() }),

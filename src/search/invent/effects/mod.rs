@@ -13,6 +13,8 @@ mod surroundings;
 mod tuning;
 
 pub use clients::is_on_socket;
+pub use files::is_second_match;
+pub use places::looks_outside;
 pub use platforms::platform_of;
 pub use tuning::is_tunable;
 

@@ -3,6 +3,7 @@
 use super::Callers;
 use crate::code::Expr;
 use crate::probe::{PathUse, Place, Reply};
+use crate::search::knowledge::Knowledge;
 use crate::search::program::{FOLDER, Program, Stub};
 
 /// The program with what leads to the first such path pointed into its folder.
@@ -11,6 +12,13 @@ pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Opti
     let is_free = || !callers.methods.iter().any(|method| callers.keeps_answer(*method));
     let moved = paths.find_map(|(_, path)| by_stub(program, path).or_else(|| by_place(callers, program, path)));
     moved.filter(|_| is_free())
+}
+
+/// Whether it looked in a place outside the project, which another machine may have, and need not have.
+pub fn looks_outside(knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
+    let is_outside = |path: &str| knowledge.facts.places.iter().any(|it| it.is_outside && leads_to(&it.path, path));
+    reply.paths.iter().any(|(_, path)| is_outside(path) || by_stub(program, path).is_some())
+        && moved(&Callers::entered(knowledge, reply), program, reply).is_some()
 }
 
 fn leads_to(start: &str, path: &str) -> bool {

@@ -7,27 +7,37 @@ use crate::search::invent::Inventor;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
 
-/// Whether some value of the variable could have given the constant this one, and no module would keep it.
+const MOST_VALUES: usize = 6;
+
+/// Whether another value of the variable could have given the one in place of the other.
+fn is_alike(usual: &Expr, value: &Expr) -> bool {
+    let is_text = |value: &Expr| matches!(value, Expr::Str(_));
+    match (usual, value) {
+        (Expr::Nil, _) => is_text(value),
+        (Expr::Array(_), Expr::Array(items)) => items.iter().all(is_text),
+        _ => std::mem::discriminant(usual) == std::mem::discriminant(value),
+    }
+}
+
+/// Whether the constant could have this value, and no module would keep it.
 pub fn is_tunable(knowledge: &Knowledge, stub: &Stub, reply: &Reply) -> bool {
     let Some(usual) = stub.constant().and_then(|path| knowledge.tuned.usual(path)) else { return false };
-    let is_text = |value: &Expr| matches!(value, Expr::Str(_));
-    let is_alike = match (usual, &stub.answer) {
-        (Expr::Nil, value) => is_text(value) || *value == Expr::Nil,
-        (Expr::Array(_), Expr::Array(items)) => items.iter().all(is_text),
-        (_, value) => std::mem::discriminant(usual) == std::mem::discriminant(value),
-    };
     let callers = Callers::entered(knowledge, reply);
-    *usual == stub.answer || is_alike && !callers.methods.iter().any(|method| callers.keeps_answer(*method))
+    *usual == stub.answer
+        || is_alike(usual, &stub.answer) && !callers.methods.iter().any(|method| callers.keeps_answer(*method))
 }
 
 impl Inventor<'_> {
-    /// The program with each that the methods in focus name, as it is and as it might be.
+    /// The program with each that the methods in focus name, as it is, as they spell it and as it might be.
     pub fn with_tuning(&self, program: &Program) -> Vec<Program> {
-        let named = self.knowledge.tuned.named_by(&self.focus);
-        named
-            .into_iter()
-            .flat_map(|it| [it.as_it_is(), it.otherwise()])
-            .filter_map(|it| program.with_stub(it))
-            .collect()
+        let (knowledge, mut stubs) = (self.knowledge, Vec::new());
+        for constant in knowledge.tuned.named_by(&self.focus) {
+            let (usual, readers) = (constant.as_it_is(), self.focus.iter().filter(|it| constant.is_named_by(**it)));
+            let literals = readers.flat_map(|method| &knowledge.literals[*method]);
+            let alike = literals.filter(|it| it.is_scalar() && is_alike(&usual.answer, it)).take(MOST_VALUES);
+            stubs.extend(alike.map(|value| Stub { answer: value.clone(), ..usual.clone() }));
+            stubs.extend([constant.otherwise(), usual]);
+        }
+        stubs.into_iter().filter_map(|stub| program.with_stub(stub)).collect()
     }
 }
