@@ -42,7 +42,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of, data_of, decoded, is_second_match, is_stand_in, packed, platform_of};
+pub use invent::{Inventor, answers_of, data_of, decoded, file_state, is_stand_in, packed, platform_of};
 pub use knowledge::{Knowledge, Text};
 pub use lapse::{Lapse, STOPWATCH_START};
 pub use leaves::Wanted;

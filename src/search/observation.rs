@@ -62,6 +62,12 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
     let single = |a: &Option<[Value; 1]>, b: &Option<[Value; 1]>| {
         a.as_ref().zip(b.as_ref()).map_or(Value::Unknown, |([a], [b])| agreed(a, b))
     };
+    let streams = [("stdout", &first.stdout, &second.stdout), ("stderr", &first.stderr, &second.stderr)];
+    let prints = streams.into_iter().filter_map(|(stream, a, b)| {
+        let texts = printed(a).zip(printed(b)).filter(|(a, b)| !is_secret(a) && !is_secret(b));
+        let text = single(a, b).literal().or_else(|| texts.and_then(|(a, b)| steady::matcher(a, b)));
+        text.filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text })
+    });
     let mut facts = Vec::new();
     match (&first.error, &second.error) {
         _ if !first.called
@@ -73,10 +79,11 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         {
             return facts;
         }
-        // Its example checks nothing else, so nothing else can kill a mutant.
+        // Its example checks no change and no message, so those kill no mutant.
         (Some(a), Some(b)) if a.class == b.class && a.deliberate => {
             let message = agreed(&a.message, &b.message).literal();
-            return vec![Fact::Raises { class: a.class.clone(), message, status: a.status }];
+            let raises = Fact::Raises { class: a.class.clone(), message, status: a.status };
+            return [raises].into_iter().chain(prints).collect();
         }
         (None, None) => facts.push(
             first
@@ -101,24 +108,17 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
             _ => {}
         }
     }
-    for (stream, a, b) in [("stdout", &first.stdout, &second.stdout), ("stderr", &first.stderr, &second.stderr)] {
-        let texts = printed(a).zip(printed(b)).filter(|(a, b)| !is_secret(a) && !is_secret(b));
-        let text = single(a, b).literal().or_else(|| texts.and_then(|(a, b)| steady::matcher(a, b)));
-        facts.extend(text.filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text }));
-    }
+    facts.extend(prints);
     if let Value::Array(calls) = single(&first.yields, &second.yields) {
         facts.extend((!calls.is_empty()).then_some(Fact::Yields(calls)));
     }
     for (at, ((to, name, args), (_, _, others))) in first.messages.iter().zip(&second.messages).enumerate() {
         let alike = |other: &&(Option<String>, String, Vec<Value>)| (&other.0, &other.1) == (to, name);
-        if let (Some(to), 0) = (to.clone(), first.messages[..at].iter().filter(alike).count()) {
+        let [times, again] = [first, second].map(|reply| reply.messages.iter().filter(alike).count());
+        let is_first = !first.messages[..at].iter().any(|other| alike(&other));
+        if let Some(to) = to.clone().filter(|_| is_first && times == again) {
             let args = args.iter().zip(others).map(|(a, b)| agreed(a, b)).collect();
-            facts.push(Fact::Sends {
-                to,
-                name: name.clone(),
-                args,
-                times: first.messages.iter().filter(alike).count(),
-            });
+            facts.push(Fact::Sends { to, name: name.clone(), args, times });
         }
     }
     facts
@@ -283,9 +283,14 @@ impl Fact {
                 after(on, reader).is_none_or(|seen| seen.literal().as_ref() == Some(value))
             }
             Fact::Yields(calls) => is(&reply.yields, &Value::Array(calls.clone())),
-            Fact::Sends { to, name, args, .. } => reply.messages.iter().any(|(seen_to, seen_name, seen)| {
-                seen_to.as_ref() == Some(to) && seen_name == name && args.iter().zip(seen).all(|(a, b)| matches(a, b))
-            }),
+            Fact::Sends { to, name, args, times } => {
+                let sent = reply.messages.iter().filter(|it| it.0.as_ref() == Some(to) && it.1 == *name);
+                match *times {
+                    1 => sent.filter(|it| args.iter().zip(&it.2).all(|(a, b)| matches(a, b))).count() == 1,
+                    _ if args.is_empty() => sent.count() > 1,
+                    _ => sent.count() == *times,
+                }
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ const MOST_CHANGES: usize = 4;
 const MOST_FOR_OPENING: usize = 12;
 
 /// `mutated` has the replies of the same program under each mutant, and `usual` that of the happy path.
-pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec<Fact> {
+/// `fetches` says whether the code uses the answer to a message.
+pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetches: &dyn Fn(&str) -> bool) -> Vec<Fact> {
     let (mut changes, mut kept): (Vec<_>, Vec<_>) =
         facts.into_iter().partition(|fact| matches!(fact, Fact::Changes { on, reader, .. } if !crate::rails::is_effect(on) && !reader.starts_with("errors.")));
     for fact in &mut kept {
@@ -50,19 +51,20 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) -> Vec
         }
     }
     kept.splice(kept.len().min(1)..kept.len().min(1), taken);
-    drop_idle_messages(&mut kept, mutated, usual);
+    drop_idle_messages(&mut kept, mutated, usual, fetches);
     drop_idle_nil(&mut kept, mutated, usual);
     kept
 }
 
-/// How a connection is opened and used need not be said where the happy path has, or where that takes a page,
-/// unless a mutant does it otherwise.
-fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>) {
+/// How a connection is opened and used, or an answer fetched, need not be said where the happy path has, or where that
+/// takes a page, unless a mutant does it otherwise.
+fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetches: &dyn Fn(&str) -> bool) {
     for at in (0..facts.len()).rev() {
         let Fact::Sends { to, name, args, .. } = &facts[at] else { continue };
         let opens = matches!(name.as_str(), "connect" | "open") && to != "File";
         let is_long = opens && args.iter().map(weight).sum::<usize>() > MOST_FOR_OPENING;
-        let is_known = (opens || to.starts_with("stub_")) && usual.is_some_and(|usual| facts[at].holds_in(usual));
+        let is_known =
+            (opens || to.starts_with("stub_") || fetches(name)) && usual.is_some_and(|usual| facts[at].holds_in(usual));
         let others = || facts.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, fact)| fact);
         let is_needed = |reply: &Reply| facts[at].is_broken_by(reply) && others().all(|it| !it.is_broken_by(reply));
         let says_more =

@@ -12,7 +12,7 @@ pub const REPLY: &str = "reply";
 const SERVED: &str = "response ";
 const OUTPUT: &str = "output";
 /// Doubles whose answers belong together.
-const FIXED: [&str; 5] = ["status", "response", "http", "smtp", "file"];
+const FIXED: [&str; 6] = ["status", "request", "response", "http", "smtp", "file"];
 const READERS: [&str; 4] = ["`", "gets", "read", "readline"];
 
 /// The way to an input, as positions among children, and what it is called.

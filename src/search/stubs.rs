@@ -181,9 +181,11 @@ impl Stub {
         let first = |expr: &Expr| Some(expr.call()?.args.first()?.value.clone());
         let (allowed, message) = (first(statement.call()?.receiver.as_ref()?)?, first(statement)?);
         let response = message.call()?;
-        if response.name == "and_yield" {
-            let values = response.args.iter().map(|arg| arg.value.clone()).collect();
-            return Some(Stub::new(allowed, first(response.receiver.as_ref()?)?.text()?, yielding(values, None)));
+        let mut chain = [Some(response), response.receiver.as_ref().and_then(Expr::call)].into_iter().flatten();
+        if let Some(yields) = chain.find(|call| call.name == "and_yield") {
+            let values = yields.args.iter().map(|arg| arg.value.clone()).collect();
+            let result = first(&message).filter(|_| response.name == "and_return");
+            return Some(Stub::new(allowed, first(yields.receiver.as_ref()?)?.text()?, yielding(values, result)));
         }
         let given = first(&message)?;
         let answer = match response.name.as_str() {

@@ -271,7 +271,9 @@ impl<'s> Examiner<'_, 's> {
         mutants.truncate(if facts.is_empty() { 0 } else { self.knowledge.afforded(MUTANTS_PER_WITNESS, &reply) });
         mutants.iter().for_each(|id| *self.case.trials.entry(*id).or_default() += 1);
         let mutated = self.observe(&program, mutants.iter().map(|id| observing(Some(*id), false)));
-        let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref());
+        let fetches =
+            |name: &str| self.knowledge.facts.rails.is_none() && !self.knowledge.answer(None, name).is_unused();
+        let mut facts = pinning::chosen(facts, &mutated, self.case.usual.as_ref(), &fetches);
         let is_classed =
             |fact: &Fact| matches!(fact, Fact::Returns(crate::probe::Value::Object { class: Some(_), .. }));
         let has_strong = facts.iter().any(is_strong);

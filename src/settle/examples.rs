@@ -30,6 +30,7 @@ pub fn of(
     let sequel = witness.program.sequel.as_ref();
     let actual = sequel.map_or(Expr::name(subject), |sequel| sequels::spelled(sequel, subject, bindings));
     let writer = Writer { method, witness, bindings, subject: actual };
+    let is_raising = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
     let is_changed_if_happy = |on: &str, reader: &str| {
         happy
             .iter()
@@ -39,6 +40,7 @@ pub fn of(
     let (mut unchanged, mut texts) = (0, Vec::new());
     let written = |(at, fact): (usize, &Fact)| {
         match fact {
+            Fact::Prints { .. } if is_raising => return None,
             Fact::Keeps { on, reader, .. } if unchanged == MOST_UNCHANGED || !is_changed_if_happy(on, reader) => {
                 return None;
             }
@@ -138,15 +140,19 @@ impl Writer<'_> {
                 });
                 let mut received = Expr::function("have_received", [Expr::sym(name)]);
                 let tells = |arg: &Value| arg.literal().is_some() || name == "request" && is_telling(arg);
-                if *times == 1 && args.iter().any(tells) {
-                    received = received.send("with", args.iter().map(nested));
-                } else if *times > 1 {
-                    received = received.send("at_least", [Expr::sym("twice")]);
+                let mut text = if to == RECEIVER { format!("calls {name}") } else { format!("calls {name} on {noun}") };
+                match *times {
+                    1 if args.iter().any(tells) => received = received.send("with", args.iter().map(nested)),
+                    1 => {}
+                    // How often an object is asked for something that takes nothing is no part of what it is for.
+                    _ if args.is_empty() => received = received.send("at_least", [Expr::sym("twice")]),
+                    2 => (text, received) = (format!("{text} twice"), received.send("twice", [])),
+                    times => {
+                        let counted = received.send("exactly", [Expr::Int(times as i64)]).send("times", []);
+                        (text, received) = (format!("{text} {times} times"), counted)
+                    }
                 }
-                (
-                    if to == RECEIVER { format!("calls {name}") } else { format!("calls {name} on {noun}") },
-                    vec![subject, expect(target, received)],
-                )
+                (text, vec![subject, expect(target, received)])
             }
         })
     }

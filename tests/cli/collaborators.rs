@@ -192,3 +192,44 @@ fn stand_ins_may_be_long_where_the_code_asks_much_of_them() {
     );
     assert_holds(&specified("press", &source).1, &["eq(:print)", "eq(:hold)"]);
 }
+
+#[test]
+fn a_command_that_is_repeated_is_counted() {
+    let source = "class Alarm
+  def initialize(bell) = @bell = bell
+  def sound(tone) = 3.times { @bell.ring(tone) }.then { nil }
+end
+";
+    assert_holds(
+        &specified("alarm", source).1,
+        &["calls ring on bell 3 times", "have_received(:ring).exactly(3).times"],
+    );
+}
+
+#[test]
+fn only_the_happy_path_says_that_an_answer_was_fetched() {
+    let source = "class Tracker
+  def initialize(client) = @client = client
+  def state(id) = @client.status_of(id) == 'done' ? :finished : :waiting
+end
+";
+    let (_, spec) = specified("tracker", source);
+    assert_eq!(spec.matches("have_received(:status_of)").count(), 1, "{spec}");
+}
+
+#[test]
+fn a_collaborator_that_is_only_asked_can_raise_too() {
+    let source = "class Keeper
+  def initialize(job) = @job = job
+  def title = @job.label
+
+  def keep
+    @job.save
+    :kept
+  rescue IOError
+    :lost
+  end
+end
+";
+    assert_holds(&specified("keeper", source).1, &["receive(:save).and_raise(IOError.new('boom'))"]);
+}

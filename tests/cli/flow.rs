@@ -115,3 +115,23 @@ end
 "#;
     assert_holds(&specified("tag", source).1, &["zyx=", "eq(:exact)"]);
 }
+
+#[test]
+fn neighbours_that_are_compared_are_numbers() {
+    let source = "class Series
+  def trend(values) = values.each_cons(2).all? { |low, high| high > low } ? :rising : :mixed
+end
+";
+    let (_, spec) = specified("series", source);
+    assert!(spec.contains("eq(:mixed)") && !spec.contains("sample"), "{spec}");
+}
+
+#[test]
+fn marks_that_are_deleted_from_a_text_are_no_key() {
+    let source = "class Card
+  def short?(number) = number.to_s.delete(' ').size < 4 ? :short : :long
+end
+";
+    let (_, spec) = specified("card", source);
+    assert!(!spec.contains("=>"), "{spec}");
+}

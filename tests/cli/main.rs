@@ -11,6 +11,7 @@ mod docs;
 mod effects;
 mod environment;
 mod explain;
+mod files;
 mod flow;
 mod formats;
 mod generate;

@@ -314,3 +314,33 @@ fn no_struct_hides_a_method_that_every_struct_has() {
     assert_holds(&spec, &["eq('overfull')", "eq('fits')", "count: 3"]);
     assert!(!spec.contains("Struct.new"), "{spec}");
 }
+
+#[test]
+fn a_request_that_a_block_fills_in_is_checked_whichever_verb_is_sent() {
+    let library = "require 'net/http'
+module Faraday
+  Request = Struct.new(:params, :body)
+  Response = Struct.new(:status)
+  class Connection
+    %i[get post].each { |verb| define_method(verb) { |path| Net::HTTP.get_response(URI('http://127.0.0.1:1' + path.to_s)) } }
+  end
+  def self.new = Connection.new
+end
+";
+    let source = "require_relative '../vendor/faraday'
+class Users
+  def initialize = @connection = Faraday.new
+  def exists?(verb, path) = @connection.public_send(verb, path).status == 200 ? :yes : :no
+
+  def list(page)
+    @connection.get('/users') { |request| request.params['page'] = page if page }.status
+  end
+end
+";
+    let project = crate::scratch::Scratch::with(&[("vendor/faraday.rb", library), ("lib/users.rb", source)]);
+    project.covered();
+    let parts = ["and_yield(request).and_return(response)", "change { request_params }", "let(:verb) { :get }"];
+    let spec = project.read("spec/users_spec.rb");
+    assert_holds(&spec, &parts);
+    assert!(!spec.contains("let(:page) { true }"), "{spec}");
+}

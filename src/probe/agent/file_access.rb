@@ -4,6 +4,8 @@ module WhenwithAgent
   # Judges a use of the file system by its path: a spec may write only in a temporary folder of its own.
   class FileAccess
     SECRET_FILE = %r{(\A|/)\.env|credentials|secrets?\b|\.(pem|key|p12)\z|database\.yml}.freeze
+    # As it is before it gets its guard.
+    EXISTS = FileTest.method(:exist?)
     WRITING = File::WRONLY | File::RDWR | File::CREAT
     # A project's folders that one checkout has and the next has not, and the source of a program, which a spec has.
     PASSING = %r{\A(tmp|log|coverage)(/|\z)|\A\(eval}.freeze
@@ -39,7 +41,7 @@ module WhenwithAgent
     def ask(owner, name, argument)
       path = path_of(argument) or return
       Guards.note('host') if PASSING.match?(path.delete_prefix("#{@project.root}/").b)
-      FileTest.exist?(path) || missing(owner, name, argument, path)
+      EXISTS.call(path) || missing(owner, name, argument, path)
     end
 
     def list(argument)

@@ -6,10 +6,12 @@ module WhenwithAgent
     FILE_TIMES = %i[atime mtime ctime birthtime].freeze
     # A year, a month, a day, an hour, a minute and a second.
     STRIDE = 34_304_461
+    # A file has this time only because a program has given it that.
+    LONG_AGO = Time.utc(2020, 1, 1)
 
     # Of a path, an open file or a status.
     module FileTimes
-      FILE_TIMES.each { |name| define_method(name) { |*path| super(*path) + Machine.drift } }
+      FILE_TIMES.each { |name| define_method(name) { |*path| Machine.file_time(super(*path)) } }
     end
 
     # Where a file lies, and whose it is.
@@ -76,10 +78,14 @@ module WhenwithAgent
         @runs += 1
       end
 
+      def file_time(real)
+        real == LONG_AGO ? real : real + drift(3)
+      end
+
       # In seconds, and other in each run. Rails itself must see real times, or it would reload the code.
-      def drift
+      def drift(depth = 2)
         return 0 unless Guards.armed?
-        return 0 if defined?(::Rails.application) && !@project.own?(caller_locations(2, 1).first&.path)
+        return 0 if defined?(::Rails.application) && !@project.own?(caller_locations(depth, 1).first&.path)
 
         ((@runs % 7) * STRIDE) + @runs
       end

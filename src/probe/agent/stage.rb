@@ -55,6 +55,11 @@ module WhenwithAgent
       @names["stub_#{name}"] ||= object
     end
 
+    # Those that a stub hands out for the code to fill.
+    def empty_tables
+      @names.select { |_, object| Hash === object && object.empty? }
+    end
+
     # Under a mutant, a run has its steps from those that the code itself took.
     def take_long
       $__w.grant(Run::LONG_STEPS) if $__m.negative?

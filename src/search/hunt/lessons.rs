@@ -123,7 +123,6 @@ impl Hunt {
         answers.extend(inventor.with_formats(program));
         if inventor.focus.iter().any(|method| open[*method] > 0) {
             answers.extend(inventor.aged(program, reply));
-            answers.extend(inventor.with_second_match(program));
         }
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));

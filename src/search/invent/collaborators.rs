@@ -101,6 +101,7 @@ impl<'a> Inventor<'a> {
         };
         let stub = class.filter(is_other).map(|class| Stub::new(Expr::constant(&class), &call.name, raising.clone()));
         let on_class = stub.and_then(|stub| program.with_stub(stub));
+        let program = &self.with_double_for(program, call);
         answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()
     }
 

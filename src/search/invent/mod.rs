@@ -35,7 +35,7 @@ mod wear;
 
 pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
-pub use effects::{is_on_socket, is_second_match, is_tunable, looks_outside, platform_of, with_effects_contained};
+pub use effects::{file_state, is_on_socket, is_tunable, looks_outside, platform_of, with_effects_contained};
 pub use encodings::decoded;
 pub use feedback::missed_key;
 pub use hosts::class_in;

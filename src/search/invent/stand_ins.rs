@@ -169,6 +169,19 @@ impl Inventor<'_> {
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()
     }
 
+    /// The program with a double in place of a `Struct` that answers the call, as that can do nothing but answer.
+    pub(super) fn with_double_for(&self, program: &Program, call: &crate::ruby::Call) -> Program {
+        let answers = |part: &Expr| answers_of(part).iter().any(|(name, _)| name.text() == Some(&call.name));
+        let mut parts = program.parts().into_iter().enumerate();
+        let doubled = parts.find(|(_, part)| !is_stand_in(part) && answers(part)).and_then(|(at, part)| {
+            let holder = call.receiver.as_ref()?;
+            let name = holder.variable().or(holder.call().map(|reader| reader.name.as_str())).unwrap_or_default();
+            let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
+            Some(program.with_part(at, with_answers(self.role(name.trim_start_matches('@'))?, own.collect())))
+        });
+        doubled.unwrap_or_else(|| program.clone())
+    }
+
     pub(super) fn stand_in(&mut self, shape: &Shape, depth: usize) -> Option<Expr> {
         if shape.methods.keys().any(|name| is_for_classes(name)) {
             return Some(Host::default().definition());

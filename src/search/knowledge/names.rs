@@ -61,7 +61,7 @@ const NUMBERS: [(&str, &[i64]); 12] = [
     ("count n num number quantity qty times level depth precision digits", &[3, 1]),
     ("size length len limit max width height capacity timeout bytes", &[10, 2]),
     ("min start", &[1]),
-    ("rate ratio factor percent", &[2]),
+    ("rate ratio factor percent page attempt attempts retries", &[2]),
 ];
 
 /// Whether a reader expects a text under the key, and would stumble over `true`.

@@ -165,7 +165,8 @@ impl Shape {
         }
         shape.is_flag = hints.contains_key(&Sort::Bool)
             && hints.keys().all(|sort| matches!(sort, Sort::Bool | Sort::Nil))
-            && shape.methods.is_empty();
+            && shape.methods.is_empty()
+            && !shape.is_named_as_value();
         let is_a_lists = |name: &String| ["Array", "String"].iter().any(|it| knowledge.answers(it, name));
         shape.is_collection = shape.methods.get("size") == Some(&1.0)
             && shape.methods.keys().all(is_a_lists)
@@ -173,6 +174,11 @@ impl Shape {
             && !hints.contains_key(&Sort::named("Integer"));
         shape.rank(knowledge, hints, tested);
         shape
+    }
+
+    /// As `prefix` is, and `with_prefix` is not.
+    fn is_named_as_value(&self) -> bool {
+        !self.name.contains('_') && self.suggested.first().is_some_and(|value| !matches!(value, Expr::Bool(_)))
     }
 
     /// Whether the code neither reads it nor tests it.
@@ -263,6 +269,8 @@ impl Shape {
                 + if self.element.is_empty() { 0.0 } else { 1.0 }
                 + if english::is_plural(&self.name) && !names_a_class { 1.2 } else { 0.0 },
         );
+        let is_ordered = ["<", "<=", ">", ">="].iter().any(|name| self.methods.contains_key(*name));
+        add(Sort::named("Integer"), if is_ordered { 0.3 } else { 0.0 });
         add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
         add(Sort::named("Class"), if self.methods.contains_key("new") { 4.0 } else { 0.0 });
         add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });

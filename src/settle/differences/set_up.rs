@@ -5,7 +5,7 @@ use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{
-    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, is_command, is_second_match,
+    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, file_state, is_command,
     repetition,
 };
 use crate::settle::nouns::{label, noun};
@@ -51,6 +51,9 @@ impl Wording<'_> {
             return self.clauses.last_mut().into_iter().for_each(|clause| *clause = format!("{clause} {count} times"));
         }
         let Some(call) = step.call() else { return };
+        if let Some(state) = file_state(step) {
+            return self.clauses.push(state.into());
+        }
         if *step == entering_folder() {
             return self.absences.push("the working folder is empty".into());
         }
@@ -93,7 +96,9 @@ impl Wording<'_> {
         let values: Vec<String> = call.args.iter().map(|arg| noun(&arg.value)).collect();
         let is_in_folder = call.args.iter().any(|arg| arg.value.mentions(FOLDER));
         self.clauses.push(match (call.name.as_str(), english::words(&call.name)) {
-            ("write", _) if is_in_folder && call.args[0].value.any(&is_second_match) => "there is a second file".into(),
+            ("write", _) if is_in_folder && call.args[call.args.len() - 1].value == Expr::str("") => {
+                "the file is empty".into()
+            }
             ("write", _) if is_in_folder && self.by_property => "the file exists".into(),
             ("write", _) if is_in_folder => format!("the file holds {}", values[values.len() - 1]),
             ("freeze", _) => format!("{} is frozen", if on.is_empty() { "it" } else { on.trim_end() }),

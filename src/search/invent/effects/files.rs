@@ -4,19 +4,17 @@
 use super::{Callers, places};
 use crate::code::Expr;
 use crate::probe::{PathUse, Reply};
-use crate::search::invent::{Inventor, documents};
+use crate::search::invent::documents;
 use crate::search::program::{self, FOLDER, Program};
 
 const MAX_FILES: usize = 3;
-/// What the agent puts for the star of a pattern.
-const MATCH: &str = "sample";
-const SECOND_MATCH: &str = "second";
 
 /// The program with the first path that it wanted pointed into its folder, or made there.
 pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Vec<Program> {
     let answers = reply.paths.iter().map(|(what, path)| match what {
         PathUse::Changed | PathUse::Sought => redirected(program, path),
-        PathUse::MissingFile => created(callers, program, path, false).into_iter().collect(),
+        PathUse::MissingFile => created(callers, program, path, false)
+            .map_or(Vec::new(), |made| [vec![made.clone()], callers.with_file_states(&made)].concat()),
         PathUse::MissingFolder => created(callers, program, path, true).into_iter().collect(),
     });
     let found = answers.into_iter().find(|programs: &Vec<Program>| !programs.is_empty());
@@ -66,33 +64,6 @@ fn created(callers: &Callers, program: &Program, path: &str, is_folder: bool) ->
     let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
     (!steps.is_empty() && program.steps.len() < MAX_FILES + usize::from(program.runs_in_folder()))
         .then(|| Program { steps: [steps, program.steps.clone()].concat(), ..program.clone() })
-}
-
-impl Inventor<'_> {
-    /// The program with one more file, where it has made one for a pattern to find.
-    pub fn with_second_match(&self, program: &Program) -> Option<Program> {
-        let is_match = |part: &Expr, name: &str| part.text().is_some_and(|path| file_name(path).starts_with(name));
-        let writes = |step: &Expr, name: &str| {
-            step.call().is_some_and(|call| call.name == "write" && call.args[0].value.any(&|it| is_match(it, name)))
-        };
-        let at = program.steps.iter().position(|step| step.mentions(FOLDER) && writes(step, MATCH))?;
-        let (mut changed, mut second) = (program.clone(), program.steps[at].clone());
-        second.rewrite(&mut |part| {
-            if let Some(path) = part.text().filter(|_| is_match(part, MATCH)) {
-                let (folder, name) = path.split_at(path.len() - file_name(path).len());
-                *part = Expr::Str(format!("{folder}{}", name.replacen(MATCH, SECOND_MATCH, 1)));
-            }
-        });
-        (!program.steps.contains(&second)).then(|| changed.steps.insert(at + 1, second)).map(|()| changed)
-    }
-}
-
-pub fn is_second_match(path: &Expr) -> bool {
-    path.text().is_some_and(|path| file_name(path).starts_with(SECOND_MATCH))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn content(path: &str) -> &'static str {

@@ -10,7 +10,7 @@ use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::Inventor;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
-use crate::search::stubs::named;
+use crate::search::stubs::{named, stubbed, yielding};
 
 const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
 /// Libraries for HTTP whose verbs give a `Response` of their own.
@@ -35,6 +35,17 @@ impl<'a> Callers<'a> {
     /// An answer that raises each of them.
     pub(super) fn raisings(&self, library: &str) -> impl Iterator<Item = Expr> + use<'a> {
         self.rescued_from(library).into_iter().map(|error| Expr::function("raise", [Expr::constant(error)]))
+    }
+
+    /// Where Faraday is given a block, the answer that lets that fill in the request.
+    fn after_block(&self, request: &Call, library: &str, response: Expr) -> Option<Expr> {
+        let (_, body) = request.literal_block().filter(|(params, _)| params.len() == 1 && library == "Faraday")?;
+        let is_sent = |name: &str| body.is_some_and(|it| it.any(&|node| node.call().is_some_and(|it| it.name == name)));
+        let table = |name| (name, named(&format!("request_{name}"), Expr::Hash(Vec::new())));
+        let options = ("options", Expr::constant("Faraday::RequestOptions").send("new", []));
+        let answers = [table("headers"), table("params"), options, ("url", Expr::Nil), ("body=", Expr::Nil)];
+        let double = double("Faraday::Request", answers.into_iter().filter(|(name, _)| is_sent(name)));
+        Some(yielding(vec![named("request", double)], Some(response)))
     }
 
     /// What `URI.open` gives or raises.
@@ -81,14 +92,16 @@ pub(super) fn at_boundary(callers: &Callers, program: &Program, reply: &Reply) -
                 )]
             }
             name if REQUESTS.contains(&name) && CLIENTS.contains(&top_name(class)) => {
-                callers.responses_of(top_name(class)).into_iter().chain(callers.raisings(top_name(class))).collect()
+                let responses = callers.responses_of(top_name(class)).into_iter();
+                let answers = responses.map(|it| callers.after_block(call, top_name(class), it.clone()).unwrap_or(it));
+                answers.chain(callers.raisings(top_name(class))).collect()
             }
             _ => return None,
         };
         Some(made.into_iter().map(|answer| Stub::new(Expr::constant(class), &call.name, answer)))
     });
     let stubs = stubs.map(Vec::from_iter).or_else(|| through_httparty(callers, reply));
-    let stubs = stubs.or_else(|| calls().find_map(|call| on_connection(callers, call)));
+    let stubs = stubs.or_else(|| calls().find_map(|call| on_connection(callers, call, reply)));
     stubs.into_iter().flatten().filter_map(|stub| program.with_stub(stub)).collect()
 }
 
@@ -104,8 +117,10 @@ fn through_httparty(callers: &Callers, reply: &Reply) -> Option<Vec<Stub>> {
 }
 
 /// For a request through an object that the project gets from an HTTP library: stubs of what gives that object.
-fn on_connection(callers: &Callers, request: &Call) -> Option<Vec<Stub>> {
-    (REQUESTS.contains(&request.name.as_str()) || request.name == "run_request").then_some(())?;
+fn on_connection(callers: &Callers, request: &Call, reply: &Reply) -> Option<Vec<Stub>> {
+    let is_sent = matches!(request.name.as_str(), "send" | "public_send");
+    let verb = if is_sent { reply.error.as_ref()?.trail.last()?.2.as_deref()? } else { &request.name };
+    (REQUESTS.contains(&verb) || verb == "run_request").then_some(())?;
     request.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
     callers.calls_on("Net::HTTP").is_empty().then_some(())?;
     let calls = callers.knowledge.calls_in(&Vec::from_iter(0..callers.knowledge.index.methods.len()));
@@ -116,8 +131,11 @@ fn on_connection(callers: &Callers, request: &Call) -> Option<Vec<Stub>> {
     let class = format!("{library}::Connection");
     let maker = Expr::constant(if makers.contains(&library) { library } else { &class });
     let stub = |connection: Expr| Stub::new(maker.clone(), "new", named("connection", connection));
-    let answered = callers.responses_of(library).into_iter().map(|it| double(&class, [(request.name.as_str(), it)]));
-    let failing = callers.failing("connection", &double(&class, []), &request.name, library);
+    let answered = callers.responses_of(library).into_iter().map(|response| {
+        let yielding = callers.after_block(request, library, response.clone());
+        yielding.map_or(double(&class, [(verb, response)]), |it| stubbed(double(&class, []), "connection", verb, it))
+    });
+    let failing = callers.failing("connection", &double(&class, []), verb, library);
     Some(answered.chain(failing).map(stub).collect())
 }
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod clients;
+mod file_states;
 mod files;
 mod gateways;
 mod http;
@@ -13,7 +14,7 @@ mod surroundings;
 mod tuning;
 
 pub use clients::is_on_socket;
-pub use files::is_second_match;
+pub use file_states::file_state;
 pub use places::looks_outside;
 pub use platforms::platform_of;
 pub use tuning::is_tunable;

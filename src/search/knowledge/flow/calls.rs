@@ -63,6 +63,10 @@ impl Reader<'_> {
         self.flow.slots[slot].takes_commands |=
             (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
         match (name, key, first) {
+            ("delete", Some(marks), _) if strips_marks(call, marks) => {
+                self.flow.slots[slot].documented.push("String".into());
+                Some(slot)
+            }
             ("[]" | "fetch" | "delete" | "dig" | "key?" | "has_key?" | "[]=", Some(key), _) => {
                 let (under, anywhere) = (self.flow.part(slot, Part::Key(key.clone())), self.flow.key(key));
                 self.link(Some(anywhere), Some(under));
@@ -83,6 +87,15 @@ impl Reader<'_> {
                 let element = self.flow.part(slot, Part::Element);
                 self.flow.slots[element].compared.push(Expr::Int(100));
                 None
+            }
+            (_, None, Some(message)) if is_among(SENDING, name) && call.args.len() > 1 => {
+                let is_verb = |it: &str| is_among("verb method http_method request_method", it.trim_start_matches('@'));
+                let verb = message.variable().filter(|it| is_verb(it)).and_then(|it| self.variable(it));
+                if let Some(slot) = verb.map(|verb| &mut self.flow.slots[verb]) {
+                    slot.documented.push("Symbol".into());
+                    slot.given.extend(["get", "post"].map(Expr::sym));
+                }
+                Some(self.flow.part(slot, Part::Result(name.to_owned())))
             }
             ("respond_to?", Some(key), _) => {
                 self.flow.slots[slot].tested.push(format!("#{}", key.text()?));
@@ -165,6 +178,13 @@ impl Reader<'_> {
         }
         None
     }
+}
+
+/// Whether a `delete` is that of a text, and takes no key.
+fn strips_marks(call: &Call, marks: &Expr) -> bool {
+    let before = call.receiver.as_ref().and_then(Node::call);
+    before.is_some_and(|it| is_among("to_s strip downcase upcase", &it.name))
+        || matches!(marks, Expr::Str(text) if text.starts_with('^') || !text.contains(char::is_alphabetic))
 }
 
 /// Whether Ruby wants a path for the first argument.

@@ -13,6 +13,9 @@ const FILTERS: &str =
     "select reject filter find_all sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";
 /// And these', which give back one element.
 const FINDERS: &str = "find detect min_by max_by";
+/// These give a block several elements at once, and so does what is sent to the enumerator of the first three.
+const WINDOWS: &str = "each_cons each_slice combination";
+const COMPARING: &str = "chunk_while slice_when sort sort! min max minmax";
 const FOLDS: &str = "inject reduce";
 const ADDING: &str = "<< push append unshift prepend add []= store";
 const MERGING: &str = "merge merge! update reverse_merge deep_merge deep_merge! concat";
@@ -45,6 +48,7 @@ impl Reader<'_> {
             name if is_among(FILTERS, name) && call.block.is_some() => Some(collection),
             name if is_among(FINDERS, name) && call.block.is_some() => Some(self.flow.part(collection, Part::Element)),
             "each" | "map" | "each_with_index" if call.block.is_none() => Some(collection),
+            name if is_among(WINDOWS, name) && call.block.is_none() => Some(collection),
             _ => None,
         }
     }
@@ -72,6 +76,13 @@ impl Reader<'_> {
             self.flow.slots[element].methods.push(message.clone());
         }
         let Some((params, Some(body))) = call.literal_block() else { return };
+        let is_on_windows = call.receiver.as_ref().and_then(Node::call).is_some_and(|it| is_among(WINDOWS, &it.name));
+        if let Some(list) = receiver.filter(|_| is_on_windows || is_among(WINDOWS, name) || is_among(COMPARING, name)) {
+            let each = if params.len() > 1 { self.flow.part(list, Part::Element) } else { list };
+            params.iter().for_each(|param| self.bind(&param.name, Some(each)));
+            self.visit(body);
+            return;
+        }
         let given = match receiver {
             Some(list) if is_each => {
                 let is_pair = params.len() == 2 && !name.contains("with_");

@@ -1,0 +1,38 @@
+//! Code that asks more of a file than what it holds.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_file_is_made_a_link_an_empty_one_and_a_program() {
+    let source = "class Lister
+  def kind(path)
+    return :link if File.symlink?(path)
+    return :empty if File.zero?(path)
+
+    File.executable?(path) ? :program : :other
+  end
+end
+";
+    assert_holds(&specified("lister", source).1, &["File.symlink(tmpdir,", "FileUtils.chmod('+x',", "eq(:empty)"]);
+}
+
+#[test]
+fn an_old_file_is_given_its_time() {
+    let source = "class Cache
+  def state(path) = File.mtime(path) > Time.now - 3600 ? :fresh : :stale
+end
+";
+    let (_, spec) = specified("cache", source);
+    assert_holds(&spec, &["mtime: Time.utc(2020, 1, 1)", "eq(:stale)"]);
+    assert!(!spec.contains("2034"), "{spec}");
+}
+
+#[test]
+fn what_a_pathname_looks_for_is_made() {
+    let source = "require 'pathname'
+class Project
+  def kind(folder) = Pathname.new(folder).join('Cargo.toml').exist? ? :rust : :unknown
+end
+";
+    assert_holds(&specified("project", source).1, &["File.join(tmpdir, 'Cargo.toml')", "eq(:rust)"]);
+}
