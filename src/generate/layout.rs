@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 const HELPER: &str = "spec/spec_helper.rb";
 /// What a spec must require before it names each of these.
-const STANDARD: [(&str, &str); 18] = [
+const STANDARD: [(&str, &str); 20] = [
     ("StringIO", "stringio"),
     ("Set", "set"),
     ("BigDecimal", "bigdecimal"),
@@ -21,6 +21,8 @@ const STANDARD: [(&str, &str); 18] = [
     ("Pathname", "pathname"),
     ("Logger", "logger"),
     ("URI", "uri"),
+    ("JSON", "json"),
+    ("YAML", "yaml"),
     ("mktmpdir", "tmpdir"),
     ("FileUtils", "fileutils"),
     ("Net::HTTPResponse", "net/http"),

@@ -12,14 +12,15 @@ const SINGLETON: &str = "@singleton__instance__";
 pub fn warm_up(index: &Index) -> Expr {
     let fills = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator == "||" && target.variable().is_some_and(|name| name.starts_with('@')));
     let memoizes = |method: &&MethodDef| {
-        method.on_class
+        index.is_on_module(method)
             && takes_nothing(method)
             && method.body().is_some_and(|body| body.statements().last().is_some_and(fills))
     };
-    let lazy = index.methods.iter().filter(|method| method.on_class && is_lazy_reader(method)).flat_map(|method| {
-        let heirs = index.classes.keys().filter(|class| index.ancestors(class).contains(&method.owner.as_str()));
-        heirs.map(|class| strings([class.as_str(), &method.name]))
-    });
+    let lazy =
+        index.methods.iter().filter(|method| index.is_on_module(method) && is_lazy_reader(method)).flat_map(|method| {
+            let heirs = index.classes.keys().filter(|class| index.ancestors(class).contains(&method.owner.as_str()));
+            heirs.map(|class| strings([class.as_str(), &method.name]))
+        });
     let memos = index.methods.iter().filter(memoizes).map(|method| strings([method.owner.as_str(), &method.name]));
     Expr::Array(memos.chain(lazy).chain(singletons(index).map(|class| strings([class, "instance"]))).collect())
 }

@@ -126,6 +126,11 @@ impl Index {
         index
     }
 
+    /// Whether the method is called on its class or module itself, as one of a module that extends itself is too.
+    pub fn is_on_module(&self, method: &MethodDef) -> bool {
+        method.on_class || self.classes.get(&method.owner).is_some_and(|it| it.extends.contains(&method.owner))
+    }
+
     pub fn file_id(&self, path: &str) -> Option<FileId> {
         self.files.iter().position(|file| file.path == path)
     }

@@ -233,3 +233,18 @@ end
 ";
     assert_holds(&specified("keeper", source).1, &["receive(:save).and_raise(IOError.new('boom'))"]);
 }
+
+#[test]
+fn a_message_that_the_set_up_sent_too_is_not_counted() {
+    let source = "class Alarm
+  def initialize(bell)
+    @bell = bell
+    bell.ring(1)
+  end
+
+  def sound = 2.times { @bell.ring(1) }.then { :rung }
+end
+";
+    let (_, spec) = specified("alarm", source);
+    assert!(spec.contains("eq(:rung)") && !spec.contains("twice"), "{spec}");
+}

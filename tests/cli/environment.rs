@@ -129,3 +129,18 @@ end
     let spec = crate::scratch::partly_specified("shelf", source);
     assert!(spec.contains("name: 'widget'") && !spec.contains("latest:"), "{spec}");
 }
+
+#[test]
+fn the_memo_of_a_module_that_extends_itself_holds_settings_too() {
+    let source = "module Depot
+  extend self
+
+  def paths = @paths ||= { 'stock' => File.expand_path('~/stock') }
+
+  class Shelf
+    def state = File.exist?(File.join(Depot.paths['stock'], 'list')) ? :listed : :bare
+  end
+end
+";
+    assert_holds(&specified("depot", source).1, &["Depot.paths['stock'] = tmpdir", "eq(:listed)"]);
+}

@@ -9,7 +9,7 @@ fn a_file_is_made_a_link_an_empty_one_and_a_program() {
     return :link if File.symlink?(path)
     return :empty if File.zero?(path)
 
-    File.executable?(path) ? :program : :other
+    File.file?(path) && File.executable?(path) ? :program : :other
   end
 end
 ";

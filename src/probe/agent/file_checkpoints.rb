@@ -12,10 +12,10 @@ module WhenwithAgent
                         mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
     }.freeze
     READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
-    QUESTIONS = %i[exist? file? directory? readable? symlink? zero? executable?].freeze
+    QUESTIONS = %i[exist? file? directory? readable?].freeze
     # `Pathname` asks through `FileTest`.
     ASKS = { 'File' => QUESTIONS, 'FileTest' => QUESTIONS, 'Dir' => %i[exist?] }.freeze
-    MEASURES = { 'File' => %i[size size? stat lstat] + Machine::FILE_TIMES }.freeze
+    MEASURES = { 'File' => %i[size size? stat lstat symlink? zero? executable?] + Machine::FILE_TIMES }.freeze
     LISTS = %i[entries children each_child foreach glob [] open].freeze
 
     private

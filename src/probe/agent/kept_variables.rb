@@ -32,7 +32,10 @@ module WhenwithAgent
 
       def mark(methods, name, variables)
         all.concat(variables)
-        marked = Module.new { define_method(name) { KeptVariables.use(variables).then { super() } } }
+        marked = Module.new do
+          define_method(name) { |*arguments, &block| KeptVariables.use(variables).then { super(*arguments, &block) } }
+          ruby2_keywords name
+        end
         marked.send(:private, name) unless methods.public_method_defined?(name)
         methods.prepend(marked)
       end

@@ -56,7 +56,19 @@ module WhenwithAgent
       all = STAGE.messages
       later = all.drop(MOST_MESSAGES).map { |to, name| [to.__id__, name] }
       whole = all.first(MOST_MESSAGES).reject { |to, name| later.include?([to.__id__, name]) }
-      whole.map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
+      distinct(described(whole), described(STAGE.earlier.last(MOST_MESSAGES)))
+    end
+
+    def described(messages)
+      messages.map { |to, name, list| [name_of(to), name, @tools.readers.values(0).list(list)] }
+    end
+
+    # RSpec counts those of the set-up too, unless the call sends just one, and with other arguments.
+    def distinct(sent, earlier)
+      sent.reject do |message|
+        twins = earlier.select { |other| other.first(2) == message.first(2) }
+        twins.include?(message) || (twins.any? && sent.count { |other| other.first(2) == message.first(2) } > 1)
+      end
     end
 
     def plain?(object)

@@ -33,6 +33,8 @@ module WhenwithAgent
       return in_variables(slot, source) unless Hash === slot.holder
 
       source.include?('.') ? in_table(slot.holder, holder: source) : []
+    rescue StandardError
+      []
     end
 
     def in_variables(slot, source)

@@ -16,12 +16,15 @@ module WhenwithAgent
     attr_reader :yields, :names, :block_self
     # The errors that the program itself has made to be raised.
     attr_reader :planted
+    # The messages of the set-up.
+    attr_reader :earlier
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
       @folder&.give_back
       @undo = []
       @messages = []
+      @earlier = []
       @yields = []
       @planted = []
       @names = {}
@@ -34,6 +37,7 @@ module WhenwithAgent
     end
 
     def begin_call
+      @earlier = messages
       @messages.clear
     end
 

@@ -42,9 +42,10 @@ impl Callers<'_> {
     /// What a module keeps would outlive the stub, and mislead the examples that follow.
     pub(super) fn keeps_answer(&self, method: MethodId) -> bool {
         let method = &self.knowledge.index.methods[method];
+        let is_on_module = self.knowledge.index.is_on_module(method);
         let is_kept = |node: &Node| match &node.kind {
             Kind::Assign { target, .. } => target.variable().is_some_and(|name| {
-                name.starts_with("@@") || name.starts_with('$') || name.starts_with('@') && method.on_class
+                name.starts_with("@@") || name.starts_with('$') || name.starts_with('@') && is_on_module
             }),
             _ => false,
         };
