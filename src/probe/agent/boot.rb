@@ -4,7 +4,7 @@ module WhenwithAgent
   # The part of `Server` that loads the project, and tells what that showed.
   module Boot
     # Those that need Ruby's libraries, of which the bundle must first choose the versions.
-    PARTS = %w[file_access checkpoints guards folder stage mocks keys method_lists imprint].freeze
+    PARTS = %w[file_access checkpoints guards folder hearing stage mocks keys method_lists imprint].freeze
 
     private
 

@@ -70,7 +70,6 @@ module WhenwithAgent
     # The project's lines that led to it, the outermost first, each with the method that it was calling.
     def trail(error)
       frames = error.backtrace_locations&.last(MAX_FRAMES)&.reverse || []
-      frames.reject! { |frame| frame.base_label == 'public_send' } if Guards::Blocked === error
       frames.zip(frames.drop(1)).filter_map do |frame, inner|
         is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
         [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)

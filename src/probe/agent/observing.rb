@@ -28,7 +28,7 @@ module WhenwithAgent
       sent = STAGE.messages.map { |to, *message| [name_of(to), message] }
       error = @reply[:error]&.values_at(:class, :message, :status)
       written = [$stdout.string, $stderr.string, STAGE.folder&.entries]
-      Imprint.of([@result, error, @watched.values, written, STAGE.yields, sent], @tools.project)
+      Imprint.of([@result, error, @watched.values + STAGE.tables.values, written, STAGE.yields, sent], @tools.project)
     end
 
     def observe_streams
@@ -92,7 +92,7 @@ module WhenwithAgent
     # Plain values come first, as reading an object may fill a hash that it was given.
     # Queries are many, so they are read only of a receiver that the method may change.
     def watch
-      plain, objects = @watched.partition { |_, object| plain?(object) }
+      plain, objects = @watched.merge(STAGE.tables).partition { |_, object| plain?(object) }
       seen = plain.to_h { |name, object| [[name, ''], [Readers::STATE, @tools.readers.values(1).describe(object)]] }
       objects.each { |name, object| seen.update(read(name, object)) }
       seen.update(setting) if @getter

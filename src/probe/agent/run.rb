@@ -80,7 +80,6 @@ module WhenwithAgent
 
     def execute(program)
       @watched, target, @may_change, @getter = program.call
-      @watched = @watched.merge(STAGE.empty_tables) unless STAGE.names.empty?
       return @tools.before = watch if @mode == 'before'
 
       begin_call

@@ -4,41 +4,29 @@ module WhenwithAgent
   # What `self` is in a program: the few things that RSpec would offer, without RSpec's cost.
   class Stage
     include Folder::Staging
-
-    # Reading the clock or an answer, making a collaborator or starting a loop is not behaviour.
-    UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty
-                    loop clock_gettime].freeze
+    include Hearing
 
     class << self
       attr_accessor :stubbing
     end
 
-    attr_reader :yields, :names, :block_self
+    attr_reader :yields, :block_self
     # The errors that the program itself has made to be raised.
     attr_reader :planted
-    # The messages of the set-up.
-    attr_reader :earlier
 
     def reset
       @undo&.reverse_each { |step| quietly(&step) }
       @folder&.give_back
       @undo = []
-      @messages = []
-      @earlier = []
+      forget_messages
       @yields = []
       @planted = []
-      @names = {}
       @stubs = {}.compare_by_identity
       @folder = @block_self = nil
     end
 
     def stubbed?
       !@undo.empty?
-    end
-
-    def begin_call
-      @earlier = messages
-      @messages.clear
     end
 
     def instance_double(klass, answers = {})
@@ -54,16 +42,6 @@ module WhenwithAgent
       Message.new(name, answer || proc {})
     end
 
-    # What a spec holds in a `let`, and so builds once.
-    def named(name, object)
-      @names["stub_#{name}"] ||= object
-    end
-
-    # Those that a stub hands out for the code to fill.
-    def empty_tables
-      @names.select { |_, object| Hash === object && object.empty? }
-    end
-
     # Under a mutant, a run has its steps from those that the code itself took.
     def take_long
       $__w.grant(Run::LONG_STEPS) if $__m.negative?
@@ -71,10 +49,6 @@ module WhenwithAgent
 
     def take_little
       $__w.grant(Run::FEW_STEPS - Run::STEPS)
-    end
-
-    def messages
-      @messages.reject { |_, name, _| UNRECORDED.include?(name) }
     end
 
     def stub(target, name, &answer)
