@@ -197,6 +197,10 @@ impl Program {
         self.roots().chain(self.stubs.iter().map(|stub| &stub.answer)).any(|root| root.mentions(FOLDER))
     }
 
+    pub fn files_made(&self) -> usize {
+        self.steps.iter().filter(|step| makes_file(step) && **step != entering_folder()).count()
+    }
+
     pub fn runs_in_folder(&self) -> bool {
         !self.steps.is_empty() && self.steps.contains(&entering_folder())
     }

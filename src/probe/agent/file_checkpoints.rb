@@ -11,6 +11,8 @@ module WhenwithAgent
       'FileUtils' => %i[rm rm_f rm_r rm_rf remove remove_entry remove_entry_secure remove_dir remove_file rmdir mkdir
                         mkdir_p makedirs mkpath touch cp cp_r copy mv move ln ln_s ln_sf install chmod chmod_R chown]
     }.freeze
+    # How many arguments come before the paths, as a mode or an owner may be a text too.
+    SETTINGS = { chmod: 1, chmod_R: 1, chown: 2 }.freeze
     READS = { 'File' => %i[read binread readlines foreach], 'IO' => %i[read binread readlines foreach] }.freeze
     QUESTIONS = %i[exist? file? directory? readable?].freeze
     # `Pathname` asks through `FileTest`.
@@ -22,7 +24,7 @@ module WhenwithAgent
 
     def guard_files
       guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
-      guard_all(WRITES_ALL) { |*call| @files.write(*call) }
+      guard_all(WRITES_ALL) { |owner, name, arguments| @files.write(owner, name, arguments.drop(SETTINGS[name].to_i)) }
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
       guard_all('Dir' => %i[chdir]) { |owner, name, (path)| Guards.block(owner, name) unless spec_enters?(path) }

@@ -154,14 +154,9 @@ impl Hunt {
                 .calls
                 .iter()
                 .filter(|(method, ..)| *method != self.method && knowledge.index.methods[*method].is_described());
+            let input = |value: &Value| rebuilt(knowledge, value).filter(|it| !is_of_one_run(it));
             let seeds = inner.map(|(method, receiver, args)| {
-                (
-                    *method,
-                    Seed {
-                        receiver: rebuilt(knowledge, receiver),
-                        args: args.iter().map(|arg| rebuilt(knowledge, arg)).collect(),
-                    },
-                )
+                (*method, Seed { receiver: input(receiver), args: args.iter().map(input).collect() })
             });
             harvest.seeds.extend(
                 seeds.filter(|(method, _)| {
@@ -208,10 +203,13 @@ impl Hunt {
     }
 }
 
-/// An address differs from run to run, so no input may be made of one.
+/// An address or a temporary path differs from run to run, so no input may be made of one.
+fn is_of_one_run(value: &Expr) -> bool {
+    value.any(&|part| part.text().is_some_and(|text| text.contains("0x0000") || text.contains("whenwith-")))
+}
+
 fn is_steady((_, left, right): &Operands) -> bool {
-    let has_address = |it: &Expr| it.text().is_some_and(|text| text.contains("0x0000"));
-    [left, right].iter().all(|value| !matches!(value, Value::Literal(it) if has_address(it)))
+    [left, right].iter().all(|value| !matches!(value, Value::Literal(it) if is_of_one_run(it)))
 }
 
 /// What a tap asks for, whatever it was given.
@@ -229,4 +227,16 @@ fn recipes<'a>(whole: Option<Expr>, parts: impl Iterator<Item = &'a Part>) -> Ve
         is_ordinary: false,
     };
     parts.map(recipe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_learnt_from_the_path_of_the_sandbox() {
+        let built = |path| Expr::constant("Shelf").send("new", [Expr::str(path)]);
+        assert!(is_of_one_run(&built("/tmp/whenwith-WpaVAT/worker-1gcFYp/tmp/spare")));
+        assert!(!is_of_one_run(&built("/var/lib/shelf")));
+    }
 }

@@ -42,6 +42,7 @@ const MAX_COST: usize = 320;
 const STEPS_PER_UNIT: u64 = 400;
 /// Making and removing a temporary folder.
 const FOLDER_WORK: usize = 3;
+const FILE_WORK: usize = 2;
 /// The new process that follows a program which changed a class, or was denied by the kernel.
 const FORK_WORK: usize = 24;
 /// The programs that are kept for a later round, for each unit of this round's budget.
@@ -203,13 +204,12 @@ impl Hunt {
             let programs = self.batch(knowledge, pool, open);
             let replies = self.execute(knowledge, session, &programs, Mode::Scan);
             self.heaviness = work_of(&replies) / replies.len().max(1);
-            let in_folders = programs.iter().filter(|program| program.uses_folder()).count();
+            let in_folders = programs.iter().filter(|program| program.uses_folder());
+            let files: usize = in_folders.map(|program| FOLDER_WORK + program.files_made() * FILE_WORK).sum();
             let forks =
                 replies.iter().filter(|reply| reply.spoils_process() && knowledge.facts.rails.is_none()).count();
-            let mut work = work_of(&replies)
-                + in_folders * FOLDER_WORK
-                + forks * FORK_WORK
-                + (knowledge.paced(BATCH) - programs.len()) / 2;
+            let mut work =
+                work_of(&replies) + files + forks * FORK_WORK + (knowledge.paced(BATCH) - programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             let (mut blocked, mut bids) = (None, BTreeMap::new());
             for (program, reply) in programs.into_iter().zip(replies) {

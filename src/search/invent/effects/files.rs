@@ -5,6 +5,7 @@ use super::{Callers, places};
 use crate::code::Expr;
 use crate::probe::{PathUse, Reply};
 use crate::search::invent::documents;
+use crate::search::observation::is_unstable;
 use crate::search::program::{self, FOLDER, Program};
 
 const MAX_FILES: usize = 3;
@@ -62,7 +63,8 @@ fn created(callers: &Callers, program: &Program, path: &str, is_folder: bool) ->
     let steps = (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [inside(folder)])).into_iter())
         .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), content])));
     let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
-    (!steps.is_empty() && program.steps.len() < MAX_FILES + usize::from(program.runs_in_folder()))
+    // The code may have joined the folder's own path, which is another in each run, onto the folder.
+    (!steps.is_empty() && !is_unstable(path) && program.steps.len() < MAX_FILES + usize::from(program.runs_in_folder()))
         .then(|| Program { steps: [steps, program.steps.clone()].concat(), ..program.clone() })
 }
 
