@@ -29,8 +29,23 @@ pub fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
             }
             Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into()
         }
-        _ => value.literal().filter(|literal| {
-            !literal.any(&|part| part.text().is_some_and(|text| text.contains("whenwith-") || text.contains(":0x")))
-        })?,
+        _ => value.literal().filter(|literal| !is_of_one_run(literal))?,
     })
+}
+
+/// An address or a temporary path differs from run to run, so no input may be made of one.
+pub fn is_of_one_run(value: &Expr) -> bool {
+    value.any(&|part| part.text().is_some_and(|text| ["whenwith-", ":0x", "0x0000"].iter().any(|it| text.contains(it))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_learnt_from_the_path_of_the_sandbox() {
+        let built = |path| Expr::constant("Shelf").send("new", [Expr::str(path)]);
+        assert!(is_of_one_run(&built("/tmp/whenwith-WpaVAT/worker-1gcFYp/tmp/spare")));
+        assert!(!is_of_one_run(&built("/var/lib/shelf")));
+    }
 }

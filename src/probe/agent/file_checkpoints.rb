@@ -23,13 +23,17 @@ module WhenwithAgent
     private
 
     def guard_files
-      guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
-      guard_all(WRITES_ALL) { |owner, name, arguments| @files.write(owner, name, arguments.drop(SETTINGS[name].to_i)) }
+      guard_writes
       guard_all(READS) { |owner, name, arguments| @files.read(owner, name, arguments.first) }
       guard_all('File' => %i[open new], 'IO' => %i[sysopen], 'Kernel' => %i[open]) { |*call| @files.opening(*call) }
       guard_all('Dir' => %i[chdir]) { |owner, name, (path)| Guards.block(owner, name) unless spec_enters?(path) }
       guard_all('File' => %i[expand_path]) { |_, _, arguments| Guards.note('home') if in_home?(arguments) }
       guard_questions
+    end
+
+    def guard_writes
+      guard_all(WRITES_FIRST) { |owner, name, arguments| @files.write(owner, name, arguments.first(1)) }
+      guard_all(WRITES_ALL) { |owner, name, arguments| @files.write(owner, name, arguments.drop(SETTINGS[name].to_i)) }
     end
 
     def in_home?(paths)

@@ -4,7 +4,7 @@ use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
 use crate::code::{Call, Expr};
 use crate::probe::{Operands, Part, Reply, Value};
-use crate::search::carved::rebuilt;
+use crate::search::carved::{is_of_one_run, rebuilt};
 use crate::search::cost;
 use crate::search::history::History;
 use crate::search::invent::{data_of, is_writer};
@@ -154,7 +154,7 @@ impl Hunt {
                 .calls
                 .iter()
                 .filter(|(method, ..)| *method != self.method && knowledge.index.methods[*method].is_described());
-            let input = |value: &Value| rebuilt(knowledge, value).filter(|it| !is_of_one_run(it));
+            let input = |value: &Value| rebuilt(knowledge, value);
             let seeds = inner.map(|(method, receiver, args)| {
                 (*method, Seed { receiver: input(receiver), args: args.iter().map(input).collect() })
             });
@@ -203,11 +203,6 @@ impl Hunt {
     }
 }
 
-/// An address or a temporary path differs from run to run, so no input may be made of one.
-fn is_of_one_run(value: &Expr) -> bool {
-    value.any(&|part| part.text().is_some_and(|text| text.contains("0x0000") || text.contains("whenwith-")))
-}
-
 fn is_steady((_, left, right): &Operands) -> bool {
     [left, right].iter().all(|value| !matches!(value, Value::Literal(it) if is_of_one_run(it)))
 }
@@ -227,16 +222,4 @@ fn recipes<'a>(whole: Option<Expr>, parts: impl Iterator<Item = &'a Part>) -> Ve
         is_ordinary: false,
     };
     parts.map(recipe).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_is_learnt_from_the_path_of_the_sandbox() {
-        let built = |path| Expr::constant("Shelf").send("new", [Expr::str(path)]);
-        assert!(is_of_one_run(&built("/tmp/whenwith-WpaVAT/worker-1gcFYp/tmp/spare")));
-        assert!(!is_of_one_run(&built("/var/lib/shelf")));
-    }
 }
