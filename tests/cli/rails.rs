@@ -440,15 +440,18 @@ end
 }
 
 #[test]
-fn a_service_gets_a_double_of_the_client_that_it_makes() {
+fn a_service_gets_a_double_of_the_client_that_it_makes_and_the_default_of_its_constant() {
     let (shop, library) = (migrated(shop()), Scratch::with(&[("depot.rb", crate::clients::DEPOT)]));
     let source = "class Stock
+  PLENTY = Integer(ENV.fetch('STOCK_PLENTY', 100))
+
   def initialize = @client = Depot::Client.new
-  def level(key) = @client.stock_of(key) > 100 ? :high : :low
+  def level(key) = @client.stock_of(key) > PLENTY ? :high : :low
 end
 ";
     shop.write("app/services/stock.rb", &format!("require '{}'\n{source}", library.path("depot").display()));
     shop.done("generate app/services/stock.rb");
-    assert_holds(&shop.read("spec/services/stock_spec.rb"), &["instance_double(Depot::Client, stock_of: 101)"]);
+    let parts = ["instance_double(Depot::Client, stock_of: 101)", "stub_const('Stock::PLENTY', 100)"];
+    assert_holds(&shop.read("spec/services/stock_spec.rb"), &parts);
     shop.green();
 }
