@@ -25,6 +25,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
         && !looks_outside(knowledge, program, reply)
+        && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
@@ -53,6 +54,11 @@ fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, 
     !knowledge.are_kin(&knowledge.index.methods[method].owner, &stub.target.to_string())
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
+}
+
+/// A new file has the real time, which will one day pass a moment that the search has chosen.
+fn awaits_the_real_clock(program: &Program, reply: &Reply) -> bool {
+    program.stubs.iter().any(|stub| matches!(stub.name.as_str(), "now" | "today")) && reply.noted("file time")
 }
 
 /// A project may reopen `Time`, `Date` or `DateTime`, and the clock is stopped by a stub of those.

@@ -36,3 +36,17 @@ end
 ";
     assert_holds(&specified("project", source).1, &["File.join(tmpdir, 'Cargo.toml')", "eq(:rust)"]);
 }
+
+#[test]
+fn the_time_of_a_new_file_is_not_compared_with_a_moment_to_come() {
+    let source = "class Lock
+  def state(folder)
+    path = File.join(folder, 'lock')
+    FileUtils.touch(path)
+    File.mtime(path) > Time.now ? :ahead : :behind
+  end
+end
+";
+    let spec = crate::scratch::partly_specified("lock", &format!("require 'fileutils'\n{source}"));
+    assert!(spec.contains("eq(:ahead)") && !spec.contains("2034"), "{spec}");
+}

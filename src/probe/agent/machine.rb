@@ -79,7 +79,10 @@ module WhenwithAgent
       end
 
       def file_time(real)
-        real == LONG_AGO ? real : real + drift(3)
+        return real if real == LONG_AGO
+
+        Guards.note('file time')
+        real + drift(3)
       end
 
       # In seconds, and other in each run. Rails itself must see real times, or it would reload the code.
