@@ -49,7 +49,7 @@ impl Style {
             Expr::Regex(regex) => self.wrapped(&super::literals::regex_call(regex), indent, before, after),
             Expr::Array(items) => match word_list(items) {
                 Some((sigil, words)) => {
-                    let words = self.filled(words.into_iter().map(str::to_owned).collect(), indent + 2);
+                    let words = self.filled(words, indent + 2);
                     [vec![format!("{pad}{before}%{sigil}[")], words, vec![format!("{pad}]{after}")]].concat()
                 }
                 None => self.list(self.items(items), indent, &format!("{before}["), &format!("]{after}")),
@@ -235,6 +235,13 @@ mod tests {
 
     fn narrow(expr: &Expr) -> String {
         Style { width: 40, ..Style::default() }.lines(expr, 0).join("\n")
+    }
+
+    #[test]
+    fn words_with_a_newline_or_a_tab_are_escaped_in_a_list_of_words() {
+        let list = |words: [&str; 2]| narrow(&Expr::Array(words.map(Expr::str).into()));
+        assert_eq!(list(["a\nb", "c\t"]), r"%W[a\nb c\t]");
+        assert_eq!(list(["a\n", "#{b}"]), r##"["a\n", "\#{b}"]"##);
     }
 
     fn expect(value: Expr) -> Expr {

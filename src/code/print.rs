@@ -247,19 +247,21 @@ pub(super) fn needs_parentheses(expr: &Expr) -> bool {
     }
 }
 
-/// The sigil and words of an array that is written as `%w[]` or `%i[]`.
-pub(super) fn word_list(items: &[Expr]) -> Option<(char, Vec<&str>)> {
+/// The sigil and words of an array that is written as `%w[]`, `%W[]` or `%i[]`.
+/// To RuboCop, a newline or a tab is a letter.
+pub(super) fn word_list(items: &[Expr]) -> Option<(char, Vec<String>)> {
     let is_word = |text: &&str| {
-        text.split('-').all(|part| !part.is_empty() && part.chars().all(|c| c == '_' || c.is_alphanumeric()))
+        text.split('-').all(|part| !part.is_empty() && part.chars().all(|c| "_\n\t".contains(c) || c.is_alphanumeric()))
     };
     let is_bare =
         |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_ascii_graphic() && !"[]()\\#".contains(c));
     let words: Vec<&str> = items.iter().map(Expr::text).collect::<Option<_>>().filter(|_| items.len() > 1)?;
-    if items.iter().all(|item| matches!(item, Expr::Str(_))) && words.iter().all(is_word) {
-        Some(('w', words))
+    let sigil = if items.iter().all(|item| matches!(item, Expr::Str(_))) && words.iter().all(is_word) {
+        if words.iter().any(|word| word.contains(['\n', '\t'])) { 'W' } else { 'w' }
     } else {
-        (items.iter().all(|item| matches!(item, Expr::Sym(_))) && words.iter().all(is_bare)).then_some(('i', words))
-    }
+        (items.iter().all(|item| matches!(item, Expr::Sym(_))) && words.iter().all(is_bare)).then_some('i')?
+    };
+    Some((sigil, words.into_iter().map(|word| word.replace('\n', "\\n").replace('\t', "\\t")).collect()))
 }
 
 /// A parameter that the body does not use is marked so.
