@@ -30,11 +30,9 @@ pub fn constants(index: &Index) -> Expr {
     for _ in 0..MOST_STEPS {
         for (name, (nesting, value)) in &index.constants {
             let is_found =
-                |path| !found.is_empty() && index.resolve(path, nesting).is_some_and(|it| found.contains(&it));
-            let mut is_tuned = false;
-            value.walk(&mut |node| {
-                is_tuned |= variable_read(node).is_some_and(|it| !is_in_environment(it))
-                    || node.constant().is_some_and(is_found);
+                |path: &str| !found.is_empty() && index.resolve(path, nesting).is_some_and(|it| found.contains(&it));
+            let is_tuned = value.any(&|node| {
+                variable_read(node).is_some_and(|it| !is_in_environment(it)) || node.constant().is_some_and(is_found)
             });
             found.extend(is_tuned.then(|| name.clone()));
         }

@@ -85,9 +85,9 @@ pub fn beside(program: &Program, anchor: &Program) -> usize {
         })
         .sum();
     // An idle step must not pay off by standing in the place of a long one.
-    let message = |step: &'_ Expr| step.call().map(|call| call.name.clone());
+    let is_alike = |own: &Expr, step: &Expr| own.call().map(|it| &it.name) == step.call().map(|it| &it.name);
     let is_lacking = |(at, step): &(usize, &Expr)| {
-        *at >= program.steps.len() || program.steps.iter().all(|own| message(own) != message(step))
+        *at >= program.steps.len() || !program.steps.iter().any(|own| is_alike(own, step))
     };
     let lacking = anchor.steps.iter().enumerate().filter(is_lacking);
     let steps = steps + lacking.map(|(_, step)| 2 + lack(step)).sum::<usize>();

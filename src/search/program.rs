@@ -65,8 +65,12 @@ pub fn parameter_behind(expr: &Expr) -> Option<&str> {
     if let Expr::Name(name) = expr { name.strip_prefix(ARGUMENT) } else { None }
 }
 
+pub fn path_in_folder(path: &str) -> Expr {
+    Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(path)])
+}
+
 pub fn temporary_file() -> Expr {
-    Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str("notes.txt")])
+    path_in_folder("notes.txt")
 }
 
 /// The step that runs all of a program inside its folder.

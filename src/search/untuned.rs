@@ -1,7 +1,6 @@
 //! A witness says what each constant from the environment is, where what it pins depends on that.
 
 use super::knowledge::Knowledge;
-use super::observation::is_unstable;
 use super::program::Program;
 use super::witnesses::{Examiner, observing};
 use crate::probe::Trace;
@@ -26,8 +25,7 @@ impl Examiner<'_, '_> {
         let mut facts = None;
         for constant in knowledge.tuned.named_by(&methods_run(knowledge, &program, trace)) {
             let usual = constant.as_it_is();
-            let is_unwritable =
-                usual.answer.any(&|it| it.text().is_some_and(|it| is_unstable(it) || (self.is_secret)(it)));
+            let is_unwritable = usual.answer.any(&|part| !self.is_writable(part));
             let Some(other) = program.with_stub(constant.otherwise()).filter(|_| !is_unwritable) else { continue };
             let matters = own.contains(&usual) || {
                 let facts = facts.get_or_insert_with(|| self.likely_facts(&program));

@@ -241,6 +241,10 @@ impl<'s> Examiner<'_, 's> {
             || (args.is_empty() || times > 1) && (is_used() || is_reader() || is_chained())
     }
 
+    pub(super) fn is_writable(&self, part: &Expr) -> bool {
+        part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text))
+    }
+
     pub(super) fn add(&mut self, purpose: Purpose, found: (Program, Reply)) -> bool {
         self.add_against(None, purpose, found)
     }
@@ -252,11 +256,11 @@ impl<'s> Examiner<'_, 's> {
         purpose: Purpose,
         (program, reply): (Program, Reply),
     ) -> bool {
-        let is_writable = |part: &&Expr| part.text().is_none_or(|text| !is_unstable(text) && !(self.is_secret)(text));
         // Code may have copied the whole environment while it loaded.
         let names_variable = |part: &&Expr| part.text().is_some_and(crate::probe::is_in_environment);
         let parts = program.parts();
-        if !parts.iter().all(is_writable) || program.env.is_none() && parts.iter().any(names_variable) {
+        if !parts.iter().all(|part| self.is_writable(part)) || program.env.is_none() && parts.iter().any(names_variable)
+        {
             return false;
         }
         let (program, reply) = self.shrinker().on_named_platform((program, reply));

@@ -3,12 +3,12 @@
 use super::matchers::{matcher, shown, words};
 use crate::code::Expr;
 use crate::probe::Value;
-use crate::search::{FOLDER, Fact};
+use crate::search::{FOLDER, Fact, path_in_folder};
 
 /// The agent reads an entry as its content, as `:directory`, or as nil once it is gone.
 pub fn example(fact: &Fact, subject: &Expr) -> Option<(String, Vec<Expr>)> {
     let Fact::Changes { on, reader: name, to, .. } = fact else { return None };
-    let path = (on == FOLDER).then(|| Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(name)]))?;
+    let path = (on == FOLDER).then(|| path_in_folder(name))?;
     let asked = |question: &str| Expr::constant("File").send(question, [path.clone()]);
     let is = |flag: bool| Expr::function("be", [Expr::Bool(flag)]);
     let (text, actual, matcher) = match to {

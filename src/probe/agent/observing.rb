@@ -54,6 +54,8 @@ module WhenwithAgent
     # A spec says how often a message came, so one that came again after the first few is left out.
     def messages
       all = STAGE.messages
+      return all if all.empty?
+
       later = all.drop(MOST_MESSAGES).map { |to, name| [to.__id__, name] }
       whole = all.first(MOST_MESSAGES).reject { |to, name| later.include?([to.__id__, name]) }
       distinct(described(whole), described(STAGE.earlier.last(MOST_MESSAGES)))

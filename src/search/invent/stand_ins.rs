@@ -156,17 +156,21 @@ impl Inventor<'_> {
         let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
         let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
         let is_member = !is_rails && self.could_be_member(name) && !self.knowledge.commands.contains(name);
-        let doubled = |part: &Expr| {
-            let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
-            let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty() && !is_rails)?;
-            answering(with_answers(self.role("")?, own).call()?, name, answer.clone())
-        };
+        let doubled =
+            |part: &Expr| answering(self.doubled(part, "").filter(|_| !is_rails)?.call()?, name, answer.clone());
         let grown = |part: &Expr| match as_double(part) {
             Some(double) => answering(double, name, answer.clone()),
             None => is_member.then(|| with_member(part, name, answer.clone())).flatten().or_else(|| doubled(part)),
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()
+    }
+
+    /// A double for the role with the answers of a stand-in, if the value is one that has any.
+    fn doubled(&self, value: &Expr, role: &str) -> Option<Expr> {
+        let answers = answers_of(value).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
+        let answers = Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty())?;
+        Some(with_answers(self.role(role)?, answers))
     }
 
     /// The program with a double in place of a `Struct` that answers the call, as that can do nothing but answer.
@@ -176,8 +180,7 @@ impl Inventor<'_> {
         let doubled = parts.find(|(_, part)| !is_stand_in(part) && answers(part)).and_then(|(at, part)| {
             let holder = call.receiver.as_ref()?;
             let name = holder.variable().or(holder.call().map(|reader| reader.name.as_str())).unwrap_or_default();
-            let own = answers_of(part).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
-            Some(program.with_part(at, with_answers(self.role(name.trim_start_matches('@'))?, own.collect())))
+            Some(program.with_part(at, self.doubled(part, name.trim_start_matches('@'))?))
         });
         doubled.unwrap_or_else(|| program.clone())
     }

@@ -6,7 +6,7 @@ use crate::code::Expr;
 use crate::probe::{PathUse, Reply};
 use crate::search::invent::documents;
 use crate::search::observation::is_unstable;
-use crate::search::program::{self, FOLDER, Program};
+use crate::search::program::{self, FOLDER, Program, path_in_folder};
 
 const MAX_FILES: usize = 3;
 
@@ -57,11 +57,11 @@ fn redirected(program: &Program, path: &str) -> Vec<Program> {
 
 /// `path` is from the program's folder.
 fn created(callers: &Callers, program: &Program, path: &str, is_folder: bool) -> Option<Program> {
-    let inside = |path: &str| Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(path)]);
     let content = documents::sample(callers.knowledge, &callers.methods).unwrap_or(Expr::str(content(path)));
     let folder = if is_folder { Some(path) } else { path.rsplit_once('/').map(|(folder, _)| folder) };
-    let steps = (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [inside(folder)])).into_iter())
-        .chain((!is_folder).then(|| Expr::constant("File").send("write", [inside(path), content])));
+    let steps =
+        (folder.map(|folder| Expr::constant("FileUtils").send("mkdir_p", [path_in_folder(folder)])).into_iter())
+            .chain((!is_folder).then(|| Expr::constant("File").send("write", [path_in_folder(path), content])));
     let steps: Vec<Expr> = steps.filter(|step| !program.steps.contains(step)).collect();
     // The code may have joined the folder's own path, which is another in each run, onto the folder.
     (!steps.is_empty() && !is_unstable(path) && program.steps.len() < MAX_FILES + usize::from(program.runs_in_folder()))

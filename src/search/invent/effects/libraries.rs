@@ -230,7 +230,7 @@ impl Inventor<'_> {
             });
         }
         let facts = self.knowledge.facts;
-        let keeps_answer = callers.methods.iter().any(|method| callers.keeps_answer(*method));
+        let keeps_answer = callers.keep_answer();
         let changed = |path: &str| match top_name(path) {
             _ if is_absent(self.knowledge, path) => with_constant(&callers, program, path),
             gem if facts.gems.contains(gem) && !keeps_answer && self.pool.is_isolating => {

@@ -4,14 +4,13 @@ use super::Callers;
 use crate::code::Expr;
 use crate::probe::{PathUse, Place, Reply};
 use crate::search::knowledge::Knowledge;
-use crate::search::program::{FOLDER, Program, Stub};
+use crate::search::program::{FOLDER, Program, Stub, path_in_folder};
 
 /// The program with what leads to the first such path pointed into its folder.
 pub(super) fn moved(callers: &Callers, program: &Program, reply: &Reply) -> Option<Program> {
     let mut paths = reply.paths.iter().filter(|(what, _)| matches!(what, PathUse::Changed | PathUse::Sought));
-    let is_free = || !callers.methods.iter().any(|method| callers.keeps_answer(*method));
     let moved = paths.find_map(|(_, path)| by_stub(program, path).or_else(|| by_place(callers, program, path)));
-    moved.filter(|_| is_free())
+    moved.filter(|_| !callers.keep_answer())
 }
 
 /// Whether it looked in a place outside the project, which another machine may have, and need not have.
@@ -41,8 +40,7 @@ fn by_place(callers: &Callers, program: &Program, path: &str) -> Option<Program>
 
 fn temporary(place: &Place, path: &str) -> Expr {
     let name = path.rsplit('/').next().filter(|_| place.path == path);
-    let inside = |name| Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(name)]);
-    let moved = name.map_or(Expr::name(FOLDER), inside);
+    let moved = name.map_or(Expr::name(FOLDER), path_in_folder);
     if place.is_pathname { Expr::constant("Pathname").send("new", [moved]) } else { moved }
 }
 

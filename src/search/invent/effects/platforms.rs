@@ -40,7 +40,11 @@ fn stubs_for(node: &Node) -> Vec<Stub> {
 
 impl Callers<'_> {
     /// What a module keeps would outlive the stub, and mislead the examples that follow.
-    pub(super) fn keeps_answer(&self, method: MethodId) -> bool {
+    pub(super) fn keep_answer(&self) -> bool {
+        self.methods.iter().any(|method| self.keeps_answer(*method))
+    }
+
+    fn keeps_answer(&self, method: MethodId) -> bool {
         let method = &self.knowledge.index.methods[method];
         let is_on_module = self.knowledge.index.is_on_module(method);
         let is_kept = |node: &Node| match &node.kind {
@@ -57,7 +61,7 @@ impl Inventor<'_> {
     /// The program on each platform that the methods which it entered may tell apart.
     pub fn on_platforms(&self, program: &Program) -> Vec<Program> {
         let (callers, mut stubs) = (Callers { knowledge: self.knowledge, methods: self.focus.clone() }, Vec::new());
-        if callers.methods.iter().any(|method| callers.keeps_answer(*method)) {
+        if callers.keep_answer() {
             return Vec::new();
         }
         for body in callers.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {

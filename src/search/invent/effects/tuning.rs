@@ -22,9 +22,7 @@ fn is_alike(usual: &Expr, value: &Expr) -> bool {
 /// Whether the constant could have this value, and no module would keep it.
 pub fn is_tunable(knowledge: &Knowledge, stub: &Stub, reply: &Reply) -> bool {
     let Some(usual) = stub.constant().and_then(|path| knowledge.tuned.usual(path)) else { return false };
-    let callers = Callers::entered(knowledge, reply);
-    *usual == stub.answer
-        || is_alike(usual, &stub.answer) && !callers.methods.iter().any(|method| callers.keeps_answer(*method))
+    *usual == stub.answer || is_alike(usual, &stub.answer) && !Callers::entered(knowledge, reply).keep_answer()
 }
 
 impl Inventor<'_> {

@@ -13,8 +13,9 @@ const FILTERS: &str =
     "select reject filter find_all sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";
 /// And these', which give back one element.
 const FINDERS: &str = "find detect min_by max_by";
-/// These give a block several elements at once, and so does what is sent to the enumerator of the first three.
+/// These give a block several elements at once, and so does what is sent to their enumerator.
 const WINDOWS: &str = "each_cons each_slice combination";
+/// These give it two.
 const COMPARING: &str = "chunk_while slice_when sort sort! min max minmax";
 const FOLDS: &str = "inject reduce";
 const ADDING: &str = "<< push append unshift prepend add []= store";
