@@ -20,6 +20,8 @@ pub struct Term {
     pub is_entry: bool,
     /// It is an attribute whose states its model declares.
     pub is_state: bool,
+    /// It is what a look-up has found, if anything.
+    pub is_sought: bool,
 }
 
 impl Term {
@@ -33,6 +35,7 @@ impl Term {
             parameter: None,
             steps: self.steps + 1,
             is_state: false,
+            is_sought: false,
             ..self.clone()
         })
     }
@@ -99,8 +102,19 @@ impl<'a> Scope<'a> {
         let is_number = matches!(operator, "+" | "-" | "*" | "/" | "%");
         if is_number || operator.is_empty() && !(refines_itself && self.term(value).is_none() && !is_arithmetic(value))
         {
-            self.variables.insert(name.to_owned(), self.term(value).filter(|_| !is_number));
+            self.variables.insert(name.to_owned(), self.assigned(name, value).filter(|_| !is_number));
         }
+    }
+
+    /// What a look-up finds goes by the variable that holds it.
+    fn assigned(&self, name: &str, value: &Node) -> Option<Term> {
+        let is_finder = |call: &Call| {
+            matches!(call.name.split('_').next(), Some("find" | "detect" | "lookup"))
+                && !call.name.ends_with(['!', '?'])
+                && !matches!(call.name.as_str(), "find_all" | "find_each" | "find_index")
+        };
+        let is_sought = value.call().is_some_and(is_finder) && name.len() > 2 && !name.starts_with('@');
+        self.term(value).or_else(|| is_sought.then(|| Term { is_sought, ..Term::named(spelled_out(name)) }))
     }
 
     pub fn term(&self, node: &Node) -> Option<Term> {
@@ -110,7 +124,9 @@ impl<'a> Scope<'a> {
                 None => name.starts_with('@').then(|| self.reader(name)),
             },
             Kind::SelfRef => Some(self.itself()),
-            Kind::Assign { value, operator, .. } if operator.is_empty() => self.term(value),
+            Kind::Assign { target, value, operator } if operator.is_empty() => {
+                self.assigned(target.variable().unwrap_or_default(), value)
+            }
             Kind::Or(left, right)
                 if self.literal(right).is_some() || matches!(right.kind, Kind::Hash(_) | Kind::Array(_)) =>
             {

@@ -102,7 +102,7 @@ impl Walker<'_> {
                 bind(left, scope);
                 let is_and = matches!(node.kind, Kind::And(..));
                 let bodies = if is_and { [Some(&**right), None] } else { [None, Some(&**right)] };
-                let decision = decisions::of_test(scope, left, usize::from(is_and && leaves(right)));
+                let decision = decisions::of_test(scope, left, usize::from(is_and && right.leaves()));
                 return self.branch(decision, node, &bodies, scope, parent);
             }
             Kind::Assign { target, operator, value } => {
@@ -134,7 +134,7 @@ impl Walker<'_> {
             [(test, _)] if is_memo(test, &bodies) => None,
             [(test, _)] => {
                 let unhappy =
-                    |body: Option<&Node>| body.map_or(0, |body| u8::from(leaves(body)) + u8::from(raises(body)));
+                    |body: Option<&Node>| body.map_or(0, |body| u8::from(body.leaves()) + u8::from(body.raises()));
                 let is_unless = bodies[0].is_none() && unhappy(bodies[1]) == 0;
                 decisions::of_test(scope, test, usize::from(unhappy(bodies[0]) > unhappy(bodies[1]) || is_unless))
             }
@@ -167,7 +167,7 @@ impl Walker<'_> {
                 .or(parent);
             let mut inner = before.clone();
             let after = body.map_or(under, |body| self.statements(body.statements(), None, &mut inner, under));
-            if body.is_some_and(leaves) {
+            if body.is_some_and(Node::leaves) {
                 self.mark_terminal(placed.as_ref(), arm);
             } else {
                 continuations.push(after);
@@ -310,21 +310,10 @@ impl Walker<'_> {
     }
 }
 
-fn raises(body: &Node) -> bool {
-    let last = body.statements().last().and_then(Node::call);
-    last.is_some_and(|call| {
-        call.receiver.is_none() && matches!(call.name.as_str(), "raise" | "fail" | "abort" | "exit" | "throw")
-    })
-}
-
-fn leaves(body: &Node) -> bool {
-    raises(body) || body.statements().last().is_some_and(|last| matches!(last.kind, Kind::Return(_) | Kind::Jump(_)))
-}
-
 fn guard(node: &Node) -> Option<Guard<'_>> {
     let Kind::If { test, then, otherwise } = &node.kind else { return None };
     match (then, otherwise) {
-        (Some(body), None) | (None, Some(body)) if leaves(body) => {
+        (Some(body), None) | (None, Some(body)) if body.leaves() => {
             Some(Guard { test, leaves_on: then.is_some(), body })
         }
         _ => None,

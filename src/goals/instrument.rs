@@ -11,6 +11,8 @@ use std::collections::HashMap;
 const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
     is_a? kind_of? instance_of? respond_to? [] fetch delete dig gsub gsub! sub sub! scan split index casecmp casecmp? skip check \
     scan_until slice! partition rpartition const_get const_defined?";
+const ITERATING: &str = "each each_with_index each_with_object each_pair each_value each_cons each_slice map flat_map collect \
+    filter_map select filter reject find detect sum inject reduce group_by partition any? all? none? count min_by max_by sort_by";
 
 pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
     let source = &index.files[file];
@@ -116,7 +118,7 @@ impl Rewriter<'_> {
         match &node.kind {
             Kind::Def(def) => self.def(node, def),
             Kind::Class { .. } | Kind::Singleton { .. } => self.children(node, Frame::default()),
-            Kind::Block { body, .. } => self.block(node, body.as_deref(), frame),
+            Kind::Block { body, .. } => _ = self.block(node, body.as_deref(), frame),
             Kind::Defined(_) | Kind::FlipFlop(_) => {}
             Kind::Call(_) if !frame.live => {
                 let method = self.methods.get(&node.start).copied().or(frame.method);
@@ -179,7 +181,7 @@ impl Rewriter<'_> {
                 .last()
                 .filter(is_expression)
                 .into_iter()
-                .for_each(|result| self.mark_operands(result, frame));
+                .for_each(|result| self.mark_verdicts(result, frame));
         }
         match &def.body {
             Some(body) if def.endless => self.wrap(body, format!("({opening}"), ")", |this| this.visit(body, frame)),
@@ -190,11 +192,13 @@ impl Rewriter<'_> {
         }
     }
 
-    fn block(&mut self, node: &Node, body: Option<&Node>, frame: Frame) {
+    /// Returns the goal of its start, if it has one.
+    fn block(&mut self, node: &Node, body: Option<&Node>, frame: Frame) -> Option<GoalId> {
         let frame = Frame { live: true, ..frame };
         // A body with its own `rescue` has no one start.
         let Some((body, gate)) = body.filter(|it| !matches!(it.kind, Kind::Begin(_))).zip(frame.gate) else {
-            return self.children(node, frame);
+            self.children(node, frame);
+            return None;
         };
         let goal = self.site(Role::Block, Place::entry(node), node.line, 1, frame);
         self.goals.blocks.entry(gate).or_default().push(goal);
@@ -202,6 +206,19 @@ impl Rewriter<'_> {
         for child in node.children() {
             self.visit(child, if std::ptr::eq(child, body) { frame.past(goal) } else { frame });
         }
+        Some(goal)
+    }
+
+    fn iteration(&mut self, node: &Node, body: Option<&Node>, frame: Frame) {
+        if let Some((block, (method, gate))) = self.block(node, body, frame).zip(frame.method.zip(frame.gate)) {
+            self.goals.iterations.entry(method).or_default().push((gate, block));
+        }
+    }
+
+    fn mark_verdicts(&mut self, condition: &Node, frame: Frame) {
+        self.mark_operands(condition, frame);
+        let atoms = Condition::of(condition).atoms().into_iter();
+        self.goals.verdicts.extend(atoms.filter_map(|atom| self.operands.get(&std::ptr::from_ref(atom))));
     }
 
     fn mark_operands(&mut self, condition: &Node, frame: Frame) {
@@ -243,7 +260,11 @@ impl Rewriter<'_> {
         if node.any(&|node| matches!(node.kind, Kind::FlipFlop(_))) {
             return;
         }
-        self.mark_operands(left, frame);
+        if right.leaves() {
+            self.mark_verdicts(left, frame)
+        } else {
+            self.mark_operands(left, frame)
+        }
         let between = self.text(left.end, right.start.max(left.end));
         let swaps = [("&&", "||"), ("||", "&&"), ("and", "or"), ("or", "and")];
         let swapped =
@@ -271,8 +292,13 @@ impl Rewriter<'_> {
             Kind::Regex(regex) if name == "=~" => Some(regex.clone()),
             _ => None,
         };
+        let holder = match receiver.call() {
+            Some(call) => call.args.first().map_or(Some(call.name.as_str()), Node::text),
+            None => receiver.variable().map(|name| name.trim_start_matches('@')),
+        };
+        let holder = holder.filter(|_| matches!(name, "include?" | "member?")).map(str::to_owned);
         let decides = frame.test.map_or(0..0, |(first, count)| first..first + count);
-        self.goals.taps.push(Tap { name: name.to_owned(), method: frame.method, pattern, decides });
+        self.goals.taps.push(Tap { name: name.to_owned(), method: frame.method, pattern, decides, holder });
         self.goals.taps.len() - 1
     }
 
@@ -294,9 +320,7 @@ impl Rewriter<'_> {
             .args
             .first()
             .filter(|first| is_wrappable(first) && !matches!(first.kind, Kind::Hash(_) | Kind::Splat(_)));
-        let tap = operand
-            .filter(|_| TAPPED.split_whitespace().any(|name| name == call.name))
-            .map(|_| self.tap(&call.name, receiver, frame));
+        let tap = operand.filter(|_| is_among(TAPPED, &call.name)).map(|_| self.tap(&call.name, receiver, frame));
         let mut wrappers = Vec::new();
         if call.safe {
             let goal = self.site(Role::Branch, Place::safe_call(node), node.line, 2, frame);
@@ -310,9 +334,14 @@ impl Rewriter<'_> {
         wrappers.extend(tap.filter(|tap| self.goals.taps[*tap].pattern.is_none()).map(|tap| format!("$__w.l({tap},(")));
         self.wrap(receiver, wrappers.concat(), &"))".repeat(wrappers.len()), |this| this.visit(receiver, frame));
         for (position, argument) in call.args.iter().chain(&call.block).enumerate() {
-            match tap.filter(|_| position == 0) {
-                Some(tap) => self.wrap(argument, format!("$__w.r({tap},("), "))", |this| this.visit(argument, frame)),
-                None => self.visit(argument, frame),
+            match (tap.filter(|_| position == 0), &argument.kind) {
+                (Some(tap), _) => {
+                    self.wrap(argument, format!("$__w.r({tap},("), "))", |this| this.visit(argument, frame))
+                }
+                (None, Kind::Block { body, .. }) if is_among(ITERATING, &call.name) && position == call.args.len() => {
+                    self.iteration(argument, body.as_deref(), frame)
+                }
+                _ => self.visit(argument, frame),
             }
         }
     }
@@ -373,6 +402,10 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+fn is_among(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|item| item == name)
 }
 
 /// Whether the node has a value, and means the same as an argument.

@@ -12,7 +12,7 @@ pub use mutants::Mutant;
 pub use need::{Need, Place};
 
 use crate::ruby::{FileId, Index, MethodId, Regex};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// One outcome of one site.
 pub type GoalId = u32;
@@ -28,6 +28,9 @@ pub struct Goals {
     by_place: HashMap<(FileId, Place), usize>,
     entries: HashMap<MethodId, GoalId>,
     blocks: HashMap<GoalId, Vec<GoalId>>,
+    verdicts: HashSet<GoalId>,
+    /// For each method, the blocks that go through a collection, each after the goal that leads there.
+    iterations: HashMap<MethodId, Vec<(GoalId, GoalId)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +68,8 @@ pub struct Tap {
     pub pattern: Option<Regex>,
     /// The outcomes of the test that it is part of, or the arm of its `when`.
     pub decides: std::ops::Range<GoalId>,
+    /// For a test of membership: the variable, reader or key that the list goes by.
+    pub holder: Option<String>,
 }
 
 impl Goals {
@@ -102,6 +107,17 @@ impl Goals {
     /// The blocks that a run comes to once it has met this goal.
     pub fn blocks_past(&self, goal: GoalId) -> &[GoalId] {
         self.blocks.get(&goal).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether it is an operand that decides what a predicate answers, or whether a method goes on, as in `x or return`.
+    pub fn is_verdict(&self, goal: GoalId) -> bool {
+        self.verdicts.contains(&self.site(goal).first)
+    }
+
+    /// Whether a run came to a collection that the method goes through, and took no element of any.
+    pub fn skips_iterations(&self, method: MethodId, is_met: impl Fn(GoalId) -> bool) -> bool {
+        let all = self.iterations.get(&method).map_or(&[][..], Vec::as_slice);
+        all.iter().any(|(gate, _)| is_met(*gate)) && !all.iter().any(|(_, block)| is_met(*block))
     }
 
     /// Whether the goal counts among the branches of a method.

@@ -276,6 +276,19 @@ impl Node {
         }
     }
 
+    /// Whether a body ends by raising, or by ending the process.
+    pub fn raises(&self) -> bool {
+        self.statements().last().and_then(Node::call).is_some_and(|call| {
+            call.receiver.is_none() && matches!(call.name.as_str(), "raise" | "fail" | "abort" | "exit" | "throw")
+        })
+    }
+
+    /// Whether a body ends by leaving its method or its block.
+    pub fn leaves(&self) -> bool {
+        let jumps = |last: &Node| matches!(last.kind, Kind::Return(_) | Kind::Jump(_));
+        self.raises() || self.statements().last().is_some_and(jumps)
+    }
+
     pub fn call(&self) -> Option<&Call> {
         match &self.bare().kind {
             Kind::Call(call) => Some(call),

@@ -1,6 +1,7 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
 use super::host::Host;
+use super::invent::members;
 use super::knowledge::{plausible, wants_text};
 use super::lapse::Lapse;
 use super::program::{Program, Stub};
@@ -135,6 +136,10 @@ fn difference(own: &Expr, theirs: &Expr) -> usize {
         _ if own == theirs => 0,
         (Expr::Call(a), Expr::Call(b)) if a.name == b.name && a.receiver == b.receiver && a.block == b.block => {
             1 + arguments(&a.args, &b.args)
+        }
+        (Expr::Call(_), Expr::Call(_)) if members(own).and(members(theirs)).is_some() => {
+            let [own, theirs] = [own, theirs].map(|it| Expr::Hash(members(it).unwrap_or_default()));
+            1 + difference(&own, &theirs)
         }
         (Expr::Call(a), Expr::Call(b)) if is_made(a) && is_made(b) => 3 + size(own) + usize::from(a.args != b.args),
         (Expr::Hash(a), Expr::Hash(b)) => {

@@ -6,6 +6,7 @@ const DEFINING: &str = "define_method";
 const ACCESSOR: &str = "attr_accessor";
 const WRITER: &str = "attr_writer";
 const DEFINING_ON_CLASS: &str = "define_singleton_method";
+const OPENING: &str = "public_class_method";
 
 /// `Class.new(base) { body }`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +18,16 @@ pub struct Host {
 impl Host {
     pub fn below(base: &str) -> Self {
         Self { base: Some(base.to_owned()), body: Vec::new() }
+    }
+
+    /// A subclass whose `new` is public.
+    pub fn opening(base: &str) -> Self {
+        Self::below(base).declaring(OPENING, "new")
+    }
+
+    /// The class that it is an `opening` of.
+    pub fn opened_class(&self) -> Option<Expr> {
+        self.base.as_deref().filter(|base| *self == Self::opening(base)).map(Expr::constant)
     }
 
     /// The host that an expression defines. A `Struct` with a body counts as one with no base.
@@ -88,9 +99,9 @@ impl Host {
         host
     }
 
-    /// Whether a line of a host only lets the set-up give a variable its value.
-    pub fn is_writer(line: &Call) -> bool {
-        [WRITER, ACCESSOR].contains(&line.name.as_str())
+    /// Whether a line of a host only lets the set-up build it, or give a variable its value.
+    pub fn is_for_set_up(line: &Call) -> bool {
+        [WRITER, ACCESSOR, OPENING].contains(&line.name.as_str())
     }
 
     /// Each with whether it takes arguments, and its answer.

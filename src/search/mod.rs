@@ -27,6 +27,7 @@ mod prepared;
 mod program;
 mod rails;
 mod repetition;
+mod restating;
 mod rivals;
 mod rounds;
 mod shrink;
@@ -187,7 +188,10 @@ pub fn findings(
                 })
             });
         };
-    examine(&mut hunts, &mut cases, 0, &|_, examiner| examiner.outline_or_cases());
+    examine(&mut hunts, &mut cases, 0, &|_, examiner| {
+        examiner.outline_or_cases();
+        examiner.verdicts();
+    });
     let mut offered = BTreeSet::new();
     for step in 1..=2 {
         let shares = share_goals(knowledge, &pool, &hunts, &cases, &mut offered);
@@ -209,6 +213,7 @@ pub fn findings(
         let shares = strays::to_searches(knowledge, &pool, &hunts, &cases);
         examine(&mut hunts, &mut cases, 3, &|at, it| it.hunt_strays(shares.get(&at).map_or(&[], Vec::as_slice)));
     }
+    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.restate());
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 
@@ -265,6 +270,7 @@ fn share_goals(
 }
 
 /// Drops a witness that was added for a goal, or that can check only a class, where others meet all its goals.
+/// One stays for each of a method's own verdicts.
 fn drop_redundant(knowledge: &Knowledge, pool: &Pool, cases: &mut [Case]) {
     let goals = |witness: &Witness| {
         witness.trace.goals().filter(|goal| is_worth_a_context(knowledge, pool, *goal)).collect::<BTreeSet<_>>()
@@ -272,12 +278,15 @@ fn drop_redundant(knowledge: &Knowledge, pool: &Pool, cases: &mut [Case]) {
     let mut counts = vec![0u32; knowledge.goals.count()];
     cases.iter().flat_map(|case| &case.witnesses).flat_map(goals).for_each(|goal| counts[goal as usize] += 1);
     for case in cases {
+        let mut told = BTreeSet::new();
         case.witnesses.retain(|witness| {
+            let verdicts = witness.trace.goals().filter(|goal| knowledge.is_verdict_of(case.scope[0], *goal));
+            let has_verdict = verdicts.filter(|goal| told.insert(*goal)).count() > 0;
             let is_weak = !witness.facts.iter().any(witnesses::is_strong);
             let alone: Vec<GoalId> = goals(witness).into_iter().filter(|goal| counts[*goal as usize] == 1).collect();
             let is_needed = match is_weak {
                 true => alone.iter().any(|goal| knowledge.goals.is_branch(*goal)),
-                false => witness.purpose != Purpose::Goal || witness.kills > 1 || !alone.is_empty(),
+                false => witness.purpose != Purpose::Goal || witness.kills > 1 || !alone.is_empty() || has_verdict,
             };
             goals(witness).into_iter().filter(|_| !is_needed).for_each(|goal| counts[goal as usize] -= 1);
             is_needed

@@ -41,6 +41,8 @@ pub struct Pool {
     pub stalls: Stalls,
     /// For each method, calls of others that have passed through it.
     pub footings: BTreeMap<MethodId, Vec<Arc<Footing>>>,
+    /// For each answer of a predicate, a call that got it.
+    pub verdicts: BTreeMap<GoalId, Arc<Footing>>,
     /// The goals that some sound program has met.
     pub covered: Vec<bool>,
     /// The goals that the search of another file answers for. They count as covered.
@@ -65,6 +67,7 @@ pub struct Harvest {
     pub needs: Vec<(Expr, Needs)>,
     pub stalls: Stalls,
     pub footings: Vec<(MethodId, Arc<Footing>)>,
+    pub verdicts: Vec<(GoalId, Arc<Footing>)>,
     pub covered: Vec<GoalId>,
     /// How often a search with no sound program yet got further before it failed.
     pub advances: usize,
@@ -149,6 +152,7 @@ impl Pool {
             .into_iter()
             .for_each(|(method, class)| _ = self.results.entry(method).or_default().insert(class));
         self.audiences.extend(harvest.audience);
+        self.verdicts.extend(harvest.verdicts);
         harvest.histories.into_iter().for_each(|(history, traits)| self.remember(history, traits));
         harvest
             .seeds

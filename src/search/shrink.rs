@@ -73,7 +73,9 @@ impl<'a> Shrinker<'a, '_> {
             guesses.extend(supplied);
         }
         guesses.retain(|guess| (guess.stubs == found.stubs || !is_rails) && cost::of(guess) <= cost::of(found) + 20);
-        let keeps = |program: &Program, reply: &Reply| soundness::poorness(program, reply) <= poorness;
+        let (knowledge, method) = (self.knowledge, self.method);
+        let keeps =
+            |program: &Program, reply: &Reply| soundness::poorness(knowledge, method, program, reply) <= poorness;
         let guessed = self.first(&guesses, &keeps).map(|guess| self.on_plainer_receiver(guess, &keeps));
         let best = guessed.or_else(|| self.shrink(found, None, &keeps))?;
         Some(self.with_echoes(best).0)

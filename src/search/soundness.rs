@@ -1,6 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_tunable, is_verified, looks_outside, swallows_a_block};
+use super::invent::{is_tunable, is_verified, lacks_status, looks_outside, swallows_a_block};
 use super::knowledge::{Knowledge, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
@@ -12,6 +12,7 @@ use crate::probe::Reply;
 use crate::ruby::MethodId;
 
 pub const RAISING_POORNESS: u8 = 8;
+pub const BLANK_POORNESS: u8 = 3;
 
 /// Whether a spec could do what this program did. Commands that were meant for a copy of a module must stay with it.
 pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {
@@ -24,6 +25,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
+        && !lacks_status(knowledge, program, reply)
         && !looks_outside(knowledge, program, reply)
         && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
@@ -100,12 +102,14 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
 }
 
 /// How poor a first example a sound program makes: it raises, is isolated, needs preparing, returns nothing,
-/// or only rescues its want of a block.
-pub fn poorness(program: &Program, reply: &Reply) -> u8 {
+/// goes through empty collections, or only rescues its want of a block.
+pub fn poorness(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
-    let is_blank = u8::from(reply.blank || reply.class.as_deref() == Some("Enumerator"));
+    let is_idle =
+        knowledge.facts.rails.is_none() && knowledge.goals.skips_iterations(method, |goal| reply.hits.has(goal));
+    let is_blank = u8::from(reply.blank || is_idle || reply.class.as_deref() == Some("Enumerator"));
     let lacks_block = reply.rescued.as_ref().is_some_and(|error| error.is_accidental("LocalJumpError"));
-    let outcome = if lacks_block { 4 } else { is_blank * 3 };
+    let outcome = if lacks_block { 4 } else { is_blank * BLANK_POORNESS + u8::from(is_idle && reply.blank) };
     u8::from(reply.error.is_some()) * RAISING_POORNESS
         + if program.is_isolated() { 6 + is_blank } else { outcome + u8::from(is_prepared) * 2 }
 }

@@ -14,6 +14,7 @@ const DEFINED: &str = "defined?";
 /// The same for a constant that has a value, and gets another.
 const SET: &str = "=";
 const HOME: &str = "enter_home";
+const STATUS: &str = "$?";
 
 /// What a stub does when it is called.
 pub enum Answer {
@@ -114,6 +115,15 @@ impl Stub {
         self.name == HOME
     }
 
+    /// No stub can set `$?`, so a spec runs a command that does nothing but exit.
+    pub fn exiting(status: i64) -> Self {
+        Self::new(Expr::Raw(STATUS.into()), STATUS, Expr::Int(status))
+    }
+
+    pub fn is_exiting(&self) -> bool {
+        self.name == STATUS
+    }
+
     /// Takes a constant of the top level away.
     pub fn hiding(name: &str) -> Self {
         Self::defining(name, Expr::function(HIDING, []))
@@ -147,6 +157,9 @@ impl Stub {
     pub fn statement(&self) -> Expr {
         if self.is_home() {
             return Expr::name(HOME);
+        }
+        if self.is_exiting() {
+            return Expr::function("system", [Expr::Str(format!("exit {}", self.answer.number().unwrap_or_default()))]);
         }
         if let Some(path) = self.constant() {
             if self.hides() {

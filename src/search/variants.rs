@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::invent::{PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, packed, tokens, without_answer};
+use super::invent::{members, structure};
 use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
@@ -175,7 +176,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 );
             }
         }
-        Expr::Call(call) if call.name == "*" && call.receiver == Some(Expr::str("a")) => found.push(Expr::str("a")),
+        Expr::Call(call) if call.name == "*" => found.extend(call.receiver.clone()),
         Expr::Call(_) if bytes::of(value).is_some() => {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
         }
@@ -192,6 +193,13 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 simpler.args[1].value = answers;
                 found.push(Expr::Call(simpler));
             }
+        }
+        Expr::Call(_) if members(value).is_some() => {
+            let [own, twin] = [Some(value), usual].map(|it| it.and_then(members).map(Expr::Hash));
+            found.extend(own.iter().flat_map(|own| variants(own, twin.as_ref())).filter_map(|it| match it {
+                Expr::Hash(pairs) if !pairs.is_empty() => Some(structure(pairs)),
+                _ => None,
+            }));
         }
         Expr::Lambda(block) => {
             let twin = if let Some(Expr::Lambda(other)) = usual { other.body.first() } else { None };

@@ -15,12 +15,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const MUTANTS_PER_WITNESS: usize = 40;
 const SPARE_WAYS: usize = 3;
+const MOST_VERDICTS: usize = 8;
 
 /// What has been settled for one method so far.
 #[derive(Default)]
 pub struct Case {
     pub witnesses: Vec<Witness>,
-    /// The methods whose mutants it answers for.
+    /// The methods whose mutants it answers for, itself first.
     pub scope: Vec<MethodId>,
     /// The mutants of other methods that it has been asked to kill.
     pub(super) strays: BTreeSet<usize>,
@@ -111,6 +112,13 @@ impl<'s> Examiner<'_, 's> {
             let found = self.shrinker().first(std::slice::from_ref(&anchor), &|_, _| true);
             found.into_iter().for_each(|found| _ = self.add(Purpose::Ordinary, found));
         }
+    }
+
+    /// A witness for each answer of a predicate, and for each way past an `or return`.
+    pub fn verdicts(&mut self) {
+        let (knowledge, method) = (self.knowledge, self.hunt.method);
+        let own = knowledge.goals_of[method].iter().copied().filter(|goal| knowledge.goals.is_verdict(*goal));
+        self.goals(&own.take(MOST_VERDICTS).collect::<Vec<_>>());
     }
 
     /// Keeps the accidents that happen again in a process that nothing else has run in.

@@ -29,7 +29,7 @@ pub fn taken_from(describes: &mut [Group]) -> Vec<Setup> {
 /// Whether the statement is one whose place among its like does not matter.
 pub fn is_stub(statement: &Expr) -> bool {
     statement.call().is_some_and(|call| {
-        matches!(call.name.as_str(), "stub_const" | "hide_const")
+        matches!(call.name.as_str(), "stub_const" | "hide_const" | "system")
             || call.receiver.as_ref().and_then(Expr::call).is_some_and(|it| it.name == "allow")
     })
 }

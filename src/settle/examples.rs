@@ -172,7 +172,8 @@ impl Writer<'_> {
                 (format!("exits with status {status}"), Expr::function("raise_error", [exit]))
             }
             None => {
-                let message = message.cloned().map(|text| match class {
+                // An error that was given no message has its class's name for one.
+                let message = message.filter(|text| text.text() != Some(class)).cloned().map(|text| match class {
                     // Ruby 3.1 adds lines of source and of suggestions to theirs.
                     "NameError" | "NoMethodError" => Expr::function("a_string_starting_with", [text]),
                     _ => text,

@@ -2,7 +2,7 @@
 
 use super::excerpts::{MAX_BYTES, MAX_QUOTED, hex};
 use crate::analyze::spelled_out;
-use crate::code::{Call, Expr};
+use crate::code::{Call, Expr, Regex};
 use crate::english;
 use crate::search::{FOLDER, Host, Prepared, parameter_behind};
 
@@ -67,7 +67,7 @@ pub fn noun(value: &Expr) -> String {
         Expr::Bytes(bytes) if bytes.len() == 1 => format!("the byte {}", hex(bytes)),
         Expr::Bytes(bytes) if bytes.len() <= MAX_BYTES => format!("binary {}", hex(bytes)),
         Expr::Bytes(bytes) => format!("binary {}… of {} bytes", hex(&bytes[..MAX_BYTES]), bytes.len()),
-        Expr::Regex(_) => "a pattern".into(),
+        Expr::Regex(pattern) => pattern_noun(pattern).into(),
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),
         Expr::Const(path) => english::base_name(path).to_owned(),
@@ -107,6 +107,11 @@ pub fn noun(value: &Expr) -> String {
                 format!("the method {}", noun(&call.args[0].value))
             }
             (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
+            (Some(Expr::Array(_)), "*") => format!("a list of {} items", call.args[0].value),
+            (None, "instance_double") if crate::search::is_stand_in(value) => {
+                let class = call.args[0].value.to_string();
+                english::with_article(&english::class_noun(class.trim_matches('\'').trim_start_matches("Fake")))
+            }
             (None, name) => english::with_article(if name.ends_with("_double") { "double" } else { name }),
             (Some(number @ Expr::Const(_)), "-@") => format!("minus {}", noun(number)),
             (_, "extend" | "new") => "a plain object".into(),
@@ -114,6 +119,16 @@ pub fn noun(value: &Expr) -> String {
             _ => format!("from {}", label(call)),
         },
         Expr::Raw(_) | Expr::Assign(..) => "built by a rule".into(),
+    }
+}
+
+fn pattern_noun(Regex { source, flags }: &Regex) -> &'static str {
+    match () {
+        _ if flags.contains('i') => "a pattern that ignores case",
+        _ if source.contains("(?<") => "a pattern with a named group",
+        _ if source.contains('(') => "a pattern with a group",
+        _ if source.starts_with("\\A") || source.starts_with('^') => "an anchored pattern",
+        _ => "a pattern",
     }
 }
 

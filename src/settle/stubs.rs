@@ -37,6 +37,12 @@ pub fn clause(stub: &Stub) -> String {
     if let Some((what, name)) = platform_of(stub) {
         return format!("the {what} is {}", unnumbered(name));
     }
+    if stub.is_exiting() {
+        return match stub.answer {
+            Expr::Int(0) => "the command succeeds".into(),
+            _ => format!("the command exits with {}", stub.answer),
+        };
+    }
     if stub.is_home() || stub.name == "home" && stub.answer.mentions(FOLDER) {
         return "the home folder is a new one".into();
     }
@@ -66,7 +72,7 @@ pub fn clause(stub: &Stub) -> String {
             format!("{} succeeds", action(stub, &name))
         }
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
-        (Answer::InTurn(first, rest), _) => format!("{name} returns {} and then {}", noun(&first), noun(&rest)),
+        (Answer::InTurn(first, rest), _) => format!("{name} returns {}", in_turn(&first, &rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
         _ if stub.is_one_turn() => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
@@ -75,6 +81,17 @@ pub fn clause(stub: &Stub) -> String {
         }
         (Answer::Yields(..) | Answer::Measures, _) => format!("{} succeeds", action(stub, &name)),
     })
+}
+
+/// Two pages go by the field in which they differ.
+fn in_turn(first: &Expr, rest: &Expr) -> String {
+    fn fields(page: &Expr) -> Vec<(&Expr, &Expr)> {
+        if let Expr::Hash(pairs) = page { pairs.iter().map(|(key, it)| (key, it)).collect() } else { answers_of(page) }
+    }
+    match fields(first).into_iter().zip(fields(rest)).find(|(own, other)| own != other) {
+        Some(((key, own), (_, other))) => format!("{} as {} and then as {}", key_words(key), noun(own), noun(other)),
+        None => format!("{} and then {}", noun(first), noun(rest)),
+    }
 }
 
 /// A stand-in goes by its first answers.

@@ -5,6 +5,7 @@ mod equality;
 mod membership;
 mod predicate;
 mod presence;
+mod quantity;
 mod state;
 mod text;
 mod types;
@@ -15,12 +16,13 @@ use super::terms::{Scope, Term};
 use crate::metadata::CharacteristicKind;
 use crate::ruby::{Kind, Node};
 
-const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 8] = [
+const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 9] = [
     comparison::claim,
     equality::claim,
     membership::claim,
     text::claim,
     types::claim,
+    quantity::claim,
     presence::claim,
     state::claim,
     predicate::claim,

@@ -40,7 +40,7 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     Some(worded(Term { service, ..subject }, &name, &english::list(objects, "and")))
 }
 
-fn worded(subject: Term, name: &str, object: &str) -> Claim {
+pub fn worded(subject: Term, name: &str, object: &str) -> Claim {
     let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
     let with_object = |words: &str| format!("{words} {object}").trim().to_owned();
     let is_adjective = |word: &str| ADJECTIVE_ENDINGS.iter().any(|end| word.ends_with(end));

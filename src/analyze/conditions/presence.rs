@@ -11,7 +11,9 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
         Some(("blank?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank").negated()),
         Some(("present?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank")),
         Some(("block_given?", _)) => Some(of(Term::named("a block".into()), "given", "not given")),
-        _ => Some(of(scope.term(atom)?, "set", "not set")),
+        _ => scope
+            .term(atom)
+            .map(|it| if it.is_sought { of(it, "found", "not found") } else { of(it, "set", "not set") }),
     }
 }
 

@@ -74,6 +74,11 @@ module WhenwithAgent
       set_const(holder, name, value)
     end
 
+    def system(command)
+      @undo << -> { LastStatus.forget }
+      quietly { LastStatus.after([command]) }
+    end
+
     def hide_const(name)
       original = quietly { Object.send(:remove_const, name) }
       @undo << -> { Object.const_set(name, original) }

@@ -77,6 +77,7 @@ module WhenwithAgent
       configuration = RSpec.configuration
       arrange(configuration)
       RSpec::Core::Example.prepend(Contained)
+      RSpec::Core::ExampleGroup.include(Exiting)
       reporter = RSpec::Core::Reporter.new(configuration)
       reporter.register_listener(self, :example_started, :example_finished)
       RSpec.world.announce_filters
@@ -119,6 +120,15 @@ module WhenwithAgent
 
       def lift
         @running = false
+      end
+    end
+
+    # The one command that an example may run itself.
+    module Exiting
+      private
+
+      def system(*arguments)
+        Guards.unarmed { LastStatus.after(arguments) }.then { |result| result.nil? ? super : result }
       end
     end
 

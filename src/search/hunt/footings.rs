@@ -1,8 +1,9 @@
-//! Where one method's search has got through a helper that stops another's, the other borrows its set-up.
+//! Where one method's search has got through a helper that stops another's, or has had a predicate give an answer
+//! that the other has not, the other borrows its set-up.
 
-use super::{Hunt, fingerprint};
+use super::{Feature, Hunt, fingerprint};
 use crate::code::Expr;
-use crate::goals::Role;
+use crate::goals::{GoalId, Role};
 use crate::probe::Reply;
 use crate::ruby::MethodId;
 use crate::search::knowledge::Knowledge;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 const MAX_OBSTACLES: usize = 4;
 
-/// The ordinary call of a method, which returns.
+/// A call of a method, which returns.
 pub struct Footing {
     method: MethodId,
     /// With no arguments, and no step that speaks of one.
@@ -22,6 +23,12 @@ pub struct Footing {
 }
 
 impl Footing {
+    fn new(method: MethodId, program: &Program) -> Arc<Self> {
+        let mut program = Program { args: Vec::new(), block: None, ..program.clone() };
+        program.steps.retain(|step| !step.any(&|part| parameter_behind(part).is_some()));
+        Arc::new(Self { method, program })
+    }
+
     /// With each method that the call passes through.
     pub(super) fn of(
         knowledge: &Knowledge,
@@ -29,9 +36,7 @@ impl Footing {
         program: &Program,
         reply: &Reply,
     ) -> Vec<(MethodId, Arc<Self>)> {
-        let mut program = Program { args: Vec::new(), block: None, ..program.clone() };
-        program.steps.retain(|step| !step.any(&|part| parameter_behind(part).is_some()));
-        let footing = Arc::new(Self { method, program });
+        let footing = Self::new(method, program);
         let entries = reply.hits.goals().map(|goal| knowledge.goals.site(goal)).filter(|site| site.role == Role::Entry);
         entries.filter_map(|site| site.method).filter(|it| *it != method).map(|it| (it, footing.clone())).collect()
     }
@@ -78,6 +83,27 @@ impl Hunt {
             footings.map(move |footing| footing.under(knowledge, pool, self.method, stopped))
         });
         lent.filter(|program| !self.tried.contains(&fingerprint(&pool.needs.supplied(program.clone())))).collect()
+    }
+
+    /// The method's own verdicts among the features, where the set-up alone has decided them.
+    pub(super) fn verdicts_among(
+        &self,
+        knowledge: &Knowledge,
+        features: &[Feature],
+        program: &Program,
+    ) -> Vec<(GoalId, Arc<Footing>)> {
+        let goals = features.iter().filter_map(|it| if let Feature::Goal(goal) = it { Some(*goal) } else { None });
+        let own = goals.filter(|goal| knowledge.is_verdict_of(self.method, *goal) && program.args.is_empty());
+        own.map(|goal| (goal, Footing::new(self.method, program))).collect()
+    }
+
+    /// Its ordinary call with the set-up for each answer that it has yet to get from a predicate.
+    pub(super) fn on_verdicts(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<Program> {
+        let Some((anchor, _)) = self.anchor.as_ref().filter(|_| !pool.verdicts.is_empty()) else { return Vec::new() };
+        let asked = knowledge.goals.entered(self.goals()).flat_map(|method| &knowledge.goals_of[method]);
+        let unmet = asked.filter(|goal| self.entry(Feature::Goal(**goal)).is_none());
+        let footings = unmet.filter_map(|goal| pool.verdicts.get(goal));
+        footings.map(|footing| footing.under(knowledge, pool, self.method, anchor)).collect()
     }
 
     /// Whether all that it has found so far ends in an error of some other method.

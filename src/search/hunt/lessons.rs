@@ -127,6 +127,7 @@ impl Hunt {
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));
+        answers.extend(inventor.with_failed_command(program));
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_optional_constants(program));
         answers.extend(inventor.on_platforms(program));

@@ -25,7 +25,7 @@ use super::leaves::Wanted;
 use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
-use super::soundness::{RAISING_POORNESS, poorness};
+use super::soundness::{BLANK_POORNESS, RAISING_POORNESS, poorness};
 use crate::goals::GoalId;
 use crate::probe::{Memory, Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
@@ -234,7 +234,7 @@ impl Hunt {
                 }
                 if is_novel {
                     novel.push(program);
-                } else if is_cheaper || is_sound && self.is_more_ordinary(&program, &reply) {
+                } else if is_cheaper || is_sound && self.is_more_ordinary(knowledge, &program, &reply) {
                     cheaper.push(program);
                 } else if !is_sound {
                     self.note_trouble(knowledge, pool, &program, reply);
@@ -325,11 +325,16 @@ impl Hunt {
         reading + surcharge(program, reply.error.is_some())
     }
 
-    fn is_more_ordinary(&self, program: &Program, reply: &Reply) -> bool {
+    fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
+        let worth = |known: u8| match known {
+            RAISING_POORNESS.. => 120,
+            BLANK_POORNESS.. if knowledge.facts.rails.is_none() => 80,
+            _ => 30,
+        };
         program.sequel.is_none()
             && self.anchor.as_ref().is_none_or(|(anchor, known)| {
-                poorness(program, reply) < *known
-                    && cost::of(program) <= cost::of(anchor) + if *known >= RAISING_POORNESS { 120 } else { 30 }
+                poorness(knowledge, self.method, program, reply) < *known
+                    && cost::of(program) <= cost::of(anchor) + worth(*known)
             })
     }
 
@@ -344,8 +349,8 @@ impl Hunt {
     ) {
         let mut features = self.features(knowledge, pool, program, reply);
         let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
-        if is_sound && self.is_more_ordinary(program, reply) {
-            self.anchor = Some((program.clone(), poorness(program, reply)));
+        if is_sound && self.is_more_ordinary(knowledge, program, reply) {
+            self.anchor = Some((program.clone(), poorness(knowledge, self.method, program, reply)));
             if knowledge.facts.rails.is_none() {
                 self.needs = Needs::of(program);
                 harvest.footings =
@@ -365,6 +370,7 @@ impl Hunt {
         }
         if !fresh.is_empty() {
             harvest.recipes.extend(self.share_receiver(knowledge, pool, program, reply));
+            harvest.verdicts.extend(self.verdicts_among(knowledge, &fresh, program));
         }
         for feature in &fresh {
             match feature {

@@ -35,6 +35,9 @@ impl Hunt {
         let base = bases.clone().next().or(known.first()).cloned();
         let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
         known.extend(reading.into_iter().filter(is_new).take(budget / 5));
+        if open[method] > 0 {
+            known.extend(self.on_verdicts(knowledge, pool).into_iter().filter(is_new).take(budget / 4));
+        }
         known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
         for others in base
             .iter()

@@ -130,16 +130,32 @@ pub fn running_dry(program: &Program) -> Vec<Program> {
     let doubles = program.parts().into_iter().enumerate().filter(|(_, part)| is_stand_in(part));
     let answers = doubles.flat_map(|(at, double)| answers_of(double).into_iter().map(move |answer| (at, answer)));
     let drying = |(at, (message, first)): (usize, (&Expr, &Expr))| {
-        let rest = match first {
-            Expr::Array(items) if items.is_empty() => return None,
-            Expr::Nil => return None,
-            Expr::Array(_) => Expr::Array(Vec::new()),
-            Expr::Bool(flag) => Expr::Bool(!flag),
-            _ => Expr::Nil,
-        };
-        Some(restubbed(program, at, message.text()?, &in_turn(first.clone(), rest)))
+        let turns = last_answers(first).into_iter().map(|rest| in_turn(first.clone(), rest));
+        turns.map(|turns| restubbed(program, at, message.text().unwrap_or_default(), &turns)).collect::<Vec<_>>()
     };
-    answers.filter_map(drying).take(MAX_PROGRAMS).collect()
+    answers.flat_map(drying).take(MAX_PROGRAMS).collect()
+}
+
+/// What could say that there is no more: nothing, or a last page, in which one thing has run out.
+fn last_answers(answer: &Expr) -> Vec<Expr> {
+    let spent = |value: &Expr| match value {
+        Expr::Array(items) if items.is_empty() => None,
+        Expr::Nil => None,
+        Expr::Array(_) => Some(Expr::Array(Vec::new())),
+        Expr::Bool(flag) => Some(Expr::Bool(!flag)),
+        _ => Some(Expr::Nil),
+    };
+    let fields = match answer {
+        Expr::Hash(pairs) => pairs.iter().map(|(_, value)| value).collect(),
+        _ => Vec::from_iter(answers_of(answer).into_iter().map(|(_, value)| value)),
+    };
+    let page = Program::new(Some(answer.clone()), Vec::new());
+    let mut parts = Vec::new();
+    answer.walk(&mut |part| parts.push(part));
+    let places =
+        parts.into_iter().enumerate().filter(|(_, part)| fields.iter().any(|field| std::ptr::eq(*field, *part)));
+    let pages = places.filter_map(|(at, field)| page.with_part(at, spent(field)?).receiver);
+    spent(answer).into_iter().chain(pages).collect()
 }
 
 /// For a program that does not end: the receiver's `loop` runs its block once.

@@ -15,6 +15,7 @@ const MAX_MEMBERS: usize = 30;
 const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
 /// In characters.
 const LONGEST: f64 = 70_000.0;
+const MOST_ITEMS: f64 = 1001.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
@@ -24,12 +25,10 @@ impl Inventor<'_> {
         if let Value::Keys(members) | Value::Array(members) = left
             && LOOKUPS.contains(&name)
         {
-            return self.looked_up(
-                program,
-                members.iter().filter_map(Value::literal).collect(),
-                matches!(left, Value::Keys(_)),
-                &b,
-            );
+            let (known, is_hash) = (members.iter().filter_map(Value::literal), matches!(left, Value::Keys(_)));
+            let holder = tap.holder.as_deref().filter(|_| !is_hash && !members.contains(right) && b.text().is_some());
+            let listed = holder.map(|holder| self.with_listed(program, holder, &b)).unwrap_or_default();
+            return [listed, self.looked_up(program, known.collect(), is_hash, &b)].concat();
         }
         let Some(a) = subject(tap, left) else {
             let asked = b.text().filter(|_| name == "respond_to?" && self.knowledge.facts.rails.is_none());
@@ -349,6 +348,10 @@ fn ordered(knowledge: &Knowledge, program: &Program, seen: &Expr, bound: &Expr) 
                         .take(length)
                         .collect(),
                 ),
+                (Expr::Array(items), _) if items.len() == from as usize && (9.0..=MOST_ITEMS).contains(&target) => {
+                    let item = items.first().cloned().unwrap_or(Expr::str("sample"));
+                    Expr::Array(vec![item]).send("*", [Expr::Int(target as i64)])
+                }
                 (Expr::Int(value), _) if direct.is_empty() && found.len() < 6 => {
                     number(*value as f64 + (target - from).round())
                 }

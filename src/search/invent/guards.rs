@@ -1,4 +1,4 @@
-//! Supplies what a method found missing where it raised: an attribute, an option or a setting.
+//! Supplies what a method found missing where it raised or looked into a list: an attribute, an option or a setting.
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
@@ -19,6 +19,27 @@ impl<'a> Inventor<'a> {
             found.extend(self.with_option_given(program, name, &value));
             found.extend(self.with_attribute(program, name, &value));
             found.extend(self.with_variable(program, name));
+        }
+        found
+    }
+
+    /// Programs in which the list of this name, which the code keeps from its options or a writer, has the member.
+    pub(super) fn with_listed(&mut self, program: &Program, name: &str, member: &Expr) -> Vec<Program> {
+        let (key, list) = (Expr::sym(name), Expr::Array(vec![member.clone()]));
+        if self.knowledge.facts.rails.is_some() || !crate::code::is_identifier(name) {
+            return Vec::new();
+        }
+        let mut found = Vec::from_iter(self.with_attribute(program, name, &list));
+        if self.knowledge.is_key(&key) {
+            found.extend(self.with_option_given(program, name, &list));
+            for (at, arg) in program.args.iter().enumerate() {
+                let is_read = self.knowledge.named(&arg.name).keys.iter().any(|(known, _)| *known == key);
+                if let (Expr::Hash(mut pairs), true) = (arg.value.clone(), is_read) {
+                    super::values::set(&mut pairs, key.clone(), list.clone());
+                    found.push(program.clone());
+                    found.last_mut().into_iter().for_each(|it| it.args[at].value = Expr::Hash(pairs.clone()));
+                }
+            }
         }
         found
     }

@@ -35,7 +35,9 @@ mod wear;
 
 pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
-pub use effects::{file_state, is_on_socket, is_tunable, looks_outside, platform_of, with_effects_contained};
+pub use effects::{
+    file_state, is_on_socket, is_tunable, lacks_status, looks_outside, platform_of, with_effects_contained,
+};
 pub use encodings::decoded;
 pub use feedback::missed_key;
 pub use hosts::class_in;
@@ -43,10 +45,11 @@ pub use isolation::label;
 pub use packing::{PAYLOAD, packed};
 pub use repairs::{is_sample, missed_name};
 pub use round_trips::is_writer;
-pub use stand_ins::{answers_of, is_stand_in, is_verified, without_answer};
+pub use stand_ins::{answers_of, is_stand_in, is_verified, members, structure, without_answer, without_answers};
 pub use strings::tokens;
 
 use super::dice::Dice;
+use super::host::Host;
 use super::knowledge::{self, Knowledge, Seed, Sort};
 use super::pool::Pool;
 use super::program::{self, Program};
@@ -197,15 +200,19 @@ impl<'a> Inventor<'a> {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
-        let on_class = |call: Call| Some(Call { receiver: Some(Expr::constant(class)), ..call }.into());
+        let makers = self.knowledge.hides_new(class).then(|| self.knowledge.makers(facts));
+        let is_shut = makers.as_ref().is_some_and(Vec::is_empty) && recipes.is_empty();
+        let built = if is_shut { Host::opening(class).definition() } else { Expr::constant(class) };
+        let on_class = |call: Call| Some(Call { receiver: Some(built), ..call }.into());
         let args = match (self.knowledge.lookup(class, true, "new"), self.knowledge.members(facts)) {
             _ if facts.class_methods.iter().any(|name| name == "instance")
                 && facts.ancestors.iter().any(|name| name == "Singleton") =>
             {
                 return Some(Expr::constant(class).send("instance", []));
             }
-            _ if !facts.class_methods.iter().any(|name| name == "new") => {
-                let maker = *self.dice.pick(&self.knowledge.makers(facts))?;
+            _ if is_shut && !self.may_open(class) => return None,
+            _ if makers.is_some() && !is_shut => {
+                let maker = *self.dice.pick(&makers?)?;
                 return on_class(self.call_of(maker, &self.knowledge.index.methods[maker].name, &[], depth + 1));
             }
             (Some(constructor), _) => {
@@ -225,6 +232,14 @@ impl<'a> Inventor<'a> {
             (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
         on_class(Call::new(None, "new", args))
+    }
+
+    /// A class that hands out no instance gets a subclass that does, but only for its own methods. Its class method of
+    /// the same name may then take the call, and else this is a last resort.
+    fn may_open(&self, class: &str) -> bool {
+        let target = self.target();
+        let is_own = !target.on_class && self.knowledge.are_kin(class, &target.owner);
+        is_own && (self.pool.is_isolating || self.knowledge.lookup(class, true, &target.name).is_some())
     }
 
     /// What a subclass of `Array` or `String` starts with, if anything.

@@ -172,7 +172,7 @@ impl<'a> Inventor<'a> {
         match (self.pool.class_of(receiver), receiver) {
             (Some(class), _) => self.knowledge.lookup(&class, false, &call.name),
             (None, Expr::Const(class)) => self.knowledge.lookup(class, true, &call.name),
-            _ => None,
+            _ => self.knowledge.lookup(&crate::search::Host::of(receiver)?.base?, true, &call.name),
         }
     }
 

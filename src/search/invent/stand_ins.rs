@@ -1,5 +1,5 @@
 //! Stand-ins for a collaborator whose class is neither the project's nor Ruby's: a `Struct` where the code only reads
-//! it, and a double where it sends commands.
+//! it, and a double where it sends commands. A spec has a double for either, wherever that will do.
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass, is_identifier};
@@ -55,9 +55,30 @@ fn is_reader(message: &str) -> bool {
     is_identifier(message.trim_end_matches('?')) && !is_for_classes(message)
 }
 
-pub(super) fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
+pub fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
     let (names, values): (Vec<Expr>, Vec<Expr>) = answers.into_iter().unzip();
     Expr::constant("Struct").send("new", names).send("new", values)
+}
+
+/// The answers of a stand-in that is a `Struct`.
+pub fn members(value: &Expr) -> Option<Vec<(Expr, Expr)>> {
+    let answers = answers_of(value).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
+    Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty() && !is_stand_in(value))
+}
+
+/// The program with no stand-in that answers the message, but for a `Struct` that would be left with no member.
+pub fn without_answers(program: &Program, message: &str) -> Program {
+    let mut bare = program.clone();
+    let edit = &mut |part: &mut Expr| match members(part) {
+        Some(mut others) if others.len() > 1 => {
+            others.retain(|(name, _)| name.text() != Some(message));
+            *part = structure(others);
+        }
+        None if is_stand_in(part) => *part = without_answer(part, message),
+        _ => {}
+    };
+    bare.roots_mut().for_each(|root| root.rewrite(edit));
+    bare
 }
 
 fn as_double(value: &Expr) -> Option<&Call> {
@@ -171,6 +192,34 @@ impl Inventor<'_> {
         let answers = answers_of(value).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
         let answers = Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty())?;
         Some(with_answers(self.role(role)?, answers))
+    }
+
+    /// The program with a double for each `Struct` that stands in, named for its place.
+    pub fn with_doubles(&self, program: &Program) -> Program {
+        let mut changed = program.clone();
+        changed.args.iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &arg.name));
+        changed.roots_mut().for_each(|root| self.double_inside(root, ""));
+        changed
+    }
+
+    /// A block may be run by an object that knows nothing of RSpec, so it is left as it is.
+    fn double_inside(&self, value: &mut Expr, role: &str) {
+        let role = role.trim_end_matches(['?', '!', '=']);
+        let double = members(value).and_then(|_| self.doubled(value, role)).filter(|it| !is_verified(it));
+        if let Some(double) = double {
+            *value = double;
+        }
+        match value {
+            Expr::Array(items) => items.iter_mut().for_each(|item| self.double_inside(item, &english::singular(role))),
+            Expr::Hash(pairs) => {
+                pairs.iter_mut().for_each(|(key, value)| self.double_inside(value, key.text().unwrap_or_default()))
+            }
+            Expr::Call(call) => {
+                call.receiver.iter_mut().for_each(|receiver| self.double_inside(receiver, role));
+                call.args.iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &arg.name));
+            }
+            _ => {}
+        }
     }
 
     /// The program with a double in place of a `Struct` that answers the call, as that can do nothing but answer.

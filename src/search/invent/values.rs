@@ -9,6 +9,21 @@ const MAX_DEPTH: usize = 4;
 /// A number above this is a limit, and no usual value.
 const HUGE: f64 = 1e6;
 const NUMBERS: [i64; 14] = [1, 0, 2, -1, 3, 5, 10, 100, 7, 12, -5, 25, 1000, 60];
+/// Each with its flags.
+const PATTERNS: [(&str, &str); 12] = [
+    ("o", ""),
+    ("o", "i"),
+    (r"\A\w+\z", ""),
+    (r"(\w+)", ""),
+    (r"(?<word>\w+)", ""),
+    (r"\d+", ""),
+    ("^[a-z]{2,}$", ""),
+    ("(?:a|o)+?", ""),
+    (r"[^\s]*", ""),
+    ("e(?=l)", ""),
+    (r"(l)\1", ""),
+    ("e.", "m"),
+];
 
 impl Inventor<'_> {
     pub(super) fn named_value(&mut self, name: &str, shape: &Shape, depth: usize) -> Expr {
@@ -105,7 +120,10 @@ impl Inventor<'_> {
             "Hash" => self.hash(shape, depth),
             "Set" => make("[]", vec![Expr::Int(1), Expr::Int(2)]),
             "Range" => Expr::Range { low: Box::new(Expr::Int(1)), high: Box::new(Expr::Int(3)), exclusive: false },
-            "Regexp" => Expr::Regex(Regex { source: "o".into(), flags: String::new() }),
+            "Regexp" => {
+                let (source, flags) = PATTERNS[self.choice(PATTERNS.len())];
+                Expr::Regex(Regex { source: source.into(), flags: flags.into() })
+            }
             "Time" | "DateTime" => {
                 let moments = [
                     [2024, 5, 15, 12],
@@ -253,7 +271,7 @@ impl Inventor<'_> {
         let Expr::Hash(mut pairs) = shape
             .suggested
             .first()
-            .filter(|usual| matches!(usual, Expr::Hash(_)))
+            .filter(|usual| matches!(usual, Expr::Hash(_)) && (shape.keys.is_empty() || shape.name.contains("header")))
             .cloned()
             .unwrap_or(Expr::Hash(Vec::new()))
         else {

@@ -1,7 +1,7 @@
 //! What the project's methods name, wherever they stand.
 
 use crate::english::top_name;
-use crate::ruby::{Call, Index, Kind, MethodDef, Node};
+use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
 
 pub fn calls(method: &MethodDef) -> Vec<&Call> {
@@ -44,6 +44,15 @@ pub fn optional(index: &Index) -> BTreeSet<String> {
         _ => {}
     });
     names.into_iter().map(|name| name.replace(['_', '-'], "").to_lowercase()).collect()
+}
+
+/// The methods that ask how the last command ended.
+pub fn status_readers(index: &Index) -> BTreeSet<MethodId> {
+    let is_asking =
+        |call: &Call| call.name == "last_status" && call.receiver.as_ref().and_then(Node::constant).is_some();
+    let reads =
+        |node: &Node| matches!(node.variable(), Some("$?" | "$CHILD_STATUS")) || node.call().is_some_and(is_asking);
+    (0..index.methods.len()).filter(|id| index.methods[*id].body().is_some_and(|body| body.any(&reads))).collect()
 }
 
 fn each_node<'a>(index: &'a Index, visit: &mut impl FnMut(&'a Node)) {

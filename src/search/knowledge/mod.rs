@@ -53,6 +53,7 @@ pub struct Knowledge<'a> {
     pub messages: BTreeSet<&'a str>,
     pub commands: BTreeSet<&'a str>,
     pub optional: BTreeSet<String>,
+    pub status_readers: BTreeSet<MethodId>,
     pub tuned: tuned::Tuned,
     /// Those in each method's body.
     calls: Vec<Vec<&'a Call>>,
@@ -101,6 +102,7 @@ impl<'a> Knowledge<'a> {
             messages: mentions::messages(index),
             commands: mentions::commands(index),
             optional: mentions::optional(index),
+            status_readers: mentions::status_readers(index),
             tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),
@@ -220,10 +222,18 @@ impl<'a> Knowledge<'a> {
         kinds
     }
 
+    pub fn is_verdict_of(&self, method: MethodId, goal: GoalId) -> bool {
+        self.goals.site(goal).method == Some(method) && self.goals.is_verdict(goal)
+    }
+
     /// The last method that starts at or before a line of a file.
     pub fn method_at(&self, place: Option<(crate::ruby::FileId, u32)>) -> Option<MethodId> {
         let (file, line) = place?;
         self.index.methods_in(file).iter().copied().rfind(|id| self.index.methods[*id].line <= line)
+    }
+
+    pub fn hides_new(&self, class: &str) -> bool {
+        self.classes.get(class).is_some_and(|it| !it.module && !it.class_methods.iter().any(|name| name == "new"))
     }
 
     /// A `new` that names its parameters may take other arguments than `initialize` does.

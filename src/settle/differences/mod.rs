@@ -157,7 +157,7 @@ impl Wording<'_> {
         let declared =
             host.body.iter().skip(usize::from(host.mixin().is_some())).filter(|line| !other.body.contains(line));
         let (methods, declared): (Vec<&Expr>, Vec<_>) = declared.partition(|line| Host::method_in(line).is_some());
-        for call in declared.into_iter().filter_map(Expr::call).filter(|line| !Host::is_writer(line)) {
+        for call in declared.into_iter().filter_map(Expr::call).filter(|line| !Host::is_for_set_up(line)) {
             let values: Vec<String> =
                 call.args.iter().map(|arg| noun(&arg.value)).take(if self.by_property { 1 } else { 3 }).collect();
             self.clauses.push(

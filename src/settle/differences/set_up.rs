@@ -14,6 +14,7 @@ use crate::settle::stubs;
 impl Wording<'_> {
     /// Beside a stub of the same method, it is told by the inputs that differ.
     pub(super) fn stub(&mut self, stub: &Stub, twin: Option<&Stub>) {
+        let twin = twin.filter(|_| !stub.is_exiting());
         let (before, theirs) = (self.clauses.len(), twin.map(Stub::inputs).unwrap_or_default());
         for (words, input) in stub.inputs().into_iter().filter(|(words, _)| !words.is_empty() && twin.is_some()) {
             let usual = theirs.iter().find(|(other, _)| *other == words).map(|(_, usual)| *usual);
@@ -74,7 +75,18 @@ impl Wording<'_> {
             Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
             _ => String::new(),
         };
-        self.preparation(&on, call);
+        match usual
+            .steps
+            .iter()
+            .filter_map(Expr::call)
+            .filter_map(|twin| other_arguments(call, twin))
+            .min_by_key(Vec::len)
+        {
+            Some(given) => {
+                self.clauses.push(format!("{on}{} has been called with {}", label(call), english::list(&given, "and")))
+            }
+            None => self.preparation(&on, call),
+        }
     }
 
     /// " with 1 and 2", where a clause goes into that much.
@@ -114,4 +126,13 @@ impl Wording<'_> {
             _ => format!("{on}{} has been called{}", label(call), self.given(call)),
         });
     }
+}
+
+/// "quantity 51", where that is all that sets a call with several arguments apart from its twin.
+fn other_arguments(call: &Call, twin: &Call) -> Option<Vec<String>> {
+    let is_alike = (&call.receiver, &call.name, &call.block) == (&twin.receiver, &twin.name, &twin.block);
+    (is_alike && !call.is_assignment() && call.args.iter().all(|arg| !arg.name.is_empty())).then_some(())?;
+    let others = call.args.iter().filter(|arg| !twin.args.contains(arg));
+    let others: Vec<String> = others.map(|arg| format!("{} {}", spelled_out(&arg.name), noun(&arg.value))).collect();
+    (1..call.args.len().min(3)).contains(&others.len()).then_some(others)
 }

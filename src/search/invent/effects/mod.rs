@@ -9,6 +9,7 @@ mod http;
 mod libraries;
 mod places;
 mod platforms;
+mod statuses;
 mod streams;
 mod surroundings;
 mod tuning;
@@ -17,6 +18,7 @@ pub use clients::is_on_socket;
 pub use file_states::file_state;
 pub use places::looks_outside;
 pub use platforms::platform_of;
+pub use statuses::lacks_status;
 pub use tuning::is_tunable;
 
 use super::{Inventor, documents, repairs, stand_ins};
@@ -101,6 +103,9 @@ impl<'a> Callers<'a> {
 pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
     if reply.noted("home") && !program.has_own_home() {
         return Vec::from_iter(program.with_stub(Stub::home()));
+    }
+    if reply.effects.is_empty() && lacks_status(knowledge, program, reply) {
+        return Vec::from_iter(program.with_stub(Stub::exiting(0)));
     }
     let needs_env = reply.noted("env") && program.env.is_none();
     if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
@@ -291,6 +296,9 @@ impl Inventor<'_> {
     pub(in crate::search::invent) fn change_stub(&mut self, program: &mut Program) {
         let at = self.dice.below(program.stubs.len());
         let Some(stub) = program.stubs.get_mut(at) else { return };
+        if stub.is_exiting() {
+            return *stub = Stub::exiting([0, 1, 2, 127][self.dice.below(4)]);
+        }
         let names: Vec<String> = stub.inputs().into_iter().map(|(words, _)| words).collect();
         let at = self.dice.below(names.len());
         if let Some(name) = names.get(at).filter(|_| self.dice.percent(85)) {

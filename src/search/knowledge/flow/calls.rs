@@ -78,7 +78,22 @@ impl Reader<'_> {
                 call.args.get(1).and_then(|value| self.put(value, Some(anywhere)));
                 Some(under)
             }
-            ("values_at" | "fetch_values" | "slice", Some(_), _) => self.picked(slot, call),
+            ("values_at" | "fetch_values" | "slice", _, Some(first)) if !self.keys(first).is_empty() => {
+                self.picked(slot, call)
+            }
+            ("[]" | "fetch" | "key?" | "has_key?", None, Some(name)) if !self.keys(name).is_empty() => {
+                let any = self.flow.slot("");
+                for key in self.keys(name) {
+                    let under = self.flow.part(slot, Part::Key(key));
+                    self.link(Some(under), Some(any));
+                }
+                Some(any)
+            }
+            ("[]" | "fetch", None, Some(name)) if self.is_section_of(slot, name) => {
+                self.flow.slots[slot].methods.push("each_pair".into());
+                self.visit(name).into_iter().for_each(|name| self.flow.slots[name].documented.push("String".into()));
+                Some(self.flow.part(slot, Part::Element))
+            }
             ("[]", _, Some(Node { kind: Kind::Int(at @ 0..4), .. })) if call.args.len() == 1 => {
                 Some(self.flow.part(slot, Part::Item(*at as usize)))
             }
@@ -123,6 +138,13 @@ impl Reader<'_> {
             _ if is_among(SAME_VALUE, name) => Some(slot),
             _ => self.drawn_from(slot, call).or_else(|| Some(self.flow.part(slot, Part::Result(name.to_owned())))),
         }
+    }
+
+    /// Whether a variable that is no number chooses a part of a parsed document, as the name of an environment does.
+    fn is_section_of(&self, slot: SlotId, key: &Node) -> bool {
+        let is_number = |name: &str| super::super::plausible(name).first().is_some_and(|it| it.number().is_some());
+        self.flow.documents.get(&self.id).is_some_and(|(_, document)| *document == slot)
+            && key.variable().is_some_and(|name| !is_number(name))
     }
 
     /// A message to anything else: a reader of `self`, a lookup in a table, a pattern's match.

@@ -17,6 +17,7 @@ const FINDERS: &str = "find detect min_by max_by";
 const WINDOWS: &str = "each_cons each_slice combination";
 /// These give it two.
 const COMPARING: &str = "chunk_while slice_when sort sort! min max minmax";
+const MAX_KEYS: usize = 12;
 const FOLDS: &str = "inject reduce";
 const ADDING: &str = "<< push append unshift prepend add []= store";
 const MERGING: &str = "merge merge! update reverse_merge deep_merge deep_merge! concat";
@@ -54,9 +55,19 @@ impl Reader<'_> {
         }
     }
 
+    /// The keys that an argument stands for: itself, those of a list that is spread, or of one that a block goes through.
+    pub fn keys(&self, argument: &Node) -> Vec<Expr> {
+        let keys = match (&argument.kind, argument.variable()) {
+            (Kind::Splat(Some(list)), _) => self.closed(list).map(|it| it.children().into_iter().cloned().collect()),
+            (_, Some(name)) => self.names.get(name).cloned(),
+            _ => self.closed(argument).map(|key| vec![key]),
+        };
+        keys.into_iter().flatten().filter(|key| key.text().is_some()).take(MAX_KEYS).collect()
+    }
+
     /// The values of a hash under several keys.
     pub fn picked(&mut self, hash: SlotId, call: &Call) -> Option<SlotId> {
-        let keys: Vec<Expr> = call.args.iter().filter_map(|key| self.closed(key)).collect();
+        let keys: Vec<Expr> = call.args.iter().flat_map(|key| self.keys(key)).collect();
         let list = self.flow.slot("");
         for (at, key) in
             keys.into_iter().enumerate().filter(|(_, key)| call.name != "slice" || matches!(key, Expr::Sym(_)))
@@ -75,8 +86,14 @@ impl Reader<'_> {
         {
             let element = self.flow.part(list, Part::Element);
             self.flow.slots[element].methods.push(message.clone());
+            self.flow.part(element, Part::Result(message.clone()));
         }
         let Some((params, Some(body))) = call.literal_block() else { return };
+        if let (Some(param), Some(Expr::Array(items))) =
+            (params.first(), call.receiver.as_ref().and_then(|it| self.closed(it)))
+        {
+            self.names.insert(param.name.clone(), items);
+        }
         let is_on_windows = call.receiver.as_ref().and_then(Node::call).is_some_and(|it| is_among(WINDOWS, &it.name));
         if let Some(list) = receiver.filter(|_| is_on_windows || is_among(WINDOWS, name) || is_among(COMPARING, name)) {
             let each = if params.len() > 1 { self.flow.part(list, Part::Element) } else { list };

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 pub fn read(flow: &mut Flow, index: &Index, id: MethodId) {
     let method = &index.methods[id];
     let locals = method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
-    let mut reader = Reader { flow, index, method, id, locals };
+    let mut reader = Reader { flow, index, method, id, locals, names: HashMap::new() };
     let last = method.body().and_then(|body| reader.visit(body));
     reader.returned(last);
 }
@@ -20,6 +20,8 @@ pub(super) struct Reader<'a> {
     pub method: &'a MethodDef,
     pub id: MethodId,
     locals: HashMap<String, SlotId>,
+    /// The parameters of blocks that go through a fixed list, each with that list.
+    pub names: HashMap<String, Vec<Expr>>,
 }
 
 impl Reader<'_> {
