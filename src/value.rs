@@ -55,6 +55,20 @@ impl Value {
         })
     }
 
+    /// Visits each literal in it that a spec would print.
+    pub fn each_literal(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match self {
+            Value::Literal(expr) => visit(expr),
+            Value::Array(items) | Value::Sequence(items, _) => items.iter_mut().for_each(|it| it.each_literal(visit)),
+            Value::Hash(pairs) => {
+                pairs.iter_mut().flat_map(|(key, it)| [key, it]).for_each(|it| it.each_literal(visit))
+            }
+            Value::Long(_, start) => start.each_literal(visit),
+            Value::Object { readings, .. } => readings.iter_mut().for_each(|it| it.value.each_literal(visit)),
+            _ => {}
+        }
+    }
+
     fn read(json: &Json) -> Self {
         Self::try_read(json).unwrap_or_default()
     }

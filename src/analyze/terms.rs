@@ -119,6 +119,7 @@ impl<'a> Scope<'a> {
 
     pub fn term(&self, node: &Node) -> Option<Term> {
         match &node.bare().kind {
+            _ if node.is_last_status() => Some(Term::named("command".into())),
             Kind::Var(name) => match self.variables.get(name) {
                 Some(known) => known.clone(),
                 None => name.starts_with('@').then(|| self.reader(name)),
@@ -193,6 +194,7 @@ impl<'a> Scope<'a> {
             }
             ("first" | "last", []) => self.item(&owner, name),
             ("shift" | "pop" | "next" | "gets" | "read", _) => None,
+            ("exitstatus", []) => owner.derive("exit status".into()),
             ("abs", []) => owner.derive(format!("absolute {}", owner.words)),
             (_, []) if is_reader && !name.starts_with("to_") => {
                 owner.derive(format!("{} {}", owner.words, words(name)))

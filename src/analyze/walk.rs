@@ -106,7 +106,11 @@ impl Walker<'_> {
                 return self.branch(decision, node, &bodies, scope, parent);
             }
             Kind::Assign { target, operator, value } => {
-                self.node(value, scope, parent);
+                // That something is found says enough of the block that looks for it.
+                let is_sought = scope.term(node).is_some_and(|term| term.is_sought);
+                if !is_sought || value.call().is_none_or(|call| call.block.is_none()) {
+                    self.node(value, scope, parent);
+                }
                 target.variable().into_iter().for_each(|name| scope.assign(name, operator, value));
             }
             Kind::Destructure { targets, value } => {
@@ -133,8 +137,9 @@ impl Walker<'_> {
         let decision = match tests[..] {
             [(test, _)] if is_memo(test, &bodies) => None,
             [(test, _)] => {
-                let unhappy =
-                    |body: Option<&Node>| body.map_or(0, |body| u8::from(body.leaves()) + u8::from(body.raises()));
+                let unhappy = |body: Option<&Node>| {
+                    body.map_or(0, |body| u8::from(body.leaves() || complains(body)) + u8::from(body.raises()))
+                };
                 let is_unless = bodies[0].is_none() && unhappy(bodies[1]) == 0;
                 decisions::of_test(scope, test, usize::from(unhappy(bodies[0]) > unhappy(bodies[1]) || is_unless))
             }
@@ -308,6 +313,18 @@ impl Walker<'_> {
             }
         }
     }
+}
+
+/// Whether all that a body does is to note an error or to warn.
+fn complains(body: &Node) -> bool {
+    let is_complaint = |name: &str| {
+        let mut words = name.trim_start_matches('@').split('_');
+        words.any(|word| matches!(word, "error" | "errors" | "warn" | "warning" | "warnings" | "problems"))
+    };
+    let [only] = body.statements() else { return false };
+    let is_command = only.call().is_some_and(|call| !call.args.is_empty());
+    let mut chain = std::iter::successors(Some(only), |node| node.call()?.receiver.as_ref());
+    is_command && chain.any(|node| node.variable().or(node.call().map(|it| it.name.as_str())).is_some_and(is_complaint))
 }
 
 fn guard(node: &Node) -> Option<Guard<'_>> {

@@ -247,6 +247,14 @@ impl Expr {
         edit(self);
     }
 
+    pub fn each_name(&mut self, visit: &mut impl FnMut(&mut String)) {
+        self.rewrite(&mut |part| {
+            if let Expr::Name(name) = part {
+                visit(name)
+            }
+        });
+    }
+
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         let mut is_found = test(self);
         self.each_child(&mut |child| is_found = is_found || child.any(test));

@@ -104,7 +104,10 @@ impl Rewriter<'_> {
         match self.operands.remove(&std::ptr::from_ref(node)) {
             Some(goal) => {
                 let frame = Frame { test: frame.test.or(Some((goal, 2))), ..frame };
-                self.wrap(node, format!("$__w.c({},(", frame.key(goal)), "))", |this| this.construct(node, frame))
+                self.wrap(node, format!("$__w.c({},(", frame.key(goal)), "))", |this| this.construct(node, frame));
+                let asked = node.call().filter(|call| is_among("any? all? none?", &call.name));
+                let block = asked.and_then(|call| self.goals.find(self.file, Place::entry(call.block.as_ref()?), 0));
+                self.goals.questions.extend(block.map(|block| (goal, block)));
             }
             None => self.construct(node, frame),
         }

@@ -29,6 +29,8 @@ pub struct Goals {
     entries: HashMap<MethodId, GoalId>,
     blocks: HashMap<GoalId, Vec<GoalId>>,
     verdicts: HashSet<GoalId>,
+    /// The block of each test such as `all?`, by the test's first goal.
+    questions: HashMap<GoalId, GoalId>,
     /// For each method, the blocks that go through a collection, each after the goal that leads there.
     iterations: HashMap<MethodId, Vec<(GoalId, GoalId)>>,
 }
@@ -112,6 +114,11 @@ impl Goals {
     /// Whether it is an operand that decides what a predicate answers, or whether a method goes on, as in `x or return`.
     pub fn is_verdict(&self, goal: GoalId) -> bool {
         self.verdicts.contains(&self.site(goal).first)
+    }
+
+    /// The block that a test asks of each element. An empty list shows nothing of it.
+    pub fn question_of(&self, goal: GoalId) -> Option<GoalId> {
+        self.questions.get(&self.site(goal).first).copied()
     }
 
     /// Whether a run came to a collection that the method goes through, and took no element of any.

@@ -311,6 +311,14 @@ impl Node {
         }
     }
 
+    /// `$?`, by any of its names.
+    pub fn is_last_status(&self) -> bool {
+        let is_process =
+            |holder: &Node| holder.constant().is_some_and(|path| path.trim_start_matches("::") == "Process");
+        let asks = |call: &Call| call.name == "last_status" && call.receiver.as_ref().is_some_and(is_process);
+        matches!(self.variable(), Some("$?" | "$CHILD_STATUS")) || self.call().is_some_and(asks)
+    }
+
     pub fn constant(&self) -> Option<&str> {
         match &self.bare().kind {
             Kind::Const(path) => Some(path),

@@ -1,7 +1,7 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
 use super::host::Host;
-use super::invent::members;
+use super::invent::{answers_of, members};
 use super::knowledge::{plausible, wants_text};
 use super::lapse::Lapse;
 use super::program::{Program, Stub};
@@ -57,7 +57,7 @@ pub fn of(program: &Program) -> usize {
 /// A stand-in or a host starts with all that the code could ask of it, and most of that is shrunk away.
 pub fn fits(program: &Program, most: usize) -> bool {
     fn provisional(expr: &Expr) -> usize {
-        match super::invent::answers_of(expr).is_empty() && Host::of(expr).is_none() {
+        match answers_of(expr).is_empty() && Host::of(expr).is_none() {
             true => expr.children().into_iter().map(provisional).sum(),
             false => size(expr),
         }
@@ -161,6 +161,8 @@ fn difference(own: &Expr, theirs: &Expr) -> usize {
         (Expr::Lambda(a), Expr::Lambda(b)) => {
             1 + a.body.iter().zip(&b.body).map(|(a, b)| difference(a, b)).sum::<usize>()
         }
+        // Most of a stand-in is taken away in the end, so it is no gain to put a plain value in its place.
+        _ if !answers_of(theirs).is_empty() && own.call().is_none() => 10 + size(own) + size(theirs) / 3,
         _ if std::mem::discriminant(own) == std::mem::discriminant(theirs) => 3 + size(own),
         _ => 10 + size(own),
     }

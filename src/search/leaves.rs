@@ -23,7 +23,8 @@ pub struct Wanted {
 
 #[derive(Clone, Debug)]
 enum Test {
-    Met(GoalId),
+    /// With the block that it asks of a list, which must have run.
+    Met(GoalId, Option<GoalId>),
     Never(std::ops::Range<GoalId>),
     /// An argument that equals its default does not count as given.
     Given(String, bool, Option<Expr>),
@@ -43,7 +44,9 @@ pub fn wanted(method: &Method, contexts: &[Context], goals: &Goals, index: &Inde
     let default = |name: &str| knowledge::default_of(index, id, params.iter().position(|param| param.name == name)?);
     let test = |text: &String| {
         Some(match Need::parse(text)? {
-            Need::Outcome(place, outcome) => Test::Met(goals.find(file, place, outcome)?),
+            Need::Outcome(place, outcome) => {
+                goals.find(file, place, outcome).map(|it| Test::Met(it, goals.question_of(it)))?
+            }
             Need::Never(place) => Test::Never(goals.site(goals.find(file, place, 0)?).goals()),
             Need::Given(name, given) => Test::Given(name.clone(), given, default(&name)),
             Need::Size(name, size) => Test::Size(name, size),
@@ -68,7 +71,7 @@ pub fn wanted(method: &Method, contexts: &[Context], goals: &Goals, index: &Inde
 impl Wanted {
     pub fn holds(&self, program: &Program, trace: &Trace) -> bool {
         let passes = |test: &Test| match test {
-            Test::Met(goal) => trace.has_at_first(*goal),
+            Test::Met(goal, block) => trace.has_at_first(*goal) && block.is_none_or(|block| trace.has(block)),
             Test::Never(goals) => !goals.clone().any(|goal| trace.has(goal)),
             Test::Given(name, false, _) => program.arg(name).is_none(),
             Test::Given(name, true, default) => program.arg(name).is_some_and(|value| Some(value) != default.as_ref()),

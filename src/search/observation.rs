@@ -249,6 +249,24 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
 }
 
 impl Fact {
+    /// Visits each name of a watched object: that of the one that it is about, and those in its values.
+    pub fn each_name(&mut self, visit: &mut impl FnMut(&mut String)) {
+        let (about, values): (_, Vec<&mut Value>) = match self {
+            Fact::Returns(value) => (None, vec![value]),
+            Fact::ReturnsSame(on) => (Some(on), Vec::new()),
+            Fact::Changes { on, from, to, .. } => (Some(on), vec![from, to]),
+            Fact::Keeps { on, value, .. } => {
+                value.each_name(visit);
+                (Some(on), Vec::new())
+            }
+            Fact::Yields(values) => (None, values.iter_mut().collect()),
+            Fact::Sends { to, args, .. } => (Some(to), args.iter_mut().collect()),
+            Fact::Raises { .. } | Fact::Prints { .. } => return,
+        };
+        about.into_iter().for_each(&mut *visit);
+        values.into_iter().for_each(|value| value.each_literal(&mut |literal| literal.each_name(visit)));
+    }
+
     /// Whether its example would fail after this run. What merely stays the same is not counted.
     pub fn is_broken_by(&self, reply: &Reply) -> bool {
         !matches!(self, Fact::Keeps { .. }) && !self.holds_in(reply)

@@ -6,7 +6,8 @@ use super::invent::{answers_of, without_answers};
 use super::observation::Fact;
 use super::program::{Program, RECEIVER};
 use super::soundness::is_sound;
-use super::witnesses::{Examiner, observing};
+use super::witnesses::{Examiner, is_strong, observing};
+use super::{Witness, pinning};
 use crate::probe::Mode;
 use std::collections::BTreeSet;
 
@@ -16,12 +17,28 @@ impl Examiner<'_, '_> {
     pub fn restate(&mut self) {
         for (at, bare) in self.with_asked_answers().into_iter().enumerate() {
             let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&bare);
-            let facts = self.case.witnesses[at].facts.clone();
-            _ = [doubled, bare].into_iter().any(|program| self.put(at, program, &facts));
+            let facts = self.facts_with(at, &doubled);
+            if !self.put(at, doubled, &facts) {
+                self.put(at, bare, &self.case.witnesses[at].facts.clone());
+            }
             if let Some(program) = self.through_class(&self.case.witnesses[at].program) {
-                self.put(at, program, &Vec::from_iter(facts.into_iter().map(about_argument)));
+                let facts = self.case.witnesses[at].facts.iter().cloned();
+                self.put(at, program, &Vec::from_iter(facts.map(about_argument)));
             }
         }
+    }
+
+    /// An object that holds what it was given is told by a `Struct`'s members, and by a double's name.
+    fn facts_with(&mut self, at: usize, doubled: &Program) -> Vec<Fact> {
+        let Witness { program, facts, kills, .. } = &self.case.witnesses[at];
+        let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
+        let known = facts.clone();
+        if !is_constructor || *kills > 0 || program == doubled || !matches!(known[..], [Fact::Returns(_)]) {
+            return known;
+        }
+        let mut fresh = pinning::chosen(self.facts(doubled).0, &[], None, &|_| false);
+        fresh.retain(|fact| matches!(fact, Fact::Returns(_)) && is_strong(fact));
+        if fresh.is_empty() { known } else { fresh }
     }
 
     /// The programs without the answers that none of them needs. Those that some need stay, so that a `let` is shared.
@@ -72,11 +89,6 @@ impl Examiner<'_, '_> {
 
 /// The same fact, where what the receiver was built from is an argument of the call.
 fn about_argument(mut fact: Fact) -> Fact {
-    if let Fact::Changes { on, .. } | Fact::Keeps { on, .. } | Fact::ReturnsSame(on) | Fact::Sends { to: on, .. } =
-        &mut fact
-        && let Some(name) = on.strip_prefix("own_")
-    {
-        *on = format!("arg_{name}");
-    }
+    fact.each_name(&mut |name| *name = name.strip_prefix("own_").map_or(name.clone(), |it| format!("arg_{it}")));
     fact
 }

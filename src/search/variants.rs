@@ -56,6 +56,10 @@ pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
             Some(twin) => vary(&|changed| changed.stubs[at] = twin.clone()),
             None => vary(&|changed| drop(changed.stubs.remove(at))),
         }
+        if stub.is_exiting() {
+            vary(&|changed| changed.stubs[at] = Stub::exiting(i64::from(*stub != Stub::exiting(0))));
+            continue;
+        }
         let usual = twin.map(Stub::inputs).unwrap_or_default();
         for (place, (words, input)) in stub.inputs().into_iter().enumerate() {
             for simpler in variants(input, usual.iter().find(|(other, _)| *other == words).map(|(_, it)| *it)) {
@@ -113,13 +117,19 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
             Pass::KeywordSplat => matches!(value, Expr::Hash(_)),
             _ => true,
         };
-        for value in variants(&arg.value, twin.map(|twin| &twin.value)).into_iter().filter(can_spread) {
+        for value in named_variants(&arg.name, &arg.value, twin.map(|twin| &twin.value)).filter(can_spread) {
             let mut changed = args.to_vec();
             changed[at].value = value;
             found.push(changed);
         }
     }
     found
+}
+
+/// A list whose name is a plural stays one.
+fn named_variants<'a>(name: &str, value: &'a Expr, usual: Option<&'a Expr>) -> impl Iterator<Item = Expr> + use<'a> {
+    let is_list = matches!(value, Expr::Array(_)) && crate::english::is_plural(name);
+    variants(value, usual).into_iter().filter(move |it| !is_list || matches!(it, Expr::Array(_)) || Some(it) == usual)
 }
 
 /// Simpler forms of a value. `usual` is what stands in its place in the anchor.
@@ -169,8 +179,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 };
                 let suggested = super::knowledge::plausible(key.text().unwrap_or_default()).into_iter().take(1);
                 found.extend(
-                    variants(item, twin)
-                        .into_iter()
+                    named_variants(key.text().unwrap_or_default(), item, twin)
                         .chain(suggested)
                         .map(|item| Expr::Hash([&pairs[..at], &[(key.clone(), item)], &pairs[at + 1..]].concat())),
                 );

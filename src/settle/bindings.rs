@@ -45,14 +45,10 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
             lifter.survey(&search::variable(arg), &arg.value, 0);
         }
         witness.spelled.receiver.iter().for_each(|receiver| lifter.survey(RECEIVER, receiver, 0));
-        lifter.checked.extend(
-            witness
-                .facts
-                .iter()
-                .filter_map(watched_by)
-                .filter_map(|name| name.strip_prefix("own_"))
-                .map(|name| format!("{RECEIVER}/{name}")),
-        );
+        for mut fact in witness.facts.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. })).cloned() {
+            let slot = |name: &str| name.strip_prefix("own_").map(|name| format!("{RECEIVER}/{name}"));
+            fact.each_name(&mut |name| lifter.checked.extend(slot(name)));
+        }
     }
     let mut bindings: Vec<Bindings> = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
     put_common_stubs_first(&mut bindings);
@@ -72,13 +68,6 @@ fn put_common_stubs_first(bindings: &mut [Bindings]) {
         // A stub may read a constant, or be of one.
         let rank = |line: &Expr| (!is_constant(line), common.iter().position(|it| it == line).unwrap_or(usize::MAX));
         own.before[..stubs].sort_by_key(rank);
-    }
-}
-
-fn watched_by(fact: &Fact) -> Option<&str> {
-    match fact {
-        Fact::Changes { on, .. } | Fact::ReturnsSame(on) | Fact::Sends { to: on, .. } => Some(on),
-        _ => None,
     }
 }
 

@@ -140,7 +140,11 @@ impl Writer<'_> {
                 });
                 let mut received = Expr::function("have_received", [Expr::sym(name)]);
                 let tells = |arg: &Value| arg.literal().is_some() || name == "request" && is_telling(arg);
-                let mut text = if to == RECEIVER { format!("calls {name}") } else { format!("calls {name} on {noun}") };
+                let mut text = match name.as_str() {
+                    "`" => "runs the command".into(),
+                    _ if to == RECEIVER => format!("calls {name}"),
+                    _ => format!("calls {name} on {noun}"),
+                };
                 match *times {
                     1 if args.iter().any(tells) => received = received.send("with", args.iter().map(nested)),
                     1 => {}

@@ -13,6 +13,17 @@ module WhenwithAgent
     # The messages of the set-up.
     attr_reader :earlier
 
+    # The objects of the program that a spec could name, while their use is observed.
+    attr_writer :given
+
+    # A double has nothing to tell it by but its name.
+    def reference(object)
+      return unless @given && Stage::Double === object
+
+      name, = @given.merge(@names).find { |_, held| held.equal?(object) }
+      ['reference', name] if name
+    end
+
     # What a spec holds in a `let`, and so builds once.
     def named(name, object)
       @tables["stub_#{name}"] ||= object if Hash === object && object.empty?
@@ -35,6 +46,7 @@ module WhenwithAgent
       @earlier = []
       @names = {}
       @tables = {}
+      @given = nil
     end
   end
 end

@@ -36,6 +36,7 @@ module WhenwithAgent
     end
 
     def observe
+      STAGE.given = @watched
       observe_streams
       @reply.update(messages: messages, yields: boxed(STAGE.yields))
       @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !(Module === @result) && !plain?(@result)
@@ -94,6 +95,7 @@ module WhenwithAgent
     # Plain values come first, as reading an object may fill a hash that it was given.
     # Queries are many, so they are read only of a receiver that the method may change.
     def watch
+      STAGE.given = @watched
       plain, objects = @watched.merge(STAGE.tables).partition { |_, object| plain?(object) }
       seen = plain.to_h { |name, object| [[name, ''], [Readers::STATE, @tools.readers.values(1).describe(object)]] }
       objects.each { |name, object| seen.update(read(name, object)) }

@@ -46,7 +46,9 @@ module WhenwithAgent
     end
 
     def values(depth, parent = nil)
-      Values.new(depth.zero? ? 150 : 60) { |object, _| object.equal?(parent) ? nil : describe(object, depth) }
+      Values.new(depth.zero? ? 150 : 60) do |object, _|
+        STAGE.reference(object) || describe(object, depth) unless object.equal?(parent)
+      end
     end
 
     private

@@ -1,6 +1,6 @@
 //! The plainest value for each place in a program, to stand in for whatever the dice left there.
 
-use super::Inventor;
+use super::{Inventor, answers_of};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodId;
 use crate::search::host::Host;
@@ -97,6 +97,13 @@ impl Inventor<'_> {
                 let is_read = |(name, _): &(&str, &Expr)| !matches!(*name, "at_exit" | "trap" | "sleep");
                 for (name, answer) in lines.filter_map(Host::method_in).filter(is_read) {
                     self.guess(answer, &self.knowledge.attribute(owner, name), guesses);
+                }
+                return;
+            }
+            Expr::Call(_) if !answers_of(value).is_empty() => {
+                for (name, answer) in answers_of(value).into_iter().filter_map(|(name, it)| Some((name.text()?, it))) {
+                    let known = shape.results.get(name).map(|slots| self.knowledge.shape(slots));
+                    self.guess(answer, &known.unwrap_or_else(|| self.knowledge.answer(None, name)), guesses);
                 }
                 return;
             }

@@ -271,7 +271,7 @@ impl Inventor<'_> {
         let Expr::Hash(mut pairs) = shape
             .suggested
             .first()
-            .filter(|usual| matches!(usual, Expr::Hash(_)) && (shape.keys.is_empty() || shape.name.contains("header")))
+            .filter(|usual| matches!(usual, Expr::Hash(_)))
             .cloned()
             .unwrap_or(Expr::Hash(Vec::new()))
         else {

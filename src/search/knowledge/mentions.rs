@@ -48,11 +48,8 @@ pub fn optional(index: &Index) -> BTreeSet<String> {
 
 /// The methods that ask how the last command ended.
 pub fn status_readers(index: &Index) -> BTreeSet<MethodId> {
-    let is_asking =
-        |call: &Call| call.name == "last_status" && call.receiver.as_ref().and_then(Node::constant).is_some();
-    let reads =
-        |node: &Node| matches!(node.variable(), Some("$?" | "$CHILD_STATUS")) || node.call().is_some_and(is_asking);
-    (0..index.methods.len()).filter(|id| index.methods[*id].body().is_some_and(|body| body.any(&reads))).collect()
+    let reads = |id: &MethodId| index.methods[*id].body().is_some_and(|body| body.any(&Node::is_last_status));
+    (0..index.methods.len()).filter(reads).collect()
 }
 
 fn each_node<'a>(index: &'a Index, visit: &mut impl FnMut(&'a Node)) {

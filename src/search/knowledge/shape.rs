@@ -108,6 +108,9 @@ const PRIORS: [(&str, f32); 12] = [
 const FURTHER: [&str; 8] =
     ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
 
+/// Code that sends nothing but this message means some other object.
+const BY_CHANCE: [(&str, &str); 3] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update")];
+
 impl Shape {
     pub(super) fn of(knowledge: &Knowledge, roots: &[SlotId]) -> Self {
         let mut shape = Shape::default();
@@ -173,6 +176,9 @@ impl Shape {
             && tested.keys().all(|sort| *sort == Sort::Nil)
             && !hints.contains_key(&Sort::named("Integer"));
         shape.rank(knowledge, hints, tested);
+        // The keys that the code reads say more than a name does.
+        let has_own_keys = !shape.keys.is_empty() && !shape.name.contains("header");
+        shape.suggested.retain(|usual| !has_own_keys || !matches!(usual, Expr::Hash(pairs) if !pairs.is_empty()));
         shape
     }
 
@@ -226,8 +232,9 @@ impl Shape {
         match sort {
             _ if self.methods.is_empty() => 1.0,
             Sort::Of(class) => knowledge.classes.get(class.as_str()).map_or(0.9, |class| {
-                self.methods.iter().filter(|(name, _)| class.responds_to(name)).map(|(_, weight)| weight).sum::<f32>()
-                    / total
+                let is_meant = |name: &str| self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name));
+                let answered = self.methods.iter().filter(|(name, _)| class.responds_to(name) && is_meant(name));
+                answered.map(|(_, weight)| weight).sum::<f32>() / total
             }),
             _ => 0.2,
         }

@@ -210,8 +210,10 @@ impl Wording<'_> {
                 self.value(subject, &own.object, twin.as_ref().map(|twin| &twin.object), is_receiver)
             }
             _ if Host::of(own).is_some() => self.host(own, usual),
-            (_, Some(twin)) if !answers_of(own).is_empty() && !answers_of(twin).is_empty() => {
-                let others = answers_of(twin);
+            (_, Some(twin))
+                if !answers_of(own).is_empty() && (!answers_of(twin).is_empty() || is_stand_in(untapped(twin))) =>
+            {
+                let others = answers_of(untapped(twin));
                 for (name, answer) in answers_of(own) {
                     let twin = others.iter().find(|(other, _)| *other == name).map(|(_, twin)| *twin);
                     self.value(&compound(subject, &key_words(name)), answer, twin, false);

@@ -29,13 +29,7 @@ pub fn travel(clock: &str) -> Option<Expr> {
 }
 
 fn rename(expr: &mut Expr, watched: &BTreeMap<String, String>) {
-    expr.rewrite(&mut |part| {
-        if let Expr::Name(name) = part
-            && let Some(own) = watched.get(name)
-        {
-            *name = own.clone();
-        }
-    });
+    expr.each_name(&mut |name| *name = watched.get(name).unwrap_or(name).clone());
 }
 
 /// Gives the spec's names to the records that values refer to. Where effects are counted, it gives the `let`s
@@ -74,30 +68,15 @@ fn counts(witness: &Witness) -> bool {
         .any(|fact| matches!(fact, Fact::Changes { on, .. } if is_effect(on) && !["rails:response", RULE].contains(&on.as_str()) && !is_fallback(on)))
 }
 
-/// The fact, with the spec's names for the records in its values.
+/// The fact, with the spec's names for the records and doubles in its values.
 pub fn named(fact: &Fact, watched: &BTreeMap<String, String>) -> Fact {
-    fn visit(value: &mut Value, watched: &BTreeMap<String, String>) {
-        match value {
-            Value::Literal(expr) => rename(expr, watched),
-            Value::Array(items) | Value::Sequence(items, _) => items.iter_mut().for_each(|item| visit(item, watched)),
-            Value::Hash(pairs) => {
-                pairs.iter_mut().flat_map(|(key, item)| [key, item]).for_each(|item| visit(item, watched))
-            }
-            Value::Long(_, start) => visit(start, watched),
-            Value::Object { readings, .. } => {
-                readings.iter_mut().for_each(|reading| visit(&mut reading.value, watched))
-            }
-            _ => {}
-        }
-    }
+    let visit = |value: &mut Value| value.each_literal(&mut |literal| rename(literal, watched));
     let mut fact = fact.clone();
     match &mut fact {
-        Fact::Returns(value) => visit(value, watched),
-        Fact::Changes { from, to, .. } => [from, to].into_iter().for_each(|value| visit(value, watched)),
+        Fact::Returns(value) => visit(value),
+        Fact::Changes { from, to, .. } => [from, to].into_iter().for_each(visit),
         Fact::Keeps { value, .. } | Fact::Raises { message: Some(value), .. } => rename(value, watched),
-        Fact::Yields(values) | Fact::Sends { args: values, .. } => {
-            values.iter_mut().for_each(|value| visit(value, watched))
-        }
+        Fact::Yields(values) | Fact::Sends { args: values, .. } => values.iter_mut().for_each(visit),
         _ => {}
     }
     fact

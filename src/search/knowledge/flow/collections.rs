@@ -104,7 +104,8 @@ impl Reader<'_> {
         let given = match receiver {
             Some(list) if is_each => {
                 let is_pair = params.len() == 2 && !name.contains("with_");
-                self.flow.slots[list].methods.extend(is_pair.then(|| "each_pair".to_owned()));
+                let is_taken_apart = params.first().is_some_and(|param| param.name.is_empty());
+                self.flow.slots[list].methods.extend((is_pair || is_taken_apart).then(|| "each_pair".to_owned()));
                 Some((usize::from(is_pair), self.flow.part(list, Part::Element)))
             }
             Some(list) if is_among(FOLDS, name) => Some((1, self.flow.part(list, Part::Element))),
