@@ -2,6 +2,7 @@
 
 mod conditions;
 mod decisions;
+mod locals;
 mod models;
 mod owners;
 mod states;

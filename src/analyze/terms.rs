@@ -22,6 +22,8 @@ pub struct Term {
     pub is_state: bool,
     /// It is what a look-up has found, if anything.
     pub is_sought: bool,
+    /// It is a sum, a difference or a product.
+    pub is_worked_out: bool,
 }
 
 impl Term {
@@ -41,7 +43,11 @@ impl Term {
     }
 
     pub fn is_plural(&self) -> bool {
-        english::is_plural(&self.words) && !self.words.contains(" of ") && !self.is_entry && !self.is_state
+        english::is_plural(&self.words)
+            && !self.words.contains(" of ")
+            && !self.is_entry
+            && !self.is_state
+            && !self.is_worked_out
     }
 
     /// One of its elements.
@@ -106,15 +112,12 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// What a look-up finds goes by the variable that holds it.
+    /// What has no short name of its own goes by the variable that holds it, if that says something and never changes.
     fn assigned(&self, name: &str, value: &Node) -> Option<Term> {
-        let is_finder = |call: &Call| {
-            matches!(call.name.split('_').next(), Some("find" | "detect" | "lookup"))
-                && !call.name.ends_with(['!', '?'])
-                && !matches!(call.name.as_str(), "find_all" | "find_each" | "find_index")
-        };
-        let is_sought = value.call().is_some_and(is_finder) && name.len() > 2 && !name.starts_with('@');
-        self.term(value).or_else(|| is_sought.then(|| Term { is_sought, ..Term::named(spelled_out(name)) }))
+        match self.term(value) {
+            Some(term) if term.steps < 2 && !value.call().is_some_and(is_reshaping) => Some(term),
+            term => super::locals::term(self.method, name, value).or(term),
+        }
     }
 
     pub fn term(&self, node: &Node) -> Option<Term> {
@@ -134,6 +137,7 @@ impl<'a> Scope<'a> {
                 self.term(left)
             }
             Kind::Call(call) if call.block.is_none() => self.service(call).or_else(|| self.call(call)),
+            Kind::Call(call) if call.name == "sum" => self.total(call),
             _ => None,
         }
     }
@@ -194,6 +198,18 @@ impl<'a> Scope<'a> {
             }
             ("first" | "last", []) => self.item(&owner, name),
             ("shift" | "pop" | "next" | "gets" | "read", _) => None,
+            ("+" | "-" | "*", [other]) if !owner.is_worked_out => {
+                let operator = if name == "+" {
+                    "plus"
+                } else if name == "-" {
+                    "minus"
+                } else {
+                    "times"
+                };
+                let other = self.operand(other).filter(|_| !is_arithmetic(other) && other.text().is_none())?;
+                let words = format!("{} {operator} {other}", owner.words);
+                Some(Term { is_worked_out: true, steps: 2, setup: owner.setup, ..Term::named(words) })
+            }
             ("exitstatus", []) => owner.derive("exit status".into()),
             ("abs", []) => owner.derive(format!("absolute {}", owner.words)),
             (_, []) if is_reader && !name.starts_with("to_") => {
@@ -214,6 +230,13 @@ impl<'a> Scope<'a> {
             }
             _ => None,
         }
+    }
+
+    /// `refunds.sum(&:amount)` is "amount of all refunds".
+    fn total(&self, call: &Call) -> Option<Term> {
+        let Kind::BlockPass(Some(reader)) = &call.block.as_ref()?.kind else { return None };
+        let list = self.term(call.receiver.as_ref()?)?;
+        list.derive(format!("{} of all {}", words(reader.text()?), list.words))
     }
 
     fn item(&self, owner: &Term, ordinal: &str) -> Option<Term> {
@@ -265,6 +288,10 @@ impl<'a> Scope<'a> {
     pub fn operand(&self, node: &Node) -> Option<String> {
         self.literal(node).or_else(|| Some(self.term(node)?.words))
     }
+}
+
+fn is_reshaping(call: &Call) -> bool {
+    matches!(call.name.as_str(), "split" | "sort" | "compact" | "uniq" | "flatten" | "reverse" | "chars")
 }
 
 fn is_arithmetic(node: &Node) -> bool {

@@ -186,6 +186,11 @@ impl Rewriter<'_> {
                 .into_iter()
                 .for_each(|result| self.mark_verdicts(result, frame));
         }
+        if let Some(Kind::And(left, _) | Kind::Or(left, _)) =
+            def.body.as_ref().and_then(|body| body.statements().last()).map(|result| &result.kind)
+        {
+            self.mark_verdicts(left, frame);
+        }
         match &def.body {
             Some(body) if def.endless => self.wrap(body, format!("({opening}"), ")", |this| this.visit(body, frame)),
             _ => {

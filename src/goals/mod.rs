@@ -111,7 +111,7 @@ impl Goals {
         self.blocks.get(&goal).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether it is an operand that decides what a predicate answers, or whether a method goes on, as in `x or return`.
+    /// Whether it is an operand that decides what a method answers, or whether it goes on, as in `x or return`.
     pub fn is_verdict(&self, goal: GoalId) -> bool {
         self.verdicts.contains(&self.site(goal).first)
     }

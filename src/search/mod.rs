@@ -3,6 +3,7 @@
 mod blanks;
 mod bugs;
 mod carved;
+mod commands;
 mod cost;
 mod defaults;
 mod dice;
@@ -213,7 +214,10 @@ pub fn findings(
         let shares = strays::to_searches(knowledge, &pool, &hunts, &cases);
         examine(&mut hunts, &mut cases, 3, &|at, it| it.hunt_strays(shares.get(&at).map_or(&[], Vec::as_slice)));
     }
-    examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.restate());
+    examine(&mut hunts, &mut cases, 3, &|_, examiner| {
+        examiner.restate();
+        examiner.commands();
+    });
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 

@@ -304,6 +304,7 @@ impl Fact {
             Fact::Sends { to, name, args, times } => {
                 let sent = reply.messages.iter().filter(|it| it.0.as_ref() == Some(to) && it.1 == *name);
                 match *times {
+                    0 => sent.count() == 0,
                     1 => sent.filter(|it| args.iter().zip(&it.2).all(|(a, b)| matches(a, b))).count() == 1,
                     _ if args.is_empty() => sent.count() > 1,
                     _ => sent.count() == *times,

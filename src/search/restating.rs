@@ -6,39 +6,29 @@ use super::invent::{answers_of, without_answers};
 use super::observation::Fact;
 use super::program::{Program, RECEIVER};
 use super::soundness::is_sound;
-use super::witnesses::{Examiner, is_strong, observing};
-use super::{Witness, pinning};
-use crate::probe::Mode;
+use super::witnesses::{Examiner, observing};
+use crate::code::Expr;
+use crate::probe::{Mode, Value};
 use std::collections::BTreeSet;
 
 const MOST_MESSAGES: usize = 24;
 
 impl Examiner<'_, '_> {
     pub fn restate(&mut self) {
+        for at in 0..self.case.witnesses.len() {
+            let inventor = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new());
+            let doubled = inventor.with_doubles(&self.case.witnesses[at].program);
+            if doubled != self.case.witnesses[at].program {
+                let fresh = self.likely_facts(&doubled);
+                self.put(at, doubled, &|fact| with_names(fact, &fresh));
+            }
+        }
         for (at, bare) in self.with_asked_answers().into_iter().enumerate() {
-            let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&bare);
-            let facts = self.facts_with(at, &doubled);
-            if !self.put(at, doubled, &facts) {
-                self.put(at, bare, &self.case.witnesses[at].facts.clone());
-            }
+            self.put(at, bare, &|fact| fact);
             if let Some(program) = self.through_class(&self.case.witnesses[at].program) {
-                let facts = self.case.witnesses[at].facts.iter().cloned();
-                self.put(at, program, &Vec::from_iter(facts.map(about_argument)));
+                self.put(at, program, &about_argument);
             }
         }
-    }
-
-    /// An object that holds what it was given is told by a `Struct`'s members, and by a double's name.
-    fn facts_with(&mut self, at: usize, doubled: &Program) -> Vec<Fact> {
-        let Witness { program, facts, kills, .. } = &self.case.witnesses[at];
-        let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
-        let known = facts.clone();
-        if !is_constructor || *kills > 0 || program == doubled || !matches!(known[..], [Fact::Returns(_)]) {
-            return known;
-        }
-        let mut fresh = pinning::chosen(self.facts(doubled).0, &[], None, &|_| false);
-        fresh.retain(|fact| matches!(fact, Fact::Returns(_)) && is_strong(fact));
-        if fresh.is_empty() { known } else { fresh }
     }
 
     /// The programs without the answers that none of them needs. Those that some need stay, so that a `let` is shared.
@@ -71,19 +61,18 @@ impl Examiner<'_, '_> {
         is_plain.then(|| Program { receiver: Some(class), args: built.args.clone(), ..program.clone() })
     }
 
-    /// Returns whether the witness now has this program.
-    fn put(&mut self, at: usize, program: Program, facts: &[Fact]) -> bool {
+    /// Gives a witness this program, if each fact holds of it as `restated`.
+    fn put(&mut self, at: usize, program: Program, restated: &dyn Fn(Fact) -> Fact) {
         if program == self.case.witnesses[at].program {
-            return true;
+            return;
         }
+        let facts: Vec<Fact> = self.case.witnesses[at].facts.iter().cloned().map(restated).collect();
         let replies = self.observe(&program, [observing(None, false)].into_iter());
         let is_contained = replies[0].effects.is_empty() && replies[0].leaks.iter().all(|leak| leak.1.is_some());
-        let holds = is_contained && facts.iter().all(|fact| fact.holds_in(&replies[0]));
-        if holds {
+        if is_contained && facts.iter().all(|fact| fact.holds_in(&replies[0])) {
             let witness = &mut self.case.witnesses[at];
-            (witness.spelled, witness.program, witness.facts) = (program.clone(), program, facts.to_vec());
+            (witness.spelled, witness.program, witness.facts) = (program.clone(), program, facts);
         }
-        holds
     }
 }
 
@@ -91,4 +80,41 @@ impl Examiner<'_, '_> {
 fn about_argument(mut fact: Fact) -> Fact {
     fact.each_name(&mut |name| *name = name.strip_prefix("own_").map_or(name.clone(), |it| format!("arg_{it}")));
     fact
+}
+
+/// The same fact, where one of `fresh` has the name of a double for what it tells by the members of a `Struct`.
+fn with_names(mut fact: Fact, fresh: &[Fact]) -> Fact {
+    for other in fresh {
+        match (&mut fact, other) {
+            (Fact::Returns(own), Fact::Returns(theirs)) => take_names(own, theirs),
+            (Fact::Changes { on, reader, to, .. }, Fact::Changes { on: a, reader: b, to: theirs, .. })
+                if (&*on, &*reader) == (a, b) =>
+            {
+                take_names(to, theirs)
+            }
+            (Fact::Sends { to, name, args, .. }, Fact::Sends { to: a, name: b, args: theirs, .. })
+                if (&*to, &*name) == (a, b) =>
+            {
+                args.iter_mut().zip(theirs).for_each(|(own, theirs)| take_names(own, theirs))
+            }
+            _ => {}
+        }
+    }
+    fact
+}
+
+fn take_names(own: &mut Value, fresh: &Value) {
+    match (&mut *own, fresh) {
+        (_, Value::Literal(Expr::Name(_))) => *own = fresh.clone(),
+        (Value::Array(own), Value::Array(fresh)) => own.iter_mut().zip(fresh).for_each(|(a, b)| take_names(a, b)),
+        (Value::Hash(own), Value::Hash(fresh)) => {
+            own.iter_mut().zip(fresh).for_each(|(a, b)| take_names(&mut a.1, &b.1))
+        }
+        (Value::Object { readings, .. }, Value::Object { readings: fresh, .. }) => {
+            for own in readings {
+                fresh.iter().filter(|it| it.name == own.name).for_each(|it| take_names(&mut own.value, &it.value));
+            }
+        }
+        _ => {}
+    }
 }

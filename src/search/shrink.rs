@@ -165,18 +165,16 @@ impl<'a> Shrinker<'a, '_> {
         let mut dice = Dice::new(0, "plain");
         let mut places = self.inventor(&mut dice).plainer(&best.0);
         let shared = anchor.map(Program::parts).unwrap_or_default();
+        let parts = best.0.parts();
+        let is_plain = |part: &Expr| matches!(part, Expr::Str(_) | Expr::Sym(_) | Expr::Int(_));
+        places.retain(|(at, _)| !is_plain(parts[*at]) || !shared.contains(&parts[*at]));
         // From the end, so that a change leaves the earlier positions as they are.
         places.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
         for (at, values) in places.into_iter().take(best.1.share_of(MAX_POLISHED)) {
-            if !shared.contains(&best.0.parts()[at])
-                || !matches!(best.0.parts()[at], Expr::Str(_) | Expr::Sym(_) | Expr::Int(_))
-            {
-                let programs: Vec<Program> = values.into_iter().map(|value| best.0.with_part(at, value)).collect();
-                let is_blank = best.1.blank;
-                best = self
-                    .first(&programs, &|program, reply| keeps(program, reply) && (is_blank || !reply.blank))
-                    .unwrap_or(best);
-            }
+            let programs: Vec<Program> = values.into_iter().map(|value| best.0.with_part(at, value)).collect();
+            let is_blank = best.1.blank;
+            let keeps = |program: &Program, reply: &Reply| keeps(program, reply) && (is_blank || !reply.blank);
+            best = self.first(&programs, &keeps).unwrap_or(best);
         }
         best
     }

@@ -2,7 +2,8 @@
 
 use super::hunt::Feature;
 use super::witnesses::{Examiner, observing};
-use super::{Fact, Purpose, Witness};
+use super::{Fact, Program, Purpose, Witness};
+use crate::code::Expr;
 
 const FEW: usize = 4;
 const FEWEST_TURNS: usize = 8;
@@ -87,9 +88,11 @@ impl Examiner<'_, '_> {
         let is_replaceable = |(at, idle): (usize, &Witness)| {
             let is_true = match idle.purpose {
                 Purpose::Context(context) => at > 0 && self.hunt.wanted[context].holds(&last.program, &last.trace),
-                _ => at > 0 || earlier.len() == 1,
+                _ => at > 0 || earlier.len() == 1 && edges(&last.program) <= edges(&idle.program),
             };
-            let mut branches = idle.trace.goals().filter(|goal| self.knowledge.goals.is_branch(*goal));
+            let is_shown =
+                |goal| self.knowledge.goals.is_branch(goal) || self.knowledge.is_verdict_of(self.hunt.method, goal);
+            let mut branches = idle.trace.goals().filter(|goal| is_shown(*goal));
             idle.kills == 0 && is_true && branches.all(|goal| last.trace.has(goal))
         };
         if let Some(at) = earlier.iter().enumerate().position(is_replaceable) {
@@ -97,4 +100,11 @@ impl Examiner<'_, '_> {
             self.case.witnesses[at].purpose = purpose;
         }
     }
+}
+
+/// How many of its inputs no happy path would have.
+fn edges(program: &Program) -> usize {
+    let is_edge =
+        |part: &&Expr| **part == Expr::Nil || part.text() == Some("") || part.number().is_some_and(|it| it <= 0.0);
+    program.parts().into_iter().filter(is_edge).count()
 }

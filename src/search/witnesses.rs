@@ -10,7 +10,7 @@ use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::{Mode, Reply, Request, Session};
-use crate::ruby::MethodId;
+use crate::ruby::{Call, MethodId, Node};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MUTANTS_PER_WITNESS: usize = 40;
@@ -244,9 +244,22 @@ impl<'s> Examiner<'_, 's> {
             let calls = self.knowledge.calls_in(&self.case.scope).into_iter();
             calls.filter_map(|call| call.receiver.as_ref()?.call()).any(|inner| inner.name == name)
         };
+        let is_passed = || {
+            let passed = self.knowledge.calls_in(&self.case.scope).into_iter().flat_map(|call| &call.args);
+            let is_it = |node: &Node| node.call().is_some_and(|call| call.name == name);
+            passed.flat_map(|arg| arg.children().into_iter().flat_map(Node::children).chain([arg])).any(is_it)
+        };
         name.ends_with('?')
             || name == "[]"
             || (args.is_empty() || times > 1) && (is_used() || is_reader() || is_chained())
+            || args.is_empty() && is_passed()
+    }
+
+    /// Whether the code sends it for what it does: with arguments, or with no use for the answer.
+    pub(super) fn is_command(&self, name: &str) -> bool {
+        let mut sent = self.knowledge.calls_in(&self.case.scope).into_iter().filter(|call| call.name == name);
+        let is_told = |call: &Call| !call.args.is_empty() || !self.is_question(name, &[], 1);
+        !name.ends_with('?') && name != "[]" && sent.any(is_told)
     }
 
     pub(super) fn is_writable(&self, part: &Expr) -> bool {

@@ -7,6 +7,8 @@ use crate::search::{self, FOLDER, Fact, Lapse, Program, RECEIVER, STOPWATCH_STAR
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_LIFT_DEPTH: usize = 2;
+/// A double with fewer is as soon said anew.
+const FEWEST_ANSWERS: usize = 3;
 
 #[derive(Default)]
 pub struct Bindings {
@@ -71,8 +73,37 @@ fn put_common_stubs_first(bindings: &mut [Bindings]) {
     }
 }
 
-fn liftable(call: &Call) -> impl Iterator<Item = (usize, &Arg)> {
-    call.args.iter().enumerate().filter(|(_, arg)| !arg.name.is_empty() && call.receiver.is_some())
+/// The parts of a value that could have names of their own: a call's arguments, or the answers of a large double.
+fn liftable(value: &Expr) -> Vec<(&str, &Expr)> {
+    match value.call() {
+        Some(_) if search::is_stand_in(value) => {
+            let answers = search::answers_of(value).into_iter().filter_map(|(name, it)| Some((name.text()?, it)));
+            let answers: Vec<_> = answers.filter(|(name, _)| name.starts_with(char::is_alphabetic)).collect();
+            if answers.len() < FEWEST_ANSWERS { Vec::new() } else { answers }
+        }
+        Some(call) if call.receiver.is_some() => {
+            call.args.iter().filter(|arg| !arg.name.is_empty()).map(|arg| (arg.name.as_str(), &arg.value)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn part_mut<'e>(value: &'e mut Expr, name: &str) -> Option<&'e mut Expr> {
+    let is_double = search::is_stand_in(value);
+    let Expr::Call(call) = value else { return None };
+    if !is_double {
+        return call.args.iter_mut().find(|arg| arg.name == name).map(|arg| &mut arg.value);
+    }
+    let Expr::Hash(answers) = &mut call.args.get_mut(1)?.value else { return None };
+    answers.iter_mut().find(|(own, _)| own.text() == Some(name)).map(|(_, answer)| answer)
+}
+
+/// Whether two values are built in the same way, but for their parts.
+fn are_alike(one: &Expr, other: &Expr) -> bool {
+    let Some((a, b)) = one.call().zip(other.call()) else { return false };
+    let names = |value| liftable(value).into_iter().map(|(name, _)| name).collect::<BTreeSet<_>>();
+    (&a.name, &a.receiver, a.args.len()) == (&b.name, &b.receiver, b.args.len())
+        && (!search::is_stand_in(one) || a.args[0] == b.args[0] && names(one) == names(other))
 }
 
 impl Lifter<'_> {
@@ -83,8 +114,8 @@ impl Lifter<'_> {
 
     fn survey(&mut self, slot: &str, value: &Expr, depth: usize) {
         self.values.entry(slot.to_owned()).or_default().insert(value.clone());
-        for (_, arg) in value.call().filter(|_| depth < MAX_LIFT_DEPTH).into_iter().flat_map(liftable) {
-            self.survey(&format!("{slot}/{}", arg.name), &arg.value, depth + 1);
+        for (name, part) in liftable(value).into_iter().filter(|_| depth < MAX_LIFT_DEPTH) {
+            self.survey(&format!("{slot}/{name}"), part, depth + 1);
         }
     }
 
@@ -97,21 +128,14 @@ impl Lifter<'_> {
         };
         let name = self.name(slot, parameter, &prefix);
         let place = bindings.lets.len();
-        let alike = |other: &&Expr| {
-            other
-                .call()
-                .zip(value.call())
-                .is_some_and(|(a, b)| a.name == b.name && a.receiver == b.receiver && a.args.len() == b.args.len())
-        };
-        let kin: Vec<Expr> = self.values.get(slot).into_iter().flatten().filter(alike).cloned().collect();
-        if let Expr::Call(call) = &mut value {
-            for (at, arg) in liftable(&call.clone()) {
-                let inner = format!("{slot}/{}", arg.name);
-                let varies = kin.iter().filter_map(Expr::call).any(|other| other.args[at].value != arg.value)
-                    && self.values.contains_key(&inner);
-                if varies || self.checked.contains(&inner) {
-                    call.args[at].value = self.lift(&inner, &arg.name, arg.value.clone(), bindings);
-                }
+        let kin = self.values.get(slot).into_iter().flatten().filter(|other| are_alike(&value, other));
+        let kin: Vec<Expr> = kin.cloned().collect();
+        for (label, part) in liftable(&value.clone()) {
+            let inner = format!("{slot}/{label}");
+            let varies = kin.iter().any(|other| !liftable(other).contains(&(label, part)));
+            if varies && self.values.contains_key(&inner) || self.checked.contains(&inner) {
+                let lifted = self.lift(&inner, label, part.clone(), bindings);
+                part_mut(&mut value, label).into_iter().for_each(|place| *place = lifted.clone());
             }
         }
         bindings.lets.insert(place, (name.clone(), value));
@@ -144,6 +168,11 @@ impl Lifter<'_> {
         bindings.subject = Some(
             Call { block: program.literal_block(), ..Call::new(receiver, search::message(self.method), args) }.into(),
         );
+        for at in 0..bindings.lets.len() {
+            let mut value = bindings.lets[at].1.clone();
+            stubs::bind_named(&mut value, &mut bindings);
+            bindings.lets[at].1 = value;
+        }
         if program.uses_folder() {
             bindings.lets.push((FOLDER.into(), Expr::constant("Dir").send("mktmpdir", [])));
         }

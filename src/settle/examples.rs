@@ -146,6 +146,10 @@ impl Writer<'_> {
                     _ => format!("calls {name} on {noun}"),
                 };
                 match *times {
+                    0 => {
+                        let unsent = Expr::function("expect", [target]).command("not_to", received);
+                        return Some((text.replacen("calls", "does not call", 1), vec![subject, unsent]));
+                    }
                     1 if args.iter().any(tells) => received = received.send("with", args.iter().map(nested)),
                     1 => {}
                     // How often an object is asked for something that takes nothing is no part of what it is for.

@@ -135,7 +135,8 @@ pub fn words(value: &Value) -> String {
                 .iter()
                 .filter(|reading| reading.rank == 0 || !has_contrast)
                 .filter_map(|reading| {
-                    Some(format!("{} {}", reading.name.trim_end_matches('?'), shown(&reading.value)?))
+                    let (name, value) = (reading.name.trim_end_matches('?'), shown(&reading.value)?);
+                    Some(if name == value { format!("the given {name}") } else { format!("{name} {value}") })
                 })
                 .take(2)
                 .collect();

@@ -11,21 +11,28 @@ pub fn statements(stubs: &[&Stub], bindings: &mut Bindings) -> Vec<Expr> {
     let mut statements = Vec::new();
     for stub in stubs.iter().filter(|stub| !stub.is_home()) {
         let mut statement = stub.statement();
-        statement.rewrite(&mut |part| {
-            let Some((label, object)) = as_named(part) else { return };
-            let watched = format!("stub_{label}");
-            if !bindings.watched.contains_key(&watched) {
-                let is_taken = bindings.lets.iter().any(|(name, _)| name == label);
-                let name = if is_taken { format!("stubbed_{label}") } else { label.to_owned() };
-                let on_it = Stub::all_on(object).into_iter().map(|inner| Stub { target: Expr::name(&name), ..inner });
-                statements.extend(on_it.map(|inner| inner.statement()));
-                bindings.lets.push((name.clone(), untapped(object).clone()));
-                bindings.watched.insert(watched.clone(), name);
-            }
-            *part = Expr::name(&bindings.watched[&watched]);
-        });
+        statements.extend(bind_named(&mut statement, bindings));
         statements.push(statement);
     }
+    statements
+}
+
+/// Makes a `let` of each named part of an expression. Returns the statements that stub those.
+pub fn bind_named(whole: &mut Expr, bindings: &mut Bindings) -> Vec<Expr> {
+    let mut statements = Vec::new();
+    whole.rewrite(&mut |part| {
+        let Some((label, object)) = as_named(part) else { return };
+        let watched = format!("stub_{label}");
+        if !bindings.watched.contains_key(&watched) {
+            let is_taken = bindings.lets.iter().any(|(name, _)| name == label);
+            let name = if is_taken { format!("stubbed_{label}") } else { label.to_owned() };
+            let on_it = Stub::all_on(object).into_iter().map(|inner| Stub { target: Expr::name(&name), ..inner });
+            statements.extend(on_it.map(|inner| inner.statement()));
+            bindings.lets.push((name.clone(), untapped(object).clone()));
+            bindings.watched.insert(watched.clone(), name);
+        }
+        *part = Expr::name(&bindings.watched[&watched]);
+    });
     statements
 }
 

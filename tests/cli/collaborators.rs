@@ -72,7 +72,10 @@ end
 #[test]
 fn a_class_that_is_passed_in_has_a_double() {
     let source = "class Door\n  def open(policy_class) = policy_class.new(1).allowed? ? :in : :out\nend\n";
-    assert_holds(&specified("door", source).1, &["class_double('Policy', new: Struct.new(:allowed?).new(false))"]);
+    assert_holds(
+        &specified("door", source).1,
+        &["class_double('Policy', new: instance_double('Policy', allowed?: false))"],
+    );
 }
 
 #[test]

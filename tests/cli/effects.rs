@@ -42,8 +42,7 @@ fn effects_become_set_up_and_expectations() {
     let summary = &project.json("generate")["summary"];
     assert!(project.green() > 0);
     assert!(!project.path("office.log").exists());
-    // No stub sets `$?`, so the two branches of `checked` stay out of reach.
-    assert_eq!(summary["branches_reached"].as_u64().map(|count| count + 2), summary["branches"].as_u64(), "{summary}");
+    assert_eq!(summary["branches_reached"], summary["branches"], "{summary}");
 
     let spec = |name: &str| project.read(&format!("spec/office/{name}_spec.rb"));
     let files = spec("files");
@@ -59,7 +58,7 @@ fn effects_become_set_up_and_expectations() {
         &["JSON.generate({ 'rate' => 2 })", "Net::HTTPNotFound.new", "and_yield(http)", "ECONNREFUSED", mail],
     );
     assert_holds(&spec("shell"), &["have_received(:system).with('true')", "success?: false", "have_received(:sleep)"]);
-    assert!(!spec("shell").contains("#checked"));
+    assert_holds(&spec("shell"), &["system('exit 0')", "eq(:good)", "system('exit 1')", "eq(:bad)"]);
     let world = ["to_stdout", "SystemExit", "receive(:now)", "receive(:today)", "srand(1)", "'OFFICE_REGION' =>"];
     assert_holds(&spec("world"), &world);
 }

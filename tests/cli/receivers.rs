@@ -73,7 +73,10 @@ class Presenter < SimpleDelegator
   end
 end
 ";
-    assert_holds(&specified("presenter", source).1, &["Struct.new(:total).new(", "eq('/big')", "eq('/small')"]);
+    assert_holds(
+        &specified("presenter", source).1,
+        &["instance_double('Collaborator', total: 101)", "eq('/big')", "eq('/small')"],
+    );
 }
 
 #[test]
@@ -189,7 +192,7 @@ fn an_argument_is_given_the_methods_that_it_is_asked_for() {
   end
 end
 ";
-    assert_holds(&specified("plot", source).1, &["Struct.new(:lat, :lng)", "eq(:point)"]);
+    assert_holds(&specified("plot", source).1, &["instance_double('Source', lat: ", "eq(:point)"]);
 }
 
 #[test]

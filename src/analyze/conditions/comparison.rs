@@ -15,7 +15,15 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
         None => (scope.term(right)?, mirrored.1, left),
     };
     let limit = scope.operand(bound)?;
-    let side = |name: &'static str| (name, Verb::Is, format!("{} {limit}", name.replace('_', " ")));
+    let is_of_time = !subject.is_worked_out && (is_moment(&subject.words) || is_moment(&limit));
+    let relation = |name: &str| match name {
+        _ if !is_of_time => name.replace('_', " "),
+        "below" => "before".into(),
+        "above" => "after".into(),
+        "at_least" => "not before".into(),
+        _ => "not after".into(),
+    };
+    let side = |name: &'static str| (name, Verb::Is, format!("{} {limit}", relation(name)));
     let sides = match operator {
         "<" => [side("below"), side("at_least")],
         "<=" => [side("at_most"), side("above")],
@@ -28,4 +36,9 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
         _ => None,
     };
     Some(Claim { threshold, ..Claim::new(subject, CharacteristicKind::Range, sides) })
+}
+
+fn is_moment(words: &str) -> bool {
+    matches!(words.rsplit(' ').next(), Some("at" | "on" | "date" | "today" | "now" | "deadline"))
+        || words == "current time"
 }

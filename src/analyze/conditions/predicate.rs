@@ -51,7 +51,7 @@ pub fn worded(subject: Term, name: &str, object: &str) -> Claim {
         ("any", _) if rest.is_empty() => Claim::is(subject, "empty").negated(),
         ("size", _) if rest.is_empty() && object.is_empty() => Claim::does(subject, "have", "content"),
         ("none", _) if rest.is_empty() => Claim::is(subject, "empty"),
-        ("success", _) if rest.is_empty() => Claim::is(subject, "a success"),
+        ("success", _) if rest.is_empty() => Claim::is(subject, "successful"),
         ("equal", _) if object.is_empty() => Claim::is(subject, "the same object"),
         _ if subject.words == name
             || ["sub", "super"].iter().any(|start| name.strip_prefix(start) == Some(&subject.words)) =>

@@ -1,6 +1,6 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::{Inventor, bytes, fields, values};
+use super::{Inventor, bytes, dates, fields, values};
 use crate::code::{Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
@@ -50,7 +50,15 @@ impl Inventor<'_> {
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
                 let (fields, characters) = (self.with_fields(program, &a, &b), self.with_character(program, &a, &b));
                 let bounds = [(&a, &b), (&b, &a)].map(|(seen, bound)| ordered(self.knowledge, program, seen, bound));
-                [characters, bounds.concat(), fields, self.worn(program, &a, &b)].concat()
+                [characters, self.with_digits(program, &b), bounds.concat(), fields, self.worn(program, &a, &b)]
+                    .concat()
+            }
+            ("<" | "<=" | ">" | ">=", ..) if dates::moved(&a, 0, 0).and(dates::moved(&b, 0, 0)).is_some() => {
+                let near = |(seen, bound): (&Expr, &Expr)| {
+                    let days = [0, 1, -1].into_iter().filter_map(|days| dates::moved(bound, 0, days));
+                    days.flat_map(|day| replaced(program, seen, &day)).collect::<Vec<_>>()
+                };
+                [(&a, &b), (&b, &a)].map(near).concat()
             }
             ("==" | "!=" | "eql?", Expr::Const(_), Expr::Const(_)) if a != b => {
                 [with_class(program, &a, &b), with_class(program, &b, &a)].into_iter().flatten().collect()
@@ -135,6 +143,19 @@ impl Inventor<'_> {
             }
         }
         found.into_iter().take(3).collect()
+    }
+
+    /// Programs with so many digits for a text, where the code keeps nothing else of one.
+    fn with_digits(&self, program: &Program, count: &Expr) -> Vec<Program> {
+        let is_sieve = |it: &Expr| match it {
+            Expr::Regex(pattern) => [r"\D", "[^0-9", r"[^\d"].iter().any(|start| pattern.source.starts_with(start)),
+            _ => it.text() == Some("^0-9"),
+        };
+        let Expr::Int(count @ 3..=19) = count else { return Vec::new() };
+        let sifts = self.focus.iter().any(|method| self.knowledge.literals[*method].iter().any(is_sieve));
+        let digits = Expr::Str("4155550123".chars().cycle().take(*count as usize).collect());
+        let texts = program.parts().into_iter().enumerate().filter(|(_, part)| sifts && matches!(part, Expr::Str(_)));
+        texts.take(2).map(|(at, _)| program.with_part(at, digits.clone())).collect()
     }
 
     /// Programs with the character `wanted` for one that is `seen`, where the code compares characters by their codes.

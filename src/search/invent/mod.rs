@@ -4,6 +4,7 @@ pub mod bytes;
 mod calls;
 mod collaborators;
 mod copies;
+mod dates;
 mod documents;
 mod duties;
 mod edges;

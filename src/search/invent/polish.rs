@@ -1,6 +1,6 @@
 //! The plainest value for each place in a program, to stand in for whatever the dice left there.
 
-use super::{Inventor, answers_of};
+use super::{Inventor, answers_of, dates};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodId;
 use crate::search::host::Host;
@@ -73,6 +73,13 @@ impl Inventor<'_> {
         if is_container && !fits(&value) {
             let best = shape.sorts.first().and_then(|(sort, _)| self.of_sort(sort, shape, 1)).filter(Expr::is_scalar);
             guesses.extend(best.map(|best| (std::ptr::from_ref(value), vec![best])));
+        }
+        // An object may only happen to answer what the code asks of a list or a hash.
+        let is_object = matches!(value, Expr::Lambda(_)) || value.call().is_some_and(|call| call.name == "new");
+        let mut empties = [Expr::Array(Vec::new()), Expr::Hash(Vec::new())].into_iter().filter(|_| is_object);
+        if let Some(empty) = empties.find(|empty| fits(&empty)) {
+            let usual = Sort::of(&empty).and_then(|sort| self.of_sort(&sort, shape, 1));
+            guesses.push((std::ptr::from_ref(value), usual.into_iter().chain([empty]).collect()));
         }
         match value {
             Expr::Hash(pairs) if !pairs.is_empty() => {
@@ -153,6 +160,9 @@ impl Inventor<'_> {
             Some(Sort::Bool) => Some(Expr::Bool(false)),
             _ => None,
         });
+        let moments =
+            plainer.first().into_iter().flat_map(|usual| [-12, 12].map(|months| dates::moved(usual, months, 0)));
+        plainer.extend(moments.flatten().collect::<Vec<_>>());
         plainer.truncate(plainer.iter().position(|other| other == value).unwrap_or(plainer.len()));
         let is_plain_number =
             matches!(value, Expr::Int(1..=1000)) && plainer.iter().all(|other| matches!(other, Expr::Int(_)));

@@ -211,8 +211,12 @@ impl Inventor<'_> {
         }
         match value {
             Expr::Array(items) => items.iter_mut().for_each(|item| self.double_inside(item, &english::singular(role))),
-            Expr::Hash(pairs) => {
-                pairs.iter_mut().for_each(|(key, value)| self.double_inside(value, key.text().unwrap_or_default()))
+            Expr::Hash(pairs) => pairs.iter_mut().for_each(|(key, value)| {
+                self.double_inside(value, key.text().filter(|key| *key != "new").unwrap_or(role))
+            }),
+            Expr::Call(call) if call.name.ends_with("_double") => {
+                let role = english::snake_case(call.args[0].value.text().unwrap_or_default());
+                call.args[1..].iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &role));
             }
             Expr::Call(call) => {
                 call.receiver.iter_mut().for_each(|receiver| self.double_inside(receiver, role));
@@ -313,7 +317,8 @@ impl Inventor<'_> {
     /// A class of the project is doubled only as a last resort.
     /// RSpec would check the double against any other that has the name.
     fn role(&self, name: &str) -> Option<Expr> {
-        let name = english::camel_case(if name.len() > 2 && is_identifier(name) { name } else { "collaborator" });
+        let is_telling = name.len() > 2 && is_identifier(name) && !matches!(name, "obj" | "object");
+        let name = english::camel_case(if is_telling { name } else { "collaborator" });
         let mut classes = self.knowledge.facts.classes.iter();
         match classes.find(|class| class.own && !class.module && english::base_name(&class.name) == name) {
             Some(real) => {

@@ -4,7 +4,7 @@ use crate::code::{Block, Expr};
 use crate::english;
 
 /// Words, then the values that a person might give something so named. The first is the most usual.
-const TEXTS: [(&str, &[&str]); 31] = [
+const TEXTS: [(&str, &[&str]); 38] = [
     ("endpoint", &["https://api.example.com", "/docs/intro"]),
     (
         "url uri href link location referer referrer origin",
@@ -35,6 +35,13 @@ const TEXTS: [(&str, &[&str]); 31] = [
     ("version", &["1.2.3", "2.0"]),
     ("password secret token", &["secret"]),
     ("user username login author owner", &["ada", "grace"]),
+    ("phone mobile", &["415-555-0123", "+44 20 7946 0018"]),
+    ("card", &["4242 4242 4242 4242"]),
+    ("zip zipcode postcode", &["94107", "SW1A 1AA"]),
+    ("city town", &["Lisbon", "Oslo"]),
+    ("street", &["12 Main Street"]),
+    ("sku", &["ABC-123", "XYZ-9"]),
+    ("uuid guid", &["123e4567-e89b-42d3-a456-426614174000"]),
     ("name label", &["widget", "gadget"]),
     ("key field attribute attr property", &["color", "size"]),
     ("title subject", &["Weekly report"]),
@@ -49,9 +56,12 @@ const TEXTS: [(&str, &[&str]); 31] = [
     ("text string str input content body source line data value val markup", &["hello world", "Hello", "42"]),
 ];
 
+const PEOPLE: [(&str, [&str; 2]); 3] =
+    [("first name", ["Ada", "Grace"]), ("last name", ["Lovelace", "Hopper"]), ("full name", ["Ada Lovelace", "Ada"])];
+
 const NUMBERS: [(&str, &[i64]); 12] = [
     ("amount delta step", &[30, 5]),
-    ("price total subtotal balance cents cost sum fractional", &[100, 30]),
+    ("price total subtotal balance cents cost sum fractional fee salary budget distance", &[100, 30]),
     ("port", &[8080, 80, 443]),
     ("status", &[200, 404, 204, 304, 500]),
     ("year", &[2024, 99]),
@@ -59,7 +69,7 @@ const NUMBERS: [(&str, &[i64]); 12] = [
     ("day hour minute second seconds age days hours", &[10, 30]),
     ("index idx position pos offset i", &[1, 0]),
     ("count n num number quantity qty times level depth precision digits", &[3, 1]),
-    ("size length len limit max width height capacity timeout bytes", &[10, 2]),
+    ("size length len limit max width height capacity timeout bytes score points weight stock discount", &[10, 2]),
     ("min start", &[1]),
     ("rate ratio factor percent page attempt attempts retries", &[2]),
 ];
@@ -118,6 +128,9 @@ pub fn plausible(name: &str) -> Vec<Expr> {
     }
     if ["base url", "base uri", "api url"].iter().any(|name| words.ends_with(name)) {
         return [by_word("endpoint"), by_word("url")].concat();
+    }
+    if let Some((_, names)) = PEOPLE.iter().find(|(whole, _)| words == *whole) {
+        return names.map(Expr::str).into();
     }
     if words.ends_with("content type") || words.ends_with("media type") {
         return by_word("mime");

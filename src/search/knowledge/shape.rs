@@ -109,7 +109,7 @@ const FURTHER: [&str; 8] =
     ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
 
 /// Code that sends nothing but this message means some other object.
-const BY_CHANCE: [(&str, &str); 3] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update")];
+const BY_CHANCE: [(&str, &str); 4] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update"), ("String", "-@")];
 
 impl Shape {
     pub(super) fn of(knowledge: &Knowledge, roots: &[SlotId]) -> Self {

@@ -97,6 +97,8 @@ impl Reader<'_> {
             ("[]", _, Some(Node { kind: Kind::Int(at @ 0..4), .. })) if call.args.len() == 1 => {
                 Some(self.flow.part(slot, Part::Item(*at as usize)))
             }
+            ("first" | "last" | "take" | "drop", _, Some(_)) => Some(slot),
+            ("[]", _, Some(Node { kind: Kind::Range { .. }, .. })) => Some(slot),
             ("[]" | "first" | "last" | "shift" | "pop" | "fetch", ..) => Some(self.flow.part(slot, Part::Element)),
             ("sum" | "min" | "max", _, None) if call.block.is_none() => {
                 let element = self.flow.part(slot, Part::Element);

@@ -7,7 +7,8 @@ use crate::ruby::{Call, Kind, Node};
 
 /// Their blocks are given each element.
 const EACH: &str = "each map flat_map collect any? all? none? one? each_with_index each_with_object with_index with_object sum \
-    group_by reverse_each filter_map count map! collect! partition each_value each_pair find_index transform_values";
+    group_by reverse_each filter_map count map! collect! partition each_value each_pair find_index transform_values \
+    to_h index_by";
 /// So are these', and they give back some of the collection.
 const FILTERS: &str =
     "select reject filter find_all sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";

@@ -1,0 +1,40 @@
+//! Words for a local variable whose value traces back to nothing that has a name.
+
+use super::terms::{Term, spelled_out};
+use crate::ruby::{Call, Kind, MethodDef, Node};
+
+/// These say nothing of what they hold.
+const VAGUE: &str = "result value temp data object item element entry match matches found current other string text \
+    output input first last next prev index list array hash args opts options klass line char part parts rest";
+
+/// The variable's own name, where that says something and it has this one value throughout the method.
+pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
+    let is_sought = value.call().is_some_and(is_finder);
+    let is_telling =
+        name.len() > 3 && name.starts_with(char::is_lowercase) && !VAGUE.split_whitespace().any(|it| it == name);
+    let is_computed = value.call().is_some_and(|call| call.name != "new");
+    (is_telling && is_computed && is_fixed(method, name)).then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
+}
+
+fn is_finder(call: &Call) -> bool {
+    matches!(call.name.split('_').next(), Some("find" | "detect" | "lookup"))
+        && !call.name.ends_with(['!', '?'])
+        && !matches!(call.name.as_str(), "find_all" | "find_each" | "find_index")
+}
+
+/// Whether it is assigned once, and nothing is added to it or taken from it.
+fn is_fixed(method: &MethodDef, name: &str) -> bool {
+    let (is_it, mut changes) = (|node: &Node| node.variable() == Some(name), 0);
+    let is_changing = |message: &str| matches!(message, "<<" | "push" | "shift" | "pop") || message.ends_with('!');
+    method.body().into_iter().for_each(|body| {
+        body.walk(&mut |node| {
+            changes += usize::from(match &node.kind {
+                Kind::Assign { target, .. } => is_it(target),
+                Kind::Destructure { targets, .. } => targets.iter().any(is_it),
+                Kind::Call(call) => call.args.len() < 2 && is_changing(&call.name) && call.receiver.iter().any(is_it),
+                _ => false,
+            })
+        })
+    });
+    changes == 1
+}

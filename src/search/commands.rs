@@ -1,0 +1,103 @@
+//! What a method tells its collaborators, beyond what is sent to the doubles that it is handed: commands to a double
+//! inside another value, and the happy path's commands that a context leaves out.
+
+use super::invent::{answers_of, is_stand_in, is_verified};
+use super::observation::Fact;
+use super::program::{Program, collaborators, variable};
+use super::stubs::{as_named, named};
+use super::witnesses::Examiner;
+use super::{Purpose, Witness};
+use crate::code::{Expr, is_identifier};
+use crate::english;
+use crate::probe::Reply;
+use std::collections::BTreeSet;
+
+/// A reply lists no more, so of a longer talk nothing can be said to be missing.
+const MOST_MESSAGES: usize = 12;
+
+impl Examiner<'_, '_> {
+    pub fn commands(&mut self) {
+        let spelled: Vec<Program> = self.case.witnesses.iter().map(|it| self.with_inner_names(&it.program)).collect();
+        let mut told: Vec<Fact> = Vec::new();
+        for (at, spelled) in spelled.into_iter().enumerate() {
+            let is_named = spelled != self.case.witnesses[at].program;
+            let may_be_silent = at > 0 && self.first_command(&spelled, &self.case.witnesses[at], None).is_some();
+            if !is_named && !may_be_silent {
+                continue;
+            }
+            let (facts, replies) = self.facts(&spelled);
+            let silence = self.first_command(&spelled, &self.case.witnesses[at], Some(&replies[0])).filter(|_| at > 0);
+            let witness = &mut self.case.witnesses[at];
+            if witness.facts.iter().all(|fact| fact.holds_in(&replies[0])) {
+                let is_inner = |fact: &Fact| matches!(fact, Fact::Sends { to, .. } if has_name(&spelled, to));
+                let news: Vec<Fact> = facts.into_iter().filter(|it| is_inner(it) && !told.contains(it)).collect();
+                told.extend(news.iter().cloned());
+                witness.facts.extend(news.into_iter().chain(silence));
+                witness.spelled = spelled;
+            }
+        }
+    }
+
+    /// The first command of the happy path that a context's doubles could take and, by the reply, were not sent.
+    fn first_command(&self, program: &Program, witness: &Witness, reply: Option<&Reply>) -> Option<Fact> {
+        let is_raising = witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. }));
+        let is_plain = matches!(witness.purpose, Purpose::Context(_)) && program.steps.is_empty() && !is_raising;
+        let happy = self.case.witnesses.first().filter(|_| is_plain)?;
+        happy.facts.iter().find_map(|fact| {
+            let Fact::Sends { to, name, .. } = fact else { return None };
+            let is_unsent = |reply: &Reply| {
+                reply.messages.len() < MOST_MESSAGES
+                    && reply.messages.iter().all(|it| it.0.as_ref() != Some(to) || it.1 != *name)
+            };
+            (!name.ends_with('?') && takes(program, to, name) && reply.is_none_or(is_unsent)).then(|| Fact::Sends {
+                to: to.clone(),
+                name: name.clone(),
+                args: Vec::new(),
+                times: 0,
+            })
+        })
+    }
+
+    /// The program with a name for each double that lies inside another value, and takes a command.
+    fn with_inner_names(&self, program: &Program) -> Program {
+        let (mut changed, mut labels) = (program.clone(), BTreeSet::new());
+        let takes_command = |double: &Expr| {
+            let mut messages = answers_of(double).into_iter().filter_map(|(name, _)| name.text());
+            is_stand_in(double) && !is_verified(double) && messages.any(|name| self.is_command(name))
+        };
+        let mut name = |part: &mut Expr| {
+            let role = part.call().filter(|_| takes_command(part)).and_then(|it| it.args[0].value.text());
+            let label = role.map(english::snake_case).filter(|it| is_identifier(it) && !crate::ruby::is_reserved(it));
+            if let Some(label) = label.filter(|label| crate::settle::is_free(label) && labels.insert(label.clone())) {
+                *part = named(&label, part.clone());
+            }
+        };
+        let built = changed.receiver.iter_mut().flat_map(collaborators);
+        for holder in changed.args.iter_mut().chain(built).map(|arg| &mut arg.value) {
+            let is_plain = matches!(holder, Expr::Array(_) | Expr::Hash(_)) || is_stand_in(holder);
+            holder.children_mut().into_iter().filter(|_| is_plain).for_each(|child| child.rewrite(&mut name));
+        }
+        changed
+    }
+}
+
+fn has_name(program: &Program, watched: &str) -> bool {
+    inner_double(program, watched).is_some()
+}
+
+fn inner_double<'p>(program: &'p Program, watched: &str) -> Option<&'p Expr> {
+    let holders = program.args.iter().map(|arg| &arg.value).chain(&program.receiver);
+    let mut found = None;
+    let is_it = |(label, _): &(&str, &Expr)| watched.strip_prefix("stub_") == Some(label);
+    holders.for_each(|holder| holder.walk(&mut |part| found = found.or(as_named(part).filter(is_it))));
+    found.map(|(_, double)| double)
+}
+
+/// Whether the watched object is a double that answers the message.
+fn takes(program: &Program, watched: &str, message: &str) -> bool {
+    let given = program.args.iter().find(|arg| variable(arg) == watched);
+    let mut built = program.receiver.iter().filter_map(Expr::call).flat_map(|call| &call.args);
+    let own = given.or_else(|| built.find(|arg| watched.strip_prefix("own_") == Some(&arg.name)));
+    let double = own.map(|arg| &arg.value).or_else(|| inner_double(program, watched)).filter(|it| is_stand_in(it));
+    double.into_iter().flat_map(answers_of).any(|(name, _)| name.text() == Some(message))
+}
