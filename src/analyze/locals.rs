@@ -3,15 +3,18 @@
 use super::terms::{Term, spelled_out};
 use crate::ruby::{Call, Kind, MethodDef, Node};
 
-/// These say nothing of what they hold.
-const VAGUE: &str = "result value temp data object item element entry match matches found current other string text \
-    output input first last next prev index list array hash args opts options klass line char part parts rest";
+/// A name with one of these words says too little of what it holds.
+const VAGUE: &str = "result value temp data object obj item element entry match matches found returned current curr cur other \
+    string str text output input first last next prev index list array hash args opts options klass line char part parts rest";
 
 /// The variable's own name, where that says something and it has this one value throughout the method.
 pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
     let is_sought = value.call().is_some_and(is_finder);
-    let is_telling =
-        name.len() > 3 && name.starts_with(char::is_lowercase) && !VAGUE.split_whitespace().any(|it| it == name);
+    let is_word = |word: &str| {
+        let is_spoken = word.chars().all(|c| c.is_ascii_lowercase()) && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+        is_spoken && !VAGUE.split_whitespace().any(|vague| vague == word)
+    };
+    let is_telling = name.len() > 3 && name.split('_').all(is_word);
     let is_computed = value.call().is_some_and(|call| call.name != "new");
     (is_telling && is_computed && is_fixed(method, name)).then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
 }

@@ -27,6 +27,7 @@ mod pool;
 mod prepared;
 mod program;
 mod rails;
+mod recoveries;
 mod repetition;
 mod restating;
 mod rivals;
@@ -203,6 +204,7 @@ pub fn findings(
     drop_redundant(knowledge, &pool, &mut cases);
     examine(&mut hunts, &mut cases, 3, &|_, examiner| {
         examiner.any_witness();
+        examiner.recovery();
         examiner.survivors(is_short);
         examiner.confirm_accidents();
     });

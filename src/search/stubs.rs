@@ -22,6 +22,8 @@ pub enum Answer {
     /// One value for the first call, and another for the rest.
     InTurn(Expr, Expr),
     Raises(Expr),
+    /// An error for the first call, and a value for the rest.
+    Recovers(Expr, Expr),
     /// The values for the block, and what is returned in place of its result.
     Yields(Vec<Expr>, Option<Expr>),
     /// Returns the size of its argument, as `write` does.
@@ -33,9 +35,10 @@ impl Answer {
     fn of(answer: &Expr) -> Self {
         match answer {
             Expr::Call(call) if call.name == "raise" => Self::Raises(call.args[0].value.clone()),
-            Expr::Call(call) if call.name == IN_TURN => {
-                Self::InTurn(call.args[0].value.clone(), call.args[1].value.clone())
-            }
+            Expr::Call(call) if call.name == IN_TURN => match Self::of(&call.args[0].value) {
+                Self::Raises(error) => Self::Recovers(error, call.args[1].value.clone()),
+                _ => Self::InTurn(call.args[0].value.clone(), call.args[1].value.clone()),
+            },
             Expr::Call(call) if call.name == "yield" => {
                 Self::Yields(call.args.iter().map(|arg| arg.value.clone()).collect(), None)
             }
@@ -173,6 +176,10 @@ impl Stub {
             Answer::Returns(value) => message.send("and_return", [value]),
             Answer::InTurn(first, rest) => message.send("and_return", [first, rest]),
             Answer::Raises(error) => message.send("and_raise", [error]),
+            Answer::Recovers(error, value) => {
+                let lambda = |line| Expr::Lambda(Block { params: vec!["*".into()], body: vec![line] });
+                message.send("and_invoke", [lambda(raising(&error)), lambda(value)])
+            }
             Answer::Yields(values, None) => message.send("and_yield", values),
             Answer::Yields(values, Some(value)) => message.send("and_yield", values).send("and_return", [value]),
             Answer::Measures => {
@@ -206,6 +213,7 @@ impl Stub {
             "receive" => return Some(Stub::new(allowed, given.text()?, Expr::Nil)),
             "and_return" if response.args.len() == 2 => in_turn(given, response.args[1].value.clone()),
             "and_raise" => Expr::function("raise", [given]),
+            "and_invoke" => in_turn(given.children().pop()?.clone(), response.args[1].value.children().pop()?.clone()),
             _ => given,
         };
         Some(Stub::new(allowed, first(response.receiver.as_ref()?)?.text()?, answer))
@@ -221,6 +229,17 @@ pub fn stubbed(object: Expr, name: &str, method: &str, answer: Expr) -> Expr {
 /// The answer that calls the block.
 pub fn yielding(values: Vec<Expr>, result: Option<Expr>) -> Expr {
     result.into_iter().fold(Expr::function("yield", values), |it, result| it.send(RETURNING, [result]))
+}
+
+/// `raise(Error, 'text')`, as RuboCop would have it.
+pub fn raising(error: &Expr) -> Expr {
+    match error.call().filter(|made| made.name == "new" && made.args.len() < 2) {
+        Some(made) => {
+            let class = made.receiver.iter().cloned().map(Arg::positional);
+            Call::new(None, "raise", class.chain(made.args.clone()).collect()).into()
+        }
+        None => Expr::function("raise", [error.clone()]),
+    }
 }
 
 pub fn in_turn(first: Expr, rest: Expr) -> Expr {

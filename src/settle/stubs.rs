@@ -70,11 +70,13 @@ pub fn clause(stub: &Stub) -> String {
         };
     }
     let mut inner = None;
-    stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
+    let lasting = Some(&stub.answer).filter(|_| !matches!(stub.does(), Answer::Recovers(..)));
+    lasting.unwrap_or(&Expr::Nil).walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(_), _) if stub.target == Expr::constant("Thread") => "the thread has yet to run".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
         (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(&error)),
+        (Answer::Recovers(..), _) => format!("{} fails once and then succeeds", action(stub, &name)),
         (Answer::Returns(value), _) if as_named(&value).is_some() => {
             format!("{} succeeds", action(stub, &name))
         }

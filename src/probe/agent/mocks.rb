@@ -73,6 +73,10 @@ module WhenwithAgent
         Message.new(name, proc { |&block| answer.call(&block).then { values.size > 1 ? values.shift : values.first } })
       end
 
+      def and_invoke(*answers)
+        Message.new(name, proc { (answers.size > 1 ? answers.shift : answers.first).call })
+      end
+
       def and_raise(*error)
         STAGE.planted << error.first
         Message.new(name, proc { raise(*error) })

@@ -3,7 +3,7 @@
 use super::Inventor;
 use super::hosts::class_in;
 use super::stand_ins::{answers_of, is_stand_in, without_answer};
-use crate::code::{Arg, Call, Expr};
+use crate::code::Expr;
 use crate::english;
 use crate::goals::Role;
 use crate::probe::Trace;
@@ -11,7 +11,7 @@ use crate::ruby::{self, Begin, Kind, MethodId, Node, ParamKind};
 use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
-use crate::search::stubs::{in_turn, stubbed, yielding};
+use crate::search::stubs::{in_turn, raising, stubbed, yielding};
 
 const MAX_PROGRAMS: usize = 8;
 const WRAPPERS: [&str; 4] = ["transaction", "synchronize", "with_lock", "with_connection"];
@@ -41,10 +41,9 @@ impl<'a> Inventor<'a> {
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
             let Kind::Begin(begin) = &node.kind else { continue };
             for error in self.rescued(method, begin) {
-                let raising = Expr::function("raise", [error]);
-                found.extend(failing_in_host(program, &spelled_out(&raising)));
+                found.extend(failing_in_host(program, &raising(&error)));
                 begin.body.iter().for_each(|body| {
-                    body.walk(&mut |inner| found.extend(self.failing_at(program, method, inner, &raising)))
+                    body.walk(&mut |inner| found.extend(self.failing_at(program, method, inner, &error)))
                 });
             }
         }
@@ -85,13 +84,14 @@ impl<'a> Inventor<'a> {
     }
 
     /// What raises is the block, a double, or a class of the project's other than the one that is described.
-    fn failing_at(&self, program: &Program, method: MethodId, node: &Node, raising: &Expr) -> Vec<Program> {
+    fn failing_at(&self, program: &Program, method: MethodId, node: &Node, error: &Expr) -> Vec<Program> {
         if matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| self.runs_block(method, call)) {
             return Vec::from_iter(
-                program.block.as_ref().map(|_| Program { block: Some(spelled_out(raising)), ..program.clone() }),
+                program.block.as_ref().map(|_| Program { block: Some(raising(error)), ..program.clone() }),
             );
         }
         let Some(call) = node.call().filter(|call| !call.is_on_self()) else { return Vec::new() };
+        let raising = &Expr::function("raise", [error.clone()]);
         let (index, path) = (self.knowledge.index, call.receiver.as_ref().and_then(Node::constant));
         let class = path.and_then(|path| index.resolve(path, &index.methods[method].nesting));
         let is_other = |class: &String| {
@@ -185,20 +185,6 @@ fn restubbed(program: &Program, at: usize, message: &str, answer: &Expr) -> Prog
     let name = role.filter(|name| crate::code::is_identifier(name) && !ruby::is_reserved(name));
     let bare = without_answer(double, message);
     program.with_part(at, stubbed(bare, name.as_deref().unwrap_or("collaborator"), message, answer.clone()))
-}
-
-/// `raise(Error, 'text')`, as RuboCop would have it.
-fn spelled_out(raising: &Expr) -> Expr {
-    let made = raising.call().and_then(|call| call.args[0].value.call());
-    match made.filter(|made| made.name == "new" && made.args.len() < 2) {
-        Some(made) => Call::new(
-            None,
-            "raise",
-            made.receiver.iter().cloned().map(Arg::positional).chain(made.args.clone()).collect(),
-        )
-        .into(),
-        None => raising.clone(),
-    }
 }
 
 /// Whether a double answers a message whose whole purpose is to run its block, and does not.

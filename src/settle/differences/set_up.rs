@@ -14,7 +14,7 @@ use crate::settle::stubs;
 impl Wording<'_> {
     /// Beside a stub of the same method, it is told by the inputs that differ.
     pub(super) fn stub(&mut self, stub: &Stub, twin: Option<&Stub>) {
-        let twin = twin.filter(|_| !stub.is_exiting());
+        let twin = twin.filter(|_| !stub.is_exiting() && !matches!(stub.does(), Answer::Recovers(..)));
         let (before, theirs) = (self.clauses.len(), twin.map(Stub::inputs).unwrap_or_default());
         for (words, input) in stub.inputs().into_iter().filter(|(words, _)| !words.is_empty() && twin.is_some()) {
             let usual = theirs.iter().find(|(other, _)| *other == words).map(|(_, usual)| *usual);

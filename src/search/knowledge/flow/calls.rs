@@ -9,6 +9,8 @@ const SAME_VALUE: &str = "dup clone freeze to_s to_str to_sym to_i to_f to_a to_
     flatten uniq sort reverse abs force_encoding b tap lstrip rstrip capitalize encode scrub merge! symbolize_keys \
     transform_keys with_indifferent_access reverse_merge deep_merge deep_dup presence";
 
+const OF_PLAIN_VALUES: &str = "size length count split first last keys values round chars lines sum min max join";
+
 impl Reader<'_> {
     pub fn call(&mut self, call: &Call) -> Option<SlotId> {
         let name = call.name.as_str();
@@ -58,6 +60,9 @@ impl Reader<'_> {
     /// A message to a value that is followed.
     fn sent(&mut self, slot: SlotId, call: &Call, key: Option<&Expr>) -> Option<SlotId> {
         let (name, first) = (call.name.as_str(), call.args.first());
+        if let Some(field) = self.field_of(slot, call) {
+            return Some(field);
+        }
         // These go to an enumerator, which shares the slot of its collection.
         self.flow.slots[slot].methods.extend((!is_among("with_index with_object", name)).then(|| name.to_owned()));
         self.flow.slots[slot].takes_commands |=
@@ -142,6 +147,16 @@ impl Reader<'_> {
         }
     }
 
+    /// What a reader gives of a hash that is read as an object.
+    fn field_of(&mut self, slot: SlotId, call: &Call) -> Option<SlotId> {
+        let is_reader = call.args.is_empty() && call.block.is_none() && !call.name.ends_with(['?', '!']);
+        let is_own = !is_among(SAME_VALUE, &call.name) && !is_among(OF_PLAIN_VALUES, &call.name);
+        (self.open.contains(&slot) && is_reader && is_own).then_some(())?;
+        let field = self.flow.part(slot, Part::Key(Expr::str(&call.name)));
+        self.open.push(field);
+        Some(field)
+    }
+
     /// Whether a variable that is no number chooses a part of a parsed document, as the name of an environment does.
     fn is_section_of(&self, slot: SlotId, key: &Node) -> bool {
         let is_number = |name: &str| super::super::plausible(name).first().is_some_and(|it| it.number().is_some());
@@ -154,7 +169,14 @@ impl Reader<'_> {
         let name = call.name.as_str();
         if let Some(format) = Format::parsed_by(call) {
             let slot = self.flow.slot("data");
-            return Some(self.flow.documents.entry(self.id).or_insert((format, slot)).1);
+            let slot = self.flow.documents.entry(self.id).or_insert((format, slot)).1;
+            self.open.extend(call.args.iter().any(|option| option.any(&is_open_struct)).then_some(slot));
+            return Some(slot);
+        }
+        if let ("new", Some(class), [fields]) = (name, &call.receiver, &call.args[..])
+            && is_open_struct(class)
+        {
+            return self.visit(fields).inspect(|slot| self.open.push(*slot));
         }
         if call.is_on_self() && call.args.is_empty() {
             return self.variable(&format!("@{name}"));
@@ -202,6 +224,10 @@ impl Reader<'_> {
         }
         None
     }
+}
+
+fn is_open_struct(node: &Node) -> bool {
+    node.constant().is_some_and(|path| path.trim_start_matches("::") == "OpenStruct")
 }
 
 /// Whether a `delete` is that of a text, and takes no key.

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 pub fn read(flow: &mut Flow, index: &Index, id: MethodId) {
     let method = &index.methods[id];
     let locals = method.def.params.iter().map(|param| param.name.clone()).zip(flow.parameters[id].clone()).collect();
-    let mut reader = Reader { flow, index, method, id, locals, names: HashMap::new() };
+    let mut reader = Reader { flow, index, method, id, locals, names: HashMap::new(), open: Vec::new() };
     let last = method.body().and_then(|body| reader.visit(body));
     reader.returned(last);
 }
@@ -22,6 +22,8 @@ pub(super) struct Reader<'a> {
     locals: HashMap<String, SlotId>,
     /// The parameters of blocks that go through a fixed list, each with that list.
     pub names: HashMap<String, Vec<Expr>>,
+    /// The hashes that it reads as objects, through `OpenStruct`.
+    pub open: Vec<SlotId>,
 }
 
 impl Reader<'_> {
