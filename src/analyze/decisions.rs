@@ -163,7 +163,11 @@ pub fn of_chain(scope: &Scope, tests: &[(&Node, bool)], are_guards: bool) -> Opt
     let passes: Option<Vec<(Claim, bool)>> =
         passes.map(|(atom, truthy)| Some((conditions::claim(scope, atom)?, truthy))).collect();
     let otherwise = match passes {
-        Some(passes) if is_range => conjunction(&passes[passes.len() - 1..]),
+        Some(passes)
+            if is_range || is_one_subject && passes[passes.len() - 1].0.kind == CharacteristicKind::Presence =>
+        {
+            conjunction(&passes[passes.len() - 1..])
+        }
         _ if is_one_subject => anything_else(&lead.subject),
         Some(passes) if passes.len() <= 2 => conjunction(&passes),
         _ if are_guards => "no early exit applies".into(),

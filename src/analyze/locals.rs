@@ -9,7 +9,7 @@ const VAGUE: &str = "result value temp data object obj item element entry match 
 
 /// The variable's own name, where that says something and it has this one value throughout the method.
 pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
-    let is_sought = value.call().is_some_and(is_finder);
+    let is_sought = value.call().is_some_and(Call::is_finder);
     let is_word = |word: &str| {
         let is_spoken = word.chars().all(|c| c.is_ascii_lowercase()) && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         is_spoken && !VAGUE.split_whitespace().any(|vague| vague == word)
@@ -17,12 +17,6 @@ pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
     let is_telling = name.len() > 3 && name.split('_').all(is_word);
     let is_computed = value.call().is_some_and(|call| call.name != "new");
     (is_telling && is_computed && is_fixed(method, name)).then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
-}
-
-fn is_finder(call: &Call) -> bool {
-    matches!(call.name.split('_').next(), Some("find" | "detect" | "lookup"))
-        && !call.name.ends_with(['!', '?'])
-        && !matches!(call.name.as_str(), "find_all" | "find_each" | "find_index")
 }
 
 /// Whether it is assigned once, and nothing is added to it or taken from it.

@@ -121,6 +121,10 @@ impl Goals {
         self.questions.get(&self.site(goal).first).copied()
     }
 
+    pub fn iterates(&self, method: MethodId) -> bool {
+        self.iterations.contains_key(&method)
+    }
+
     /// Whether a run came to a collection that the method goes through, and took no element of any.
     pub fn skips_iterations(&self, method: MethodId, is_met: impl Fn(GoalId) -> bool) -> bool {
         let all = self.iterations.get(&method).map_or(&[][..], Vec::as_slice);

@@ -333,6 +333,13 @@ impl Call {
         self.receiver.as_ref().is_none_or(|receiver| matches!(receiver.kind, Kind::SelfRef))
     }
 
+    /// Whether its name says that it gives one thing that it looks for, or nil.
+    pub fn is_finder(&self) -> bool {
+        matches!(self.name.split('_').next(), Some("find" | "detect" | "lookup"))
+            && !self.name.ends_with(['!', '?'])
+            && !matches!(self.name.as_str(), "find_all" | "find_each" | "find_index")
+    }
+
     /// The parameters and body of a literal block.
     pub fn literal_block(&self) -> Option<(&[Param], Option<&Node>)> {
         match &self.block.as_ref()?.kind {

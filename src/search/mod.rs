@@ -26,6 +26,7 @@ mod pinning;
 mod pool;
 mod prepared;
 mod program;
+mod questions;
 mod rails;
 mod recoveries;
 mod repetition;

@@ -2,7 +2,7 @@
 //! is asked of them and are doubles, and an object that only its class can build is called through that class.
 
 use super::host::Host;
-use super::invent::{answers_of, without_answers};
+use super::invent::{answers_of, members, without_answers};
 use super::observation::Fact;
 use super::program::{Program, RECEIVER};
 use super::soundness::is_sound;
@@ -12,21 +12,30 @@ use crate::probe::{Mode, Value};
 use std::collections::BTreeSet;
 
 const MOST_MESSAGES: usize = 24;
+const MOST_KEPT: usize = 3;
 
 impl Examiner<'_, '_> {
     pub fn restate(&mut self) {
-        for at in 0..self.case.witnesses.len() {
-            let inventor = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new());
-            let doubled = inventor.with_doubles(&self.case.witnesses[at].program);
-            if doubled != self.case.witnesses[at].program {
-                let fresh = self.likely_facts(&doubled);
-                self.put(at, doubled, &|fact| with_names(fact, &fresh));
-            }
-        }
+        (0..self.case.witnesses.len()).for_each(|at| self.put_doubles(at));
         for (at, bare) in self.with_asked_answers().into_iter().enumerate() {
             self.put(at, bare, &|fact| fact);
+            self.put(at, self.with_commands_done(&self.case.witnesses[at].program), &|fact| fact);
             if let Some(program) = self.through_class(&self.case.witnesses[at].program) {
                 self.put(at, program, &about_argument);
+            }
+        }
+    }
+
+    /// A `Struct` that the result holds may have to stay one.
+    fn put_doubles(&mut self, at: usize) {
+        let program = self.case.witnesses[at].program.clone();
+        let structs = program.parts().into_iter().filter(|part| members(part).is_some()).take(MOST_KEPT);
+        let structs: Vec<Option<&Expr>> = structs.map(Some).collect();
+        for kept in [None].into_iter().chain(structs.clone()).filter(|_| !structs.is_empty()) {
+            let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&program, kept);
+            if doubled != program && self.case.witnesses[at].program == program {
+                let fresh = self.likely_facts(&doubled);
+                self.put(at, doubled, &|fact| with_names(fact, &fresh));
             }
         }
     }
@@ -43,6 +52,22 @@ impl Examiner<'_, '_> {
             }
         }
         programs
+    }
+
+    /// The program with `true` for the answer to each command, where the code makes no use of that.
+    fn with_commands_done(&self, program: &Program) -> Program {
+        let is_idle =
+            |name: &str| self.is_command(name) && self.knowledge.answer(None, name).is_unused() && !self.is_value(name);
+        let (parts, mut changed) = (program.parts(), program.clone());
+        let answers = parts.iter().flat_map(|part| answers_of(part));
+        let idle = answers.filter(|(name, it)| **it != Expr::Nil && name.text().is_some_and(is_idle));
+        let mut places: Vec<usize> =
+            idle.filter_map(|(_, answer)| parts.iter().position(|part| std::ptr::eq(*part, answer))).collect();
+        places.sort_unstable();
+        for at in places.into_iter().rev() {
+            changed = changed.with_part(at, Expr::Bool(true));
+        }
+        changed
     }
 
     fn takes_same_way(&mut self, at: usize, program: &Program) -> bool {

@@ -8,8 +8,8 @@ use super::likeness::is_lifelike;
 use super::needs::Needs;
 use super::pool::Pool;
 use super::program::Program;
-use super::soundness::{self, is_sound};
-use super::variants;
+use super::soundness::{self, BLANK_POORNESS, is_sound};
+use super::{lending, variants};
 use crate::code::{Call, Expr};
 use crate::probe::{Mode, Reply, Session};
 use crate::ruby::MethodId;
@@ -79,6 +79,23 @@ impl<'a> Shrinker<'a, '_> {
         let guessed = self.first(&guesses, &keeps).map(|guess| self.on_plainer_receiver(guess, &keeps));
         let best = guessed.or_else(|| self.shrink(found, None, &keeps))?;
         Some(self.with_echoes(best).0)
+    }
+
+    /// A first example that shows more than this one, which returns nothing or goes through empty collections.
+    pub fn livelier(&mut self, blank: &Program, poorness: u8) -> Option<(Program, u8)> {
+        let (knowledge, pool, method) = (self.knowledge, self.pool, self.method);
+        let mut programs = self.inventor(&mut Dice::new(0, "plain")).with_large_numbers(blank);
+        if knowledge.goals.iterates(method) {
+            let others = lending::with_other_objects(pool, &knowledge.index.methods[method].owner, [blank].into_iter());
+            programs.extend(others.into_iter().flat_map(|list| list.into_iter().rev().take(BATCH)));
+            programs.extend(lending::in_other_states(pool, blank).into_iter().flat_map(|list| list.take(BATCH)));
+        }
+        programs.retain(|program| cost::fits(program, cost::of(blank) + soundness::LIVELINESS_COST));
+        let of = |program: &Program, reply: &Reply| soundness::poorness(knowledge, method, program, reply);
+        let (program, reply) =
+            self.first(&programs, &|program, reply| of(program, reply) < poorness.min(BLANK_POORNESS))?;
+        let poorness = of(&program, &reply);
+        Some((program, poorness))
     }
 
     /// A guess takes the first receiver that was ever built, which may hold whatever the dice gave its options.

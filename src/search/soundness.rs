@@ -13,6 +13,8 @@ use crate::ruby::MethodId;
 
 pub const RAISING_POORNESS: u8 = 8;
 pub const BLANK_POORNESS: u8 = 3;
+/// What a first example may cost beyond a blank one.
+pub const LIVELINESS_COST: usize = 80;
 
 /// Whether a spec could do what this program did. Commands that were meant for a copy of a module must stay with it.
 pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> bool {

@@ -6,11 +6,12 @@ use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
 use super::program::{Program, RECEIVER, Stub};
 use super::shrink::Shrinker;
+use super::soundness::BLANK_POORNESS;
 use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::{Mode, Reply, Request, Session};
-use crate::ruby::{Call, MethodId, Node};
+use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MUTANTS_PER_WITNESS: usize = 40;
@@ -73,6 +74,9 @@ impl<'s> Examiner<'_, 's> {
     /// A witness for each leaf that was reached, and for any other context with none below it.
     pub fn outline(&mut self) {
         if let Some((found, poorness)) = self.hunt.anchor.clone() {
+            let is_blank = poorness >= BLANK_POORNESS && self.knowledge.facts.rails.is_none();
+            let livelier = is_blank.then(|| self.shrinker().livelier(&found, poorness)).flatten();
+            let (found, poorness) = livelier.unwrap_or((found, poorness));
             self.hunt.anchor = Some((self.shrinker().ordinary(&found, poorness).unwrap_or(found), poorness));
         }
         let wanted = self.hunt.wanted.clone();
@@ -234,32 +238,6 @@ impl<'s> Examiner<'_, 's> {
             facts.retain(|fact| !is_reading(fact));
         }
         facts
-    }
-
-    /// Whether a message only fetches an answer, so that the set-up has said all there is to say of it.
-    fn is_question(&self, name: &str, args: &[crate::probe::Value], times: usize) -> bool {
-        let is_used = || !self.knowledge.answer(None, name).is_unused();
-        let is_reader = || self.knowledge.index.classes.values().any(|it| it.attributes.iter().any(|it| it.0 == name));
-        let is_chained = || {
-            let calls = self.knowledge.calls_in(&self.case.scope).into_iter();
-            calls.filter_map(|call| call.receiver.as_ref()?.call()).any(|inner| inner.name == name)
-        };
-        let is_passed = || {
-            let passed = self.knowledge.calls_in(&self.case.scope).into_iter().flat_map(|call| &call.args);
-            let is_it = |node: &Node| node.call().is_some_and(|call| call.name == name);
-            passed.flat_map(|arg| arg.children().into_iter().flat_map(Node::children).chain([arg])).any(is_it)
-        };
-        name.ends_with('?')
-            || name == "[]"
-            || (args.is_empty() || times > 1) && (is_used() || is_reader() || is_chained())
-            || args.is_empty() && is_passed()
-    }
-
-    /// Whether the code sends it for what it does: with arguments, or with no use for the answer.
-    pub(super) fn is_command(&self, name: &str) -> bool {
-        let mut sent = self.knowledge.calls_in(&self.case.scope).into_iter().filter(|call| call.name == name);
-        let is_told = |call: &Call| !call.args.is_empty() || !self.is_question(name, &[], 1);
-        !name.ends_with('?') && name != "[]" && sent.any(is_told)
     }
 
     pub(super) fn is_writable(&self, part: &Expr) -> bool {

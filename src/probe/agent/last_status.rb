@@ -20,7 +20,8 @@ module WhenwithAgent
         return unless status
 
         take_over
-        ($__status = new(status.to_i)).success?
+        @pid = (@pid || Process.pid) + 1
+        ($__status = new(@pid, status.to_i)).success?
       end
 
       def forget
@@ -37,9 +38,10 @@ module WhenwithAgent
       end
     end
 
-    attr_reader :exitstatus
+    attr_reader :pid, :exitstatus
 
-    def initialize(exitstatus)
+    def initialize(pid, exitstatus)
+      @pid = pid
       @exitstatus = exitstatus
     end
 
@@ -57,11 +59,6 @@ module WhenwithAgent
 
     def to_i
       exitstatus << 8
-    end
-
-    # It differs from run to run, as a real one does.
-    def pid
-      Process.pid + Machine.drift
     end
 
     def to_s

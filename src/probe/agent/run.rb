@@ -107,7 +107,11 @@ module WhenwithAgent
     end
 
     def blank?(result)
-      String === result || Array === result || Hash === result ? result.empty? : [nil, false].include?(result)
+      case result
+      when String, Array, Hash then result.empty?
+      when Integer, Float then result.zero? && !defined?(::Rails)
+      else [nil, false].include?(result)
+      end
     end
 
     def attempt(target)

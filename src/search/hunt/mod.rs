@@ -25,7 +25,7 @@ use super::leaves::Wanted;
 use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
-use super::soundness::{BLANK_POORNESS, RAISING_POORNESS, poorness};
+use super::soundness::{BLANK_POORNESS, LIVELINESS_COST, RAISING_POORNESS, poorness};
 use crate::goals::GoalId;
 use crate::probe::{Memory, Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
@@ -328,13 +328,13 @@ impl Hunt {
     fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
         let worth = |known: u8| match known {
             RAISING_POORNESS.. => 120,
-            BLANK_POORNESS.. if knowledge.facts.rails.is_none() => 80,
+            BLANK_POORNESS.. if knowledge.facts.rails.is_none() => LIVELINESS_COST,
             _ => 30,
         };
         program.sequel.is_none()
             && self.anchor.as_ref().is_none_or(|(anchor, known)| {
                 poorness(knowledge, self.method, program, reply) < *known
-                    && cost::of(program) <= cost::of(anchor) + worth(*known)
+                    && cost::fits(program, cost::of(anchor) + worth(*known))
             })
     }
 

@@ -83,7 +83,7 @@ impl<'a> Inventor<'a> {
         paths.filter_map(error).collect()
     }
 
-    /// What raises is the block, a double, or a class of the project's other than the one that is described.
+    /// What raises is the block, a double, a stub, or a class of the project's other than the one that is described.
     fn failing_at(&self, program: &Program, method: MethodId, node: &Node, error: &Expr) -> Vec<Program> {
         if matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| self.runs_block(method, call)) {
             return Vec::from_iter(
@@ -100,7 +100,13 @@ impl<'a> Inventor<'a> {
             call.name != "new" && !is_described && !is_built && index.lookup(class, true, &call.name).is_some()
         };
         let stub = class.filter(is_other).map(|class| Stub::new(Expr::constant(&class), &call.name, raising.clone()));
-        let on_class = stub.and_then(|stub| program.with_stub(stub));
+        let on_class = stub.and_then(|stub| program.with_stub(stub)).or_else(|| {
+            let is_it =
+                |stub: &Stub| stub.name == call.name && path.is_some_and(|it| stub.target == Expr::constant(it));
+            let (at, mut changed) = (program.stubs.iter().position(|it| is_it(it) && !it.isolates)?, program.clone());
+            changed.stubs[at].answer = raising.clone();
+            Some(changed)
+        });
         let program = &self.with_double_for(program, call);
         answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()
     }

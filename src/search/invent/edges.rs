@@ -36,6 +36,18 @@ impl Inventor<'_> {
         numbers.take(MAX_EMPTIED).flat_map(|(at, _)| Expr::extremes().map(|it| program.with_part(at, it))).collect()
     }
 
+    /// Each number well above the largest that the method names, as a limit inside `min` or `max` is no branch.
+    pub fn with_large_numbers(&self, program: &Program) -> Vec<Program> {
+        let named = self.knowledge.literals[self.method].iter().filter_map(Expr::number);
+        let largest = named.filter(|it| *it < 1e7).fold(0.0, f64::max) as i64;
+        let has_limit = largest > 1 && self.knowledge.names_any(self.method, &["min", "max", "clamp"]);
+        let numbers = program.parts().into_iter().enumerate().filter(|(_, it)| has_limit && matches!(it, Expr::Int(_)));
+        numbers
+            .take(MAX_EMPTIED)
+            .map(|(at, _)| program.with_part(at, Expr::Int(largest + (largest / 4).max(1))))
+            .collect()
+    }
+
     /// The receiver as its own argument, where the method asks whether two objects are one.
     fn with_itself(&self, program: &Program) -> Option<Program> {
         self.knowledge.names_any(self.method, &["equal", "object_id", "__id__"]).then_some(())?;

@@ -232,7 +232,11 @@ impl<'a> Inventor<'a> {
             Expr::Call(call) if call.name.ends_with("_double") => {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
                 let at = self.dice.below(answers.len());
-                if let Some((name, answer)) = answers.get_mut(at) {
+                if let Some((_, Expr::Bool(flag))) =
+                    answers.get_mut(at).filter(|it| it.0.text().is_some_and(|it| it.ends_with('?')))
+                {
+                    *flag = !*flag;
+                } else if let Some((name, answer)) = answers.get_mut(at) {
                     let slots = name.text().and_then(|name| shape.results.get(name));
                     let anywhere = || self.knowledge.answer(None, name.text().unwrap_or_default());
                     self.change(answer, &slots.map_or_else(anywhere, |slots| self.knowledge.shape(slots)), depth);

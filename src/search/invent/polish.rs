@@ -160,12 +160,13 @@ impl Inventor<'_> {
             Some(Sort::Bool) => Some(Expr::Bool(false)),
             _ => None,
         });
+        plainer.extend([10, 100].map(Expr::Int).into_iter().filter(|_| matches!(value, Expr::Int(101..))));
         let moments =
             plainer.first().into_iter().flat_map(|usual| [-12, 12].map(|months| dates::moved(usual, months, 0)));
         plainer.extend(moments.flatten().collect::<Vec<_>>());
         plainer.truncate(plainer.iter().position(|other| other == value).unwrap_or(plainer.len()));
         let is_plain_number =
-            matches!(value, Expr::Int(1..=1000)) && plainer.iter().all(|other| matches!(other, Expr::Int(_)));
+            matches!(value, Expr::Int(1..=100)) && plainer.iter().all(|other| matches!(other, Expr::Int(_)));
         if !is_known
             && !is_plain_number
             && !plainer.is_empty()

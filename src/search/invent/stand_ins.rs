@@ -14,6 +14,12 @@ use std::sync::Arc;
 const MOST_ANSWERS: usize = 8;
 /// With those that the code has been seen to ask for.
 const MOST_ASKED: usize = 14;
+/// A stand-in with so few may lie this deep inside another value.
+const FEW_ANSWERS: usize = 3;
+const MOST_DEPTH: usize = 6;
+/// Constants of Ruby's library that the search may not have seen, and that RSpec or another spec may load.
+const LATE_CONSTANTS: &str =
+    "Benchmark Coverage Date Diff Digest Find Logger Matrix Monitor Pathname Set Socket Timeout";
 
 /// A double whose answers the search chooses. It names a role, or else a class that checks it.
 pub fn is_stand_in(value: &Expr) -> bool {
@@ -194,33 +200,45 @@ impl Inventor<'_> {
         Some(with_answers(self.role(role)?, answers))
     }
 
-    /// The program with a double for each `Struct` that stands in, named for its place.
-    pub fn with_doubles(&self, program: &Program) -> Program {
+    /// The program with a double for each `Struct` that stands in, but for one that is `kept`.
+    pub fn with_doubles(&self, program: &Program, kept: Option<&Expr>) -> Program {
         let mut changed = program.clone();
-        changed.args.iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &arg.name));
-        changed.roots_mut().for_each(|root| self.double_inside(root, ""));
+        changed.args.iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &arg.name, kept));
+        changed.roots_mut().for_each(|root| self.double_inside(root, "", kept));
         changed
     }
 
-    /// A block may be run by an object that knows nothing of RSpec, so it is left as it is.
-    fn double_inside(&self, value: &mut Expr, role: &str) {
-        let role = role.trim_end_matches(['?', '!', '=']);
-        let double = members(value).and_then(|_| self.doubled(value, role)).filter(|it| !is_verified(it));
-        if let Some(double) = double {
+    /// Each is named for its place. Any block but that of `tap` may be run by an object that knows nothing of RSpec.
+    fn double_inside(&self, value: &mut Expr, role: &str, kept: Option<&Expr>) {
+        if kept == Some(value) {
+            return;
+        }
+        let double = members(value).and_then(|_| self.doubled(value, role.trim_end_matches(['?', '!', '='])));
+        if let Some(double) = double.filter(|it| !is_verified(it)) {
             *value = double;
         }
+        let inside = |part: &mut Expr, role: &str| self.double_inside(part, role, kept);
         match value {
-            Expr::Array(items) => items.iter_mut().for_each(|item| self.double_inside(item, &english::singular(role))),
-            Expr::Hash(pairs) => pairs.iter_mut().for_each(|(key, value)| {
-                self.double_inside(value, key.text().filter(|key| *key != "new").unwrap_or(role))
-            }),
+            Expr::Array(items) => items.iter_mut().for_each(|item| inside(item, &english::singular(role))),
+            Expr::Hash(pairs) => pairs.iter_mut().for_each(|(key, it)| inside(it, key.text().unwrap_or_default())),
             Expr::Call(call) if call.name.ends_with("_double") => {
-                let role = english::snake_case(call.args[0].value.text().unwrap_or_default());
-                call.args[1..].iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &role));
+                let own = english::snake_case(call.args[0].value.text().unwrap_or_default());
+                let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
+                for (name, answer) in answers {
+                    let name = name.text().filter(|name| *name != "new");
+                    inside(answer, &name.map_or(own.clone(), |name| self.knowledge.answer(None, name).name.clone()));
+                }
             }
             Expr::Call(call) => {
-                call.receiver.iter_mut().for_each(|receiver| self.double_inside(receiver, role));
-                call.args.iter_mut().for_each(|arg| self.double_inside(&mut arg.value, &arg.name));
+                call.receiver.iter_mut().for_each(|receiver| inside(receiver, role));
+                for arg in &mut call.args {
+                    inside(
+                        &mut arg.value,
+                        &if call.name == "and_yield" { english::singular(role) } else { arg.name.clone() },
+                    );
+                }
+                let lines = call.block.iter_mut().filter(|_| call.name == "tap").flat_map(|block| &mut block.body);
+                lines.flat_map(Expr::children_mut).for_each(|part| inside(part, role));
             }
             _ => {}
         }
@@ -243,7 +261,8 @@ impl Inventor<'_> {
             return Some(Host::default().definition());
         }
         // One object may serve many methods, and a double has room for those of only a few.
-        let mut messages: Vec<&String> = shape.methods.keys().filter(|_| depth < 3).collect();
+        let has_room = depth < 3 || depth < MOST_DEPTH && shape.methods.len() <= FEW_ANSWERS;
+        let mut messages: Vec<&String> = shape.methods.keys().filter(|_| has_room).collect();
         if messages.len() > MOST_ANSWERS {
             messages.sort_by_key(|name| !self.knowledge.names_any(self.method, &[name.trim_end_matches('?')]));
         }
@@ -251,8 +270,10 @@ impl Inventor<'_> {
             let result = self.knowledge.shape(shape.results.get(name).map_or(&[], Vec::as_slice));
             (
                 Expr::sym(name),
-                if name.ends_with(['?', '=']) && !self.is_wild() {
-                    usual_answer(name)
+                if name.ends_with('?') {
+                    Expr::Bool(!self.dice.percent(self.heat / 2))
+                } else if name.ends_with('=') && !self.is_wild() {
+                    Expr::Nil
                 } else {
                     self.value(&result, depth + 1)
                 },
@@ -325,7 +346,11 @@ impl Inventor<'_> {
                 let is_other = self.pool.is_isolating && !self.knowledge.are_kin(&self.target().owner, &real.name);
                 is_other.then(|| Expr::constant(&real.name))
             }
-            None if self.knowledge.facts.constants.contains(&name) => Some(Expr::Str(format!("Fake{name}"))),
+            None if self.knowledge.facts.constants.contains(&name)
+                || LATE_CONSTANTS.split(' ').any(|it| it == name) =>
+            {
+                Some(Expr::Str(format!("Fake{name}")))
+            }
             None => Some(Expr::Str(name)),
         }
     }

@@ -61,7 +61,7 @@ const PEOPLE: [(&str, [&str; 2]); 3] =
 
 const NUMBERS: [(&str, &[i64]); 12] = [
     ("amount delta step", &[30, 5]),
-    ("price total subtotal balance cents cost sum fractional fee salary budget distance", &[100, 30]),
+    ("price total subtotal balance cents cost sum fractional fee salary income budget distance", &[100, 30]),
     ("port", &[8080, 80, 443]),
     ("status", &[200, 404, 204, 304, 500]),
     ("year", &[2024, 99]),

@@ -111,6 +111,9 @@ const FURTHER: [&str; 8] =
 /// Code that sends nothing but this message means some other object.
 const BY_CHANCE: [(&str, &str); 4] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update"), ("String", "-@")];
 
+/// Ruby's own methods of these names take an argument, so with none they are attributes.
+const NOUNS: [&str; 4] = ["product", "store", "key", "center"];
+
 impl Shape {
     pub(super) fn of(knowledge: &Knowledge, roots: &[SlotId]) -> Self {
         let mut shape = Shape::default();
@@ -230,14 +233,25 @@ impl Shape {
     fn fit(&self, knowledge: &Knowledge, sort: &Sort) -> f32 {
         let total: f32 = self.methods.values().sum();
         match sort {
+            Sort::Of(class) if class == "String" && self.has_lines_of_its_own(knowledge) => 0.0,
             _ if self.methods.is_empty() => 1.0,
             Sort::Of(class) => knowledge.classes.get(class.as_str()).map_or(0.9, |class| {
-                let is_meant = |name: &str| self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name));
+                let is_meant = |name: &str| {
+                    (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
+                        && (self.takes_commands || class.own || !NOUNS.contains(&name))
+                };
                 let answered = self.methods.iter().filter(|(name, _)| class.responds_to(name) && is_meant(name));
                 answered.map(|(_, weight)| weight).sum::<f32>() / total
             }),
             _ => 0.2,
         }
+    }
+
+    /// An order has `lines` too, and the code then asks them what no text answers.
+    fn has_lines_of_its_own(&self, knowledge: &Knowledge) -> bool {
+        let parts = self.results.get("lines").into_iter().flatten().flat_map(|id| &knowledge.flow.slots[*id].parts);
+        let lines = parts.filter(|(part, _)| *part == Part::Element).map(|(_, id)| &knowledge.flow.slots[*id]);
+        lines.flat_map(|line| &line.methods).any(|name| !knowledge.answers("String", name))
     }
 
     /// A stand-in comes first where no sort is likely, and has its turn wherever none answers every message.

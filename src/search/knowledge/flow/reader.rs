@@ -189,6 +189,7 @@ impl Reader<'_> {
         match target.variable() {
             Some(name) if operator.is_empty() && !name.starts_with('@') => {
                 let slot = self.visit(value);
+                self.name_answer(value, slot, name);
                 self.bind(name, slot);
                 slot
             }
@@ -202,6 +203,15 @@ impl Reader<'_> {
                 self.link(slots[1], slots[0]);
                 None
             }
+        }
+    }
+
+    /// A command says less of its answer than the variable does, as in `user = repo.create(email)`.
+    fn name_answer(&mut self, value: &Node, slot: Option<SlotId>, variable: &str) {
+        let Some((call, slot)) = value.call().zip(slot.map(|slot| &mut self.flow.slots[slot])) else { return };
+        if slot.name == call.name && !call.args.is_empty() && variable.len() > 3 {
+            slot.name = variable.to_owned();
+            slot.given.extend(call.is_finder().then(|| [Expr::str("record"), Expr::Nil]).into_iter().flatten());
         }
     }
 
