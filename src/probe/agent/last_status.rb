@@ -9,7 +9,7 @@ module WhenwithAgent
     # What `Process` answers meanwhile.
     module Asking
       def last_status
-        $?
+        $__status
       end
     end
 
@@ -32,7 +32,7 @@ module WhenwithAgent
 
       def take_over
         @take_over ||= Process.singleton_class.prepend(Asking).tap do
-          alias $? $__status
+          alias $? $__status # rubocop:disable Style/SpecialGlobalVars
           alias $CHILD_STATUS $__status if global_variables.include?(:$CHILD_STATUS)
         end
       end

@@ -106,18 +106,10 @@ module WhenwithAgent
       @reply[:called] = true
     end
 
-    def blank?(result)
-      case result
-      when String, Array, Hash then result.empty?
-      when Integer, Float then result.zero? && !defined?(::Rails)
-      else [nil, false].include?(result)
-      end
-    end
-
     def attempt(target)
       @result = noting_rescued(&target)
       @reply[:class] = Reflect.public_name(Reflect.object(@result, :class))
-      @reply[:blank] = blank?(@result)
+      @reply[:blank] = Values.blank?(@result)
     rescue Exception => e
       @reply[:error] = @tools.errors.describe(e)
     ensure

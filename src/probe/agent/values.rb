@@ -47,6 +47,15 @@ module WhenwithAgent
       true
     end
 
+    # A result that shows little of what a method does.
+    def self.blank?(value)
+      case value
+      when String, Array, Hash then value.empty?
+      when Integer, Float then value.zero? && !defined?(::Rails)
+      else [nil, false].include?(value)
+      end
+    end
+
     def self.scalar?(value)
       String === value || Symbol === value || Numeric === value
     end

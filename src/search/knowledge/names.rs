@@ -1,6 +1,6 @@
 //! What a name suggests of its value.
 
-use crate::code::{Block, Expr};
+use crate::code::{Block, Expr, Regex};
 use crate::english;
 
 /// Words, then the values that a person might give something so named. The first is the most usual.
@@ -114,6 +114,7 @@ pub fn plausible(name: &str) -> Vec<Expr> {
             "error" | "exception" | "e" | "exc" => {
                 Some(Expr::constant("RuntimeError").send("new", [Expr::str("boom")]))
             }
+            "regexp" | "regex" => Some(Expr::Regex(Regex { source: "o".into(), flags: String::new() })),
             "klass" | "class" => Some(Expr::constant("String")),
             "flag" | "enabled" | "force" | "strict" | "verbose" => Some(Expr::Bool(true)),
             _ => None,
