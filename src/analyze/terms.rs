@@ -114,7 +114,7 @@ impl<'a> Scope<'a> {
 
     /// What has no short name of its own goes by the variable that holds it, if that says something and never changes.
     fn assigned(&self, name: &str, value: &Node) -> Option<Term> {
-        match self.term(value) {
+        match self.term(value).filter(|term| !term.is_worked_out) {
             Some(term) if term.steps < 2 && !value.call().is_some_and(is_reshaping) => Some(term),
             term => super::locals::term(self.method, name, value).or(term),
         }

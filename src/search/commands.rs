@@ -44,17 +44,14 @@ impl Examiner<'_, '_> {
         let is_plain = matches!(witness.purpose, Purpose::Context(_)) && program.steps.is_empty() && !is_raising;
         let happy = self.case.witnesses.first().filter(|_| is_plain)?;
         happy.facts.iter().find_map(|fact| {
-            let Fact::Sends { to, name, .. } = fact else { return None };
+            let Fact::Sends { to, name, args, .. } = fact else { return None };
+            let is_telling = !args.is_empty() || name.ends_with('!');
             let is_unsent = |reply: &Reply| {
                 reply.messages.len() < MOST_MESSAGES
                     && reply.messages.iter().all(|it| it.0.as_ref() != Some(to) || it.1 != *name)
             };
-            (!name.ends_with('?') && takes(program, to, name) && reply.is_none_or(is_unsent)).then(|| Fact::Sends {
-                to: to.clone(),
-                name: name.clone(),
-                args: Vec::new(),
-                times: 0,
-            })
+            (is_telling && !name.ends_with('?') && takes(program, to, name) && reply.is_none_or(is_unsent))
+                .then(|| Fact::Sends { to: to.clone(), name: name.clone(), args: Vec::new(), times: 0 })
         })
     }
 

@@ -46,10 +46,12 @@ impl Shrinker<'_, '_> {
             hashes.flatten().map(|(key, value)| (key.clone(), std::ptr::from_ref(value), value.clone())).collect()
         };
         let known = pairs(&usual);
-        let is_new = |key: &Expr, value: &Expr| known.iter().all(|(other, _, same)| (other, same) != (key, value));
+        // Beside a text or a number under the same key, `true` would be the odd one.
+        let is_new =
+            |key: &Expr| known.iter().all(|(other, _, it)| other != key || matches!(it, Expr::Nil | Expr::Bool(_)));
         let mut values: Vec<*const Expr> = pairs(&parts)
             .into_iter()
-            .filter(|(key, _, value)| matches!(key, Expr::Sym(_)) && is_new(key, value) && !wants_text(key))
+            .filter(|(key, ..)| matches!(key, Expr::Sym(_)) && is_new(key) && !wants_text(key))
             .map(|(_, address, _)| address)
             .collect();
         let method = &self.knowledge.index.methods[self.method];

@@ -16,7 +16,7 @@ end
 ";
     let (_, spec) = specified("sync", source);
     assert_holds(&spec, &["allow(store).to receive(:transaction).and_yield", "eq(:created)", "eq(['off'])"]);
-    assert_holds(&spec, &["find each yields an object whose active is false"]);
+    assert_holds(&spec, &["the yielded value active is false", "and_yield(instance_double('Item', active?: false))"]);
     assert!(!spec.contains("transaction: true"), "{spec}");
 }
 
@@ -172,7 +172,7 @@ fn an_object_that_must_answer_many_messages_is_a_stand_in_whose_questions_go_unc
 end
 ";
     let (_, spec) = specified("shelf", source);
-    assert_holds(&spec, &["grade: 'steel'", "have_received(:mount).with(:left)"]);
+    assert_holds(&spec, &["let(:grade) { 'steel' }", "let(:grade) { 'other' }", "have_received(:mount).with(:left)"]);
     assert!(!spec.contains("have_received(:grade)") && !spec.contains("have_received(:name)"), "{spec}");
 }
 

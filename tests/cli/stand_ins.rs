@@ -210,7 +210,8 @@ fn a_verb_of_an_http_library_gives_a_double_of_its_response() {
     let project = Scratch::with(&[("vendor/httparty.rb", library), ("lib/rates.rb", source)]);
     project.covered();
     let spec = project.read("spec/rates_spec.rb");
-    assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 2 }", "the response is 404", ".com/USD')"]);
+    assert_holds(&spec, &["code: 200, parsed_response: { 'rate' => 2 }", "code: 404", ".com/USD')"]);
+    assert_holds(&spec, &["when response code is 200", "when response code is not 200"]);
     assert!(!spec.contains("have_received(:code)"), "{spec}");
 }
 
@@ -311,7 +312,7 @@ fn no_struct_hides_a_method_that_every_struct_has() {
         end
     ";
     let (_, spec) = specified("crate", source);
-    assert_holds(&spec, &["eq('overfull')", "eq('fits')", "count: 3"]);
+    assert_holds(&spec, &["eq('overfull')", "eq('fits')", "let(:count) { 3 }"]);
     assert!(!spec.contains("Struct.new"), "{spec}");
 }
 

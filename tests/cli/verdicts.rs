@@ -111,7 +111,7 @@ fn a_document_is_read_as_an_object_or_by_a_section() {
 require 'ostruct'
 module Hook
   def self.kind(body) = JSON.parse(body, object_class: OpenStruct).data.amount > 1000 ? :review : :accept
-  def self.url(text, env) = JSON.parse(text)[env]['url'] ? :own : :shared
+  def self.url(text, env) = JSON.parse(text)[env].fetch('url', nil) ? :own : :shared
   def self.shape(regexp) = regexp.names.empty? && !regexp.casefold? ? :plain : :special
 end
 ";

@@ -7,7 +7,7 @@ Style/CaseEquality:
 
 # Instrumented code reaches the recorder, the mutant and the carver from any scope, a BasicObject's included.
 Style/GlobalVars:
-  AllowedVariables: [$__w, $__m, $__a]
+  AllowedVariables: [$__w, $__m, $__a, $__status]
 
 # Whatever the project raises is an outcome to report, `exit` and a stack overflow included.
 Lint/RescueException:

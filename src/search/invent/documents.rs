@@ -74,6 +74,11 @@ impl Inventor<'_> {
         self.parsers().into_iter().rev().find_map(|method| self.knowledge.document(method)).map(|(_, shape)| shape)
     }
 
+    /// Whether it is known what the code looks for in what it parses.
+    pub(super) fn reads_a_document(&self) -> bool {
+        self.parsed().is_some_and(|shape| !shape.keys.is_empty() || !shape.element.is_empty())
+    }
+
     fn data(&mut self, shape: &Shape) -> Expr {
         let is_list = shape.keys.is_empty() && !shape.element.is_empty() && !shape.methods.contains_key("each_pair");
         let mut data = if is_list { self.array(shape, 0) } else { self.hash(shape, 0) };
@@ -94,7 +99,7 @@ impl Inventor<'_> {
     fn with_sample_filled(&mut self, program: &Program) -> Option<Program> {
         let sample = sample(self.knowledge, &self.focus)?;
         let at = program.parts().into_iter().position(|part| Some(part) == data_of(&sample))?;
-        let shape = self.parsed().filter(|shape| !shape.keys.is_empty() || !shape.element.is_empty())?;
+        let shape = self.parsed().filter(|_| self.reads_a_document())?;
         let heat = std::mem::take(&mut self.heat);
         let data = self.data(&shape);
         self.heat = heat;

@@ -70,7 +70,8 @@ impl Inventor<'_> {
             found.extend(self.with_named_key(program, error));
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
-            let documents = if error.class == "JSON::ParserError" { self.with_documents(program) } else { Vec::new() };
+            let is_known = error.class == "JSON::ParserError" && self.reads_a_document();
+            let documents = if is_known { self.with_documents(program) } else { Vec::new() };
             found.extend(if documents.is_empty() { with_readable_text(program, error) } else { documents });
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
             found.extend(if self.pool.is_isolating { self.isolated_from(program, error) } else { Vec::new() });

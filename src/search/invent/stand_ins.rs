@@ -87,6 +87,11 @@ pub fn without_answers(program: &Program, message: &str) -> Program {
     bare
 }
 
+/// The role of what a collaborator yields.
+fn yielded_by(role: &str) -> String {
+    if english::is_plural(role) { english::singular(role) } else { "item".into() }
+}
+
 fn as_double(value: &Expr) -> Option<&Call> {
     value.call().filter(|call| call.name.ends_with("_double") && !call.args.is_empty())
 }
@@ -232,10 +237,7 @@ impl Inventor<'_> {
             Expr::Call(call) => {
                 call.receiver.iter_mut().for_each(|receiver| inside(receiver, role));
                 for arg in &mut call.args {
-                    inside(
-                        &mut arg.value,
-                        &if call.name == "and_yield" { english::singular(role) } else { arg.name.clone() },
-                    );
+                    inside(&mut arg.value, &if call.name == "and_yield" { yielded_by(role) } else { arg.name.clone() });
                 }
                 let lines = call.block.iter_mut().filter(|_| call.name == "tap").flat_map(|block| &mut block.body);
                 lines.flat_map(Expr::children_mut).for_each(|part| inside(part, role));
