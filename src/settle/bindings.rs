@@ -57,7 +57,9 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
     if witnesses.iter().any(|witness| witness.program.request.is_some()) {
         return (bindings, "send_request".into());
     }
-    (bindings, names::subject(method, &lifter.names.into_values().collect::<Vec<_>>()))
+    let lets = bindings.iter().flat_map(|own| &own.lets).map(|(name, _)| name.clone());
+    let subject = names::subject(method, &lifter.names.into_values().chain(lets).collect::<Vec<_>>());
+    (bindings, subject)
 }
 
 /// A group can only set up what the hooks of all its examples start with.
@@ -169,7 +171,11 @@ impl Lifter<'_> {
             Call { block: program.literal_block(), ..Call::new(receiver, search::message(self.method), args) }.into(),
         );
         for at in 0..bindings.lets.len() {
-            let mut value = bindings.lets[at].1.clone();
+            let (name, mut value) = bindings.lets[at].clone();
+            if let Some((label, double)) = search::as_named(&value.clone()) {
+                bindings.watched.insert(format!("stub_{label}"), name);
+                value = double.clone();
+            }
             stubs::bind_named(&mut value, &mut bindings);
             bindings.lets[at].1 = value;
         }

@@ -148,3 +148,23 @@ end
     assert_holds(&spec, &["when exit status is 127", "system('exit 127')", "eq(:missing)", "be(true)", "be(false)"]);
     assert!(!spec.contains("'pid "), "{spec}");
 }
+
+#[test]
+fn an_inner_double_may_have_the_name_of_the_method_or_of_an_answer_that_varies() {
+    let source = "class Office
+  def notice(mailer) = mailer.notice(1).deliver_later && :sent
+
+  def charge(order)
+    return :free if order.total.zero? || order.gift?
+    return :blocked if order.account.locked?
+
+    order.account.debit(order.total)
+    :charged
+  end
+end
+";
+    let spec = specified("office", source).1;
+    assert_holds(&spec, &["expect(notice).to have_received(:deliver_later)", "subject(:result) { office.notice("]);
+    assert_holds(&spec, &["expect(account).to have_received(:debit).with(100)"]);
+    assert!(!spec.contains("stubbed_"), "{spec}");
+}

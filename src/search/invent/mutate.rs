@@ -230,17 +230,14 @@ impl<'a> Inventor<'a> {
             Expr::Call(_) if documents::data_of(value).is_some() => self.change_document(value),
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
             Expr::Call(call) if call.name.ends_with("_double") => {
-                let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
-                let at = self.dice.below(answers.len());
-                if let Some((_, Expr::Bool(flag))) =
-                    answers.get_mut(at).filter(|it| it.0.text().is_some_and(|it| it.ends_with('?')))
-                {
-                    *flag = !*flag;
-                } else if let Some((name, answer)) = answers.get_mut(at) {
-                    let slots = name.text().and_then(|name| shape.results.get(name));
-                    let anywhere = || self.knowledge.answer(None, name.text().unwrap_or_default());
-                    self.change(answer, &slots.map_or_else(anywhere, |slots| self.knowledge.shape(slots)), depth);
+                if let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) {
+                    self.change_answer(answers, shape, depth)
                 }
+            }
+            Expr::Call(_) if super::members(value).is_some() => {
+                let mut answers = super::members(value).unwrap_or_default();
+                self.change_answer(&mut answers, shape, depth);
+                *value = super::structure(answers);
             }
             Expr::Call(_) if self.is_record(value) => self.change_record(value),
             Expr::Call(call) => match &call.receiver {
@@ -252,6 +249,17 @@ impl<'a> Inventor<'a> {
             Expr::Const(_) | Expr::Raw(_) if depth == 1 && shape.name.is_empty() => {}
             _ => *value = self.value(shape, depth),
         }
+    }
+
+    fn change_answer(&mut self, answers: &mut [(Expr, Expr)], shape: &Shape, depth: usize) {
+        let at = self.dice.below(answers.len());
+        let Some((name, answer)) = answers.get_mut(at) else { return };
+        let name = name.text().unwrap_or_default();
+        if name.ends_with('?') {
+            return *answer = Expr::Bool(*answer != Expr::Bool(true));
+        }
+        let known = shape.results.get(name).map(|slots| self.knowledge.shape(slots));
+        self.change(answer, &known.unwrap_or_else(|| self.knowledge.answer(None, name)), depth);
     }
 
     fn change_call(&mut self, call: &mut Call, depth: usize) {

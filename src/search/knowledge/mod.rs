@@ -232,6 +232,13 @@ impl<'a> Knowledge<'a> {
         self.index.methods_in(file).iter().copied().rfind(|id| self.index.methods[*id].line <= line)
     }
 
+    /// Whether a class answers a message by sending the same one to another object, and so is hardly that object.
+    fn passes_on(&self, class: &str, name: &str) -> bool {
+        let is_same = |call: &&Call| call.name == name && !call.is_on_self();
+        self.facts.rails.is_none()
+            && self.lookup(class, false, name).is_some_and(|id| self.calls[id].iter().any(is_same))
+    }
+
     pub fn hides_new(&self, class: &str) -> bool {
         self.classes.get(class).is_some_and(|it| !it.module && !it.class_methods.iter().any(|name| name == "new"))
     }

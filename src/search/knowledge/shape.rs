@@ -311,8 +311,11 @@ impl Shape {
             } else {
                 0.0
             };
-            let weight = by_name * if self.methods.is_empty() { 0.6 } else { 1.0 }
-                + if self.methods.is_empty() { 0.0 } else { 0.4 };
+            let weight = match () {
+                _ if self.methods.is_empty() => by_name * 0.6,
+                _ if by_name == 0.0 && self.methods.keys().all(|name| knowledge.passes_on(&class.name, name)) => 0.2,
+                _ => by_name + 0.4,
+            };
             own.push((sort.clone(), weight * self.fit(knowledge, &sort).powi(3)));
         }
         own.sort_by(|a, b| b.1.total_cmp(&a.1));
