@@ -214,3 +214,22 @@ fn a_file_that_reopens_a_superclass_is_required_for_its_method() {
     project.covered();
     assert_holds(&project.read("spec/pages_spec.rb"), &["require 'extras/array'"]);
 }
+
+#[test]
+fn a_class_that_is_opened_through_an_alias_goes_by_that_path() {
+    let source = "Reactor = Module.new
+RX = Reactor
+module RX::Store
+  class Base
+    def size(items) = items.empty? ? :none : :some
+  end
+
+  class Cursor < Base
+    def initialize(limit) = @limit = limit
+    def full? = @limit > 5 ? :full : :open
+  end
+end
+";
+    let spec = crate::scratch::specified("store", source).1;
+    assert_holds(&spec, &["RSpec.describe RX::Store::Cursor", "eq(:full)", "eq(:some)"]);
+}

@@ -152,7 +152,10 @@ end
 #[test]
 fn an_inner_double_may_have_the_name_of_the_method_or_of_an_answer_that_varies() {
     let source = "class Office
-  def notice(mailer) = mailer.notice(1).deliver_later && :sent
+  def notice(mailer)
+    mailer.notice(1).deliver_later
+    :sent
+  end
 
   def charge(order)
     return :free if order.total.zero? || order.gift?
@@ -165,6 +168,6 @@ end
 ";
     let spec = specified("office", source).1;
     assert_holds(&spec, &["expect(notice).to have_received(:deliver_later)", "subject(:result) { office.notice("]);
-    assert_holds(&spec, &["expect(account).to have_received(:debit).with(100)"]);
+    assert_holds(&spec, &["expect(account).to have_received(:debit).with(100)", "let(:gift) { true }"]);
     assert!(!spec.contains("stubbed_"), "{spec}");
 }

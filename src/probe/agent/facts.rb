@@ -38,7 +38,7 @@ module WhenwithAgent
     def describe(mod)
       name = Reflect.public_name(mod) or return
       { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
-        ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| Reflect.of_module(ancestor, :name) },
+        ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
         methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
         parameters: parameters(mod), hidden: hidden(mod), held: held(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
@@ -76,6 +76,10 @@ module WhenwithAgent
 
       own = Reflect.object(mod, :instance_variables).map { |it| [it, Reflect.object(mod, :instance_variable_get, it)] }
       own + Reflect.of_module(mod, :class_variables, false).map { |it| [it, mod.class_variable_get(it)] }
+    end
+
+    def name_of(mod)
+      Reflect.public_name(mod) || Reflect.of_module(mod, :name)
     end
 
     def instances(mod)

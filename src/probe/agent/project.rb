@@ -65,15 +65,21 @@ module WhenwithAgent
     end
 
     def find_modules
-      @settings[:files].flat_map(&:last).uniq.each do |name|
+      (names = @settings[:files].flat_map(&:last).uniq).each do |name|
         mod = name.split('::').reduce(Object) { |at, part| at.const_get(part, false) unless at.autoload?(part) }
         next unless Module === mod
 
-        core?(name) ? @reopened << mod : @known[mod] = true
+        core?(name) ? @reopened << mod : adopt(mod, name, names)
       rescue NameError
         next
       end
       @modules = @known.keys
+    end
+
+    def adopt(mod, name, names)
+      real = Reflect.of_module(mod, :name)
+      Reflect.call_by(name, mod) unless real == name || names.include?(real)
+      @known[mod] = true
     end
 
     def core?(name)

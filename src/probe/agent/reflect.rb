@@ -25,6 +25,11 @@ module WhenwithAgent
         @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
       end
 
+      # A module that the source opens through an alias, as in `module EM::Mongo`, goes by that path.
+      def call_by(path, mod)
+        (@names ||= {}.compare_by_identity)[mod] = path if reachable?(path, mod)
+      end
+
       # Whether it is a class or a module with no name, and none of those that a program started with.
       def made?(object, given)
         Module === object && !public_name(object) && given.none? { |other| other.equal?(object) }

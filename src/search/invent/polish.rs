@@ -109,6 +109,9 @@ impl Inventor<'_> {
             }
             Expr::Call(_) if !answers_of(value).is_empty() => {
                 for (name, answer) in answers_of(value).into_iter().filter_map(|(name, it)| Some((name.text()?, it))) {
+                    if name.ends_with('?') && matches!(answer, Expr::Bool(_)) {
+                        continue;
+                    }
                     let known = shape.results.get(name).map(|slots| self.knowledge.shape(slots));
                     self.guess(answer, &known.unwrap_or_else(|| self.knowledge.answer(None, name)), guesses);
                 }
