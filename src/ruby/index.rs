@@ -89,9 +89,10 @@ impl MethodDef {
             "initialize_clone",
             "append_features",
         ];
+        let is_allocator = self.on_class && self.name == "allocate" && self.def.params.is_empty();
         self.is_constructor()
             || self.is_fallback()
-            || self.visibility == Visibility::Public && !HOOKS.contains(&self.name.as_str())
+            || self.visibility == Visibility::Public && !HOOKS.contains(&self.name.as_str()) && !is_allocator
     }
 
     /// `#name` or `.name`.

@@ -233,3 +233,15 @@ end
     let spec = crate::scratch::specified("store", source).1;
     assert_holds(&spec, &["RSpec.describe RX::Store::Cursor", "eq(:full)", "eq(:some)"]);
 }
+
+#[test]
+fn an_allocator_is_not_described_but_a_method_that_shares_its_name_is() {
+    let source = "class Seats < Hash
+  def self.allocate = super.tap(&:clear)
+  def allocate(count) = count > 2 ? :row : :single
+end
+";
+    let spec = crate::scratch::specified("seats", source).1;
+    assert_holds(&spec, &["describe '#allocate'", "eq(:row)"]);
+    assert!(!spec.contains("described_class.allocate"), "{spec}");
+}
