@@ -23,6 +23,11 @@ pub fn snake_case(name: &str) -> String {
     words(name).replace(' ', "_")
 }
 
+/// Whether a list of words, parted by white space, has this one.
+pub fn is_among(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|item| item == name)
+}
+
 /// The last name of a constant path.
 pub fn base_name(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path)

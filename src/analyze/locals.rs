@@ -1,6 +1,7 @@
 //! Words for a local variable whose value traces back to nothing that has a name.
 
 use super::terms::{Term, spelled_out};
+use crate::english::is_among;
 use crate::ruby::{Call, Kind, MethodDef, Node};
 
 /// A name with one of these words says too little of what it holds.
@@ -12,7 +13,7 @@ pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
     let is_sought = value.call().is_some_and(Call::is_finder);
     let is_word = |word: &str| {
         let is_spoken = word.chars().all(|c| c.is_ascii_lowercase()) && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-        is_spoken && !VAGUE.split_whitespace().any(|vague| vague == word)
+        is_spoken && !is_among(VAGUE, word)
     };
     let is_telling = name.len() > 3 && name.split('_').all(is_word);
     let is_computed = value.call().is_some_and(|call| call.name != "new");

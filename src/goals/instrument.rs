@@ -5,6 +5,7 @@
 
 use super::mutants::{self, Mutant};
 use super::{Condition, GoalId, Goals, Place, Role, Site, Tap};
+use crate::english::is_among;
 use crate::ruby::{Arm, Begin, Call, Case, Def, FileId, Index, Kind, MethodId, Node};
 use std::collections::HashMap;
 
@@ -410,10 +411,6 @@ impl Rewriter<'_> {
             }
         }
     }
-}
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|item| item == name)
 }
 
 /// Whether the node has a value, and means the same as an argument.

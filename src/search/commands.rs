@@ -7,7 +7,7 @@ use super::program::{Program, collaborators, variable};
 use super::stubs::{as_named, named};
 use super::witnesses::Examiner;
 use super::{Purpose, Witness};
-use crate::code::{Expr, is_identifier};
+use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
 use std::collections::BTreeSet;
@@ -29,7 +29,8 @@ impl Examiner<'_, '_> {
             let silence = self.first_command(&spelled, &self.case.witnesses[at], Some(&replies[0])).filter(|_| at > 0);
             let witness = &mut self.case.witnesses[at];
             if witness.facts.iter().all(|fact| fact.holds_in(&replies[0])) {
-                let is_inner = |fact: &Fact| matches!(fact, Fact::Sends { to, .. } if has_name(&spelled, to));
+                let is_inner =
+                    |fact: &Fact| matches!(fact, Fact::Sends { to, .. } if inner_double(&spelled, to).is_some());
                 let news: Vec<Fact> = facts.into_iter().filter(|it| is_inner(it) && !told.contains(it)).collect();
                 told.extend(news.iter().cloned());
                 witness.facts.extend(news.into_iter().chain(silence));
@@ -64,7 +65,7 @@ impl Examiner<'_, '_> {
         };
         let mut name = |part: &mut Expr| {
             let role = part.call().filter(|_| takes_command(part)).and_then(|it| it.args[0].value.text());
-            let label = role.map(english::snake_case).filter(|it| is_identifier(it) && !crate::ruby::is_reserved(it));
+            let label = role.map(english::snake_case);
             if let Some(label) = label.filter(|label| crate::settle::is_free(label) && labels.insert(label.clone())) {
                 *part = named(&label, part.clone());
             }
@@ -76,10 +77,6 @@ impl Examiner<'_, '_> {
         }
         changed
     }
-}
-
-fn has_name(program: &Program, watched: &str) -> bool {
-    inner_double(program, watched).is_some()
 }
 
 fn inner_double<'p>(program: &'p Program, watched: &str) -> Option<&'p Expr> {

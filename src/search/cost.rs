@@ -1,7 +1,7 @@
 //! How far a program is from what a person would have typed. Lower is better.
 
 use super::host::Host;
-use super::invent::{answers_of, members};
+use super::invent::{answers_of, is_structure, members};
 use super::knowledge::{plausible, wants_text};
 use super::lapse::Lapse;
 use super::program::{Program, Stub};
@@ -137,7 +137,7 @@ fn difference(own: &Expr, theirs: &Expr) -> usize {
         (Expr::Call(a), Expr::Call(b)) if a.name == b.name && a.receiver == b.receiver && a.block == b.block => {
             1 + arguments(&a.args, &b.args)
         }
-        (Expr::Call(_), Expr::Call(_)) if members(own).and(members(theirs)).is_some() => {
+        (Expr::Call(_), Expr::Call(_)) if is_structure(own) && is_structure(theirs) => {
             let [own, theirs] = [own, theirs].map(|it| Expr::Hash(members(it).unwrap_or_default()));
             1 + difference(&own, &theirs)
         }

@@ -172,6 +172,13 @@ impl Program {
         is_new.then(|| Self { stubs: [&self.stubs[..], &[stub]].concat(), ..self.clone() })
     }
 
+    /// The same with another answer from the stub at a position.
+    pub fn with_stub_giving(&self, at: usize, answer: Expr) -> Self {
+        let mut changed = self.clone();
+        changed.stubs[at].answer = answer;
+        changed
+    }
+
     /// Gives an attribute of the receiver its value in the first step, and in no other.
     pub fn set_first(&mut self, name: &str, value: Expr) {
         let (writer, args) = (format!("{name}="), vec![Arg { name: name.to_owned(), ..Arg::positional(value) }]);

@@ -37,9 +37,7 @@ fn recovering(failing: &Program, happy: &Program) -> Option<Program> {
         if let Some(Answer::Returns(value)) = stub.twin_in(happy).map(Stub::does)
             && let Some(answer) = once(stub, value)
         {
-            let mut changed = failing.clone();
-            changed.stubs[at].answer = answer;
-            return Some(changed);
+            return Some(failing.with_stub_giving(at, answer));
         }
     }
     failing.parts().into_iter().enumerate().find_map(|(at, part)| {

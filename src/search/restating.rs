@@ -2,7 +2,7 @@
 //! is asked of them and are doubles, and an object that only its class can build is called through that class.
 
 use super::host::Host;
-use super::invent::{answers_of, members, without_answers};
+use super::invent::{answers_of, is_structure, without_answers};
 use super::observation::Fact;
 use super::program::{Program, RECEIVER};
 use super::soundness::is_sound;
@@ -29,7 +29,7 @@ impl Examiner<'_, '_> {
     /// A `Struct` that the result holds may have to stay one.
     fn put_doubles(&mut self, at: usize) {
         let program = self.case.witnesses[at].program.clone();
-        let structs = program.parts().into_iter().filter(|part| members(part).is_some()).take(MOST_KEPT);
+        let structs = program.parts().into_iter().filter(|part| is_structure(part)).take(MOST_KEPT);
         let structs: Vec<Option<&Expr>> = structs.map(Some).collect();
         for kept in [None].into_iter().chain(structs.clone()).filter(|_| !structs.is_empty()) {
             let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&program, kept);

@@ -2,7 +2,7 @@
 
 use super::host::Host;
 use super::invent::{PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, packed, tokens, without_answer};
-use super::invent::{members, structure};
+use super::invent::{is_structure, members, structure};
 use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
@@ -203,7 +203,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 found.push(Expr::Call(simpler));
             }
         }
-        Expr::Call(_) if members(value).is_some() => {
+        Expr::Call(_) if is_structure(value) => {
             let [own, twin] = [Some(value), usual].map(|it| it.and_then(members).map(Expr::Hash));
             found.extend(own.iter().flat_map(|own| variants(own, twin.as_ref())).filter_map(|it| match it {
                 Expr::Hash(pairs) if !pairs.is_empty() => Some(structure(pairs)),

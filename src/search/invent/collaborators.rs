@@ -103,9 +103,8 @@ impl<'a> Inventor<'a> {
         let on_class = stub.and_then(|stub| program.with_stub(stub)).or_else(|| {
             let is_it =
                 |stub: &Stub| stub.name == call.name && path.is_some_and(|it| stub.target == Expr::constant(it));
-            let (at, mut changed) = (program.stubs.iter().position(|it| is_it(it) && !it.isolates)?, program.clone());
-            changed.stubs[at].answer = raising.clone();
-            Some(changed)
+            let at = program.stubs.iter().position(|it| is_it(it) && !it.isolates)?;
+            Some(program.with_stub_giving(at, raising.clone()))
         });
         let program = &self.with_double_for(program, call);
         answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()

@@ -31,7 +31,11 @@ pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr
 
 /// Data with each key that the code reads, and one item in each list. `None` where it reads none.
 pub(super) fn all_that_is_read(knowledge: &Knowledge, shape: &Shape) -> Option<Expr> {
-    (!shape.keys.is_empty() || !shape.element.is_empty()).then(|| filled(knowledge, shape, 0))
+    is_read(shape).then(|| filled(knowledge, shape, 0))
+}
+
+fn is_read(shape: &Shape) -> bool {
+    !shape.keys.is_empty() || !shape.element.is_empty()
 }
 
 fn filled(knowledge: &Knowledge, shape: &Shape, depth: usize) -> Expr {
@@ -76,7 +80,7 @@ impl Inventor<'_> {
 
     /// Whether it is known what the code looks for in what it parses.
     pub(super) fn reads_a_document(&self) -> bool {
-        self.parsed().is_some_and(|shape| !shape.keys.is_empty() || !shape.element.is_empty())
+        self.parsed().is_some_and(|shape| is_read(&shape))
     }
 
     fn data(&mut self, shape: &Shape) -> Expr {
@@ -99,7 +103,7 @@ impl Inventor<'_> {
     fn with_sample_filled(&mut self, program: &Program) -> Option<Program> {
         let sample = sample(self.knowledge, &self.focus)?;
         let at = program.parts().into_iter().position(|part| Some(part) == data_of(&sample))?;
-        let shape = self.parsed().filter(|_| self.reads_a_document())?;
+        let shape = self.parsed().filter(|shape| is_read(shape))?;
         let heat = std::mem::take(&mut self.heat);
         let data = self.data(&shape);
         self.heat = heat;

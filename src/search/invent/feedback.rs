@@ -152,9 +152,11 @@ impl Inventor<'_> {
             _ => it.text() == Some("^0-9"),
         };
         let Expr::Int(count @ 3..=19) = count else { return Vec::new() };
-        let sifts = self.focus.iter().any(|method| self.knowledge.literals[*method].iter().any(is_sieve));
+        if !self.focus.iter().any(|method| self.knowledge.literals[*method].iter().any(is_sieve)) {
+            return Vec::new();
+        }
         let digits = Expr::Str("4155550123".chars().cycle().take(*count as usize).collect());
-        let texts = program.parts().into_iter().enumerate().filter(|(_, part)| sifts && matches!(part, Expr::Str(_)));
+        let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
         texts.take(2).map(|(at, _)| program.with_part(at, digits.clone())).collect()
     }
 

@@ -33,11 +33,12 @@ impl<'a> Inventor<'a> {
         if self.knowledge.is_key(&key) {
             found.extend(self.with_option_given(program, name, &list));
             for (at, arg) in program.args.iter().enumerate() {
-                let is_read = self.knowledge.named(&arg.name).keys.iter().any(|(known, _)| *known == key);
-                if let (Expr::Hash(mut pairs), true) = (arg.value.clone(), is_read) {
+                let Expr::Hash(pairs) = &arg.value else { continue };
+                if self.knowledge.named(&arg.name).keys.iter().any(|(known, _)| *known == key) {
+                    let (mut changed, mut pairs) = (program.clone(), pairs.clone());
                     super::values::set(&mut pairs, key.clone(), list.clone());
-                    found.push(program.clone());
-                    found.last_mut().into_iter().for_each(|it| it.args[at].value = Expr::Hash(pairs.clone()));
+                    changed.args[at].value = Expr::Hash(pairs);
+                    found.push(changed);
                 }
             }
         }

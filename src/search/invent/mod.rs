@@ -46,7 +46,9 @@ pub use isolation::label;
 pub use packing::{PAYLOAD, packed};
 pub use repairs::{is_sample, missed_name};
 pub use round_trips::is_writer;
-pub use stand_ins::{answers_of, is_stand_in, is_verified, members, structure, without_answer, without_answers};
+pub use stand_ins::{
+    answers_of, is_stand_in, is_structure, is_verified, members, structure, without_answer, without_answers,
+};
 pub use strings::tokens;
 
 use super::dice::Dice;

@@ -234,7 +234,7 @@ impl<'a> Inventor<'a> {
                     self.change_answer(answers, shape, depth)
                 }
             }
-            Expr::Call(_) if super::members(value).is_some() => {
+            Expr::Call(_) if super::is_structure(value) => {
                 let mut answers = super::members(value).unwrap_or_default();
                 self.change_answer(&mut answers, shape, depth);
                 *value = super::structure(answers);
@@ -258,8 +258,7 @@ impl<'a> Inventor<'a> {
         if name.ends_with('?') {
             return *answer = Expr::Bool(*answer != Expr::Bool(true));
         }
-        let known = shape.results.get(name).map(|slots| self.knowledge.shape(slots));
-        self.change(answer, &known.unwrap_or_else(|| self.knowledge.answer(None, name)), depth);
+        self.change(answer, &self.knowledge.answer_of(shape, name), depth);
     }
 
     fn change_call(&mut self, call: &mut Call, depth: usize) {

@@ -112,8 +112,7 @@ impl Inventor<'_> {
                     if name.ends_with('?') && matches!(answer, Expr::Bool(_)) {
                         continue;
                     }
-                    let known = shape.results.get(name).map(|slots| self.knowledge.shape(slots));
-                    self.guess(answer, &known.unwrap_or_else(|| self.knowledge.answer(None, name)), guesses);
+                    self.guess(answer, &self.knowledge.answer_of(shape, name), guesses);
                 }
                 return;
             }

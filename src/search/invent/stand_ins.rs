@@ -68,8 +68,17 @@ pub fn structure(answers: Vec<(Expr, Expr)>) -> Expr {
 
 /// The answers of a stand-in that is a `Struct`.
 pub fn members(value: &Expr) -> Option<Vec<(Expr, Expr)>> {
+    if is_stand_in(value) { None } else { copied_answers(value) }
+}
+
+pub fn is_structure(value: &Expr) -> bool {
+    !is_stand_in(value) && !answers_of(value).is_empty()
+}
+
+/// `None` for a value that has no answers.
+fn copied_answers(value: &Expr) -> Option<Vec<(Expr, Expr)>> {
     let answers = answers_of(value).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
-    Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty() && !is_stand_in(value))
+    Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty())
 }
 
 /// The program with no stand-in that answers the message, but for a `Struct` that would be left with no member.
@@ -200,8 +209,7 @@ impl Inventor<'_> {
 
     /// A double for the role with the answers of a stand-in, if the value is one that has any.
     fn doubled(&self, value: &Expr, role: &str) -> Option<Expr> {
-        let answers = answers_of(value).into_iter().map(|(name, answer)| (name.clone(), answer.clone()));
-        let answers = Some(Vec::from_iter(answers)).filter(|answers| !answers.is_empty())?;
+        let answers = copied_answers(value)?;
         Some(with_answers(self.role(role)?, answers))
     }
 
@@ -218,7 +226,7 @@ impl Inventor<'_> {
         if kept == Some(value) {
             return;
         }
-        let double = members(value).and_then(|_| self.doubled(value, role.trim_end_matches(['?', '!', '='])));
+        let double = is_structure(value).then(|| self.doubled(value, role.trim_end_matches(['?', '!', '=']))).flatten();
         if let Some(double) = double.filter(|it| !is_verified(it)) {
             *value = double;
         }
@@ -348,9 +356,7 @@ impl Inventor<'_> {
                 let is_other = self.pool.is_isolating && !self.knowledge.are_kin(&self.target().owner, &real.name);
                 is_other.then(|| Expr::constant(&real.name))
             }
-            None if self.knowledge.facts.constants.contains(&name)
-                || LATE_CONSTANTS.split(' ').any(|it| it == name) =>
-            {
+            None if self.knowledge.facts.constants.contains(&name) || english::is_among(LATE_CONSTANTS, &name) => {
                 Some(Expr::Str(format!("Fake{name}")))
             }
             None => Some(Expr::Str(name)),

@@ -214,6 +214,11 @@ impl<'a> Knowledge<'a> {
         }
     }
 
+    /// What an object answers to a message, or else what any does.
+    pub fn answer_of(&self, object: &Shape, name: &str) -> Arc<Shape> {
+        object.results.get(name).map_or_else(|| self.answer(None, name), |slots| self.shape(slots))
+    }
+
     /// The classes that can be asked for where this one is, itself first.
     pub fn kinds_of(&self, class: &str) -> Vec<&'a ClassFacts> {
         let is_kind = |kind: &&ClassFacts| kind.own && !kind.module && kind.ancestors.iter().any(|name| name == class);

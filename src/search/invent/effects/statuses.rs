@@ -19,8 +19,6 @@ impl Inventor<'_> {
     /// The program with a command that has failed, where it has one that has not.
     pub fn with_failed_command(&self, program: &Program) -> Option<Program> {
         let at = program.stubs.iter().position(|stub| *stub == Stub::exiting(0))?;
-        let mut changed = program.clone();
-        changed.stubs[at] = Stub::exiting(1);
-        Some(changed)
+        Some(program.with_stub_giving(at, Expr::Int(1)))
     }
 }

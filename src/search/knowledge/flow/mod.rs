@@ -9,6 +9,7 @@ mod spellings;
 
 use super::literals;
 use crate::code::Expr;
+use crate::english::is_among;
 use crate::ruby::{Index, MethodDef, MethodId, Node};
 use std::collections::BTreeMap;
 
@@ -103,10 +104,6 @@ pub struct Flow {
 const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
 const SENDING: &str = "send public_send __send__";
 const MAX_USES: usize = 8;
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|item| item == name)
-}
 
 impl Flow {
     pub fn of(index: &Index) -> Self {
