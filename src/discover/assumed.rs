@@ -127,7 +127,10 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
 /// The feature that a constant or a message comes from, unless the project has its own by that name.
 fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
     let has = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
-    if let Some(path) = node.constant().map(|path| path.trim_start_matches("::")) {
+    // `Pathname(text)` comes with the class of that name.
+    let function = node.call().filter(|it| it.receiver.is_none() && index.methods_named(&it.name).is_empty());
+    let function = function.map(|it| it.name.as_str()).filter(|name| name.starts_with(char::is_uppercase));
+    if let Some(path) = node.constant().or(function).map(|path| path.trim_start_matches("::")) {
         if path.starts_with("Net::HTTP") || path == "Faraday" {
             return Some((HTTP, "Net::HTTP".into()));
         }

@@ -192,6 +192,7 @@ pub enum PathUse {
 pub struct Raised {
     /// The nearest class that a spec can name.
     pub class: String,
+    /// For a `throw` that the code means, a list of the symbol and any plain value.
     pub message: Value,
     /// The code chose to raise it.
     pub deliberate: bool,
@@ -208,6 +209,8 @@ pub struct Raised {
     pub meant: Option<String>,
     /// The name of that object, if it is a double that a stub gave.
     pub double: Option<String>,
+    /// How many parameters the block had that the double was given.
+    pub block: Option<usize>,
 }
 
 impl Raised {

@@ -47,7 +47,7 @@ mod witnesses;
 
 pub use host::Host;
 pub use invent::{Inventor, answers_of, data_of, decoded, file_state, is_stand_in, packed, platform_of};
-pub use knowledge::{Knowledge, Text};
+pub use knowledge::{Knowledge, Specimen, Text};
 pub use lapse::{Lapse, STOPWATCH_START};
 pub use leaves::Wanted;
 pub use observation::{Fact, is_telling};

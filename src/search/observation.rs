@@ -2,7 +2,7 @@
 
 use super::steady;
 use crate::code::Expr;
-use crate::probe::{Reading, Reply, Value};
+use crate::probe::{Raised, Reading, Reply, Value};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -82,6 +82,8 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         // Its example checks no change and no message, so those kill no mutant.
         (Some(a), Some(b)) if a.class == b.class && a.deliberate => {
             let message = agreed(&a.message, &b.message).literal();
+            let tag = |error: &Raised| if let Value::Array(it) = &error.message { it[0].literal() } else { None };
+            let message = message.or_else(|| Some(Expr::Array(vec![tag(a).filter(|it| tag(b).as_ref() == Some(it))?])));
             let raises = Fact::Raises { class: a.class.clone(), message, status: a.status };
             return [raises].into_iter().chain(prints).collect();
         }
@@ -317,7 +319,6 @@ impl Fact {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::probe::Raised;
 
     #[test]
     fn what_a_call_changed_before_it_raised_kills_no_mutant() {

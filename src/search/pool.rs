@@ -4,7 +4,7 @@ use super::cost;
 use super::history::History;
 use super::host::Host;
 use super::hunt::{Footing, Stalls};
-use super::knowledge::{Knowledge, Seed};
+use super::knowledge::{Knowledge, Seed, Specimen};
 use super::needs::{Ledger, Needs};
 use crate::code::Expr;
 use crate::goals::GoalId;
@@ -200,6 +200,7 @@ impl Pool {
             Expr::Const(name) => self.returns.get(&(String::new(), name.clone())).cloned(),
             Expr::Call(call) => match (call.receiver.as_ref()?, call.name.as_str(), call.args.first()) {
                 _ if Host::of(expr).is_some() => None,
+                _ if Specimen::of(expr).is_some() => Some(Specimen::of(expr)?.class().to_owned()),
                 (Expr::Const(class), "new", _) => Some(class.clone()),
                 (_, "extend", Some(crate::code::Arg { value: Expr::Const(module), .. })) => Some(module.clone()),
                 (class, "new" | "instance", _) if call.name == "new" || Host::of(class).is_some() => Host::of(class)

@@ -1,7 +1,7 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_tunable, is_verified, lacks_status, looks_outside, swallows_a_block};
-use super::knowledge::{Knowledge, parameter_name};
+use super::invent::{is_tunable, is_verified, lacks_status, looks_outside, markup, swallows_a_block};
+use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
 use super::program::{Program, RECEIVER, Stub, uncopied};
@@ -34,6 +34,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
         && program.steps.iter().all(|step| repetition(step).1 > 0)
+        && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)

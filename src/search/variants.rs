@@ -1,8 +1,11 @@
 //! The programs that are one step simpler than a program, or one step nearer to its anchor.
 
 use super::host::Host;
-use super::invent::{PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, packed, tokens, without_answer};
+use super::invent::{
+    PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, markup, packed, tokens, without_answer,
+};
 use super::invent::{is_structure, members, structure};
+use super::knowledge::Specimen;
 use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
@@ -185,6 +188,10 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                 );
             }
         }
+        Expr::Call(_) if Specimen::of(value).is_some() => {
+            let simpler = Specimen::markup_in(value).and_then(markup::simpler).into_iter().flatten();
+            found.extend(simpler.filter(|it| markup::is_whole(it)).map(|it| Specimen::with_markup(value, &it)))
+        }
         Expr::Call(call) if call.name == "*" => found.extend(call.receiver.clone()),
         Expr::Call(_) if bytes::of(value).is_some() => {
             found.extend(bytes::of(value).into_iter().flat_map(bytes::shorter))
@@ -329,7 +336,7 @@ fn host_variants(host: &Host) -> Vec<Expr> {
 
 /// Whole words and marks are dropped, never letters, so that what is left still reads.
 fn text_variants(text: &str) -> Vec<String> {
-    if let Some(documents) = super::invent::markup::simpler(text) {
+    if let Some(documents) = markup::simpler(text) {
         return documents;
     }
     let mut found = vec![text.trim().to_owned()];

@@ -166,8 +166,11 @@ impl Writer<'_> {
     }
 
     fn raising(&self, class: &str, message: Option<&Expr>, status: Option<i64>) -> (String, Vec<Expr>) {
-        let (mut text, mut matcher) = match status {
-            Some(status) => {
+        let (mut text, mut matcher) = match (status, message) {
+            (_, Some(Expr::Array(thrown))) => {
+                (format!("throws {}", thrown[0]), Expr::function("throw_symbol", thrown.iter().cloned()))
+            }
+            (Some(status), _) => {
                 let error = Value::Object {
                     class: None,
                     readings: vec![crate::probe::Reading {
@@ -179,7 +182,7 @@ impl Writer<'_> {
                 let exit = Expr::function("an_instance_of", [Expr::constant(class)]).send("and", [nested(&error)]);
                 (format!("exits with status {status}"), Expr::function("raise_error", [exit]))
             }
-            None => {
+            (None, _) => {
                 // An error that was given no message has its class's name for one.
                 let message = message.filter(|text| text.text() != Some(class)).cloned().map(|text| match class {
                     // Ruby 3.1 adds lines of source and of suggestions to theirs.

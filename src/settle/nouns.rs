@@ -4,7 +4,7 @@ use super::excerpts::{MAX_BYTES, MAX_QUOTED, hex};
 use crate::analyze::spelled_out;
 use crate::code::{Call, Expr, Regex};
 use crate::english;
-use crate::search::{FOLDER, Host, Prepared, parameter_behind};
+use crate::search::{FOLDER, Host, Prepared, Specimen, parameter_behind};
 
 const MAX_FIELDS: usize = 4;
 
@@ -31,6 +31,18 @@ pub fn noun(value: &Expr) -> String {
     if let Some(fields) = crate::search::packed(value) {
         let first: Vec<String> = fields.iter().take(MAX_FIELDS).map(noun).collect();
         return format!("packed from {}", english::list(&first, "and"));
+    }
+    if let Some(specimen) = Specimen::of(value) {
+        return match (Specimen::markup_in(value), value.call()) {
+            (Some(markup), _) => noun(&Expr::str(markup)),
+            (_, Some(call)) if *value != specimen.forms[0] => {
+                let detail = call.args.first().and_then(|arg| arg.value.text());
+                detail.map_or(format!("only the {}", english::words(&call.name)), |it| {
+                    format!("{} for {it}", specimen.noun)
+                })
+            }
+            _ => specimen.noun.into(),
+        };
     }
     if let Some(Prepared { object, calls }) = Prepared::of(value) {
         return format!(

@@ -167,6 +167,7 @@ fn about((label, object): (&str, &Expr)) -> Option<String> {
         }
         "status" if object.any(&|part| *part == Expr::Bool(true)) => Some("the command succeeds".into()),
         "status" => Some("the command fails".into()),
+        "http" if stubs.iter().all(|stub| stub.name == "start") => None,
         "thread" => None,
         _ => stubs.last().filter(|stub| !matches!(stub.does(), Answer::Measures)).map(clause),
     }

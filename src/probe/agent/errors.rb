@@ -54,7 +54,7 @@ module WhenwithAgent
       klass = Reflect.object(error, :class)
       message = message_of(error)
       place = error.backtrace_locations&.find { |frame| @project.own?(frame.path) }
-      { class: Reflect.nearest_public_name(klass), message: Values.new(1).describe(message),
+      { class: Reflect.nearest_public_name(klass), message: thrown(error) || Values.new(1).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
         place: place && [@project.id_of(place.path), place.lineno], trail: trail(error), **culprit(error) }
     end
@@ -74,6 +74,13 @@ module WhenwithAgent
         is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
         [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)
       end
+    end
+
+    # The symbol, and the value if that is a plain one. RSpec has no matcher for any other tag.
+    def thrown(error)
+      return unless UncaughtThrowError === error && Symbol === error.tag && raising_line(error).match?(/\bthrow\b/)
+
+      Values.new(3).describe([error.tag, *([error.value] if Values.scalar?(error.value))])
     end
 
     # A NameError words its message by inspecting the receiver, which may be slow or may raise.
@@ -98,11 +105,17 @@ module WhenwithAgent
     end
 
     def deliberate?(error, klass, message)
-      return true if SystemExit === error
-      return false if Guards::Blocked === error || SignalException === error || NONSENSE_PATTERN.match?(message.scrub)
+      return true if SystemExit === error || thrown(error)
+      return false if Guards::Blocked === error || SignalException === error
+      return worded_by_code?(error, message) if NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 
       @project.module?(klass) || raised_on_purpose?(error)
+    end
+
+    # Code that counts its own arguments complains in Ruby's words.
+    def worded_by_code?(error, message)
+      ArgumentError === error && raised_by_name?(error) && raising_line(error).include?(message.b[0, 12])
     end
 
     def raised_by_name?(error)

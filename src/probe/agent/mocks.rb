@@ -9,15 +9,16 @@ module WhenwithAgent
 
       # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
       class Unexpected < Exception
-        def initialize(double, name)
+        def initialize(double, name, block)
           super("undefined method #{name}")
           @double = double
           @name = name
+          @block = block&.parameters&.size
         end
 
         def culprit
           label = STAGE.names.find { |_, object| @double.equal?(object) }&.first
-          { receiver: [Values::UNKNOWN], missing: @name, double: label&.delete_prefix('stub_') }
+          { receiver: [Values::UNKNOWN], missing: @name, double: label&.delete_prefix('stub_'), block: @block }
         end
       end
 
@@ -58,8 +59,8 @@ module WhenwithAgent
         end
       end
 
-      def method_missing(name, *)
-        raise Unexpected.new(self, name)
+      def method_missing(name, *, &block)
+        raise Unexpected.new(self, name, block)
       end
 
       def respond_to_missing?(*)

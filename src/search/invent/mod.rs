@@ -191,6 +191,11 @@ impl<'a> Inventor<'a> {
         if let Some(ruled) = self.ruled(class).or_else(|| self.record(class, depth)) {
             return Some(ruled);
         }
+        if let Some(specimen) =
+            self.knowledge.lookup(class, true, "new").is_none().then(|| self.specimen(class)).flatten()
+        {
+            return Some(specimen);
+        }
         // The receiver and the arguments are prepared by steps, which read better.
         if let Some(prepared) = (depth > 0).then(|| self.prepared(class)).flatten() {
             return Some(prepared);

@@ -1,10 +1,10 @@
 //! One random change to a program.
 
-use super::{Inventor, bytes, documents, takes_block, values};
+use super::{Inventor, bytes, documents, markup, takes_block, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
-use crate::search::knowledge::{self, Setting, Shape, Sort};
+use crate::search::knowledge::{self, Setting, Shape, Sort, Specimen};
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_STEPS: usize = 3;
@@ -182,6 +182,10 @@ impl<'a> Inventor<'a> {
         }
         let depth = depth + 1;
         match value {
+            Expr::Str(text) if markup::is_whole(text) && self.dice.percent(60) => {
+                *text = self.with_markup_changed(text)
+            }
+            Expr::Call(_) if Specimen::of(value).is_some() => *value = self.other_specimen(value),
             Expr::Str(text) => *value = self.binary(text).unwrap_or_else(|| Expr::Str(self.edited(text, shape, None))),
             Expr::Call(_) if bytes::of(value).is_some() => {
                 *value = self.with_bytes_changed(bytes::of(value).unwrap_or_default().to_vec())
@@ -249,6 +253,14 @@ impl<'a> Inventor<'a> {
             Expr::Const(_) | Expr::Raw(_) if depth == 1 && shape.name.is_empty() => {}
             _ => *value = self.value(shape, depth),
         }
+    }
+
+    fn other_specimen(&mut self, value: &Expr) -> Expr {
+        let other = match Specimen::markup_in(value) {
+            Some(text) => Some(Specimen::with_markup(value, &self.with_markup_changed(text))),
+            None => Specimen::of(value).and_then(|it| self.dice.pick(&it.forms)).cloned(),
+        };
+        other.unwrap_or_else(|| value.clone())
     }
 
     fn change_answer(&mut self, answers: &mut [(Expr, Expr)], shape: &Shape, depth: usize) {

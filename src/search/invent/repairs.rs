@@ -3,6 +3,7 @@
 use super::feedback::replaced;
 use super::{Inventor, bytes, stand_ins};
 use crate::code::{Arg, Call, Expr, Pass};
+use crate::english;
 use crate::probe::{ClassFacts, Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
@@ -54,6 +55,7 @@ impl Inventor<'_> {
             }
             _ => Vec::new(),
         };
+        found.extend(self.with_named_key(program, error));
         if self.knowledge.facts.rails.is_none() {
             found.extend(self.with_other_object(program, error));
             let missed = missed_name(error);
@@ -67,7 +69,6 @@ impl Inventor<'_> {
             found.extend(self.with_class_duty(program, error));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_other_count(program, error));
-            found.extend(self.with_named_key(program, error));
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
             let is_known = error.class == "JSON::ParserError" && self.reads_a_document();
@@ -169,8 +170,10 @@ impl Inventor<'_> {
     }
 
     /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.
+    /// A library's class may ask for it too, where the project's inherits from that.
     fn with_named_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let Some(Expr::Str(message)) = error.message.literal().filter(|_| error.deliberate) else { return Vec::new() };
+        let is_complaint = error.deliberate || error.class == "ArgumentError";
+        let Some(Expr::Str(message)) = error.message.literal().filter(|_| is_complaint) else { return Vec::new() };
         let parts = program.parts();
         let names = QUOTED_NAME.captures_iter(&message).map(|said| Expr::sym(&said[1]));
         let mut found = Vec::new();
@@ -178,7 +181,10 @@ impl Inventor<'_> {
             for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named("Hash")) {
                 let Expr::Hash(pairs) = parts[at] else { continue };
                 let value = self.under_key(&self.knowledge.named(&role), &key, 1);
-                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat())));
+                let names =
+                    key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
+                let with = |value: Expr| Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat());
+                found.extend(names.into_iter().chain([value]).map(|value| program.with_part(at, with(value))));
             }
         }
         found

@@ -8,7 +8,6 @@ use crate::probe::ClassFacts;
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, Shape, Sort, plausible};
 use crate::search::program::Program;
-use crate::search::stubs::{as_named, named};
 use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
@@ -101,12 +100,12 @@ fn yielded_by(role: &str) -> String {
     if english::is_plural(role) { english::singular(role) } else { "item".into() }
 }
 
-fn as_double(value: &Expr) -> Option<&Call> {
+pub(super) fn as_double(value: &Expr) -> Option<&Call> {
     value.call().filter(|call| call.name.ends_with("_double") && !call.args.is_empty())
 }
 
 /// The double with one more answer, unless it has that one or too many.
-fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
+pub(super) fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
     let mut answers = match double.args.get(1).map(|arg| &arg.value) {
         None => Vec::new(),
         Some(Expr::Hash(pairs)) => pairs.clone(),
@@ -157,35 +156,6 @@ fn with_member(value: &Expr, name: &str, answer: Expr) -> Option<Expr> {
     let label = if class.block.is_some() { english::snake_case(name) } else { String::new() };
     let args = [&made.args[..], &[Arg { name: label, ..Arg::positional(answer) }]].concat();
     Some(Call::new(Some(class.into()), "new", args).into())
-}
-
-/// The program with one more answer from a double that a stub gives.
-pub fn with_stub_answer(program: &Program, label: &str, name: &str, answer: &Expr) -> Vec<Program> {
-    let mut stubbed = program.clone();
-    for stub in &mut stubbed.stubs {
-        stub.answer.rewrite(&mut |part| {
-            let double = as_named(part).filter(|(own, _)| *own == label).and_then(|(_, it)| it.call());
-            let double = double.filter(|call| call.name.ends_with("_double"));
-            if let Some(double) = double.and_then(|double| answering(double, name, answer.clone())) {
-                *part = named(label, double);
-            }
-        });
-    }
-    Vec::from_iter((stubbed != *program).then_some(stubbed))
-}
-
-/// The program with its stubs' doubles of a module as doubles of the class that was `meant`, or else of a role.
-pub fn with_double_of(program: &Program, module: &str, meant: &str) -> Vec<Program> {
-    let class = if meant == module { Expr::str("Connection") } else { Expr::constant(meant) };
-    let mut changed = program.clone();
-    for stub in &mut changed.stubs {
-        stub.answer.rewrite(&mut |part| {
-            if as_double(part).is_some_and(|double| double.args[0].value == Expr::constant(module)) {
-                *part.children_mut().swap_remove(0) = class.clone();
-            }
-        });
-    }
-    Vec::from_iter((changed != *program).then_some(changed))
 }
 
 impl Inventor<'_> {

@@ -91,7 +91,7 @@ impl Inventor<'_> {
         text
     }
 
-    fn fragment(&mut self, shape: &Shape) -> String {
+    pub(super) fn fragment(&mut self, shape: &Shape) -> String {
         let found = match self.dice.below(20) {
             0..=2 => self.dice.pick(&shape.patterns).cloned().map(Expr::Regex),
             3..=4 => self.snippet().map(Expr::Str),

@@ -2,7 +2,7 @@
 
 use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr, Regex};
-use crate::search::knowledge::{Shape, Sort, plausible};
+use crate::search::knowledge::{Shape, Sort, Specimen, plausible};
 use crate::search::program::{self, FOLDER};
 
 const MAX_DEPTH: usize = 4;
@@ -78,8 +78,17 @@ impl Inventor<'_> {
                 let kind = if self.dice.percent(self.heat / 2) { self.dice.pick(&kinds) } else { kinds.first() };
                 self.instance(&kind?.name, depth)
             }
-            Sort::Of(class) => self.ruled(class).or_else(|| self.standard(class, shape, depth)),
+            Sort::Of(class) => {
+                self.ruled(class).or_else(|| self.specimen(class)).or_else(|| self.standard(class, shape, depth))
+            }
         }
+    }
+
+    /// An object of a library's class, which the project may have reopened.
+    pub(super) fn specimen(&mut self, class: &str) -> Option<Expr> {
+        let specimen = Specimen::for_class(class)?;
+        let form = &specimen.forms[self.choice(specimen.forms.len())];
+        Some(if specimen.has_markup() { Specimen::with_markup(form, &self.element()) } else { form.clone() })
     }
 
     /// What the shape itself offers of one sort: the best guess, or any.

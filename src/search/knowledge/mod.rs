@@ -13,6 +13,7 @@ mod mentions;
 mod names;
 mod settings;
 mod shape;
+mod specimens;
 mod state;
 mod tuned;
 
@@ -23,6 +24,7 @@ pub use literals::{arguments, default_of, parameter_name};
 pub use names::{plausible, wants_text};
 pub use settings::Setting;
 pub use shape::{Shape, Sort};
+pub use specimens::Specimen;
 pub use state::NOTICED;
 
 use crate::code::Expr;

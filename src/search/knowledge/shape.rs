@@ -1,7 +1,7 @@
 //! The uses of a value, gathered from everywhere it flows, and the sorts of value that would bear them.
 
 use super::flow::{Part, SlotId};
-use super::{Knowledge, names};
+use super::{Knowledge, Specimen, names};
 use crate::code::{Expr, Regex};
 use crate::english;
 use crate::probe::ClassFacts;
@@ -45,6 +45,8 @@ pub struct Shape {
     pub results: BTreeMap<String, Vec<SlotId>>,
     /// The messages that not every object answers, each with its weight.
     pub methods: BTreeMap<String, f32>,
+    /// Those to its class that not every class answers. With any, `methods` has `class`.
+    class_methods: Vec<String>,
 }
 
 impl Sort {
@@ -74,6 +76,7 @@ impl Sort {
             Expr::Range { .. } => "Range",
             Expr::Lambda(_) => "Proc",
             Expr::Const(_) => "Class",
+            Expr::Call(_) if Specimen::of(value).is_some() => Specimen::of(value)?.class(),
             Expr::Call(call) => match call.receiver.as_ref()? {
                 Expr::Const(class) if class == "File" && call.name == "join" => "String",
                 Expr::Const(class) => class,
@@ -208,6 +211,12 @@ impl Shape {
         for name in slot.methods.iter().filter(|name| !is_universal(name)) {
             self.methods.entry(name.clone()).or_insert(weight * weight);
         }
+        let classes = slot.parts.iter().filter(|(part, _)| matches!(part, Part::Result(name) if name == "class"));
+        let asked = classes.flat_map(|(_, class)| &knowledge.flow.slots[*class].methods);
+        for name in asked.filter(|name| !knowledge.answers("Class", name) && knowledge.facts.rails.is_none()) {
+            self.methods.entry("class".into()).or_insert(weight * weight);
+            self.class_methods.push(name.clone());
+        }
         for value in &slot.compared {
             match value {
                 Expr::Regex(regex) => self.patterns.push(regex.clone()),
@@ -238,6 +247,7 @@ impl Shape {
             Sort::Of(class) => knowledge.classes.get(class.as_str()).map_or(0.9, |class| {
                 let is_meant = |name: &str| {
                     (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
+                        && (name != "class" || self.class_methods.iter().any(|it| class.class_methods.contains(it)))
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
                 let answered = self.methods.iter().filter(|(name, _)| class.responds_to(name) && is_meant(name));
@@ -252,6 +262,16 @@ impl Shape {
         let parts = self.results.get("lines").into_iter().flatten().flat_map(|id| &knowledge.flow.slots[*id].parts);
         let lines = parts.filter(|(part, _)| *part == Part::Element).map(|(_, id)| &knowledge.flow.slots[*id]);
         lines.flat_map(|line| &line.methods).any(|name| !knowledge.answers("String", name))
+    }
+
+    /// The classes of loaded libraries that its messages or its name point to, each with its weight.
+    fn specimens(&self, knowledge: &Knowledge) -> impl Iterator<Item = (&'static str, f32)> {
+        let is_loaded = |it: &&Specimen| knowledge.facts.constants.contains(english::top_name(it.class()));
+        Specimen::all().iter().filter(is_loaded).filter_map(|it| {
+            let has_sign = self.methods.iter().any(|(name, weight)| *weight > 0.1 && english::is_among(it.signs, name));
+            let is_named = !self.name.is_empty() && english::is_among(it.names, &self.name);
+            (has_sign || is_named).then(|| (it.class(), if has_sign { 4.0 } else { 1.5 }))
+        })
     }
 
     /// A stand-in comes first where no sort is likely, and has its turn wherever none answers every message.
@@ -294,6 +314,7 @@ impl Shape {
         add(Sort::named("Integer"), if is_ordered { 0.3 } else { 0.0 });
         add(Sort::named("Proc"), if self.methods.contains_key("call") { 4.0 } else { 0.0 });
         add(Sort::named("Class"), if self.methods.contains_key("new") { 4.0 } else { 0.0 });
+        self.specimens(knowledge).for_each(|(class, weight)| add(Sort::named(class), weight));
         add(Sort::named("Logger"), if self.name.contains("logger") { 9.0 } else { 0.0 });
         let mut own: Vec<(Sort, f32)> = Vec::new();
         let is_role = |class: &ClassFacts| knowledge.facts.rails.is_none() && english::class_noun(&class.name) == name;

@@ -177,7 +177,7 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
     path.map(|path| with_constant(callers, program, path)).unwrap_or_default()
 }
 
-fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
+pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
     let (base, class) = (english::base_name(path), Expr::constant("Class"));
     let calls = callers.calls_on(path);
     let is_called = calls.iter().any(|call| call.name != "===");

@@ -2,6 +2,7 @@
 
 mod answers;
 mod clients;
+mod completing;
 mod file_states;
 mod files;
 mod gateways;
@@ -21,7 +22,7 @@ pub use platforms::platform_of;
 pub use statuses::lacks_status;
 pub use tuning::is_tunable;
 
-use super::{Inventor, documents, repairs, stand_ins};
+use super::{Inventor, documents};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Reply;
@@ -109,7 +110,7 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     }
     let needs_env = reply.noted("env") && program.env.is_none();
     if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
-        return with_doubles_completed(knowledge, program, reply).unwrap_or_default();
+        return completing::with_what_was_missed(knowledge, program, reply).unwrap_or_default();
     }
     let callers = Callers::entered(knowledge, reply);
     let mut contained =
@@ -146,23 +147,6 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     }
     contained.reverse();
     contained
-}
-
-/// With the constant, or the answer of a stub's double, that the code missed.
-fn with_doubles_completed(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Option<Vec<Program>> {
-    let (error, callers) = (reply.error.as_ref()?, || Callers::entered(knowledge, reply));
-    if let Some((label, name)) = error.double.as_ref().zip(error.missing.as_ref()) {
-        let callers = callers();
-        let is_used = name.ends_with('?') || callers.use_result(name);
-        let answer = if is_used { callers.first_answer(name) } else { Expr::Nil };
-        return Some(stand_ins::with_stub_answer(program, label, name, &answer));
-    }
-    if let Some((module, meant)) = error.lacking.as_ref().zip(error.meant.as_ref()) {
-        return Some(stand_ins::with_double_of(program, module, meant));
-    }
-    let has_room = knowledge.facts.rails.is_none() && program.stubs.len() < MAX_STUBS;
-    let name = repairs::missed_name(error).filter(|name| has_room && name.starts_with(char::is_uppercase))?;
-    Some(libraries::with_missed_constant(&callers(), program, reply, &name))
 }
 
 /// With each number in turn zero, as one of them may say how long to sleep.
