@@ -58,10 +58,8 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {
                 continue;
-            } else if attempt + 2 >= ATTEMPTS {
-                failures.iter().for_each(|(method, ..)| draft.findings[*method].witnesses.clear());
             } else {
-                draft.retract(failures);
+                retract(draft, failures, attempt);
             }
             unsettled.push(spec.draft);
         }
@@ -69,6 +67,15 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress:
     progress.step("running the specs", 1, 2);
     if !is_rails {
         in_any_order(drafts, writer, pool);
+    }
+}
+
+/// A method whose examples keep failing loses them all, before that costs the whole file.
+fn retract(draft: &mut Draft, failures: Vec<Origin>, attempt: usize) {
+    if attempt + 2 >= ATTEMPTS {
+        failures.iter().for_each(|(method, ..)| draft.findings[*method].witnesses.clear());
+    } else {
+        draft.retract(failures);
     }
 }
 
@@ -135,7 +142,7 @@ fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
             if attempt == ATTEMPTS {
                 give_up(&mut drafts[at], "its examples depend on their order")
             } else {
-                drafts[at].retract(failures)
+                retract(&mut drafts[at], failures, attempt)
             }
         }
     }

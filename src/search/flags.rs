@@ -4,6 +4,7 @@ use super::knowledge::{parameter_name, wants_text};
 use super::program::Program;
 use super::shrink::Shrinker;
 use crate::code::Expr;
+use crate::english;
 use crate::probe::{Mode, Reply};
 
 const MOST_TRIED: usize = 4;
@@ -26,6 +27,7 @@ impl Shrinker<'_, '_> {
                     reply.error.as_ref().map(|error| error.message.clone()),
                     changes,
                     reply.stdout.clone(),
+                    reply.messages.clone(),
                 )
             };
             // An object that is only kept shows in the result either way.
@@ -52,6 +54,7 @@ impl Shrinker<'_, '_> {
         let mut values: Vec<*const Expr> = pairs(&parts)
             .into_iter()
             .filter(|(key, ..)| matches!(key, Expr::Sym(_)) && is_new(key) && !wants_text(key))
+            .filter(|(key, _, value)| !matches!(value, Expr::Array(_)) || !key.text().is_some_and(english::is_plural))
             .map(|(_, address, _)| address)
             .collect();
         let method = &self.knowledge.index.methods[self.method];

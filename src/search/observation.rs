@@ -119,11 +119,18 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
         let [times, again] = [first, second].map(|reply| reply.messages.iter().filter(alike).count());
         let is_first = !first.messages[..at].iter().any(|other| alike(&other));
         if let Some(to) = to.clone().filter(|_| is_first && times == again) {
-            let args = args.iter().zip(others).map(|(a, b)| agreed(a, b)).collect();
+            let agreed = |(a, b): (&Value, &Value)| if names_an_agent(a) { Value::Unknown } else { agreed(a, b) };
+            let args = args.iter().zip(others).map(agreed).collect();
             facts.push(Fact::Sends { to, name: name.clone(), args, times });
         }
     }
     facts
+}
+
+/// The headers of a request hold the version of the library that made it.
+fn names_an_agent(value: &Value) -> bool {
+    let is_agent = |key: &Value| matches!(key, Value::Literal(it) if it.text() == Some("User-Agent"));
+    matches!(value, Value::Hash(pairs) if pairs.iter().any(|(key, _)| is_agent(key)))
 }
 
 fn printed(stream: &Option<[Value; 1]>) -> Option<&str> {

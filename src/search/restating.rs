@@ -3,6 +3,7 @@
 
 use super::host::Host;
 use super::invent::{answers_of, is_structure, without_answers};
+use super::knowledge::Knowledge;
 use super::observation::Fact;
 use super::program::{Program, RECEIVER};
 use super::soundness::is_sound;
@@ -16,10 +17,13 @@ const MOST_KEPT: usize = 3;
 
 impl Examiner<'_, '_> {
     pub fn restate(&mut self) {
+        let knowledge = self.knowledge;
         (0..self.case.witnesses.len()).for_each(|at| self.put_doubles(at));
         for (at, bare) in self.with_asked_answers().into_iter().enumerate() {
             self.put(at, bare, &|fact| fact);
-            self.put(at, self.with_commands_done(&self.case.witnesses[at].program), &|fact| fact);
+            let done = self.with_commands_done(&self.case.witnesses[at].program);
+            self.put(at, done.clone(), &|fact| fact);
+            self.put(at, done, &|fact| self_named_as_true(fact, knowledge));
             if let Some(program) = self.through_class(&self.case.witnesses[at].program) {
                 self.put(at, program, &about_argument);
             }
@@ -98,6 +102,16 @@ impl Examiner<'_, '_> {
             let witness = &mut self.case.witnesses[at];
             (witness.spelled, witness.program, witness.facts) = (program.clone(), program, facts);
         }
+    }
+}
+
+/// The same fact, where the method passes on the answer to a command, which was only that command's name.
+fn self_named_as_true(fact: Fact, knowledge: &Knowledge) -> Fact {
+    match &fact {
+        Fact::Returns(Value::Literal(Expr::Str(text))) if knowledge.commands.contains(&*text.replace(' ', "_")) => {
+            Fact::Returns(Value::Literal(Expr::Bool(true)))
+        }
+        _ => fact,
     }
 }
 

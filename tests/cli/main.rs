@@ -20,6 +20,7 @@ mod init;
 mod isolation;
 mod layouts;
 mod lexers;
+mod libraries;
 mod living;
 mod machine;
 mod macros;

@@ -52,7 +52,9 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_class_duty(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
         let is_class = error.lacking.as_deref() == Some("Class") || culprit == Some(Expr::constant("Object"));
-        let is_plain = |name: &&String| crate::code::is_identifier(name.trim_end_matches(['?', '!']));
+        let is_plain = |name: &&String| {
+            crate::code::is_identifier(name.trim_end_matches(['?', '!'])) && !name.ends_with("_double")
+        };
         let name = error.missing.as_ref().filter(is_plain).filter(|_| is_class);
         let Some(name) = name else { return Vec::new() };
         let answer = match name.ends_with('?') {

@@ -311,7 +311,7 @@ pub(super) fn replaced(program: &Program, old: &Expr, new: &Expr) -> Vec<Program
         let mut starts: Vec<usize> = haystack.match_indices(&needle).map(|(start, _)| start).collect();
         // A number that the code saw is not the middle of a longer one.
         starts.retain(|start| !matches!(old, Expr::Int(_)) || !is_among_digits(text, *start, needle.len()));
-        starts.sort_by_key(|start| is_inside_word(*start));
+        starts.sort_by_key(|start| (is_inside_word(*start), text[..*start].trim_end_matches('/').ends_with('<')));
         for start in starts.into_iter().take(2) {
             let edited = format!("{}{new_text}{}", &text[..start], &text[start + needle.len()..]);
             let edited = if matches!(part, Expr::Sym(_)) { Expr::Sym(edited) } else { Expr::Str(edited) };

@@ -145,20 +145,27 @@ fn elements(text: &str) -> Option<Vec<Span<'_>>> {
     (open.is_empty() && !found.is_empty()).then_some(found)
 }
 
+/// The name of the element that ends last.
+pub fn root(text: &str) -> Option<&str> {
+    Some(elements(text)?.pop()?.name)
+}
+
 /// Whether it is a document in which every element ends.
 pub fn is_whole(text: &str) -> bool {
     elements(text).is_some()
 }
 
-/// The document with an element or an attribute less. `None` for a text that is not one.
+/// The document with an element or an attribute less, or with a plainer name. `None` for a text that is not one.
 pub fn simpler(text: &str) -> Option<Vec<String>> {
     let replaced = |part: &Range<usize>, by: &str| [&text[..part.start], by, &text[part.end..]].concat();
     let mut found = Vec::new();
-    for Span { whole, attributes, inner, .. } in elements(text)? {
+    for Span { name, whole, attributes, inner } in elements(text)? {
         let each = ATTRIBUTE.find_iter(&text[attributes.clone()]);
         let each = each.map(|it| attributes.start + it.start()..attributes.start + it.end());
         found.extend(each.chain([attributes.clone()]).filter(|it| !it.is_empty()).map(|it| replaced(&it, "")));
-        found.extend([replaced(&whole, ""), replaced(&whole, &text[inner])]);
+        found.extend([replaced(&whole, ""), replaced(&whole, &text[inner.clone()])]);
+        let renamed = format!("<item{}>{}</item>", &text[attributes], &text[inner]);
+        found.extend((name.len() > "item".len()).then(|| replaced(&whole, &renamed)));
     }
     found.dedup();
     Some(found)

@@ -69,6 +69,8 @@ impl Inventor<'_> {
             found.extend(self.with_class_duty(program, error));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_other_count(program, error));
+            found.extend(self.with_other_responder(program, error));
+            found.extend(self.with_other_class(program, error));
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_guard_met(program, error));
             let is_known = error.class == "JSON::ParserError" && self.reads_a_document();
@@ -169,6 +171,37 @@ impl Inventor<'_> {
         Some(changed)
     }
 
+    /// Where an input has a method of that name by chance, which takes other arguments.
+    fn with_other_responder(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let is_miscounted = error.message.literal().is_some_and(|it| it.text().is_some_and(|it| COUNTS.is_match(it)));
+        let called = error.trail.iter().rev().find_map(|(.., called)| called.as_deref());
+        let Some(name) = called.filter(|name| is_miscounted && !self.knowledge.answers("Object", name)) else {
+            return Vec::new();
+        };
+        let knowledge = self.knowledge;
+        let has_it = |sort: &Sort| matches!(sort, Sort::Of(class) if knowledge.answers(class, name));
+        let mut found = Vec::new();
+        for (at, role) in self.arguments_where(program, has_it) {
+            let own = Sort::of(program.parts()[at]);
+            let others = self.any_responders(name, &role).into_iter().filter(|other| Sort::of(other) != own);
+            found.extend(self.double_for(&role, name).into_iter().chain(others).map(|it| program.with_part(at, it)));
+        }
+        found
+    }
+
+    /// Where the class of an input lacked a method.
+    fn with_other_class(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
+        let (Some(Expr::Const(class)), Some(name)) = (culprit, &error.missing) else { return Vec::new() };
+        let places = self.arguments_where(program, |sort| *sort == Sort::named(&class)).into_iter();
+        let doubled = |(at, role): (usize, String)| {
+            let answer = self.answer_for(name);
+            let class = self.double_with("class", name, answer)?;
+            Some(program.with_part(at, self.double_with(&role, "class", class)?))
+        };
+        places.filter_map(doubled).collect()
+    }
+
     /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.
     /// A library's class may ask for it too, where the project's inherits from that.
     fn with_named_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
@@ -254,7 +287,7 @@ impl Inventor<'_> {
     }
 }
 
-/// Each value that goes by a name: an argument of any call, an answer of a host, or what a key holds.
+/// Each value that goes by a name: an argument of any call, an answer of a host or a `Struct`, or what a key holds.
 fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     let parts = program.parts();
     let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
@@ -262,7 +295,9 @@ fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     let given = program.args.iter().chain(inner).filter(is_named).map(|arg| (arg.name.as_str(), &arg.value));
     let pairs = parts.iter().flat_map(|part| if let Expr::Hash(pairs) = part { &pairs[..] } else { &[] });
     let keyed = pairs.filter_map(|(key, value)| Some((key.text()?, value)));
-    given.chain(parts.iter().copied().filter_map(Host::method_in)).chain(keyed).collect()
+    let members = parts.iter().filter(|part| stand_ins::is_structure(part)).flat_map(|it| stand_ins::answers_of(it));
+    let members = members.filter_map(|(name, value)| Some((name.text()?, value)));
+    given.chain(parts.iter().copied().filter_map(Host::method_in)).chain(keyed).chain(members).collect()
 }
 
 /// Whether it is a sample of some format, which reads better whole than cut down.

@@ -3,6 +3,7 @@
 use super::{Inventor, markup, tables};
 use crate::code::Expr;
 use crate::ruby::{Call, Kind, Node};
+use crate::search::knowledge::Specimen;
 use crate::search::program::Program;
 use regex::Regex;
 use std::collections::BTreeMap;
@@ -35,6 +36,8 @@ struct Document<'a> {
     variables: BTreeMap<&'a str, usize>,
     /// The last element that a block was given, which is what a helper is likely to get.
     current: Option<usize>,
+    /// The element that the program itself gives the code. All that is selected lies inside it.
+    given: Option<usize>,
     is_html: bool,
 }
 
@@ -66,10 +69,10 @@ impl<'a> Document<'a> {
             Some(path) if BY_CSS.contains(&name) && path.contains('/') => self.select(from, path, &['/']),
             Some(selector) if BY_CSS.contains(&name) => self.select(from, selector, &[' ', '>']),
             Some(attribute) if ASKING.contains(&name) => {
-                self.asked.extend(from.map(|element| (element, attribute)));
+                self.asked.extend(from.or(self.given).map(|element| (element, attribute)));
                 None
             }
-            _ if name == "root" && from.is_none() => self.select(None, "root", &['/']),
+            _ if name == "root" && from.or(self.given).is_none() => self.select(None, "root", &['/']),
             _ => from,
         };
         if let Some((params, body)) = call.literal_block() {
@@ -81,6 +84,7 @@ impl<'a> Document<'a> {
     }
 
     fn select(&mut self, mut at: Option<usize>, selector: &'a str, marks: &[char]) -> Option<usize> {
+        at = at.or(self.given);
         let first = selector.split([',', '|']).next().unwrap_or_default();
         for step in first.split(marks).filter(|step| !matches!(*step, "" | "." | ".." | "text()")) {
             match step.strip_prefix('@') {
@@ -157,6 +161,9 @@ impl Inventor<'_> {
     /// The program with such a document in the place of a text, or with each part less of the one that it has.
     pub(super) fn with_selections(&mut self, program: &Program) -> Vec<Program> {
         let mut document = Document::default();
+        let node = program.parts().into_iter().find_map(Specimen::markup_in).and_then(markup::root);
+        document.elements.extend(node.map(|name| Element { name: name.to_owned(), ..Element::default() }));
+        (document.given, document.current) = (node.map(|_| 0), node.map(|_| 0));
         for method in if markup::has_parser(self.knowledge) { self.parsers() } else { Vec::new() } {
             let definition = &self.knowledge.index.methods[method];
             let Some(body) = definition.body() else { continue };

@@ -162,10 +162,7 @@ impl Inventor<'_> {
     /// The program with each of its stand-ins in turn answering one more message.
     /// A `Struct` that is full, or is sent a command, becomes a double.
     pub(super) fn with_answer(&mut self, program: &Program, name: &str) -> Vec<Program> {
-        let (shape, is_rails) = (self.knowledge.answer(None, name), self.knowledge.facts.rails.is_some());
-        let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
-        let is_used = is_known && !is_rails && !name.ends_with(['?', '=']);
-        let answer = if is_used { self.value(&shape, 2) } else { usual_answer(name) };
+        let (answer, is_rails) = (self.answer_for(name), self.knowledge.facts.rails.is_some());
         let is_member = !is_rails && self.could_be_member(name) && !self.knowledge.commands.contains(name);
         let doubled =
             |part: &Expr| answering(self.doubled(part, "").filter(|_| !is_rails)?.call()?, name, answer.clone());
@@ -175,6 +172,14 @@ impl Inventor<'_> {
         };
         let inputs = program.parts().into_iter().enumerate();
         inputs.filter_map(|(at, part)| Some(program.with_part(at, grown(part)?))).collect()
+    }
+
+    /// What suits the code's use of the answer to a message.
+    pub(super) fn answer_for(&mut self, name: &str) -> Expr {
+        let shape = self.knowledge.answer(None, name);
+        let is_known = !shape.methods.is_empty() || !shape.keys.is_empty();
+        let is_used = is_known && self.knowledge.facts.rails.is_none() && !name.ends_with(['?', '=']);
+        if is_used { self.value(&shape, 2) } else { usual_answer(name) }
     }
 
     /// A double for the role with the answers of a stand-in, if the value is one that has any.
@@ -312,12 +317,17 @@ impl Inventor<'_> {
 
     /// A double for a value that lacked a method which no class is known to have.
     pub(super) fn double_for(&self, role: &str, missing: &str) -> Option<Expr> {
-        Some(with_answers(self.role(role)?, vec![(Expr::sym(missing), usual_answer(missing))]))
+        self.double_with(role, missing, usual_answer(missing))
+    }
+
+    pub(super) fn double_with(&self, role: &str, message: &str, answer: Expr) -> Option<Expr> {
+        Some(with_answers(self.role(role)?, vec![(Expr::sym(message), answer)]))
     }
 
     /// A class of the project is doubled only as a last resort.
     /// RSpec would check the double against any other that has the name.
     fn role(&self, name: &str) -> Option<Expr> {
+        let name = if name == "class" { "own_class" } else { name };
         let is_telling = name.len() > 2 && is_identifier(name) && !matches!(name, "obj" | "object");
         let name = english::camel_case(if is_telling { name } else { "collaborator" });
         let mut classes = self.knowledge.facts.classes.iter();

@@ -11,6 +11,8 @@ const MAX_SLOTS: usize = 60;
 const MAX_DISTANCE: u32 = 6;
 /// The weight of a sort that is a good guess.
 const LIKELY: f32 = 0.3;
+/// The weight of a library's class that alone answers one of a value's messages.
+const BY_SIGN: f32 = 4.0;
 /// Of the weight of a value's messages. Those that are sent far away may be meant for another.
 const NEARLY_ALL: f32 = 0.93;
 
@@ -270,7 +272,7 @@ impl Shape {
         Specimen::all().iter().filter(is_loaded).filter_map(|it| {
             let has_sign = self.methods.iter().any(|(name, weight)| *weight > 0.1 && english::is_among(it.signs, name));
             let is_named = !self.name.is_empty() && english::is_among(it.names, &self.name);
-            (has_sign || is_named).then(|| (it.class(), if has_sign { 4.0 } else { 1.5 }))
+            (has_sign || is_named).then(|| (it.class(), if has_sign { BY_SIGN } else { 1.5 }))
         })
     }
 
@@ -280,6 +282,7 @@ impl Shape {
         let best_fit = likely().map(|(sort, _)| self.fit(knowledge, sort)).fold(0.0, f32::max);
         match self.methods.len() {
             0 => 0.0,
+            _ if self.specimens(knowledge).any(|(_, weight)| weight == BY_SIGN) => 0.0,
             ..=8 if likely().count() == 0 => 0.5,
             _ if knowledge.facts.rails.is_some() || best_fit >= NEARLY_ALL => 0.0,
             _ => likely().map(|(_, weight)| *weight).fold(LIKELY, f32::max) * (1.0 - best_fit),

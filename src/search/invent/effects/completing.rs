@@ -7,7 +7,7 @@ use crate::probe::Reply;
 use crate::search::invent::repairs::missed_name;
 use crate::search::invent::stand_ins::{answering, answers_of, as_double};
 use crate::search::knowledge::Knowledge;
-use crate::search::program::Program;
+use crate::search::program::{FOLDER, Program};
 use crate::search::stubs::{as_named, named, stubbed, untapped, yielding};
 
 /// What runs its block for as long as a connection is open.
@@ -18,7 +18,14 @@ pub(super) fn with_what_was_missed(knowledge: &Knowledge, program: &Program, rep
     if let Some((label, name)) = error.double.as_ref().zip(error.missing.as_ref()) {
         let callers = callers();
         let is_used = name.ends_with('?') || callers.use_result(name);
-        let answer = if is_used { callers.first_answer(name) } else { Expr::Nil };
+        let answer = match name.as_str() {
+            "root" | "public_path" if label == "rails_class" => {
+                Expr::constant("Pathname").send("new", [Expr::name(FOLDER)])
+            }
+            "env" if label == "rails_class" && knowledge.answer(None, name).methods.is_empty() => Expr::str("test"),
+            _ if is_used => callers.first_answer(name),
+            _ => Expr::Nil,
+        };
         return Some(with_double_changed(program, label, |double| match error.block {
             Some(count @ ..=1) if SESSIONS.contains(&name.as_str()) => {
                 Some(stubbed(double.clone(), label, name, yielding(vec![Expr::name(label); count], None)))

@@ -191,8 +191,10 @@ pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) ->
         let asked = asked.filter(|name| !MAKERS.contains(name)).collect::<std::collections::BTreeSet<_>>();
         let asked = asked.into_iter().map(|name| (name, Expr::Str(english::words(name))));
         let mut class = double(path, makers.map(|name| (name, made.clone())).chain(asked));
+        // RSpec would check the double against a module that has the name.
+        let name = if is_absent(callers.knowledge, path) { path.to_owned() } else { format!("Fake{base}") };
         if let Expr::Call(call) = &mut class {
-            (call.name, call.args[0].value) = ("class_double".into(), Expr::str(path));
+            (call.name, call.args[0].value) = ("class_double".into(), Expr::Str(name));
         }
         named(&format!("{}_class", english::snake_case(base)), class)
     } else if base.ends_with("Error") {

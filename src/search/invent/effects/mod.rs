@@ -115,6 +115,9 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
     let callers = Callers::entered(knowledge, reply);
     let mut contained =
         if needs_env { with_environment(&callers, program) } else { files::moved(&callers, program, reply) };
+    if reply.effects.is_empty() && knowledge.facts.rails.is_none() {
+        contained.extend(completing::with_what_was_missed(knowledge, program, reply).unwrap_or_default());
+    }
     if contained.is_empty() && !reply.effects.is_empty() && knowledge.facts.rails.is_some() {
         contained = gateways::stubbing(&callers, program);
     }

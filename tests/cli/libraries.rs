@@ -1,0 +1,134 @@
+//! Code that works with the objects and the conventions of other libraries.
+
+use crate::scratch::{Scratch, assert_holds, specified};
+
+#[test]
+fn a_throw_is_expected_with_its_value() {
+    let source = "class Gate
+  def check(user)
+    throw :halt, 401 unless user
+    throw :abort, user if user.banned?
+    :ok
+  end
+end
+";
+    assert_holds(
+        &specified("gate", source).1,
+        &["it 'throws :halt'", "throw_symbol(:halt, 401)", "throw_symbol(:abort)"],
+    );
+}
+
+#[test]
+fn code_may_complain_of_its_arguments_in_the_words_of_ruby() {
+    let source = "module Route
+  def self.add(*args)
+    raise ArgumentError, \"wrong number of arguments (#{args.size} for 2)\" unless args.size == 2
+    args.join(' ')
+  end
+end
+";
+    assert_holds(&specified("route", source).1, &["raise_error(ArgumentError)"]);
+}
+
+#[test]
+fn a_key_is_a_real_one_of_each_kind() {
+    let source = "require 'openssl'
+module Signing
+  def self.algorithm(key)
+    case key
+    when OpenSSL::PKey::RSA then key.private? ? 'RS256' : 'none'
+    when OpenSSL::PKey::EC then key.group.curve_name == 'secp384r1' ? 'ES384' : 'ES256'
+    end
+  end
+end
+";
+    let keys = ["OpenSSL::PKey::RSA.new(1024) }", "RSA.new(1024).public_key", "EC.generate('secp384r1')"];
+    assert_holds(&specified("signing", source).1, &keys);
+}
+
+#[test]
+fn a_node_is_parsed_from_markup_with_what_the_code_asks_of_it() {
+    let source = "require 'nokogiri'
+module Links
+  def self.kind(node)
+    return :other unless node.name == 'a'
+    return :anchor unless node['href']
+
+    node.at_css('img') ? :picture : :text
+  end
+end
+";
+    let spec = specified("links", source).1;
+    assert_holds(&spec, &["Nokogiri::XML.parse('<a href=", "<img>", "eq(:picture)", "eq(:anchor)"]);
+    assert!(!spec.contains("instance_double"), "{spec}");
+}
+
+#[test]
+fn a_validator_gets_the_option_that_its_base_class_asks_for_and_a_double_for_the_errors() {
+    let source = "require 'active_model'
+class PhoneValidator < ActiveModel::EachValidator
+  def validate_each(record, attribute, value)
+    record.errors.add(attribute, options[:message] || 'is invalid') unless value.match?(/\\A\\d{7}\\z/)
+  end
+end
+";
+    let spec = specified("phone_validator", source).1;
+    assert_holds(&spec, &["attributes: [:name]", "have_received(:add).with('color', 'is invalid')"]);
+    assert!(!spec.contains("message: true") && !spec.contains("'add'"), "{spec}");
+}
+
+#[test]
+fn the_class_of_a_stand_in_answers_too() {
+    let source = "class Labels
+  attr_accessor :held
+
+  def of(record) = record.class.table_name ? :stored : :virtual
+
+  def kept(record)
+    self.held = record
+    held.class.abstract? ? :abstract : :concrete
+  end
+end
+";
+    assert_holds(&specified("labels", source).1, &["table_name:", "abstract?:"]);
+}
+
+#[test]
+fn a_function_that_is_named_for_a_class_has_its_library_required() {
+    let source = "module Paths\n  def self.kind(path) = Pathname(path).absolute? ? :absolute : :relative\nend\n";
+    assert_holds(&specified("paths", source).1, &["require 'pathname'"]);
+}
+
+#[test]
+fn a_library_may_open_a_session_and_use_any_verb() {
+    let library = "require 'net/http'
+class Fetcher
+  def status(path) = Net::HTTP.new('127.0.0.1', 1).start { |http| http.get(path, 'User-Agent' => 'Fetcher 1.2') }.code
+end
+FETCHER = { default: Fetcher.new }.freeze
+";
+    let source = "require_relative '../vendor/fetcher'
+module Page
+  def self.state = FETCHER[:default].status('/docs') == '404' ? :missing : :found
+end
+";
+    let project = Scratch::with(&[("vendor/fetcher.rb", library), ("lib/page.rb", source)]);
+    project.covered();
+    let spec = project.read("spec/page_spec.rb");
+    assert_holds(&spec, &["receive(:start).and_yield(http)", "Net::HTTPNotFound"]);
+    assert!(!spec.contains("Fetcher 1.2"), "{spec}");
+}
+
+#[test]
+fn a_rails_that_is_only_a_namespace_gives_way_to_a_double() {
+    let source = "require 'pathname'
+require_relative '../vendor/sanitizer'
+module Settings
+  def self.source = Rails.root.join('config', 'shop.yml').exist? ? :file : Rails.env
+end
+";
+    let project = Scratch::with(&[("vendor/sanitizer.rb", "module Rails; end\n"), ("lib/settings.rb", source)]);
+    project.done("generate");
+    project.green();
+    assert_holds(&project.read("spec/settings_spec.rb"), &["stub_const('Rails'", "eq('test')"]);
+}
