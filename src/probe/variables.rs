@@ -55,7 +55,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
 }
 
 /// The variables that the source writes, those that it fills on first use, the tables that it fills so,
-/// the collections that it adds to, and its counters.
+/// the collections that it adds to, its stores and its counters.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
@@ -121,8 +121,32 @@ pub fn state(index: &Index) -> Expr {
         ("memos", list(&memos)),
         ("caches", list(&caches)),
         ("registries", list(&registries)),
+        ("stores", list(&stores(index))),
         ("counters", list(&counters(index))),
     ])
+}
+
+/// The tables that give each key an empty container of its own. What is put there cannot be worked out again.
+fn stores(index: &Index) -> BTreeSet<String> {
+    let is_container = |node: &Node| match &node.bare().kind {
+        Kind::Array(items) | Kind::Hash(items) => items.is_empty(),
+        Kind::Call(call) => call.name == "new" && call.args.is_empty(),
+        _ => false,
+    };
+    let fills_itself = |table: &Node| {
+        let line = table.call().filter(|it| it.name == "new").and_then(|it| it.literal_block()?.1?.statements().last());
+        line.and_then(Node::call).is_some_and(|it| it.name == "[]=" && it.args.last().is_some_and(is_container))
+    };
+    let mut names = BTreeSet::new();
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            let Kind::Assign { target, operator, value } = &node.kind else { return };
+            let entry = target.call().filter(|it| it.name == "[]" && operator == "||" && is_container(value));
+            let table = entry.and_then(|it| it.receiver.as_ref()).or(fills_itself(value).then_some(&**target));
+            names.extend(table.into_iter().flat_map(table_names));
+        });
+    }
+    names
 }
 
 /// What a test asks the presence of, and whether it holds where that is absent.

@@ -132,3 +132,19 @@ end
     project.green();
     assert_holds(&project.read("spec/settings_spec.rb"), &["stub_const('Rails'", "eq('test')"]);
 }
+
+#[test]
+fn a_key_is_found_by_the_value_that_a_large_table_has_for_it() {
+    let source = "module Keys
+  NAMES = (1..150).to_h { |number| [\"k#{number * 7919}x\", :\"key#{number}\"] }.freeze
+
+  def self.move(code)
+    return -1 if NAMES[code] == :key83
+    return 1 if NAMES[code] == :key126
+
+    0
+  end
+end
+";
+    assert_holds(&specified("keys", source).1, &["k657277x", "k997794x"]);
+}

@@ -194,3 +194,13 @@ end
     let spec = crate::scratch::partly_specified("disk", source);
     assert!(spec.contains("#unit") && !spec.contains("#block_size"), "{spec}");
 }
+
+#[test]
+fn code_that_breaks_rspec_itself_gets_no_spec_and_the_reason() {
+    let source = "class RSpec::Core::Reporter\n  def initialize(*) = raise('no reports')\nend
+module Quiet\n  def self.level = 3\nend\n";
+    let project = Scratch::with(&[("lib/quiet.rb", source)]);
+    let outcome = project.run("generate");
+    assert!(outcome.stderr.contains("RSpec itself fails, with no reports"), "{outcome:?}");
+    assert!(!project.path("spec/quiet_spec.rb").exists());
+}

@@ -501,3 +501,15 @@ end
 ";
     assert_holds(&specified("throttle", source).1, &["described_class.cache.prefix = original"]);
 }
+
+#[test]
+fn a_table_that_gives_each_key_a_list_is_put_back() {
+    let source = "class Inbox
+  def self.boxes = @boxes ||= Hash.new { |boxes, name| boxes[name] = [] }
+
+  def deliver(name, letter) = (self.class.boxes[name] << letter).size
+  def waiting(name) = self.class.boxes[name].empty? ? :none : :some
+end
+";
+    assert_holds(&specified("inbox", source).1, &["boxes.replace(", "eq(:none)", "eq(:some)"]);
+}

@@ -58,8 +58,7 @@ module WhenwithAgent
       @stage = 'bundler'
       require_relative 'bundle' if @settings[:bundler]
       @stage = 'rspec'
-      %w[rspec/core rspec/expectations rspec/mocks].each { |feature| require feature }
-      GC.enable
+      require 'rspec/core'
     end
 
     def explore

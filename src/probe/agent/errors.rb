@@ -107,14 +107,16 @@ module WhenwithAgent
     def deliberate?(error, klass, message)
       return true if SystemExit === error || thrown(error)
       return false if Guards::Blocked === error || SignalException === error
-      return worded_by_code?(error, message) if NONSENSE_PATTERN.match?(message.scrub)
+      return worded_by_code?(error, klass, message) if NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 
       @project.module?(klass) || raised_on_purpose?(error)
     end
 
-    # Code that counts its own arguments complains in Ruby's words.
-    def worded_by_code?(error, message)
+    # Code that counts its own arguments complains in Ruby's words. One that passes an accident on has that for a cause.
+    def worded_by_code?(error, klass, message)
+      return error.cause.nil? && !(NameError === error) if @project.module?(klass)
+
       ArgumentError === error && raised_by_name?(error) && raising_line(error).include?(message.b[0, 12])
     end
 

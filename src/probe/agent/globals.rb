@@ -10,7 +10,8 @@ module WhenwithAgent
     attr_reader :warning_flags
 
     # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
-    # `caches` the tables that it does, `registries` the collections that it adds to, and `counters` what it counts up.
+    # `caches` the tables that it does, `registries` the collections that it adds to, `stores` its tables of those,
+    # and `counters` what it counts up.
     def initialize(project, names:, counters:, **kinds)
       @project = project
       @accessors = Accessors.new(project) { restore.empty? }
@@ -52,14 +53,15 @@ module WhenwithAgent
     private
 
     # One class may keep a list, and another a cache by the same name, which is then told by its class.
-    def note_names(names, memos:, caches:, registries:)
+    def note_names(names, memos:, caches:, registries:, stores:)
+      @stores = stores.map(&:to_sym)
       @names, @memos, @registries = [names, memos, registries].map { |list| list.to_h { |name| [name.to_sym, true] } }
       @caches = caches.to_h { |name| [name.to_sym, registries.include?(name) ? Hash : Object] }
     end
 
     def snapshot
       @filled = false
-      @snapshot = Snapshot.new(@project, @state, @caches)
+      @snapshot = Snapshot.new(@project, @state, @caches, @stores)
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
     end
 

@@ -23,6 +23,7 @@ module WhenwithAgent
 
     # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
     def note(tap, left, right)
+      Hash === left ? @lookup = [left, right] : note_key(tap, left, right)
       seen = (@taken[tap] ||= [])
       key = identity(right)
       return if key.nil? || seen.include?(pair = [identity(left), key])
@@ -32,6 +33,16 @@ module WhenwithAgent
     end
 
     private
+
+    # Where what a table gave is compared with another of its values, the key is as good as compared with that one's.
+    def note_key(tap, found, wanted)
+      table, key = @lookup
+      return unless Values.scalar?(key) && Values.scalar?(wanted) && table.fetch(key, nil).equal?(found)
+
+      other = table.key(wanted)
+      entry = [tap, Values.operand(key), Values.operand(other)]
+      @list << entry if Values.scalar?(other) && other != key && !@list.include?(entry)
+    end
 
     def identity(value)
       case value

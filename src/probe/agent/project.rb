@@ -49,6 +49,9 @@ module WhenwithAgent
 
     def load_helper
       $LOAD_PATH.unshift(*@settings[:load_path].map { |folder| File.join(@root, folder) })
+      # As under `rspec`, a project that has its own copy of these runs on that.
+      %w[rspec/expectations rspec/mocks].each { |feature| require feature }
+      GC.enable
       RSpec::Core::ConfigurationOptions.new([]).configure(Suite.strict_configuration)
       @settings[:requires].each { |feature| require feature }
     end

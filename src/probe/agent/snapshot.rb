@@ -11,7 +11,8 @@ module WhenwithAgent
 
     attr_reader :slots
 
-    def initialize(project, state, caches)
+    def initialize(project, state, caches, stores)
+      @stores = stores
       @project = project
       @state = state
       @caches = caches
@@ -59,8 +60,18 @@ module WhenwithAgent
       saved.each_slice(2) { |variable, value| watch(value, root, variable, depth, route && [*route, variable]) }
     end
 
-    # A hash that fills itself is a cache, unless callers may assign it.
     def watchable?(holder, name, root, route)
+      store?(holder, name, root, route) || lasting?(holder, name, root, route)
+    end
+
+    # One that no spec could put back is left to the checks.
+    def store?(holder, name, root, route)
+      Hash === holder && @stores.include?(name) && !CACHE.match?(name) && !defined?(::Rails.application) &&
+        Route.source(Slot.new(holder, nil, root, route))
+    end
+
+    # A hash that fills itself is a cache, unless callers may assign it.
+    def lasting?(holder, name, root, route)
       return false if @caches[name] === holder
       return settable?(holder, route) if CACHE.match?(name)
       return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder

@@ -31,6 +31,8 @@ module WhenwithAgent
       $__m = @mutant
       run_examples
       { examples: @examples, broken: broken, declared: RSpec.world.example_count }
+    rescue StandardError => e
+      { broken: [[@specs.first.first, 1, "RSpec itself fails, with #{e.message.lines.first&.strip} (#{e.class})"]] }
     end
 
     def example_started(_)

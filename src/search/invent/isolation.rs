@@ -37,6 +37,16 @@ impl<'a> Inventor<'a> {
         self.isolating(program, &names, None)
     }
 
+    /// Whether it came from a gem's function that was given nothing, so that no other input could help.
+    pub(super) fn is_beyond_inputs(&self, error: &Raised) -> bool {
+        let (knowledge, called) = (self.knowledge, error.trail.last().and_then(|(.., called)| called.as_deref()));
+        let is_it = |call: &&Call| Some(call.name.as_str()) == called && call.args.is_empty() && call.block.is_none();
+        let calls = knowledge.calls_in(knowledge.method_at(error.place).as_slice()).into_iter().filter(is_it);
+        let paths = calls.filter(|call| call.name != "new").filter_map(|call| call.receiver.as_ref()?.constant());
+        !error.deliberate
+            && paths.map(|path| top_name(path.trim_start_matches("::"))).any(|it| knowledge.facts.gems.contains(it))
+    }
+
     /// Programs in which a collaborator gives an answer that a condition depends on.
     pub fn isolated_for(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
         let mut found = self.isolating(program, &Vec::from_iter(names_in(deciders)), Some(deciders));

@@ -77,7 +77,11 @@ impl Inventor<'_> {
             let documents = if is_known { self.with_documents(program) } else { Vec::new() };
             found.extend(if documents.is_empty() { with_readable_text(program, error) } else { documents });
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
-            found.extend(if self.pool.is_isolating { self.isolated_from(program, error) } else { Vec::new() });
+            found.extend(if self.pool.is_isolating || self.is_beyond_inputs(error) {
+                self.isolated_from(program, error)
+            } else {
+                Vec::new()
+            });
         }
         found
     }
