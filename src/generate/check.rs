@@ -109,7 +109,8 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
         return true;
     }
-    let lacks_file = whole.is_some() || faults().any(|fault| fault.starts_with("NameError"));
+    let lacks_file =
+        whole.is_some() || faults().any(|it| it.starts_with("NameError") || it.starts_with("NoMethodError"));
     let next = if learnt.files == Requiring::Names { Requiring::Roots } else { Requiring::Everything };
     lacks_file && std::mem::replace(&mut learnt.files, next) != next
 }

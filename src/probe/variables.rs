@@ -55,7 +55,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
 }
 
 /// The variables that the source writes, those that it fills on first use, the tables that it fills so,
-/// the collections that it adds to, its stores and its counters.
+/// the collections that it adds to, its stores, the variables that it renews, and its counters.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
@@ -122,6 +122,7 @@ pub fn state(index: &Index) -> Expr {
         ("caches", list(&caches)),
         ("registries", list(&registries)),
         ("stores", list(&stores(index))),
+        ("renewed", list(&renewed(index))),
         ("counters", list(&counters(index))),
     ])
 }
@@ -147,6 +148,21 @@ fn stores(index: &Index) -> BTreeSet<String> {
         });
     }
     names
+}
+
+/// The variables that are only ever given nil, or a new object which no input goes into.
+fn renewed(index: &Index) -> BTreeSet<String> {
+    let (mut renewed, mut others) = (BTreeSet::new(), BTreeSet::new());
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            let Kind::Assign { target, value, .. } = &node.kind else { return };
+            let made = value.call().filter(|it| it.name == "new" && it.args.is_empty() && it.block.is_none());
+            let is_new = made.is_some_and(|it| it.receiver.as_ref().and_then(Node::constant).is_some());
+            let name = target.variable().filter(|name| name.starts_with('@')).map(str::to_owned);
+            if is_new { renewed.extend(name) } else { others.extend(name.filter(|_| !matches!(value.kind, Kind::Nil))) }
+        });
+    }
+    &renewed - &others
 }
 
 /// What a test asks the presence of, and whether it holds where that is absent.

@@ -148,3 +148,26 @@ end
 ";
     assert_holds(&specified("keys", source).1, &["k657277x", "k997794x"]);
 }
+
+#[test]
+fn a_spec_requires_the_file_that_brings_a_method_which_the_code_takes_for_granted() {
+    let helpers = "module Kit\n  def self.row(cells) = cells.empty? ? 'none' : tabled(cells)\nend\n";
+    let project = Scratch::with(&[
+        ("vendor/tables.rb", "def tabled(cells) = cells.join(' | ')\n"),
+        ("lib/kit.rb", "module Kit; end\n"),
+        ("lib/kit/cli.rb", "require_relative '../../vendor/tables'\nrequire_relative 'helpers'\ndef Kit.run = 1\n"),
+        ("lib/kit/helpers.rb", helpers),
+    ]);
+    project.covered();
+    assert_holds(&project.read("spec/kit/helpers_spec.rb"), &["require 'kit/cli'"]);
+}
+
+#[test]
+fn a_class_that_a_plugin_is_to_define_is_stubbed() {
+    let source = "module Queueing
+  def self.next_step = Queueing::Job.reserve ? :work : :wait
+  def self.stop = Queueing::Job.clear_locks
+end
+";
+    assert_holds(&specified("queueing", source).1, &["stub_const('Queueing::Job'", "eq(:work)", "eq(:wait)"]);
+}

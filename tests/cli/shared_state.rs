@@ -513,3 +513,21 @@ end
 ";
     assert_holds(&specified("inbox", source).1, &["boxes.replace(", "eq(:none)", "eq(:some)"]);
 }
+
+#[test]
+fn an_object_that_each_instance_builds_afresh_for_its_class_is_no_change() {
+    let source = "class Worker
+  class Hooks
+    def count = 0
+  end
+
+  def self.hooks = @hooks
+  def self.prepare = @hooks = Hooks.new
+
+  def initialize = Worker.prepare
+  def say(text) = text.empty? ? :silent : :spoken
+end
+";
+    let spec = specified("worker", source).1;
+    assert_holds(&spec, &["eq(:silent)", "let(:worker) { described_class.new }"]);
+}

@@ -5,18 +5,16 @@ module WhenwithAgent
   # It tells what a program changed there, and puts it back.
   class Globals
     THREAD = 'Thread.current'
-    ELSEWHERE = /; enter_(folder|home);/.freeze
 
     attr_reader :warning_flags
 
-    # `names` has the variables that the project's source writes, `memos` those that it fills on first use,
-    # `caches` the tables that it does, `registries` the collections that it adds to, `stores` its tables of those,
-    # and `counters` what it counts up.
+    # `names` has the variables that the project's source writes, and `counters` those that it counts up.
     def initialize(project, names:, counters:, **kinds)
       @project = project
       @accessors = Accessors.new(project) { restore.empty? }
       @counters = Counters.new(counters, @accessors)
-      note_names(names + Reflect.attributes(project.modules), **kinds)
+      @fillings = Fillings.new(project, **kinds)
+      @names = (names + Reflect.attributes(project.modules)).to_h { |name| [name.to_sym, true] }
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @process = ProcessState.new(names)
@@ -52,16 +50,9 @@ module WhenwithAgent
 
     private
 
-    # One class may keep a list, and another a cache by the same name, which is then told by its class.
-    def note_names(names, memos:, caches:, registries:, stores:)
-      @stores = stores.map(&:to_sym)
-      @names, @memos, @registries = [names, memos, registries].map { |list| list.to_h { |name| [name.to_sym, true] } }
-      @caches = caches.to_h { |name| [name.to_sym, registries.include?(name) ? Hash : Object] }
-    end
-
     def snapshot
       @filled = false
-      @snapshot = Snapshot.new(@project, @state, @caches, @stores)
+      @snapshot = Snapshot.new(@project, @state, @fillings)
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
     end
 
@@ -103,7 +94,7 @@ module WhenwithAgent
     def undo_members(slot)
       old = slot.saved.each_slice(2).to_h
       @state.of(slot.holder).each_slice(2).filter_map do |name, value|
-        is_filled = filled?(old, name, value)
+        is_filled = @fillings.filled?(old, name, value, @source)
         @filled ||= is_filled && !@doubts_memos
         next if is_filled ? !@doubts_memos : old[name].equal?(value)
 
@@ -124,22 +115,8 @@ module WhenwithAgent
     def harmless?(slot, name, value)
       return true if [name, *slot.route].any?(Snapshot::CACHE) || (name.end_with?('pid') && World.own_pid?(value))
 
-      @counters.counter?(slot.holder, name, value) && slot.saved.each_slice(2).any? { |it| it[0] == name && it[1] }
-    end
-
-    def filled?(old, name, value)
-      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?) && !set?(name, value)
-    end
-
-    # In another working or home folder, a memo may get that one's path, or already hold the project's.
-    def set?(name, value)
-      is_added_to = @registries[name] && (Array === value || (Hash === value && !@caches[name])) && !value.empty?
-      is_added_to || given?(value) || [".#{name.to_s.delete('@')} = ", ELSEWHERE].any? { |it| @source[it] }
-    end
-
-    # A double that a memo kept would fail in any later example.
-    def given?(value)
-      Stage::Double === value || (String === value && value.ascii_only? && @source.include?("'#{value}'"))
+      was_set = slot.saved.each_slice(2).any? { |it| it[0] == name && it[1] }
+      was_set ? @counters.counter?(slot.holder, name, value) : @fillings.renewed?(name, value)
     end
 
     def undo_thread

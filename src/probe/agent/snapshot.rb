@@ -11,11 +11,10 @@ module WhenwithAgent
 
     attr_reader :slots
 
-    def initialize(project, state, caches, stores)
-      @stores = stores
+    def initialize(project, state, fillings)
       @project = project
       @state = state
-      @caches = caches
+      @fillings = fillings
       @slots = []
       @seen = {}.compare_by_identity
       project.modules.each { |mod| watch(mod, mod, nil, 0, []) if stateful?(mod) }
@@ -66,13 +65,13 @@ module WhenwithAgent
 
     # One that no spec could put back is left to the checks.
     def store?(holder, name, root, route)
-      Hash === holder && @stores.include?(name) && !CACHE.match?(name) && !defined?(::Rails.application) &&
+      @fillings.store?(name, holder) && !CACHE.match?(name) && !defined?(::Rails.application) &&
         Route.source(Slot.new(holder, nil, root, route))
     end
 
     # A hash that fills itself is a cache, unless callers may assign it.
     def lasting?(holder, name, root, route)
-      return false if @caches[name] === holder
+      return false if @fillings.cache?(name, holder)
       return settable?(holder, route) if CACHE.match?(name)
       return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder
 

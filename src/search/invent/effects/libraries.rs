@@ -174,7 +174,21 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
     };
     let nodes = callers.at_error(reply);
     let path = nodes.iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::"))).find(is_missed);
+    let path = path.or_else(|| left_to_others(callers, name));
     path.map(|path| with_constant(callers, program, path)).unwrap_or_default()
+}
+
+/// A path in the project's own namespace that it names more than once, and that a plugin or an application defines.
+fn left_to_others<'a>(callers: &Callers<'a>, name: &str) -> Option<&'a str> {
+    let index = callers.knowledge.index;
+    let calls = callers.knowledge.calls_in(&Vec::from_iter(0..index.methods.len()));
+    let paths = calls.into_iter().filter_map(|call| call.receiver.as_ref()?.constant());
+    let is_missed = |path: &&str| {
+        let is_inside =
+            path.rsplit_once("::").is_some_and(|(outer, own)| own == name && index.classes.contains_key(outer));
+        is_inside && !index.classes.contains_key(*path) && !index.constants.contains_key(*path)
+    };
+    paths.map(|path| path.trim_start_matches("::")).filter(is_missed).nth(1)
 }
 
 pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
@@ -192,7 +206,8 @@ pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) ->
         let asked = asked.into_iter().map(|name| (name, Expr::Str(english::words(name))));
         let mut class = double(path, makers.map(|name| (name, made.clone())).chain(asked));
         // RSpec would check the double against a module that has the name.
-        let name = if is_absent(callers.knowledge, path) { path.to_owned() } else { format!("Fake{base}") };
+        let name =
+            if callers.knowledge.facts.constants.contains(path) { format!("Fake{path}") } else { path.to_owned() };
         if let Expr::Call(call) = &mut class {
             (call.name, call.args[0].value) = ("class_double".into(), Expr::Str(name));
         }

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+module WhenwithAgent
+  # Tells what the project fills on first use, which harms no other example, from what a program has set.
+  class Fillings
+    ELSEWHERE = /; enter_(folder|home);/.freeze
+
+    # Each kind is a list of names. `memos` are the variables that are filled on first use, `caches` the tables that
+    # are, `registries` the collections that are added to, `stores` the tables of those, and `renewed` the variables
+    # that only ever get a new object.
+    def initialize(project, **kinds)
+      @project = project
+      lists = kinds.values_at(:memos, :caches, :registries, :stores, :renewed)
+      @memos, @caches, @registries, @stores, @renewed = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
+    end
+
+    # One class may keep a list, and another a cache by the same name, which is then told by its class.
+    def cache?(name, holder)
+      @caches[name] && (@registries[name] ? Hash : Object) === holder
+    end
+
+    def store?(name, holder)
+      @stores[name] && Hash === holder
+    end
+
+    # `old` has the holder's variables as they were. What the program's `source` assigns or holds was set.
+    def filled?(old, name, value, source)
+      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?) && !set?(name, value, source)
+    end
+
+    # What is built afresh where there was nothing is as good as filled on first use.
+    def renewed?(name, value)
+      @renewed[name] && !@memos[name] && @project.module?(Reflect.object(value, :class))
+    end
+
+    private
+
+    # In another working or home folder, a memo may get that one's path, or already hold the project's.
+    def set?(name, value, source)
+      is_added_to = @registries[name] && (Array === value || (Hash === value && !@caches[name])) && !value.empty?
+      is_added_to || given?(value, source) || [".#{name.to_s.delete('@')} = ", ELSEWHERE].any? { |it| source[it] }
+    end
+
+    # A double that a memo kept would fail in any later example.
+    def given?(value, source)
+      Stage::Double === value || (String === value && value.ascii_only? && source.include?("'#{value}'"))
+    end
+  end
+end
