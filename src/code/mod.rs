@@ -4,7 +4,9 @@ mod expr;
 mod layout;
 mod literals;
 mod print;
+mod taken;
 
 pub use expr::*;
 pub use literals::{is_identifier, is_setter};
 pub use print::{Quote, Style};
+pub use taken::is_free;

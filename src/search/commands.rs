@@ -66,7 +66,7 @@ impl Examiner<'_, '_> {
         let mut name = |part: &mut Expr| {
             let role = part.call().filter(|_| takes_command(part)).and_then(|it| it.args[0].value.text());
             let label = role.map(english::snake_case);
-            if let Some(label) = label.filter(|label| crate::settle::is_free(label) && labels.insert(label.clone())) {
+            if let Some(label) = label.filter(|label| crate::code::is_free(label) && labels.insert(label.clone())) {
                 *part = named(&label, part.clone());
             }
         };

@@ -18,7 +18,6 @@ mod setup;
 mod stubs;
 
 pub use contexts::tree;
-pub use names::is_free;
 
 use crate::code::Expr;
 use crate::metadata;

@@ -22,6 +22,7 @@ mod packing;
 mod patterns;
 mod polish;
 mod repairs;
+mod responders;
 mod round_trips;
 mod selectors;
 mod sequels;

@@ -4,7 +4,7 @@ use super::feedback::replaced;
 use super::{Inventor, bytes, stand_ins};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::english;
-use crate::probe::{ClassFacts, Raised, Reply};
+use crate::probe::{Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
 use crate::search::program::{self, Program};
@@ -32,7 +32,7 @@ static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:conversion (?:of|from)|argument type|comparison of|can't convert|^) ?([\w:]+) (?:into an exact|into|to|\(expected|with|can't be coerced into) ([\w:]+)")
         .expect("a valid pattern")
 });
-static COUNTS: LazyLock<Regex> =
+pub(super) static COUNTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^wrong number of arguments \(given (\d), expected (\d)\b").expect("a valid pattern"));
 static QUOTED_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
@@ -86,63 +86,6 @@ impl Inventor<'_> {
         found
     }
 
-    /// Programs in which something that has the method stands for `value`.
-    pub(super) fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
-        let role = roles(program).into_iter().find(|(_, given)| *given == value).map(|(role, _)| role);
-        let others = self.responders(name, role.or(value.text()).unwrap_or_default());
-        let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
-        others.flat_map(|other| replaced(program, value, other)).collect()
-    }
-
-    /// What answers all that is asked of the role comes first.
-    fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
-        let shape = Some(self.knowledge.called(role, &Expr::sym(role))).filter(|it| it.methods.contains_key(name));
-        let shape = shape.unwrap_or_else(|| self.knowledge.answer(None, role));
-        let is_known = shape.methods.contains_key(name) && self.knowledge.facts.rails.is_none();
-        let answers = |sort: &&Sort| match sort {
-            Sort::Of(class) => self.knowledge.classes.get(class.as_str()).is_some_and(|it| it.responds_to(name)),
-            other => **other == Sort::Duck,
-        };
-        let sorts: Vec<&Sort> = shape.sorts.iter().map(|(sort, _)| sort).filter(|_| is_known).filter(answers).collect();
-        let fitting: Vec<Expr> = sorts.into_iter().take(2).filter_map(|sort| self.of_sort(sort, &shape, 1)).collect();
-        [fitting, self.any_responders(name, role)].concat()
-    }
-
-    /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
-    fn any_responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
-        let (modules, mut classes): (Vec<&ClassFacts>, Vec<_>) =
-            self.knowledge.facts.classes.iter().filter(|class| class.responds_to(name)).partition(|class| class.module);
-        if self.knowledge.facts.rails.is_none() && !classes.iter().any(|class| self.can_build(class)) {
-            let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
-            return hosts.into_iter().chain(self.double_for(role, name)).collect();
-        }
-        let is_plain = classes.iter().any(|class| !class.own);
-        // A subclass of `String` is no likelier than a string to be what `to_i` is sent to.
-        classes.retain(|class| !is_plain || !class.own || self.knowledge.lookup(&class.name, false, name).is_some());
-        let one = |_| {
-            let class = self.dice.pick_early(&classes)?;
-            self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1)
-        };
-        let real: Vec<Expr> = (0..classes.len().min(3)).filter_map(one).collect();
-        real.into_iter().chain(self.double_for(role, name).filter(|_| self.pool.is_isolating && !is_plain)).collect()
-    }
-
-    fn can_build(&self, class: &ClassFacts) -> bool {
-        !class.own
-            || self.pool.recipes.contains_key(&class.name)
-            || class.class_methods.iter().any(|name| name == "new")
-    }
-
-    /// Where an object that the program built lacked a method.
-    fn with_other_object(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let (Some(class), Some(name)) = (&error.lacking, &error.missing) else { return Vec::new() };
-        let mut found = Vec::new();
-        for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named(class)) {
-            found.extend(self.responders(name, &role).into_iter().map(|other| program.with_part(at, other)));
-        }
-        found
-    }
-
     fn with_other_sort(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let Some(Expr::Str(message)) = error.message.literal().filter(|_| !error.deliberate) else { return Vec::new() };
         let (given, wanted) = match MISMATCH.captures(&message) {
@@ -173,37 +116,6 @@ impl Inventor<'_> {
         let shape = self.knowledge.shape(&self.knowledge.named(&rest.name).element);
         items.resize_with((items.len() + wanted).checked_sub(given)?, || self.value(&shape, 1));
         Some(changed)
-    }
-
-    /// Where an input has a method of that name by chance, which takes other arguments.
-    fn with_other_responder(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let is_miscounted = error.message.literal().is_some_and(|it| it.text().is_some_and(|it| COUNTS.is_match(it)));
-        let called = error.trail.iter().rev().find_map(|(.., called)| called.as_deref());
-        let Some(name) = called.filter(|name| is_miscounted && !self.knowledge.answers("Object", name)) else {
-            return Vec::new();
-        };
-        let knowledge = self.knowledge;
-        let has_it = |sort: &Sort| matches!(sort, Sort::Of(class) if knowledge.answers(class, name));
-        let mut found = Vec::new();
-        for (at, role) in self.arguments_where(program, has_it) {
-            let own = Sort::of(program.parts()[at]);
-            let others = self.any_responders(name, &role).into_iter().filter(|other| Sort::of(other) != own);
-            found.extend(self.double_for(&role, name).into_iter().chain(others).map(|it| program.with_part(at, it)));
-        }
-        found
-    }
-
-    /// Where the class of an input lacked a method.
-    fn with_other_class(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
-        let (Some(Expr::Const(class)), Some(name)) = (culprit, &error.missing) else { return Vec::new() };
-        let places = self.arguments_where(program, |sort| *sort == Sort::named(&class)).into_iter();
-        let doubled = |(at, role): (usize, String)| {
-            let answer = self.answer_for(name);
-            let class = self.double_with("class", name, answer)?;
-            Some(program.with_part(at, self.double_with(&role, "class", class)?))
-        };
-        places.filter_map(doubled).collect()
     }
 
     /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.
@@ -248,7 +160,7 @@ impl Inventor<'_> {
     }
 
     /// The position and the name of some arguments and options whose sort fits, in any call of the program.
-    fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
+    pub(super) fn arguments_where(&mut self, program: &Program, fits: impl Fn(&Sort) -> bool) -> Vec<(usize, String)> {
         let parts = program.parts();
         let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
         let mut found: Vec<(usize, String)> = (roles(program).into_iter())
@@ -292,7 +204,7 @@ impl Inventor<'_> {
 }
 
 /// Each value that goes by a name: an argument of any call, an answer of a host or a `Struct`, or what a key holds.
-fn roles(program: &Program) -> Vec<(&str, &Expr)> {
+pub(super) fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     let parts = program.parts();
     let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
     let is_named = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword) && !arg.name.is_empty();

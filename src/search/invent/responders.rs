@@ -1,0 +1,99 @@
+//! Where an input did not answer a message as the code wanted, finds others that would.
+
+use super::feedback::replaced;
+use super::repairs::{COUNTS, roles};
+use super::{Inventor, stand_ins};
+use crate::code::Expr;
+use crate::probe::{ClassFacts, Raised};
+use crate::search::knowledge::Sort;
+use crate::search::program::Program;
+
+impl Inventor<'_> {
+    /// Programs in which something that has the method stands for `value`.
+    pub(super) fn responding(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
+        let role = roles(program).into_iter().find(|(_, given)| *given == value).map(|(role, _)| role);
+        let others = self.responders(name, role.or(value.text()).unwrap_or_default());
+        let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
+        others.flat_map(|other| replaced(program, value, other)).collect()
+    }
+
+    /// What answers all that is asked of the role comes first.
+    fn responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
+        let shape = Some(self.knowledge.called(role, &Expr::sym(role))).filter(|it| it.methods.contains_key(name));
+        let shape = shape.unwrap_or_else(|| self.knowledge.answer(None, role));
+        let is_known = shape.methods.contains_key(name) && self.knowledge.facts.rails.is_none();
+        let answers = |sort: &&Sort| match sort {
+            Sort::Of(class) => self.knowledge.classes.get(class.as_str()).is_some_and(|it| it.responds_to(name)),
+            other => **other == Sort::Duck,
+        };
+        let sorts: Vec<&Sort> = shape.sorts.iter().map(|(sort, _)| sort).filter(|_| is_known).filter(answers).collect();
+        let fitting: Vec<Expr> = sorts.into_iter().take(2).filter_map(|sort| self.of_sort(sort, &shape, 1)).collect();
+        [fitting, self.any_responders(name, role)].concat()
+    }
+
+    /// Real objects where any can be built, else hosts of the modules that have the method, and a double.
+    fn any_responders(&mut self, name: &str, role: &str) -> Vec<Expr> {
+        let (modules, mut classes): (Vec<&ClassFacts>, Vec<_>) =
+            self.knowledge.facts.classes.iter().filter(|class| class.responds_to(name)).partition(|class| class.module);
+        if self.knowledge.facts.rails.is_none() && !classes.iter().any(|class| self.can_build(class)) {
+            let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
+            return hosts.into_iter().chain(self.double_for(role, name)).collect();
+        }
+        let is_plain = classes.iter().any(|class| !class.own);
+        // A subclass of `String` is no likelier than a string to be what `to_i` is sent to.
+        classes.retain(|class| !is_plain || !class.own || self.knowledge.lookup(&class.name, false, name).is_some());
+        let one = |_| {
+            let class = self.dice.pick_early(&classes)?;
+            self.of_sort(&Sort::named(&class.name), &self.knowledge.shape(&[]), 1)
+        };
+        let real: Vec<Expr> = (0..classes.len().min(3)).filter_map(one).collect();
+        real.into_iter().chain(self.double_for(role, name).filter(|_| self.pool.is_isolating && !is_plain)).collect()
+    }
+
+    fn can_build(&self, class: &ClassFacts) -> bool {
+        !class.own
+            || self.pool.recipes.contains_key(&class.name)
+            || class.class_methods.iter().any(|name| name == "new")
+    }
+
+    /// Where an object that the program built lacked a method.
+    pub(super) fn with_other_object(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let (Some(class), Some(name)) = (&error.lacking, &error.missing) else { return Vec::new() };
+        let mut found = Vec::new();
+        for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named(class)) {
+            found.extend(self.responders(name, &role).into_iter().map(|other| program.with_part(at, other)));
+        }
+        found
+    }
+
+    /// Where an input has a method of that name by chance, which takes other arguments.
+    pub(super) fn with_other_responder(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let is_miscounted = error.message.literal().is_some_and(|it| it.text().is_some_and(|it| COUNTS.is_match(it)));
+        let called = error.trail.iter().rev().find_map(|(.., called)| called.as_deref());
+        let Some(name) = called.filter(|name| is_miscounted && !self.knowledge.answers("Object", name)) else {
+            return Vec::new();
+        };
+        let knowledge = self.knowledge;
+        let has_it = |sort: &Sort| matches!(sort, Sort::Of(class) if knowledge.answers(class, name));
+        let mut found = Vec::new();
+        for (at, role) in self.arguments_where(program, has_it) {
+            let own = Sort::of(program.parts()[at]);
+            let others = self.any_responders(name, &role).into_iter().filter(|other| Sort::of(other) != own);
+            found.extend(self.double_for(&role, name).into_iter().chain(others).map(|it| program.with_part(at, it)));
+        }
+        found
+    }
+
+    /// Where the class of an input lacked a method.
+    pub(super) fn with_other_class(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
+        let (Some(Expr::Const(class)), Some(name)) = (culprit, &error.missing) else { return Vec::new() };
+        let places = self.arguments_where(program, |sort| *sort == Sort::named(&class)).into_iter();
+        let doubled = |(at, role): (usize, String)| {
+            let answer = self.answer_for(name);
+            let class = self.double_with("class", name, answer)?;
+            Some(program.with_part(at, self.double_with(&role, "class", class)?))
+        };
+        places.filter_map(doubled).collect()
+    }
+}
