@@ -13,7 +13,7 @@ const SERVED: &str = "response ";
 const OUTPUT: &str = "output";
 /// Doubles whose answers belong together.
 const FIXED: [&str; 6] = ["status", "request", "response", "http", "smtp", "file"];
-const READERS: [&str; 4] = ["`", "gets", "read", "readline"];
+const READERS: [&str; 6] = ["`", "gets", "read", "readline", "getc", "getch"];
 
 /// The way to an input, as positions among children, and what it is called.
 type Place = (Vec<usize>, String);

@@ -35,6 +35,7 @@ pub fn noun(value: &Expr) -> String {
     if let Some(specimen) = Specimen::of(value) {
         return match (Specimen::markup_in(value), value.call()) {
             (Some(markup), _) => noun(&Expr::str(markup)),
+            (_, Some(Call { receiver: Some(Expr::Int(count)), name, .. })) => format!("{count} {name}"),
             (_, Some(call)) if *value != specimen.forms[0] => {
                 let detail = call.args.first().and_then(|arg| arg.value.text());
                 detail.map_or(format!("only the {}", english::words(&call.name)), |it| {

@@ -171,3 +171,13 @@ end
 ";
     assert_holds(&specified("queueing", source).1, &["stub_const('Queueing::Job'", "eq(:work)", "eq(:wait)"]);
 }
+
+#[test]
+fn what_is_compared_with_a_duration_is_one() {
+    let source = "require 'active_support/all'
+module Retention
+  def self.kind(period) = period < 2.days ? :short : :long
+end
+";
+    assert_holds(&specified("retention", source).1, &["let(:period) { 30.days }"]);
+}

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::scratch::{Scratch, column};
+use crate::scratch::{Scratch, assert_holds, column, partly_specified};
 
 /// Runs whenwith from a shell, after `setup`, with the project's `bin` first on the PATH and its `temp` as TMPDIR.
 fn start(project: &Scratch, setup: &str, arguments: &str) -> Child {
@@ -191,7 +191,7 @@ class Disk
   def unit = :bytes
 end
 ";
-    let spec = crate::scratch::partly_specified("disk", source);
+    let spec = partly_specified("disk", source);
     assert!(spec.contains("#unit") && !spec.contains("#block_size"), "{spec}");
 }
 
@@ -203,4 +203,21 @@ module Quiet\n  def self.level = 3\nend\n";
     let outcome = project.run("generate");
     assert!(outcome.stderr.contains("RSpec itself fails, with no reports"), "{outcome:?}");
     assert!(!project.path("spec/quiet_spec.rb").exists());
+}
+
+#[test]
+fn no_example_waits_for_standard_input() {
+    let source = "module Prompt
+  def self.sure? = STDIN.gets&.start_with?('y') ? :yes : :no
+  def self.key = $stdin.getc == 'q' ? :quit : :go
+
+  def self.line
+    require 'readline'
+    Readline.readline('> ').nil? ? :closed : :open
+  end
+end
+";
+    let spec = partly_specified("prompt", source);
+    assert_holds(&spec, &["allow($stdin).to receive(:gets)", "eq(:yes)", "eq(:quit)"]);
+    assert!(!spec.contains(":closed"), "{spec}");
 }

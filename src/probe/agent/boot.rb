@@ -4,7 +4,7 @@ module WhenwithAgent
   # The part of `Server` that loads the project, and tells what that showed.
   module Boot
     # Those that need Ruby's libraries, of which the bundle must first choose the versions.
-    PARTS = %w[file_access checkpoints guards folder hearing stage mocks keys method_lists imprint].freeze
+    PARTS = %w[file_access checkpoints guards input folder hearing stage mocks keys method_lists imprint].freeze
 
     private
 
@@ -15,7 +15,7 @@ module WhenwithAgent
       Guards.install(@project)
       announce(@settings[:sources] ? explore : {})
       Keys.install(@settings[:search])
-      $stdin = Guards::Input.new
+      Input.install
       # An object is written to until it has outlived three collections, and each fork would copy its page.
       [true, false, false].each { |is_full| GC.start(full_mark: is_full) }
     rescue Exception => e
@@ -50,6 +50,7 @@ module WhenwithAgent
       # It gets its guards only if it is loaded before them. Specs are checked without it, as they would run.
       require 'objspace' if @settings[:search]
       PARTS.each { |name| require_relative name }
+      Input.lay_bait
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
     end

@@ -19,7 +19,7 @@ module WhenwithAgent
       'TCPSocket' => %i[new open], 'TCPServer' => %i[new open], 'UDPSocket' => %i[new open],
       'UNIXSocket' => %i[new open], 'UNIXServer' => %i[new open],
       'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list getifaddrs],
-      'Addrinfo' => %i[getaddrinfo tcp udp ip],
+      'Addrinfo' => %i[getaddrinfo tcp udp ip], 'Readline' => %i[readline],
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze

@@ -35,6 +35,7 @@ module WhenwithAgent
       end
 
       def disarm
+        Input.check
         @armed = false
         @fresh.each { |path| Folder.remove(path) }
       end
@@ -48,6 +49,7 @@ module WhenwithAgent
       end
 
       def records
+        Input.check
         { effects: @effects, notes: @notes, paths: @paths }
       end
 
@@ -163,13 +165,6 @@ module WhenwithAgent
           super(*arguments)
         end
         ruby2_keywords name
-      end
-    end
-
-    # Standard input, which under a terminal would wait for ever.
-    class Input < StringIO
-      %i[gets read readline readlines getc readchar each_line].each do |name|
-        define_method(name) { |*| Guards.armed? ? Guards.block('$stdin', name) : nil }
       end
     end
 

@@ -45,8 +45,7 @@ module WhenwithAgent
 
     def session(at)
       @channel = @channels[at]
-      Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
-      @runner&.limit_growth
+      confine
       reply(pid: Process.pid)
       while (count = @channel.gets.to_i).positive?
         @runner&.tidy
@@ -54,6 +53,12 @@ module WhenwithAgent
       end
     ensure
       exit!(0)
+    end
+
+    def confine
+      Process.setrlimit(:CPU, [SESSION_CPU_SECONDS, Process.getrlimit(:CPU).last].min)
+      @runner&.limit_growth
+      Input.lay_bait
     end
 
     def answer(line)

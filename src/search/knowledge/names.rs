@@ -136,7 +136,10 @@ pub fn plausible(name: &str) -> Vec<Expr> {
     if words.ends_with("content type") || words.ends_with("media type") {
         return by_word("mime");
     }
-    let mut found: Vec<Vec<Expr>> = words.rsplit(' ').map(by_word).filter(|values| !values.is_empty()).collect();
+    // `due_on` is a date, and `on_complete` is not.
+    let telling = words.rsplit(' ').enumerate().filter(|(at, word)| *at == 0 || !matches!(*word, "on" | "at"));
+    let mut found: Vec<Vec<Expr>> =
+        telling.map(|(_, word)| by_word(word)).filter(|values| !values.is_empty()).collect();
     // In `host_name` and `query_string` the last word says little.
     if found.len() > 1 && ["name", "string", "value", "str", "code", "data"].iter().any(|vague| words.ends_with(vague))
     {

@@ -96,7 +96,8 @@ fn others() -> Vec<Specimen> {
     let addresses = ["192.0.2.1", "2001:db8::1", "10.0.0.0/8"].map(|it| made("IPAddr", "new", it));
     let fields = [("from", "ada@example.com"), ("to", "grace@example.com"), ("subject", "Hello"), ("body", "Hi")];
     let fields = fields.map(|(name, text)| Arg::keyword(name, Expr::str(text)));
-    let hour = Expr::constant("ActiveSupport::Duration").send("build", [Expr::Int(3600)]);
+    let spans = [(30, "days"), (1, "day"), (1, "hour"), (5, "minutes"), (1, "year")];
+    let spans = spans.map(|(count, unit)| Expr::Int(count).send(unit, []));
     vec![
         Specimen { signs: "ipv4? ipv6? hton ipv4_mapped?", ..specimen("IPAddr", "an IP address", addresses) },
         Specimen {
@@ -112,7 +113,7 @@ fn others() -> Vec<Specimen> {
             "a request",
             [made("Net::HTTP::Get", "new", "/docs")],
         ),
-        specimen("ActiveSupport::Duration", "an hour", [hour]),
+        specimen("ActiveSupport::Duration", "30 days", spans),
         specimen(
             "Encoding",
             "an encoding",

@@ -132,6 +132,7 @@ impl Reader<'_> {
                 let is_number = other.call().is_some_and(|it| is_among("to_i to_f size length count", &it.name));
                 let documented = &mut self.flow.slots[slot].documented;
                 documented.extend((is_number && is_among("< <= > >=", name)).then(|| "Integer".to_owned()));
+                documented.extend(is_duration(other).then(|| "ActiveSupport::Duration".to_owned()));
                 self.matched(Some(slot), other);
                 None
             }
@@ -224,6 +225,12 @@ impl Reader<'_> {
         }
         None
     }
+}
+
+/// Such as `3.days`.
+fn is_duration(node: &Node) -> bool {
+    let call = node.call().filter(|it| it.receiver.as_ref().is_some_and(|count| matches!(count.kind, Kind::Int(_))));
+    call.is_some_and(|it| is_among("second minute hour day week month year", it.name.trim_end_matches('s')))
 }
 
 fn is_open_struct(node: &Node) -> bool {
