@@ -181,3 +181,15 @@ end
 ";
     assert_holds(&specified("retention", source).1, &["let(:period) { 30.days }"]);
 }
+
+#[test]
+fn a_gem_that_opens_rails_does_not_make_the_project_an_application() {
+    let source = "require_relative '../vendor/sanitizer'
+module Dice
+  def self.roll = rand(1000)
+end
+";
+    let project = Scratch::with(&[("vendor/sanitizer.rb", "module Rails; end\n"), ("lib/dice.rb", source)]);
+    project.covered();
+    assert_holds(&project.read("spec/dice_spec.rb"), &["Random.srand(1)", "eq(37)"]);
+}

@@ -23,7 +23,7 @@ module WhenwithAgent
 
     # The project may have given one of the names to something else.
     def standard
-      (defined?(::Rails) ? STANDARD : STANDARD + FURTHER).map { |name| Reflect.loaded(name) }.grep(Module)
+      (IN_RAILS ? STANDARD : STANDARD + FURTHER).map { |name| Reflect.loaded(name) }.grep(Module)
     end
 
     # RSpec is left out, as the specs run on it.

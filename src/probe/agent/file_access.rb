@@ -48,7 +48,7 @@ module WhenwithAgent
       path = path_of(argument)
       is_lasting = bundled?(path.to_s) && !"#{path}/".start_with?("#{@project.root}/spec/")
       Guards.note('host') unless Guards.owned?(path) || is_lasting
-      unmatched(argument, path) if path && !is_lasting && !defined?(::Rails)
+      unmatched(argument, path) if path && !is_lasting && !IN_RAILS
     end
 
     private

@@ -37,7 +37,7 @@ module WhenwithAgent
     end
 
     def in_home?(paths)
-      paths.any? { |path| String === path && path.b.match?(%r{\A~(/|\z)}) } && !defined?(::Rails) && from_project?
+      paths.any? { |path| String === path && path.b.match?(%r{\A~(/|\z)}) } && !IN_RAILS && from_project?
     end
 
     def spec_enters?(path)

@@ -190,7 +190,7 @@ module WhenwithAgent
       # A method that replaces itself, or a constant that is made when it is first missed, is there for every example.
       # A macro may have the name of the method that it defines, and is no such method.
       def self.running?(name)
-        name && Guards.armed? && !defined?(::Rails) && caller_locations.any? { |at| at.base_label == name.to_s }
+        name && Guards.armed? && !IN_RAILS && caller_locations.any? { |at| at.base_label == name.to_s }
       end
 
       # An extension in C has no frame of its own, so there it is `require` that defines.

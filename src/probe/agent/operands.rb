@@ -37,11 +37,16 @@ module WhenwithAgent
     # Where what a table gave is compared with another of its values, the key is as good as compared with that one's.
     def note_key(tap, found, wanted)
       table, key = @lookup
-      return unless Values.scalar?(key) && Values.scalar?(wanted) && table.fetch(key, nil).equal?(found)
+      return unless Values.scalar?(key) && Values.scalar?(wanted) && gives?(table, key, found)
 
-      other = table.key(wanted)
+      other, = table.find { |_, value| wanted.eql?(value) }
       entry = [tap, Values.operand(key), Values.operand(other)]
       @list << entry if Values.scalar?(other) && other != key && !@list.include?(entry)
+    end
+
+    # A subclass would run the project's code.
+    def gives?(table, key, value)
+      Reflect.object(table, :class) == Hash && table.fetch(key, nil).equal?(value)
     end
 
     def identity(value)

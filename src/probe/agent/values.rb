@@ -51,7 +51,7 @@ module WhenwithAgent
     def self.blank?(value)
       case value
       when String, Array, Hash then value.empty?
-      when Integer, Float then value.zero? && !defined?(::Rails)
+      when Integer, Float then value.zero? && !IN_RAILS
       else [nil, false].include?(value)
       end
     end

@@ -13,6 +13,8 @@ $__w = WhenwithAgent::Recorder.new
 $__m = -1
 $__a = nil
 settings = RubyVM::InstructionSequence.compile_file(ARGV.shift).eval
+# The constant `Rails` does not tell, as other gems open it and a program may stub it.
+WhenwithAgent::IN_RAILS = !settings[:rails].nil?
 %w[rails_server rails_database rails].each { |name| require_relative name } if settings[:rails]
 # A name that the project keeps while it loads then fails the check.
 $PROGRAM_NAME = settings[:search] ? 'rspec' : '/opt/ruby/bin/rspec'

@@ -111,7 +111,7 @@ module WhenwithAgent
       end
 
       def timed_by_project?
-        Guards.armed? && !defined?(::Rails) && @project.own?(caller_locations(2, 1).first&.path)
+        Guards.armed? && !IN_RAILS && @project.own?(caller_locations(2, 1).first&.path)
       end
 
       def bytes(count)
@@ -122,7 +122,7 @@ module WhenwithAgent
 
       # Factories draw lots too, and what they make up is not to be pinned.
       def seeded?
-        !defined?(::Rails) && !defined?(::Faker)
+        !IN_RAILS && !defined?(::Faker)
       end
 
       def move(variant)
