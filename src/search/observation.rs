@@ -11,8 +11,9 @@ const MIN_OPENING: usize = 4;
 const MAX_OPENING: usize = 60;
 
 /// Text that holds an address, a temporary path or the wording of an accident, or that reads as a placeholder.
+/// The code may have changed the case of the first two.
 static UNSTABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"0x[0-9a-f]{8}|:0x[0-9a-f]|whenwith|Whenwith|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
+    Regex::new(r"(?i:0x[0-9a-f]{8}|:0x[0-9a-f]|whenwith)|undefined (local|method)|wrong number of arg|implicit conversion|\(eval|\beval\b|\.(send|allocate)\b|\{[A-Z]+(_[A-Z]+)*\}").expect("a valid pattern")
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -326,6 +327,16 @@ impl Fact {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_size_is_pinned_of_a_text_that_holds_an_address_or_a_temporary_path_in_capitals() {
+        for texts in
+            [["#<FILE:0X00007F9014CE4B80>", "#<FILE:0X00007FBDD556F870>"], ["/WHENWITH-AB/C", "/WHENWITH-AB/D"]]
+        {
+            let [first, second] = texts.map(|text| Value::Literal(Expr::str(text)));
+            assert_eq!(agreement(&first, &second, &|_| false), Value::Unknown);
+        }
+    }
 
     #[test]
     fn what_a_call_changed_before_it_raised_kills_no_mutant() {
