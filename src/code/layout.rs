@@ -106,7 +106,8 @@ impl Style {
                     return Some([self.lines(receiver, indent), vec![below]].concat());
                 }
                 let beside = self.wrapped(&only.value, indent, &format!("{before}{} ", self.callee(call)), after);
-                if width_of(&beside[0]) <= self.width || receiver.call().is_none_or(|it| it.args.is_empty()) {
+                let is_solid = receiver.call().is_none_or(|it| it.args.is_empty() && it.block.is_none());
+                if width_of(&beside[0]) <= self.width || is_solid {
                     return Some(beside);
                 }
                 let whole = indent + width_of(before) + width_of(&self.flat(receiver));
@@ -253,6 +254,16 @@ mod tests {
         assert_eq!(
             narrow(&expect(Expr::str("twenty-five letters or so"))),
             "expect(result)\n  .to eq('twenty-five letters or so')"
+        );
+    }
+
+    #[test]
+    fn a_block_that_leaves_no_room_for_its_matcher_is_opened() {
+        let block = Block::of(Expr::name("described_class").send("each_line", []));
+        let matcher = Expr::function("yield_with_args", [Expr::str("twenty-five letters or so")]);
+        assert_eq!(
+            narrow(&Expr::function("expect", []).with_block(block).command("to", matcher)),
+            "expect do\n  described_class.each_line\nend.to yield_with_args(\n  'twenty-five letters or so'\n)"
         );
     }
 
