@@ -1,6 +1,6 @@
 //! The libraries that files use and do not require, as they expect the program around them to have.
 
-use crate::english::top_name;
+use crate::english::{is_among, top_name};
 use crate::ruby::{FileId, Index, Kind, Node};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -126,15 +126,15 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
 
 /// The feature that a constant or a message comes from, unless the project has its own by that name.
 fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
-    let has = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     // `Pathname(text)` comes with the class of that name.
-    let function = node.call().filter(|it| it.receiver.is_none() && index.methods_named(&it.name).is_empty());
-    let function = function.map(|it| it.name.as_str()).filter(|name| name.starts_with(char::is_uppercase));
+    let function = node.call().filter(|it| it.receiver.is_none()).map(|it| it.name.as_str());
+    let function = function.filter(|name| name.starts_with(char::is_uppercase) && index.methods_named(name).is_empty());
     if let Some(path) = node.constant().or(function).map(|path| path.trim_start_matches("::")) {
         if path.starts_with("Net::HTTP") || path == "Faraday" {
             return Some((HTTP, "Net::HTTP".into()));
         }
-        let (feature, _) = BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| has(names, top_name(path)))?;
+        let (feature, _) =
+            BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| is_among(names, top_name(path)))?;
         let is_it = |own: &String| own.strip_suffix(path).is_some_and(|it| it.is_empty() || it.ends_with("::"));
         let is_own = index.classes.keys().chain(index.constants.keys()).any(is_it);
         return (!is_own).then(|| (*feature, top_name(path).to_owned()));
@@ -145,7 +145,7 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
         (Some("Dir"), "mktmpdir" | "tmpdir") => return Some(("tmpdir", call.name.clone())),
         _ => {}
     }
-    let (feature, class, _) = BY_MESSAGE.iter().find(|(.., names)| has(names, &call.name))?;
+    let (feature, class, _) = BY_MESSAGE.iter().find(|(.., names)| is_among(names, &call.name))?;
     index.methods_named(&call.name).is_empty().then(|| (*feature, format!("{class}#{}", call.name)))
 }
 

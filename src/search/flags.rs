@@ -1,10 +1,9 @@
 //! Where only its truth matters, a value becomes `true`.
 
-use super::knowledge::{parameter_name, wants_text};
+use super::knowledge::{is_named_list, parameter_name, wants_text};
 use super::program::Program;
 use super::shrink::Shrinker;
 use crate::code::Expr;
-use crate::english;
 use crate::probe::{Mode, Reply};
 
 const MOST_TRIED: usize = 4;
@@ -54,7 +53,7 @@ impl Shrinker<'_, '_> {
         let mut values: Vec<*const Expr> = pairs(&parts)
             .into_iter()
             .filter(|(key, ..)| matches!(key, Expr::Sym(_)) && is_new(key) && !wants_text(key))
-            .filter(|(key, _, value)| !matches!(value, Expr::Array(_)) || !key.text().is_some_and(english::is_plural))
+            .filter(|(key, _, value)| !key.text().is_some_and(|name| is_named_list(name, value)))
             .map(|(_, address, _)| address)
             .collect();
         let method = &self.knowledge.index.methods[self.method];

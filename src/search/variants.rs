@@ -5,7 +5,7 @@ use super::invent::{
     PAYLOAD, answers_of, bytes, data_of, is_sample, is_stand_in, markup, packed, tokens, without_answer,
 };
 use super::invent::{is_structure, members, structure};
-use super::knowledge::Specimen;
+use super::knowledge::{Specimen, is_named_list};
 use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
@@ -131,7 +131,7 @@ fn argument_variants(args: &[Arg], usual: Option<&[Arg]>) -> Vec<Vec<Arg>> {
 
 /// A list whose name is a plural stays one.
 fn named_variants<'a>(name: &str, value: &'a Expr, usual: Option<&'a Expr>) -> impl Iterator<Item = Expr> + use<'a> {
-    let is_list = matches!(value, Expr::Array(_)) && crate::english::is_plural(name);
+    let is_list = is_named_list(name, value);
     variants(value, usual).into_iter().filter(move |it| !is_list || matches!(it, Expr::Array(_)) || Some(it) == usual)
 }
 

@@ -47,7 +47,7 @@ fn steps(text: &str) -> Option<Vec<&str>> {
     Some(text.trim_start_matches(['.', '/']).split('/').collect::<Vec<_>>()).filter(|names| names.iter().all(is_name))
 }
 
-impl<'a> Inventor<'a> {
+impl Inventor<'_> {
     /// Now and then, where a method in focus uses a parser.
     pub(super) fn markup(&mut self) -> Option<String> {
         let knowledge = self.knowledge;
@@ -56,7 +56,9 @@ impl<'a> Inventor<'a> {
         let parses = |method: &MethodId| knowledge.index.methods[*method].body().is_some_and(|it| it.any(&is_parser));
         (has_parser(knowledge) && knowledge.facts.rails.is_none() && self.focus.iter().any(parses)).then_some(())?;
         self.dice.percent(self.heat / 2).then_some(())?;
-        let paths = self.paths();
+        let literals = self.focus.iter().flat_map(|method| &knowledge.literals[*method]);
+        let paths: Vec<Vec<&str>> =
+            literals.filter(|it| matches!(it, Expr::Str(_))).filter_map(Expr::text).filter_map(steps).collect();
         let word = |inventor: &mut Self| inventor.dice.pick(&paths).map_or("item", |path| path[0]);
         let mut root = Element::default();
         for _ in 0..=self.dice.below(MAX_PATHS) {
@@ -70,12 +72,6 @@ impl<'a> Inventor<'a> {
             element.is_repeated = self.dice.percent(15);
         }
         Some(root.text(if self.dice.percent(50) { "root" } else { word(self) }))
-    }
-
-    /// The texts of the methods in focus that could name elements.
-    fn paths(&self) -> Vec<Vec<&'a str>> {
-        let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
-        literals.filter(|it| matches!(it, Expr::Str(_))).filter_map(Expr::text).filter_map(steps).collect()
     }
 
     /// A word from one of the code's texts or symbols, such as a selector.

@@ -21,7 +21,7 @@ pub use deciders::Deciders;
 pub use examples::Text;
 pub use flow::{Format, SlotId};
 pub use literals::{arguments, default_of, parameter_name};
-pub use names::{plausible, wants_text};
+pub use names::{is_named_list, plausible, wants_text};
 pub use settings::Setting;
 pub use shape::{Shape, Sort};
 pub use specimens::Specimen;
@@ -170,6 +170,12 @@ impl<'a> Knowledge<'a> {
 
     pub fn calls_in(&self, methods: &[MethodId]) -> Vec<&'a Call> {
         methods.iter().flat_map(|method| &self.calls[*method]).copied().collect()
+    }
+
+    /// Each constant that the project's methods send something to, with that call.
+    pub fn calls_on_constants(&self) -> impl Iterator<Item = (&'a str, &'a Call)> {
+        let calls = self.calls.iter().flatten().copied();
+        calls.filter_map(|call| Some((call.receiver.as_ref()?.constant()?.trim_start_matches("::"), call)))
     }
 
     pub fn default_of(&self, method: MethodId, position: usize) -> Option<Expr> {

@@ -85,6 +85,11 @@ pub fn wants_text(key: &Expr) -> bool {
     is_text && !name.split('_').any(|word| ORDERS.contains(&word))
 }
 
+/// Whether the value is a list that its name says it should be, and so is to stay one.
+pub fn is_named_list(name: &str, value: &Expr) -> bool {
+    matches!(value, Expr::Array(_)) && english::is_plural(name)
+}
+
 pub fn plausible(name: &str) -> Vec<Expr> {
     let words = english::words(name);
     let is_one_of = |list: &str, word: &str| list.split(' ').any(|item| item == word);

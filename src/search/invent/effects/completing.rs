@@ -70,8 +70,9 @@ fn with_inner_changed(object: &Expr, change: impl Fn(&Expr) -> Option<Expr>) -> 
 
 /// A connection gives the same response to whichever verb a library uses.
 fn by_other_verb(double: &Expr, verb: &str) -> Option<Expr> {
-    let is_verb = |name: &Expr| name.text().is_some_and(|it| REQUESTS.contains(&it));
-    let (_, response) = answers_of(double).into_iter().find(|(name, _)| is_verb(name) && REQUESTS.contains(&verb))?;
+    let is_verb = |name: &str| REQUESTS.contains(&name);
+    is_verb(verb).then_some(())?;
+    let (_, response) = answers_of(double).into_iter().find(|(name, _)| name.text().is_some_and(is_verb))?;
     answering(as_double(double)?, verb, response.clone())
 }
 

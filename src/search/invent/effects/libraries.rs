@@ -123,9 +123,8 @@ fn on_connection(callers: &Callers, request: &Call, reply: &Reply) -> Option<Vec
     (REQUESTS.contains(&verb) || verb == "run_request").then_some(())?;
     request.receiver.as_ref().filter(|receiver| receiver.constant().is_none())?;
     callers.calls_on("Net::HTTP").is_empty().then_some(())?;
-    let calls = callers.knowledge.calls_in(&Vec::from_iter(0..callers.knowledge.index.methods.len()));
-    let made = calls.into_iter().filter(|call| call.name == "new").filter_map(|it| it.receiver.as_ref()?.constant());
-    let makers: Vec<&str> = made.map(|path| path.trim_start_matches("::")).collect();
+    let made = callers.knowledge.calls_on_constants().filter(|(_, call)| call.name == "new");
+    let makers: Vec<&str> = made.map(|(path, _)| path).collect();
     let is_used = |library: &&str| makers.iter().any(|it| it == library || *it == format!("{library}::Connection"));
     let library = CONNECTING.into_iter().find(is_used)?;
     let class = format!("{library}::Connection");
@@ -181,14 +180,12 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
 /// A path in the project's own namespace that it names more than once, and that a plugin or an application defines.
 fn left_to_others<'a>(callers: &Callers<'a>, name: &str) -> Option<&'a str> {
     let index = callers.knowledge.index;
-    let calls = callers.knowledge.calls_in(&Vec::from_iter(0..index.methods.len()));
-    let paths = calls.into_iter().filter_map(|call| call.receiver.as_ref()?.constant());
     let is_missed = |path: &&str| {
         let is_inside =
             path.rsplit_once("::").is_some_and(|(outer, own)| own == name && index.classes.contains_key(outer));
         is_inside && !index.classes.contains_key(*path) && !index.constants.contains_key(*path)
     };
-    paths.map(|path| path.trim_start_matches("::")).filter(is_missed).nth(1)
+    callers.knowledge.calls_on_constants().map(|(path, _)| path).filter(is_missed).nth(1)
 }
 
 pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
