@@ -193,3 +193,14 @@ end
     project.covered();
     assert_holds(&project.read("spec/dice_spec.rb"), &["Random.srand(1)", "eq(37)"]);
 }
+
+#[test]
+fn a_missing_method_may_be_named_by_an_object() {
+    let source = "module Rates
+  Code = Struct.new(:to_s)
+
+  def self.of(known) = known ? 2 : raise(NoMethodError.new('no such rate', Code.new('EUR'), receiver: self))
+end
+";
+    assert_holds(&specified("rates", source).1, &["eq(2)", "raise_error(NoMethodError"]);
+}

@@ -23,9 +23,9 @@ module WhenwithAgent
         when String then string(out, data)
         when Array then array(out, data)
         when Hash then record(out, data)
-        when Symbol then string(out, data.to_s)
+        when Integer, Float, true, false then out << data.to_s
         when nil then out << 'null'
-        else out << data.to_s
+        else string(out, data.to_s)
         end
       end
 
