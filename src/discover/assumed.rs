@@ -93,7 +93,7 @@ impl Assumed {
 
     /// Whether it adds to no class but its own.
     pub fn is_inert(&self) -> bool {
-        self.is_hidden() || self.feature == HTTP
+        self.is_hidden() || [HTTP, "open3"].contains(&self.feature)
     }
 }
 
@@ -106,10 +106,14 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
         file.root.walk(&mut |node| {
             signs.extend(sign(index, node));
             asked.extend(asked_after(node));
-            required.extend(node.call().filter(|call| call.name == "require").and_then(|it| it.args.first()?.text()));
+            required.extend(required_by(node));
         });
-        for (feature, sign) in signs.into_iter().filter(|(feature, _)| *feature == HTTP || !required.contains(feature))
-        {
+        // What a method requires comes too late for a guard or a stub.
+        let mut late = BTreeSet::from([HTTP]);
+        let bodies = index.methods_in(id).iter().filter_map(|method| index.methods[*method].body());
+        bodies.for_each(|body| body.walk(&mut |node| late.extend(required_by(node))));
+        let is_lacking = |feature: &str| late.contains(feature) || !required.contains(feature);
+        for (feature, sign) in signs.into_iter().filter(|(feature, _)| is_lacking(feature)) {
             let library = found.entry(feature).or_insert_with(|| Assumed { feature, ..Assumed::default() });
             library.users.insert(id);
             if !sign.rsplit('#').next().is_some_and(|name| asked.contains(name)) {
@@ -122,6 +126,10 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
     found.retain(|feature, it| !it.is_hidden() || !required_anywhere.contains(feature));
     found.values_mut().filter(|it| it.is_hidden()).for_each(|it| it.users = (0..index.files.len()).collect());
     found.into_values().collect()
+}
+
+fn required_by(node: &Node) -> Option<&str> {
+    node.call().filter(|call| call.name == "require")?.args.first()?.text()
 }
 
 /// The feature that a constant or a message comes from, unless the project has its own by that name.

@@ -11,10 +11,15 @@ use crate::spec::print;
 use std::collections::BTreeSet;
 
 const ATTEMPTS: usize = 7;
+/// In examples.
+const LEAST_UPSET: usize = 4;
 const METHODS_PER_BATCH: usize = 100;
 const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
 /// A single spec has already run as it is defined.
 const ORDERS_OF_ONE: [&str; 2] = ["reverse", "rand:1"];
+
+/// Starts a checker that has no made-up variables.
+type Plain<'a> = &'a dyn Fn() -> Option<Pool>;
 
 /// A draft as text, with the origin of the example on each line.
 struct Printed {
@@ -32,14 +37,14 @@ impl Printed {
 }
 
 /// First each spec alone, then all together in several orders.
-pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &Pool, progress: &dyn Progress) {
+pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain: Plain, progress: &dyn Progress) {
     progress.step("running the specs", 0, 2);
     let is_rails = writer.facts.rails.is_some();
     let mut unsettled = if is_rails { in_batches(drafts, writer, pool) } else { (0..drafts.len()).collect() };
-    let mut has_decoys = true;
+    let mut plain = crate::probe::has_decoys(writer.index).then_some(plain);
     for attempt in 1..=ATTEMPTS {
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
-        let reports = each_alone(&specs, pool, &mut has_decoys);
+        let reports = each_alone(&specs, pool, &mut plain);
         unsettled.clear();
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
@@ -79,19 +84,25 @@ fn retract(draft: &mut Draft, failures: Vec<Origin>, attempt: usize) {
     }
 }
 
-/// A made-up variable that keeps the code from loading shows nothing of any example, so the checks go on without.
-fn each_alone(specs: &[Printed], pool: &Pool, has_decoys: &mut bool) -> Vec<Option<SuiteReport>> {
-    let run = |specs: Vec<&Printed>| pool.each(specs, |spec, session| session.suite(&alone(&spec.path, &spec.text)));
-    let is_broken = |report: &Option<SuiteReport>| report.as_ref().is_some_and(|report| !report.broken.is_empty());
-    let reports = run(specs.iter().collect());
-    let broken: Vec<&Printed> = specs.iter().zip(&reports).filter(|it| is_broken(it.1)).map(|it| it.0).collect();
-    if broken.is_empty() || !*has_decoys {
-        return reports;
-    }
-    pool.lift_decoys(true);
-    *has_decoys = run(broken).iter().all(is_broken);
-    pool.lift_decoys(!*has_decoys);
-    if *has_decoys { reports } else { run(specs.iter().collect()) }
+/// A made-up variable that keeps the code from loading, or upsets most examples of a spec, shows nothing of any one.
+/// So the checks go on in the `plain` checker, if that does better. It is tried once.
+fn each_alone(specs: &[Printed], pool: &mut Pool, plain: &mut Option<Plain>) -> Vec<Option<SuiteReport>> {
+    let run = |pool: &Pool, specs: Vec<&Printed>| {
+        pool.each(specs, |spec, session| session.suite(&alone(&spec.path, &spec.text)))
+    };
+    let reports = run(pool, specs.iter().collect());
+    let upset: Vec<&Printed> = specs.iter().zip(&reports).filter(|it| is_upset(it.1)).map(|it| it.0).collect();
+    let other = plain.take_if(|_| !upset.is_empty()).and_then(|start| start());
+    let Some(better) = other.filter(|other| !run(other, upset).iter().all(is_upset)) else { return reports };
+    *pool = better;
+    run(pool, specs.iter().collect())
+}
+
+fn is_upset(report: &Option<SuiteReport>) -> bool {
+    report.as_ref().is_some_and(|report| {
+        let failed = report.examples.iter().filter(|example| is_faulty(example)).count();
+        !report.broken.is_empty() || failed >= LEAST_UPSET && failed * 2 > report.examples.len()
+    })
 }
 
 /// Says whether there was anything more to require, where the run missed a name or did not get going.

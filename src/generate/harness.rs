@@ -104,11 +104,18 @@ impl<'a> Harness<'a> {
 
     /// Runs specs against the code as it is.
     pub(super) fn checker(&self, facts: &Facts, early: Option<Booting>) -> Result<Pool, Diagnostic> {
-        let boot = self.as_it_is(facts);
-        let pool = early
-            .map_or_else(|| Pool::start(&self.launcher, &boot, self.jobs), Booting::ready)
-            .or_else(|_| Pool::start(&self.launcher, &Boot { decoys: false, ..boot }, self.jobs))?;
-        Ok(pool.supported_by(facts.rails.iter().flat_map(|it| rails::files(self.project, it, None)).collect()))
+        let pool = early.map_or_else(|| Pool::start(&self.launcher, &self.as_it_is(facts), self.jobs), Booting::ready);
+        pool.map(|pool| self.supported(pool, facts)).or_else(|_| self.plain_checker(facts))
+    }
+
+    /// The same with no made-up variables.
+    pub(super) fn plain_checker(&self, facts: &Facts) -> Result<Pool, Diagnostic> {
+        let pool = Pool::start(&self.launcher, &Boot { decoys: false, ..self.as_it_is(facts) }, self.jobs)?;
+        Ok(self.supported(pool, facts))
+    }
+
+    fn supported(&self, pool: Pool, facts: &Facts) -> Pool {
+        pool.supported_by(facts.rails.iter().flat_map(|it| rails::files(self.project, it, None)).collect())
     }
 
     fn as_it_is(&self, facts: &Facts) -> Boot {

@@ -137,8 +137,8 @@ fn searched(
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.
         searcher.take_if(|_| work.peek().is_none());
         drafts.iter_mut().for_each(|draft| suite.prune(draft, index, &goals, options));
-        let checker = harness.checker(&facts, early_checker)?;
-        check::until_green(&mut drafts, &writer, &checker, progress);
+        let mut checker = harness.checker(&facts, early_checker)?;
+        check::until_green(&mut drafts, &writer, &mut checker, &|| harness.plain_checker(&facts).ok(), progress);
         drafts.retain(|draft| draft.is_due);
         let changes = fit::all(&mut drafts, &writer, output, Some(&checker));
         drafts.iter_mut().for_each(|draft| suite.report_changed_behaviour(draft));

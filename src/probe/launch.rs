@@ -22,7 +22,8 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
-    "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "hearing" "last_status" "fillings" "input");
+    "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "hearing" "last_status" "fillings" "input"
+    "asked_keys");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -30,7 +31,7 @@ const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_valu
     "rails_scope" "rails_sample" "rails_breaches" "rails_results" "rails_ids" "rails_journal"
     "rails_fixtures" "rails_maker" "rails_matchers" "rails_hazards" "rails_server" "rails_sequence");
 
-pub(super) const DECOY: &str = "4821";
+const DECOY: &str = "4821";
 
 const SETTINGS: [(&str, &str); 5] = [
     ("LANG", "C.UTF-8"),
@@ -43,6 +44,19 @@ const SETTINGS: [(&str, &str); 5] = [
 /// Whether the sandbox has a variable of this name, which the place where a spec runs may not.
 pub fn is_in_environment(name: &str) -> bool {
     SETTINGS.iter().any(|(own, _)| *own == name) || matches!(name, "TMPDIR" | "TZ") || Toolchain::keeps(name)
+}
+
+/// Whether `Boot::decoys` can make a difference.
+pub fn has_decoys(index: &Index) -> bool {
+    decoyed(index).next().is_some()
+}
+
+fn decoyed(index: &Index) -> impl Iterator<Item = String> {
+    let is_ours = |name: &String| {
+        let starts = ["RUBY", "BUNDLE", "GEM_", "RAILS_", "RACK_ENV", "DATABASE_"];
+        Toolchain::keeps(name) || starts.iter().any(|start| name.starts_with(start))
+    };
+    environment::names(index).into_iter().filter(move |name| !is_ours(name) && !name.contains(['=', '\0']))
 }
 
 pub struct Launcher<'a> {
@@ -143,18 +157,7 @@ impl<'a> Launcher<'a> {
     fn set_environment(&self, command: &mut Command, boot: &Boot, scratch: &PathBuf) {
         self.ruby.set_environment(command);
         if boot.decoys {
-            let is_ours = |name: &String| {
-                Toolchain::keeps(name)
-                    || ["RUBY", "BUNDLE", "GEM_", "RAILS_", "RACK_ENV", "DATABASE_"]
-                        .iter()
-                        .any(|start| name.starts_with(start))
-            };
-            command.envs(
-                environment::names(self.index)
-                    .into_iter()
-                    .filter(|name| !is_ours(name) && !boot.spared.contains(name) && !name.contains(['=', '\0']))
-                    .map(|name| (name, DECOY)),
-            );
+            command.envs(decoyed(self.index).filter(|name| !boot.spared.contains(name)).map(|name| (name, DECOY)));
         }
         if boot.search && boot.rails.is_none() {
             // Endless recursion then ends sooner.

@@ -15,7 +15,7 @@ mod worker;
 
 pub use crate::value::{Reading, Value};
 pub use database::test_database;
-pub use launch::{Boot, Launcher, is_in_environment, no_sandbox};
+pub use launch::{Boot, Launcher, has_decoys, is_in_environment, no_sandbox};
 pub use memory::Memory;
 pub use reply::*;
 pub use sandbox::{Database, Policy, trial};
@@ -130,11 +130,6 @@ impl Pool {
         let workers = self.workers.iter_mut().filter_map(|worker| worker.get_mut().ok());
         workers.for_each(|worker| worker.support = files.clone());
         self
-    }
-
-    /// Says whether specs are to run without the made-up variables of `Boot::decoys`.
-    pub fn lift_decoys(&self, lifts: bool) {
-        self.workers.iter().for_each(|worker| worker.lock().expect("no job panics").lifts_decoys = lifts);
     }
 
     /// How many programs have been run.

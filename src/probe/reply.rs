@@ -130,6 +130,8 @@ pub struct Reply {
     /// The global state that it changed: each module, and the accessor that can undo that.
     pub leaks: Vec<(Option<String>, Option<String>)>,
     pub operands: Vec<Operands>,
+    /// The keys that other libraries missed in watched hashes, each after the name of its hash.
+    pub asked: Vec<(String, Value)>,
     /// Inner calls: each method, receiver and arguments.
     pub calls: Vec<(MethodId, Value, Vec<Value>)>,
     /// A mutant left all as the code itself does. What follows is then not read.

@@ -39,8 +39,6 @@ pub struct Worker {
     pub(super) is_rails: bool,
     /// Files to load before any spec: each path and text.
     pub(super) support: Vec<(String, String)>,
-    /// Specs run with no made-up variables.
-    pub(super) lifts_decoys: bool,
     /// Forks that are stopped until their lane has more work.
     parked: BTreeMap<usize, i32>,
     pub executions: u64,
@@ -111,7 +109,6 @@ impl Worker {
             replies: BufReader::new(replies),
             log: log.clone(),
             is_rails: false,
-            lifts_decoys: false,
             support: Vec::new(),
             parked: BTreeMap::new(),
             executions: 0,
@@ -270,7 +267,6 @@ impl Session<'_> {
         let options = record([
             ("order", Expr::str(&run.order)),
             ("mutant", mutant),
-            ("lifted", if self.worker.lifts_decoys { Expr::str(super::launch::DECOY) } else { Expr::Nil }),
             ("only", strings(run.only.iter().copied())),
             ("support", Expr::Array(support)),
             ("seconds", if run.is_draft { Expr::Int(seconds) } else { Expr::Nil }),

@@ -33,7 +33,12 @@ impl Host {
     /// The host that an expression defines. A `Struct` with a body counts as one with no base.
     pub fn of(class: &Expr) -> Option<Self> {
         let call = class.call().filter(|call| call.name == "new")?;
-        let body = call.block.as_ref().map(|block| block.body.clone());
+        let mut body = call.block.as_ref().map(|block| block.body.clone());
+        if let Some(lines) = &mut body
+            && let Some(at) = lines.iter().position(|line| !is_class_method(line)).filter(|at| is_mixing(&lines[*at]))
+        {
+            lines[..=at].rotate_right(1);
+        }
         match (&call.receiver, call.args.first().map(|arg| &arg.value)) {
             (Some(Expr::Const(name)), Some(Expr::Const(base))) if name == "Class" => {
                 Some(Self { base: Some(base.clone()), body: body.unwrap_or_default() })
@@ -62,15 +67,7 @@ impl Host {
 
     /// The first module that it takes in.
     pub fn mixin(&self) -> Option<&str> {
-        match &self
-            .body
-            .first()?
-            .call()
-            .filter(|call| matches!(call.name.as_str(), "include" | "extend" | "prepend"))?
-            .args
-            .first()?
-            .value
-        {
+        match &self.body.first().filter(|line| is_mixing(line))?.call()?.args.first()?.value {
             Expr::Const(module) => Some(module),
             _ => None,
         }
@@ -87,6 +84,15 @@ impl Host {
 
     pub fn with_writer(&self, name: &str) -> Self {
         self.declaring(WRITER, name)
+    }
+
+    /// The same with a class method that answers what the set-up has given the class.
+    pub fn with_kept_class_answer(&self, name: &str) -> Self {
+        let mut host = self.with_class_method(name, Expr::Raw(format!("@{name}")));
+        let writer = Call::new(Some(Expr::name("singleton_class")), WRITER, vec![Arg::positional(Expr::sym(name))]);
+        let line = Call { command: true, ..writer }.into();
+        host.body.extend((!host.body.contains(&line)).then_some(line));
+        host
     }
 
     /// The same with a method that answers what the set-up has given it.
@@ -112,6 +118,11 @@ impl Host {
         })
     }
 
+    /// Each with its answer.
+    pub fn class_methods(&self) -> impl Iterator<Item = (&str, &Expr)> {
+        self.body.iter().filter(|line| is_class_method(line)).filter_map(Self::method_in)
+    }
+
     fn declaring(&self, verb: &str, name: &str) -> Self {
         let line = Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::sym(name))]) }.into();
         let lacking = (!self.body.contains(&line)).then_some(line);
@@ -132,12 +143,19 @@ impl Host {
         call.args.first()?.value.text().zip(call.block.as_ref()?.body.first())
     }
 
+    /// Its class methods come first, as a mixin's hook may call them.
     pub fn definition(&self) -> Expr {
         let class = Expr::constant("Class").send("new", self.base.iter().map(|base| Expr::constant(base)));
-        if self.body.is_empty() {
-            class
-        } else {
-            class.with_block(Block { params: Vec::new(), body: self.body.clone() })
-        }
+        let mut body = self.body.clone();
+        body.sort_by_key(|line| !is_class_method(line));
+        if body.is_empty() { class } else { class.with_block(Block { params: Vec::new(), body }) }
     }
+}
+
+fn is_mixing(line: &Expr) -> bool {
+    line.call().is_some_and(|call| matches!(call.name.as_str(), "include" | "extend" | "prepend"))
+}
+
+fn is_class_method(line: &Expr) -> bool {
+    line.call().is_some_and(|call| call.name == DEFINING_ON_CLASS)
 }

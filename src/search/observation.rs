@@ -178,6 +178,9 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         {
             Value::Long(x.len() as i64, Box::default())
         }
+        (Value::Literal(x), Value::Literal(y)) if steady_size(x).is_some() && steady_size(x) == steady_size(y) => {
+            Value::Long(steady_size(x).unwrap_or_default(), Box::default())
+        }
         (Value::Array(x), Value::Array(y)) if x.len() == y.len() => Value::Array(all(x, y)),
         (Value::Sequence(x, ends), Value::Sequence(y, _)) if x.len() == y.len() => Value::Sequence(all(x, y), *ends),
         (Value::Hash(x), Value::Hash(y)) if x.len() == y.len() => {
@@ -198,6 +201,13 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
         }
         _ => Value::Unknown,
     }
+}
+
+/// The size of a binary text, such as a ciphertext. That of a signature in DER varies with its numbers.
+fn steady_size(text: &Expr) -> Option<i64> {
+    let Expr::Bytes(bytes) = text.call().filter(|call| call.name == "b")?.receiver.as_ref()? else { return None };
+    let is_der = matches!(bytes[..], [0x30, size, ..] if size > 0x7F || usize::from(size) + 2 == bytes.len());
+    (!is_der && bytes.len() >= 8).then_some(bytes.len() as i64)
 }
 
 /// zlib writes the time into a gzip header, from a clock that no stub reaches.
@@ -247,6 +257,7 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
         (Value::Long(size, a), Value::Long(other, b)) => size == other && matches(a, b),
         (Value::Opening(start), Value::Literal(Expr::Str(text))) => text.starts_with(start),
         (Value::Long(size, _), Value::Literal(Expr::Str(text))) => *size == text.len() as i64,
+        (Value::Long(size, _), Value::Literal(text)) => steady_size(text) == Some(*size),
         (Value::Object { class, readings }, Value::Object { class: other, readings: others }) => {
             class == other
                 && readings.iter().all(|reading| {

@@ -71,9 +71,10 @@ fn places_in(part: &Expr) -> Vec<Place> {
     match as_named(part) {
         Some((REPLY, _)) => vec![(vec![1], REPLY.into())],
         Some(("response", Expr::Call(double))) if double.name.ends_with("_double") => {
-            let is_data = |(path, _): &Place| {
+            let is_data = |(path, words): &Place| {
                 let answer = double.args[1].value.children()[path[0]];
-                !answer.children().is_empty()
+                let is_body = words.ends_with("body") || words.ends_with("parsed_response");
+                !answer.children().is_empty() || is_body && double.args[1].value.any(&|it| *it == Expr::Int(200))
             };
             let plainly = |(path, words): Place| under(1, under(1, (path, words.replace("parsed_response", "body"))));
             answers("response", double).into_iter().filter(is_data).map(plainly).collect()
@@ -81,7 +82,8 @@ fn places_in(part: &Expr) -> Vec<Place> {
         // A failure is told by its status.
         Some(("response", real)) if !real.any(&|it| *it == Expr::constant("Net::HTTPOK")) => Vec::new(),
         _ if data_of(part).is_some() => vec![(Vec::new(), format!("{SERVED}body"))],
-        _ if is_header(part) => vec![(vec![1], format!("{SERVED}header"))],
+        _ if gives_text(part, "[]") => vec![(vec![1], format!("{SERVED}header"))],
+        _ if gives_text(part, "body") => vec![(vec![1], format!("{SERVED}body"))],
         Some((label, Expr::Call(double))) if double.name.ends_with("_double") && !FIXED.contains(&label) => {
             answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
         }
@@ -92,9 +94,9 @@ fn places_in(part: &Expr) -> Vec<Place> {
     }
 }
 
-/// `receive(:[]).and_return(text)`, on a real response.
-fn is_header(part: &Expr) -> bool {
-    let receiving = Expr::function("receive", [Expr::sym("[]")]);
+/// `receive(message).and_return(text)`, on a real response.
+fn gives_text(part: &Expr, message: &str) -> bool {
+    let receiving = Expr::function("receive", [Expr::sym(message)]);
     part.call().is_some_and(|call| {
         call.receiver.as_ref() == Some(&receiving) && matches!(&call.args[..], [arg] if arg.value.text().is_some())
     })

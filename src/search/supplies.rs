@@ -6,12 +6,12 @@ use crate::code::{Expr, is_identifier};
 
 /// The program with a writer and a step for each answer that its receiver's class could not build itself.
 pub fn handed_in(mut program: Program) -> Program {
+    if let Some(host) = program.receiver.as_ref().and_then(Host::of_class) {
+        return handed_to_class(program, &host);
+    }
     let Some(class) = program.receiver.as_mut().and_then(super::invent::class_in) else { return program };
     let Some(mut host) = Host::of_class(class) else { return program };
-    let is_out_of_reach = |it: &Expr| {
-        it.mentions(FOLDER) || it.any(&|part| part.call().is_some_and(|call| call.name.ends_with("_double")))
-    };
-    let methods = host.instance_methods().filter(|(name, _, answer)| is_identifier(name) && is_out_of_reach(answer));
+    let methods = host.instance_methods().filter(|(name, _, answer)| is_handed_in(name, answer));
     let methods: Vec<_> = methods.map(|(name, takes, answer)| (name.to_owned(), takes, answer.clone())).collect();
     for (name, takes_arguments, _) in &methods {
         host = host.with_kept_answer(name, *takes_arguments);
@@ -19,4 +19,20 @@ pub fn handed_in(mut program: Program) -> Program {
     }
     methods.into_iter().for_each(|(name, _, value)| program.set_first(&name, value));
     program
+}
+
+/// The same where the receiver is the host itself.
+fn handed_to_class(mut program: Program, host: &Host) -> Program {
+    let mut kept = host.clone();
+    for (name, answer) in host.class_methods().filter(|(name, answer)| is_handed_in(name, answer)) {
+        kept = kept.with_kept_class_answer(name);
+        program.receiver = Some(kept.definition());
+        program.set_first(name, answer.clone());
+    }
+    program
+}
+
+fn is_handed_in(name: &str, answer: &Expr) -> bool {
+    let is_double = |part: &Expr| part.call().is_some_and(|call| call.name.ends_with("_double"));
+    is_identifier(name) && (answer.mentions(FOLDER) || answer.any(&is_double))
 }

@@ -22,7 +22,6 @@ module WhenwithAgent
       @order, @mutant, @only, @support = options.values_at(:order, :mutant, :only, :support)
       @deadline = Deadline.new(options[:seconds]) if options[:seconds]
       @examples = []
-      ENV.delete_if { |_, value| value == options[:lifted] }
     end
 
     def call

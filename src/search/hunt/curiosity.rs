@@ -12,6 +12,9 @@ use crate::search::program::Program;
 /// A symbol may also come from the input, which could make up any number.
 const MOST_PHASES: usize = 8;
 const TRIES_PER_PHASE: usize = 40;
+/// In programs, for one reply.
+const MOST_ASKED: usize = 16;
+const ASKING_TURNS: usize = 4;
 
 impl Hunt {
     pub(super) fn is_curious_about(&mut self, program: &Program, reply: &Reply) -> bool {
@@ -22,6 +25,29 @@ impl Hunt {
     fn has_new_layout(&mut self, program: &Program, reply: &Reply) -> bool {
         let text = program.parts().into_iter().find(|part| packed(part).is_some()).and_then(Expr::call);
         text.is_some_and(|text| self.answered.insert(fingerprint(&(&text.args, reply.hits.goals().count()))))
+    }
+
+    /// A key that another library reads may change nothing yet, but the operands then show what became of its value.
+    pub(super) fn ask_after_keys(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        open: &[usize],
+        program: &Program,
+        reply: &Reply,
+    ) {
+        let has_open = || knowledge.goals.entered(reply.hits.goals()).any(|method| open[method] > 0);
+        if reply.asked.is_empty() || !has_open() && !self.is_stuck() {
+            return;
+        }
+        let keys: Vec<_> = reply.asked.iter().map(|(_, key)| key.literal()).collect();
+        let is_new = self.answered.insert(fingerprint(&(keys, &reply.hits.goals().collect::<Vec<_>>())));
+        let with_keys = self.inventor(knowledge, pool, 0, Vec::new()).with_asked_keys(program, reply);
+        for other in with_keys.into_iter().filter(|_| is_new).take(MOST_ASKED) {
+            self.curious.extend((self.asked < MOST_ASKED * ASKING_TURNS).then(|| fingerprint(&other)));
+            self.asked += 1;
+            self.pending.push_back(other);
+        }
     }
 
     /// The state that the call brought its receiver into, where the class has goals that may lie behind one.

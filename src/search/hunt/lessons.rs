@@ -2,7 +2,7 @@
 
 use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
-use crate::code::{Call, Expr};
+use crate::code::Expr;
 use crate::probe::{Operands, Part, Reply, Value};
 use crate::search::carved::{is_of_one_run, rebuilt};
 use crate::search::cost;
@@ -88,8 +88,11 @@ impl Hunt {
         let is_clean = reply.effects.is_empty() && reply.leaks.is_empty() && reply.notes.is_empty();
         (is_entered && is_wanted && is_clean).then_some(())?;
         let source = History::before(program).filter(|it| it.files.is_empty() && it.steps.is_empty())?.receiver;
-        let is_factory = |call: &Call| call.name != "new" && call.receiver == Some(Expr::constant(&method.owner));
-        source.call().filter(|call| is_factory(call))?;
+        source.call().filter(|call| call.receiver == Some(Expr::constant(&method.owner)))?;
+        // A constructor of the class's own has a search, which finds the most ordinary way.
+        let constructor = knowledge.construction(&source).map(|(_, id)| &knowledge.index.methods[id].owner);
+        let is_factory = source.call()?.name != "new";
+        (is_factory || constructor.is_some_and(|owner| *owner != method.owner)).then_some(())?;
         Some(Recipe { class: method.owner.clone(), source, traits: Vec::new(), is_ordinary: false })
     }
 
@@ -141,6 +144,7 @@ impl Hunt {
             }
         }
         self.answered.extend(answered);
+        self.ask_after_keys(knowledge, pool, open, program, reply);
         let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
         answers.into_iter().for_each(|answer| {
             if is_frontier && self.pending.len() > 64 {

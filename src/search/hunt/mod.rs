@@ -86,6 +86,8 @@ pub struct Hunt {
     answered: HashSet<u64>,
     /// Queued programs that are to be learnt from, whatever they meet.
     curious: HashSet<u64>,
+    /// How many programs have been given a key that another library missed.
+    asked: usize,
     /// How many programs had been tried when the last new state was found.
     last_phase: Option<usize>,
     clues: clues::Clues,
@@ -129,6 +131,7 @@ impl Hunt {
             tried: HashSet::new(),
             answered: HashSet::new(),
             curious: HashSet::new(),
+            asked: 0,
             last_phase: None,
             clues: clues::Clues::default(),
             guesses: 0,

@@ -1,6 +1,24 @@
-//! A date or a time near another, as `Date.new` or `Time.local` spells it.
+//! Dates and times other than the usual ones, as `Date.new` or `Time.local` spells them.
 
 use crate::code::Expr;
+use crate::english::is_among;
+use crate::search::dice::Dice;
+use crate::search::knowledge::Shape;
+
+/// Whether the code looks at a time's zone, or at what is less than a second.
+pub fn is_asked_for_details(shape: &Shape) -> bool {
+    shape.methods.keys().any(|name| is_among("utc_offset gmt_offset gmtoff utc? gmt? zone usec nsec subsec", name))
+}
+
+/// A time in UTC, with half a second or with an offset.
+pub fn detailed(dice: &mut Dice) -> Expr {
+    let (message, rest) = match dice.below(4) {
+        0 => ("utc", vec![]),
+        1 => ("utc", vec![Expr::Int(30), Expr::float(15.5)]),
+        west => ("new", vec![Expr::Int(0), Expr::Int(0), Expr::str(if west == 2 { "-05:00" } else { "+05:30" })]),
+    };
+    Expr::constant("Time").send(message, [2024, 5, 15, 12].map(Expr::Int).into_iter().chain(rest))
+}
 
 /// So many months and days later. A day that not every month has is stepped over.
 pub fn moved(moment: &Expr, months: i64, days: i64) -> Option<Expr> {

@@ -5,6 +5,7 @@ use crate::code::Expr;
 use crate::ruby::MethodId;
 use crate::search::knowledge::{Format, Knowledge, Shape, Sort};
 use crate::search::program::Program;
+use serde_json::Value as Json;
 use std::sync::Arc;
 
 const MAX_KEYS: usize = 8;
@@ -32,6 +33,18 @@ pub(super) fn sample(knowledge: &Knowledge, methods: &[MethodId]) -> Option<Expr
 /// Data with each key that the code reads, and one item in each list. `None` where it reads none.
 pub(super) fn all_that_is_read(knowledge: &Knowledge, shape: &Shape) -> Option<Expr> {
     is_read(shape).then(|| filled(knowledge, shape, 0))
+}
+
+/// What a JSON text of ours holds.
+pub(super) fn parsed_json(text: &str) -> Option<Expr> {
+    fn literal(json: &Json) -> Expr {
+        match json {
+            Json::Object(pairs) => Expr::Hash(pairs.iter().map(|(key, it)| (Expr::str(key), literal(it))).collect()),
+            Json::String(text) => Expr::str(text),
+            _ => json.as_i64().map_or(Expr::Nil, Expr::Int),
+        }
+    }
+    serde_json::from_str(text).ok().as_ref().map(literal)
 }
 
 fn is_read(shape: &Shape) -> bool {
@@ -88,6 +101,16 @@ impl Inventor<'_> {
         let mut data = if is_list { self.array(shape, 0) } else { self.hash(shape, 0) };
         make_plain(&mut data);
         data
+    }
+
+    /// A document with one more key, in place of a JSON text whose own keys are those that were `seen`.
+    pub(super) fn with_json_key(&mut self, text: &str, seen: &[Expr], key: &Expr) -> Option<Expr> {
+        (text.starts_with('{') && self.knowledge.facts.rails.is_none()).then_some(())?;
+        let Expr::Hash(mut pairs) = parsed_json(text)? else { return None };
+        pairs.iter().map(|(own, _)| own.text()).eq(seen.iter().map(Expr::text)).then_some(())?;
+        let shape = self.knowledge.under_key(&self.knowledge.shape(&[]), key);
+        pairs.push((Expr::str(key.text()?), filled(self.knowledge, &shape, 1)));
+        Some(Format::Json.written(Expr::Hash(pairs)))
     }
 
     /// Changes the data of a document as the code being explored would have it.

@@ -1,6 +1,6 @@
 //! Receivers that do what a mixin or a base class leaves to them: the project's own subclasses, or a class of ours.
 
-use super::Inventor;
+use super::{Inventor, missed_name};
 use super::hosts::{class_in, mixing};
 use crate::code::{Call, Expr};
 use crate::probe::Raised;
@@ -52,11 +52,17 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_class_duty(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let culprit = error.receiver.as_ref().and_then(|[culprit]| culprit.literal());
         let is_class = error.lacking.as_deref() == Some("Class") || culprit == Some(Expr::constant("Object"));
-        let is_plain = |name: &&String| {
-            crate::code::is_identifier(name.trim_end_matches(['?', '!'])) && !name.ends_with("_double")
-        };
-        let name = error.missing.as_ref().filter(is_plain).filter(|_| is_class);
-        let Some(name) = name else { return Vec::new() };
+        let missed = missed_name(error).filter(|_| program.receiver.as_ref().and_then(Host::of_class).is_some());
+        let missed = missed.filter(|name| error.receiver.is_none() && name.starts_with(char::is_lowercase));
+        let name = error.missing.clone().filter(|_| is_class).or(missed);
+        name.map(|name| self.with_class_method(program, &name)).unwrap_or_default()
+    }
+
+    /// The program with each of its classes that have no name in turn answering the message.
+    pub(super) fn with_class_method(&mut self, program: &Program, name: &str) -> Vec<Program> {
+        if !crate::code::is_identifier(name.trim_end_matches(['?', '!'])) || name.ends_with("_double") {
+            return Vec::new();
+        }
         let answer = match name.ends_with('?') {
             true => Expr::Bool(true),
             false => self.value(&self.knowledge.answer(Some(&self.target().owner), name), 1),
@@ -90,6 +96,10 @@ impl<'a> Inventor<'a> {
 
     /// The program with a host that supplies one of the things which a condition reads.
     pub(super) fn with_decider(&mut self, program: &Program, deciders: &Deciders) -> Option<Program> {
+        let is_on_host = program.receiver.as_ref().and_then(Host::of_class).is_some();
+        if let Some(asked) = deciders.asked.first().filter(|_| is_on_host && self.knowledge.facts.rails.is_none()) {
+            return self.with_class_method(program, asked).into_iter().next();
+        }
         let (duties, owner) = (self.duties(program), &self.target().owner);
         let names = deciders.names.iter().filter_map(|(name, _)| name.text());
         let names = deciders.asked.iter().map(|name| name.trim_end_matches('?')).chain(names);

@@ -217,6 +217,9 @@ impl Inventor<'_> {
                         found.push(program.with_part(at, Expr::Hash(pairs)));
                     }
                 }
+                Expr::Str(text) if is_hash && matches!(key, Expr::Str(_) | Expr::Sym(_)) => {
+                    found.extend(self.with_json_key(text, &members, key).map(|it| program.with_part(at, it)))
+                }
                 Expr::Array(items) if !is_hash && *items == members => {
                     found.push(program.with_part(at, Expr::Array([&items[..], std::slice::from_ref(key)].concat())))
                 }

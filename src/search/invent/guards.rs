@@ -4,7 +4,7 @@ use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::probe::Raised;
 use crate::ruby::{Kind, Node, ParamKind};
-use crate::search::knowledge::{Sort, plausible};
+use crate::search::knowledge::{Sort, may_send, plausible};
 use crate::search::program::{Program, RECEIVER};
 
 const MAX_NAMES: usize = 3;
@@ -72,7 +72,7 @@ impl<'a> Inventor<'a> {
                 Kind::If { test, .. } | Kind::Or(test, _) if error.deliberate && node.any(&is_there) => {
                     suspects = vec![test];
                 }
-                Kind::Call(call) if is_nil && is_there(node) && error.missing.as_ref() == Some(&call.name) => {
+                Kind::Call(call) if is_nil && is_there(node) && error.missing.iter().any(|it| may_send(call, it)) => {
                     suspects.extend(call.receiver.as_ref());
                 }
                 _ => {}

@@ -34,7 +34,7 @@ impl<'a> Inventor<'a> {
         let (place, deliberate) = (Some((*file, *line)), error.deliberate && is_here);
         let culprits = knowledge.culprits(&Raised { place, missing, deliberate, ..Raised::default() });
         let names: Vec<&str> = callee.into_iter().chain(names_in(&culprits)).collect();
-        self.isolating(program, &names, None)
+        [self.with_foreign_constant(program, error), self.isolating(program, &names, None)].concat()
     }
 
     /// Whether it came from a gem's function that was given nothing, so that no other input could help.

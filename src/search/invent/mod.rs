@@ -16,6 +16,7 @@ mod formats;
 mod guards;
 mod hosts;
 mod isolation;
+mod keys;
 pub mod markup;
 mod mutate;
 mod packing;
@@ -208,6 +209,9 @@ impl<'a> Inventor<'a> {
         if !is_built_anew {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
+        if let Some(borrowed) = (recipes.is_empty() && !is_wild).then(|| self.built_like_kin(class)).flatten() {
+            return Some(borrowed);
+        }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
         let makers = self.knowledge.hides_new(class).then(|| self.knowledge.makers(facts));
         let is_shut = makers.as_ref().is_some_and(Vec::is_empty) && recipes.is_empty();
@@ -241,6 +245,16 @@ impl<'a> Inventor<'a> {
             (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
         on_class(Call::new(None, "new", args))
+    }
+
+    /// A call of `new` with the arguments that have built another class, which has the same constructor.
+    fn built_like_kin(&self, class: &str) -> Option<Expr> {
+        let knowledge = self.knowledge;
+        let constructor = knowledge.lookup(class, true, "new").filter(|_| !knowledge.hides_new(class))?;
+        let kin = knowledge.kinds_of(&knowledge.index.methods[constructor].owner).into_iter();
+        let mut built = kin.filter_map(|kind| knowledge.construction(self.pool.recipes.get(&kind.name)?.first()?));
+        let (call, _) = built.find(|(_, theirs)| *theirs == constructor && knowledge.facts.rails.is_none())?;
+        Some(Call { receiver: Some(Expr::constant(class)), ..call.clone() }.into())
     }
 
     /// A class that hands out no instance gets a subclass that does, but only for its own methods. Its class method of

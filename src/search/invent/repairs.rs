@@ -3,7 +3,6 @@
 use super::feedback::replaced;
 use super::{Inventor, bytes, stand_ins};
 use crate::code::{Arg, Call, Expr, Pass};
-use crate::english;
 use crate::probe::{Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
@@ -34,8 +33,6 @@ static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
 });
 pub(super) static COUNTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^wrong number of arguments \(given (\d), expected (\d)\b").expect("a valid pattern"));
-static QUOTED_NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
 
 impl Inventor<'_> {
     /// Programs that would not have met this accident.
@@ -55,7 +52,7 @@ impl Inventor<'_> {
             }
             _ => Vec::new(),
         };
-        found.extend(self.with_named_key(program, error));
+        found.extend(self.with_named_keys(program, error));
         if self.knowledge.facts.rails.is_none() {
             found.extend(self.with_other_object(program, error));
             let missed = missed_name(error);
@@ -116,47 +113,6 @@ impl Inventor<'_> {
         let shape = self.knowledge.shape(&self.knowledge.named(&rest.name).element);
         items.resize_with((items.len() + wanted).checked_sub(given)?, || self.value(&shape, 1));
         Some(changed)
-    }
-
-    /// Where the error quotes a name, as in "option 'size' is required", each hash gets that key.
-    /// A library's class may ask for it too, where the project's inherits from that.
-    fn with_named_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let is_complaint = error.deliberate || error.class == "ArgumentError";
-        let Some(Expr::Str(message)) = error.message.literal().filter(|_| is_complaint) else { return Vec::new() };
-        let parts = program.parts();
-        let names = QUOTED_NAME.captures_iter(&message).map(|said| Expr::sym(&said[1]));
-        let mut found = Vec::new();
-        for key in names.filter(|key| parts.iter().all(|part| part.text() != key.text())).take(2) {
-            for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named("Hash")) {
-                let Expr::Hash(pairs) = parts[at] else { continue };
-                let value = self.under_key(&self.knowledge.named(&role), &key, 1);
-                let names =
-                    key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
-                let with = |value: Expr| Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat());
-                found.extend(names.into_iter().chain([value]).map(|value| program.with_part(at, with(value))));
-            }
-        }
-        found
-    }
-
-    /// Where `fetch` missed a key, each hash that lacks it gets it.
-    fn with_fetched_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
-        let message = error.message.literal().filter(|_| error.class == "KeyError");
-        let Some(said) = message.as_ref().and_then(Expr::text).and_then(|it| it.strip_prefix("key not found: ")) else {
-            return Vec::new();
-        };
-        let key = said.strip_prefix(':').map_or_else(|| Expr::str(said.trim_matches('"')), Expr::sym);
-        let (mut found, unknown) = (Vec::new(), self.knowledge.shape(&[]));
-        for (at, part) in program.parts().into_iter().enumerate() {
-            if let Expr::Hash(pairs) = part
-                && found.len() < MAX_PLACES
-                && pairs.iter().all(|(own, _)| *own != key)
-            {
-                let pair = (key.clone(), self.under_key(&unknown, &key, 1));
-                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[pair]].concat())));
-            }
-        }
-        found
     }
 
     /// The position and the name of some arguments and options whose sort fits, in any call of the program.

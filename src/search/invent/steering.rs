@@ -1,13 +1,17 @@
 //! A change that is aimed at one condition: it sets something that has the name of what the condition reads.
 
+use super::repairs::roles;
 use super::{Inventor, values};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodId, ParamKind};
 use crate::search::history::MAX_STEPS;
 use crate::search::host::Host;
-use crate::search::knowledge::{self, Deciders, Setting, Shape, Sort};
+use crate::search::knowledge::{self, Deciders, Path, Setting, Shape, Sort};
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER};
+
+/// An option or a setter of the object itself reads better, and has 1 or 2.
+const INNER_WEIGHT: f32 = 0.5;
 
 /// A way to set something. Each position is one in `Program::parts`.
 enum Lever<'a> {
@@ -22,8 +26,10 @@ enum Lever<'a> {
     /// A message to an object inside another.
     Preparation(usize, String, &'a str),
     Setting(Setting<'a>),
-    /// A key of a hash that a class holds.
+    /// A key of a hash that a class, the receiver or an argument holds.
     Entry(Expr),
+    /// An attribute of an object that the receiver or an argument holds.
+    Attribute(Expr),
 }
 
 impl Lever<'_> {
@@ -32,7 +38,7 @@ impl Lever<'_> {
         match self {
             Lever::Value(_) | Lever::Key(_) | Lever::Parameter(..) => true,
             Lever::Step(.., message) => !message.ends_with('='),
-            Lever::Preparation(..) | Lever::Setting(_) | Lever::Entry(_) => false,
+            Lever::Preparation(..) | Lever::Setting(_) | Lever::Entry(_) | Lever::Attribute(_) => false,
         }
     }
 }
@@ -95,6 +101,9 @@ impl<'a> Inventor<'a> {
                 changed.steps.retain(|step| !step.call().is_some_and(|call| call.name == "[]=" && is_same(call)));
                 changed.steps.push(hash.clone().send("[]=", [(*key).clone(), self.deciding(deciders, &shape)]));
             }
+            Lever::Attribute(holder) => {
+                changed.steps.push(holder.clone().send(&format!("{name}="), [self.deciding(deciders, &shape)]))
+            }
         }
         Some(changed)
     }
@@ -118,10 +127,30 @@ impl<'a> Inventor<'a> {
         let mut levers = Vec::new();
         for (key, depth) in &deciders.names {
             let nearness = 1.0 / (1 + depth * depth) as f32;
-            levers.extend(self.levers(program, key).into_iter().map(|(it, weight)| (it, key, weight * nearness)));
+            let path = deciders.paths.iter().find(|path| path.name == *key);
+            let inner = path.into_iter().flat_map(|path| self.inner_levers(program, path)).map(|it| (it, INNER_WEIGHT));
+            let all = self.levers(program, key).into_iter().chain(inner);
+            levers.extend(all.map(|(it, weight)| (it, key, weight * nearness)));
         }
         levers.retain(|(lever, ..)| self.knowledge.facts.rails.is_none() || lever.suits_rails());
         levers
+    }
+
+    /// The receiver and the arguments may give out what the condition reads, where the program has not given it to them.
+    fn inner_levers(&self, program: &Program, path: &Path) -> Vec<Lever<'a>> {
+        let setter = format!("{}=", path.name.text().unwrap_or_default());
+        let is_given = roles(program).iter().any(|(role, _)| path.readers.last().is_some_and(|last| last == role));
+        let is_settable = path.is_key || self.knowledge.facts.classes.iter().any(|it| it.own && it.responds_to(&setter));
+        if is_given || !is_settable || program.steps.len() >= MAX_STEPS {
+            return Vec::new();
+        }
+        let lever = |variable: String| {
+            let class = self.knowledge.classes.get(self.class_behind(program, &variable)?.as_str())?;
+            let first = path.readers.iter().position(|reader| class.own && class.responds_to(reader))?;
+            let holder = path.readers[first..].iter().fold(Expr::Name(variable), |it, reader| it.send(reader, []));
+            Some(if path.is_key { Lever::Entry(holder) } else { Lever::Attribute(holder) })
+        };
+        program.args.iter().map(program::variable).chain([RECEIVER.to_owned()]).filter_map(lever).collect()
     }
 
     /// Each with its weight.

@@ -1,6 +1,6 @@
 //! A value to suit a shape.
 
-use super::Inventor;
+use super::{Inventor, dates};
 use crate::code::{Arg, Block, Call, Expr, Regex};
 use crate::search::knowledge::{Shape, Sort, Specimen, plausible};
 use crate::search::program::{self, FOLDER};
@@ -133,6 +133,7 @@ impl Inventor<'_> {
                 let (source, flags) = PATTERNS[self.choice(PATTERNS.len())];
                 Expr::Regex(Regex { source: source.into(), flags: flags.into() })
             }
+            "Time" if dates::is_asked_for_details(shape) && self.is_wild() => dates::detailed(self.dice),
             "Time" | "DateTime" => {
                 let moments = [
                     [2024, 5, 15, 12],
@@ -252,9 +253,10 @@ impl Inventor<'_> {
 
     pub(super) fn array(&mut self, shape: &Shape, depth: usize) -> Expr {
         let fixed = shape.items.keys().last().map_or(0, |last| last + 1);
+        let is_passed_on = shape.element.is_empty() && shape.methods.is_empty();
         let length = match depth {
             MAX_DEPTH.. => 0,
-            _ if fixed > 1 && !self.dice.percent(self.heat / 8) => fixed,
+            _ if (fixed > 1 || fixed == 1 && is_passed_on) && !self.dice.percent(self.heat / 8) => fixed,
             _ if self.is_wild() => [0, 1, 1, 2, 2, 3][self.dice.below(6)],
             _ => 2 - usize::from(depth > 0),
         };

@@ -1,16 +1,19 @@
 //! What a condition depends on, by name: the variables, readers and keys that it reads, and those that they come from.
 
+use super::flow::SENDING;
 use super::{Knowledge, literals};
 use crate::code::Expr;
+use crate::english::is_among;
 use crate::goals::{Mutant, Place, Site};
 use crate::probe::Raised;
-use crate::ruby::{Kind, MethodDef, MethodId, Node};
+use crate::ruby::{Call, Kind, MethodDef, MethodId, Node};
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 3;
 const MAX_NAMES: usize = 24;
 /// A name that more methods have says nothing of which one is meant.
 const MAX_NAMESAKES: usize = 3;
+const LOOKUPS: [&str; 5] = ["[]", "fetch", "delete", "key?", "has_key?"];
 
 #[derive(Default)]
 pub struct Deciders {
@@ -20,9 +23,19 @@ pub struct Deciders {
     pub values: Vec<Expr>,
     /// The messages that it asks whether something responds to.
     pub asked: Vec<String>,
+    pub paths: Vec<Path>,
     pub method: Option<MethodId>,
     /// It reads an instance variable that its own method sets.
     pub is_on_memo: bool,
+}
+
+/// The way to something that is read inside another object, as in `settings.security[:signed]`.
+pub struct Path {
+    pub readers: Vec<String>,
+    /// One of `Deciders::names`.
+    pub name: Expr,
+    /// The name is a key, and no attribute.
+    pub is_key: bool,
 }
 
 impl Knowledge<'_> {
@@ -62,7 +75,7 @@ impl Knowledge<'_> {
         let found = self.behind(self.method_at(error.place), |node| match (&node.kind, &error.missing) {
             (Kind::If { test, .. }, _) if error.deliberate && node.any(&|it| Some(it.line) == line) => vec![&**test],
             _ if Some(node.line) != line => Vec::new(),
-            (Kind::Call(call), Some(name)) => Vec::from_iter(call.receiver.as_ref().filter(|_| call.name == *name)),
+            (Kind::Call(call), Some(name)) => Vec::from_iter(call.receiver.as_ref().filter(|_| may_send(call, name))),
             (Kind::Call(call), None) => call.receiver.iter().chain(&call.args).collect(),
             _ => Vec::new(),
         });
@@ -88,6 +101,7 @@ impl Knowledge<'_> {
                     found.asked.extend(asking.and_then(|call| Some(call.args.first()?.text()?.to_owned())));
                     let is_new = |name: &Expr| found.names.iter().all(|(known, _)| known != name);
                     if let Some(name) = name_of(node).filter(|name| is_new(name) && found.names.len() < MAX_NAMES) {
+                        found.paths.extend(path_to(node, &name));
                         found.names.push((name, depth));
                         nodes.extend(self.sources(method, node));
                     }
@@ -138,10 +152,27 @@ impl Knowledge<'_> {
     }
 }
 
+/// Outright, or by a name that is worked out.
+pub fn may_send(call: &Call, message: &str) -> bool {
+    call.name == message || is_among(SENDING, &call.name)
+}
+
+fn path_to(node: &Node, name: &Expr) -> Option<Path> {
+    fn readers(node: &Node) -> Option<Vec<String>> {
+        let Some(call) = node.call() else { return Some(vec![node.variable()?.trim_start_matches('@').to_owned()]) };
+        let before = call.receiver.as_ref().filter(|_| !call.is_on_self()).map_or(Some(Vec::new()), readers)?;
+        (call.args.is_empty() && call.block.is_none()).then(|| [before, vec![call.name.clone()]].concat())
+    }
+    let call = node.call()?;
+    let is_key = LOOKUPS.contains(&call.name.as_str());
+    (is_key || call.args.is_empty()).then_some(())?;
+    Some(Path { readers: readers(call.receiver.as_ref()?)?, name: name.clone(), is_key })
+}
+
 fn name_of(node: &Node) -> Option<Expr> {
     let name = match &node.kind {
         Kind::Var(name) => name.trim_start_matches('@'),
-        Kind::Call(call) if matches!(call.name.as_str(), "[]" | "fetch" | "delete" | "key?" | "has_key?") => {
+        Kind::Call(call) if LOOKUPS.contains(&call.name.as_str()) => {
             return match &call.args.first()?.kind {
                 Kind::Sym(key) => Some(Expr::sym(key)),
                 Kind::Str(key) => Some(Expr::str(key)),

@@ -17,7 +17,7 @@ mod specimens;
 mod state;
 mod tuned;
 
-pub use deciders::Deciders;
+pub use deciders::{Deciders, Path, may_send};
 pub use examples::Text;
 pub use flow::{Format, SlotId};
 pub use literals::{arguments, default_of, parameter_name};

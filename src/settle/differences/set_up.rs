@@ -71,10 +71,7 @@ impl Wording<'_> {
         if let Some((own, twin)) = stand_in(call).zip(twin.and_then(stand_in)) {
             return self.value(&english::words(&call.name), &own, Some(&twin), false);
         }
-        let on = match &call.receiver {
-            Some(Expr::Name(name)) if name != RECEIVER => format!("{} ", spelled_out(name.trim_start_matches("arg_"))),
-            _ => String::new(),
-        };
+        let on = call.receiver.as_ref().and_then(holder).map(|words| format!("{words} ")).unwrap_or_default();
         match usual
             .steps
             .iter()
@@ -125,6 +122,15 @@ impl Wording<'_> {
             }
             _ => format!("{on}{} has been called{}", label(call), self.given(call)),
         });
+    }
+}
+
+/// The words for what a step is sent to, where that is an argument, or is held by one or by the receiver.
+fn holder(object: &Expr) -> Option<String> {
+    match object {
+        Expr::Name(name) => (name != RECEIVER).then(|| spelled_out(name.trim_start_matches("arg_"))),
+        Expr::Call(reader) if !object.any(&|part| matches!(part, Expr::Const(_))) => Some(spelled_out(&reader.name)),
+        _ => None,
     }
 }
 

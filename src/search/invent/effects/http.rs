@@ -4,7 +4,7 @@ use super::Callers;
 use super::answers::double;
 use crate::code::Expr;
 use crate::ruby::{self, Node};
-use crate::search::invent::documents::{all_that_is_read, data_of};
+use crate::search::invent::documents::{all_that_is_read, data_of, parsed_json};
 use crate::search::knowledge::{Format, Sort};
 use crate::search::stubs::{named, stubbed};
 use serde_json::{Map, Value, json};
@@ -97,7 +97,7 @@ impl Callers<'_> {
     pub(super) fn responses_of(&self, library: &str) -> Vec<Expr> {
         let reads_headers = self.calls().into_iter().any(|call| call.name == "headers" && is_on_response(call));
         let response = |code: i64, body: Expr| {
-            let parsed = body.text().and_then(|text| serde_json::from_str(text).ok()).map(|json| literal(&json));
+            let parsed = body.text().and_then(parsed_json);
             let parsed = data_of(&body).cloned().or(parsed).unwrap_or(Expr::Nil);
             let status = if matches!(library, "Faraday" | "Excon") { "status" } else { "code" };
             let answers = [
@@ -204,13 +204,4 @@ fn document(paths: &[Vec<&str>], leaf: &Value) -> Value {
         (key.to_owned(), if below.is_empty() { leaf.clone() } else { document(&below, leaf) })
     };
     Value::Object(paths.iter().filter_map(|path| path.first().copied()).map(member).collect::<Map<_, _>>())
-}
-
-/// Of what a document of ours holds.
-fn literal(json: &Value) -> Expr {
-    match json {
-        Value::Object(pairs) => Expr::Hash(pairs.iter().map(|(key, value)| (Expr::str(key), literal(value))).collect()),
-        Value::String(text) => Expr::str(text),
-        _ => json.as_i64().map_or(Expr::Nil, Expr::Int),
-    }
 }

@@ -4,10 +4,11 @@ use super::Callers;
 use super::answers::double;
 use super::http::REQUESTS;
 use crate::code::Expr;
+use crate::diagnostic::nearest;
 use crate::english::{self, top_name};
-use crate::probe::Reply;
+use crate::probe::{Raised, Reply};
 use crate::ruby::{Call, Kind, MethodDef, Node};
-use crate::search::invent::Inventor;
+use crate::search::invent::{Inventor, missed_name};
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
 use crate::search::stubs::{named, stubbed, yielding};
@@ -58,8 +59,12 @@ impl<'a> Callers<'a> {
 
     /// The nodes that start on the line which the error left the project by.
     pub(super) fn at_error(&self, reply: &Reply) -> Vec<&'a Node> {
-        let (place, mut nodes) = (reply.error.as_ref().and_then(|error| error.place), Vec::new());
-        let body = self.stopped(reply).and_then(MethodDef::body);
+        reply.error.as_ref().map(|error| self.at(error)).unwrap_or_default()
+    }
+
+    fn at(&self, error: &Raised) -> Vec<&'a Node> {
+        let (place, mut nodes) = (error.place, Vec::new());
+        let body = self.knowledge.method_at(place).and_then(|id| self.knowledge.index.methods[id].body());
         let is_there = |node: &Node| place.is_some_and(|(_, line)| node.line == line);
         body.into_iter().for_each(|body| body.walk(&mut |node| nodes.extend(is_there(node).then_some(node))));
         nodes
@@ -230,6 +235,19 @@ fn is_own(knowledge: &Knowledge, class: &str) -> bool {
 }
 
 impl Inventor<'_> {
+    /// The last resort for a path that is named once. It is no slip of the pen if no constant has nearly that name.
+    pub(in crate::search::invent) fn with_foreign_constant(&self, program: &Program, error: &Raised) -> Vec<Program> {
+        let (knowledge, methods) = (self.knowledge, Vec::from_iter(self.knowledge.method_at(error.place)));
+        let own = knowledge.index.classes.keys().chain(knowledge.index.constants.keys());
+        let known = own.map(|path| english::base_name(path)).chain(knowledge.facts.constants.iter().map(|it| &**it));
+        let is_foreign = |name: &String| name.starts_with(char::is_uppercase) && nearest(name, known).is_none();
+        let Some(name) = missed_name(error).filter(is_foreign) else { return Vec::new() };
+        let callers = Callers { knowledge, methods };
+        let mut paths = callers.at(error).into_iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::")));
+        let path = paths.find(|path| path.contains("::") && path.split("::").any(|part| part == name));
+        path.map(|path| with_constant(&callers, program, path)).unwrap_or_default()
+    }
+
     /// The program with each absent constant that the code asks after, and without each gem that it does.
     pub fn with_optional_constants(&self, program: &Program) -> Vec<Program> {
         let mut methods = self.focus.clone();

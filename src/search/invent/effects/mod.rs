@@ -208,7 +208,8 @@ fn with_override(callers: &Callers, program: &Program, reply: &Reply, name: &str
     };
     let Some((class, answer)) = class.zip(callers.answers("self", name).into_iter().next()) else { return Vec::new() };
     let host = if let Expr::Const(base) = class { Some(Host::below(base)) } else { Host::of(class) };
-    let Some(host) = host.filter(|host| host.base.is_some()) else { return Vec::new() };
+    let is_class = |base: &String| callers.knowledge.classes.get(base.as_str()).is_none_or(|it| !it.module);
+    let Some(host) = host.filter(|host| host.base.as_ref().is_some_and(is_class)) else { return Vec::new() };
     let answer = if answer == Expr::Nil { Expr::Bool(true) } else { answer };
     *class = match callers.stopped(reply).is_some_and(|method| method.on_class) {
         true => host.with_class_method(name, answer).definition(),

@@ -108,7 +108,7 @@ impl Reader<'_> {
         let list = self.visit(list)?;
         for (position, param, slot) in callees.first().map(|callee| self.parameters(*callee)).unwrap_or_default() {
             let source = match param.kind {
-                ParamKind::Positional if position >= at && param.default.is_none() => {
+                ParamKind::Positional if position == at || position > at && param.default.is_none() => {
                     self.flow.part(list, Part::Item(position - at))
                 }
                 ParamKind::Rest => list,

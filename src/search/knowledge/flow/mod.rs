@@ -102,7 +102,7 @@ pub struct Flow {
 
 /// What Ruby's own classes answer too.
 const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
-const SENDING: &str = "send public_send __send__";
+pub const SENDING: &str = "send public_send __send__";
 const MAX_USES: usize = 8;
 
 impl Flow {

@@ -1,0 +1,104 @@
+//! Gives a hash the keys that were wanted of it where no tap could show that: by another library, or in an error.
+
+use super::Inventor;
+use super::repairs::roles;
+use crate::code::Expr;
+use crate::english;
+use crate::probe::{Raised, Reply};
+use crate::search::knowledge::{Sort, plausible};
+use crate::search::program::Program;
+use regex::Regex;
+use std::sync::LazyLock;
+
+const MAX_PLACES: usize = 3;
+const MAX_NAMED: usize = 4;
+/// For each key.
+const MAX_VALUES: usize = 2;
+
+static QUOTED_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
+static WANT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\b(required|missing|mandatory)\b").expect("a valid pattern"));
+
+impl Inventor<'_> {
+    /// Programs with one such key each, if its name suggests a value. That which the error names comes first.
+    pub fn with_asked_keys(&self, program: &Program, reply: &Reply) -> Vec<Program> {
+        let (parts, roles) = (program.parts(), roles(program));
+        let message = reply.error.as_ref().and_then(|error| error.message.literal());
+        let is_blamed = |key: &Expr| message.as_ref().and_then(Expr::text).zip(key.text()).is_some_and(|(it, key)| it.contains(key));
+        let mut asked: Vec<_> = reply.asked.iter().filter_map(|(name, key)| Some((name, key.literal()?))).collect();
+        asked.sort_by_key(|(_, key)| !is_blamed(key));
+        let mut found = Vec::new();
+        for (name, key) in asked {
+            let hash = roles.iter().find(|(role, _)| name.split_once('_').is_some_and(|(_, own)| own == *role));
+            let at = hash.and_then(|(_, hash)| parts.iter().position(|part| std::ptr::eq(*part, *hash)));
+            let Some((at, Expr::Hash(pairs))) = at.map(|at| (at, parts[at])) else { continue };
+            let mut values = plausible(&key.text().unwrap_or_default().to_lowercase());
+            values.truncate(MAX_VALUES);
+            if is_blamed(&key) {
+                values.extend([Expr::constant("StringIO").send("new", []), Expr::str("sample")]);
+            }
+            let with = |value| program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat()));
+            found.extend(values.into_iter().map(with));
+        }
+        found
+    }
+
+    /// Where the error has names, as in "option 'size' is required", each hash gets those keys: all, and the first.
+    /// A library's class may ask for them too, where the project's inherits from that.
+    pub(super) fn with_named_keys(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let parts = program.parts();
+        let mut keys = self.named_in(error);
+        keys.retain(|key| parts.iter().all(|part| part.text() != key.text()));
+        keys.truncate(MAX_NAMED);
+        let (mut found, is_hash) = (Vec::new(), |sort: &Sort| *sort == Sort::named("Hash"));
+        for (at, role) in if keys.is_empty() { Vec::new() } else { self.arguments_where(program, is_hash) } {
+            let (Expr::Hash(pairs), shape) = (parts[at], self.knowledge.named(&role)) else { continue };
+            let added: Vec<_> = keys.iter().map(|key| (key.clone(), self.under_key(&shape, key, 1))).collect();
+            let with = |added: &[(Expr, Expr)]| program.with_part(at, Expr::Hash([&pairs[..], added].concat()));
+            found.extend((added.len() > 1).then(|| with(&added)));
+            for (key, value) in added.iter().take(2) {
+                let names = key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
+                found.extend(names.into_iter().chain([value.clone()]).map(|value| with(&[(key.clone(), value)])));
+            }
+        }
+        found
+    }
+
+    /// Those that it quotes. One that says what it lacks may also name keys and attributes of the project plainly.
+    fn named_in(&self, error: &Raised) -> Vec<Expr> {
+        let Some(Expr::Str(message)) = error.message.literal() else { return Vec::new() };
+        let is_want = WANT.is_match(&message);
+        if !is_want && !error.deliberate && error.class != "ArgumentError" {
+            return Vec::new();
+        }
+        let quoted: Vec<Expr> = QUOTED_NAME.captures_iter(&message).map(|said| Expr::sym(&said[1])).collect();
+        let is_known = |word: &String| {
+            let has_writer = |class: &crate::probe::ClassFacts| class.own && class.responds_to(&format!("{word}="));
+            self.knowledge.is_key(&Expr::sym(word)) || self.knowledge.facts.classes.iter().any(has_writer)
+        };
+        let words = message.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase);
+        let plain = words.filter(|_| is_want && quoted.is_empty()).filter(is_known).map(|word| Expr::sym(&word));
+        plain.chain(quoted.iter().cloned()).collect()
+    }
+
+    /// Where `fetch` missed a key, each hash that lacks it gets it.
+    pub(super) fn with_fetched_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let message = error.message.literal().filter(|_| error.class == "KeyError");
+        let Some(said) = message.as_ref().and_then(Expr::text).and_then(|it| it.strip_prefix("key not found: ")) else {
+            return Vec::new();
+        };
+        let key = said.strip_prefix(':').map_or_else(|| Expr::str(said.trim_matches('"')), Expr::sym);
+        let (mut found, unknown) = (Vec::new(), self.knowledge.shape(&[]));
+        for (at, part) in program.parts().into_iter().enumerate() {
+            if let Expr::Hash(pairs) = part
+                && found.len() < MAX_PLACES
+                && pairs.iter().all(|(own, _)| *own != key)
+            {
+                let pair = (key.clone(), self.under_key(&unknown, &key, 1));
+                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[pair]].concat())));
+            }
+        }
+        found
+    }
+}
