@@ -25,8 +25,11 @@ pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
 use crate::diagnostic::Diagnostic;
 use lanes::{Lanes, MOST_SHARED_FORKS};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+const LOADS_BEFORE_PRELOAD: usize = 3;
 
 /// Workers that have each loaded the project once.
 pub struct Pool {
@@ -122,7 +125,20 @@ impl Pool {
             }
         };
         std::thread::scope(|scope| (0..self.workers.len()).for_each(|at| drop(scope.spawn(move || drain(at)))));
+        self.preload();
         slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+    }
+
+    /// Gives every worker the libraries that forks keep loading. Between two lots of jobs, their order cannot matter.
+    fn preload(&self) {
+        let mut workers: Vec<_> = self.workers.iter().map(|worker| worker.lock().expect("no job panics")).collect();
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        workers.iter().flat_map(|worker| &worker.loaded).for_each(|it| *counts.entry(it.clone()).or_default() += 1);
+        counts.retain(|_, count| *count >= LOADS_BEFORE_PRELOAD);
+        for worker in &mut workers {
+            worker.loaded.retain(|feature| !counts.contains_key(feature));
+            counts.keys().for_each(|feature| worker.preload(feature));
+        }
     }
 
     /// Has each run of RSpec load these files first: each path and text.

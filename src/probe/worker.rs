@@ -41,6 +41,8 @@ pub struct Worker {
     pub(super) support: Vec<(String, String)>,
     /// Forks that are stopped until their lane has more work.
     parked: BTreeMap<usize, i32>,
+    /// Each large library that a program has had to load, as often as that happened.
+    pub(super) loaded: Vec<String>,
     pub executions: u64,
 }
 
@@ -111,6 +113,7 @@ impl Worker {
             is_rails: false,
             support: Vec::new(),
             parked: BTreeMap::new(),
+            loaded: Vec::new(),
             executions: 0,
         };
         [first].into_iter().chain(further).enumerate().map(worker).collect()
@@ -156,6 +159,11 @@ impl Worker {
     pub(super) fn lasting_session(&mut self, lane: usize) -> Session<'_> {
         let parked = self.parked.remove(&lane);
         Session { worker: self, fork: None, parked, lane: Some(lane), memory: None }
+    }
+
+    /// Has the process load a library, so that the forks to come need not.
+    pub(super) fn preload(&mut self, feature: &str) {
+        self.write(format!("\npreload {feature}\n").as_bytes());
     }
 
     pub(super) fn end_lasting_sessions(&mut self) {
@@ -244,6 +252,7 @@ impl Session<'_> {
                     .and_then(|()| self.receive(PROGRAM_TIME))
                     .unwrap_or_else(Reply::lost);
                 let denied = self.denied(fork);
+                self.worker.loaded.append(&mut reply.loaded);
                 // The agent knows a refusal only by the method that met it.
                 reply.effects.retain(|(owner, _)| owner != KERNEL || denied.is_empty());
                 reply.effects.extend(denied.into_iter().map(|call| (KERNEL.into(), call)));

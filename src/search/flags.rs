@@ -64,7 +64,10 @@ impl Shrinker<'_, '_> {
         let setters = program.steps.iter().filter(|step| anchor.is_none_or(|anchor| !anchor.steps.contains(step)));
         let is_switch =
             |name: &str| self.knowledge.called(name, &Expr::sym(name)).is_flag && !wants_text(&Expr::sym(name));
-        let setters = setters.filter_map(Expr::call).filter(|call| call.name.strip_suffix('=').is_some_and(is_switch));
+        let setters = setters.filter_map(Expr::call).filter(|call| match call.args.first().map(|arg| &arg.value) {
+            Some(key @ Expr::Sym(_)) if call.name == "[]=" => !wants_text(key),
+            _ => call.name.strip_suffix('=').is_some_and(is_switch),
+        });
         values.extend(setters.filter_map(|call| call.args.last()).map(|arg| std::ptr::from_ref(&arg.value)));
         let is_option = |at: &usize| {
             !matches!(parts[*at], Expr::Nil | Expr::Bool(_)) && values.contains(&std::ptr::from_ref(parts[*at]))

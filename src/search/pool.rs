@@ -6,7 +6,7 @@ use super::host::Host;
 use super::hunt::{Footing, Stalls};
 use super::knowledge::{Knowledge, Seed, Specimen};
 use super::needs::{Ledger, Needs};
-use crate::code::Expr;
+use crate::code::{Call, Expr};
 use crate::goals::GoalId;
 use crate::probe::Audience;
 use crate::ruby::MethodId;
@@ -177,6 +177,23 @@ impl Pool {
         if traits.filter(|it| self.traits.insert(it.clone())).count() > 0 {
             keep(self.histories.entry(class).or_default(), history, MAX_HISTORIES);
         }
+    }
+
+    /// A call of `new` with the arguments that have built another class, which has the same constructor.
+    pub fn built_like_kin(&self, knowledge: &Knowledge, class: &str) -> Option<Expr> {
+        (knowledge.facts.rails.is_none() && !knowledge.hides_new(class)).then_some(())?;
+        let constructor = knowledge.lookup(class, true, "new")?;
+        let kin = knowledge.kinds_of(&knowledge.index.methods[constructor].owner).into_iter();
+        let mut built = kin.filter_map(|kind| knowledge.construction(self.recipes.get(&kind.name)?.first()?));
+        let (call, _) = built.find(|(_, theirs)| *theirs == constructor)?;
+        Some(Call { receiver: Some(Expr::constant(class)), ..call.clone() }.into())
+    }
+
+    /// Whether some search has found a way to build one, or one of its kin.
+    pub fn can_build(&self, knowledge: &Knowledge, class: &str) -> bool {
+        self.recipes.contains_key(class)
+            || self.histories.contains_key(class)
+            || self.built_like_kin(knowledge, class).is_some()
     }
 
     /// The classes that a message to a class, or to its instances, has been answered with.

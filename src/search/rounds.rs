@@ -222,7 +222,7 @@ fn isolating_shares(
         let queued = if owed > 0 { hunt.isolate(knowledge, pool, &open) } else { 0 };
         let owner = &knowledge.index.methods[hunt.method].owner;
         let is_freed =
-            hunt.goals().next().is_none() && (pool.recipes.contains_key(owner) || knowledge.hides_new(owner));
+            hunt.goals().next().is_none() && (pool.can_build(knowledge, owner) || knowledge.hides_new(owner));
         let goes_on = owed > 0 && (queued > 0 || *gain > 0 || is_freed && hunt.barren < FIRST_LOOK * 4);
         usize::from(goes_on) * (FIRST_LOOK + queued * 3 + owed.min(gain * 8) * ROUND_PER_BRANCH * 2)
     };

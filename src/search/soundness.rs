@@ -35,6 +35,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
         && program.steps.iter().all(|step| repetition(step).1 > 0)
         && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
+        && !asks_the_local_zone(knowledge, method, program)
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
@@ -71,6 +72,17 @@ fn reads_own_clock(owner: &str, program: &Program, reply: &Reply) -> bool {
     let clocks = [("Time", "now"), ("Date", "today"), ("DateTime", "date time")];
     let Some((_, note)) = clocks.into_iter().find(|(class, _)| *class == owner) else { return false };
     reply.noted(note) || program.stubs.iter().any(|stub| stub.target == Expr::constant(owner))
+}
+
+/// The offset of a local time is that of the machine.
+fn asks_the_local_zone(knowledge: &Knowledge, method: MethodId, program: &Program) -> bool {
+    let is_local = |it: &Call| it.name == "local" && it.receiver == Some(Expr::constant("Time"));
+    let asks = |at: usize| {
+        ["utc_offset", "gmt_offset"].iter().any(|it| knowledge.parameter(method, at).methods.contains_key(*it))
+    };
+    let definition = &knowledge.index.methods[method];
+    let given = |at: usize| program.arg(&parameter_name(definition, at)).and_then(Expr::call);
+    (0..definition.def.params.len()).any(|at| given(at).is_some_and(is_local) && asks(at))
 }
 
 /// An integer has a `size` too, but code that asks for one and does no sums means a collection.

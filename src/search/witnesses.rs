@@ -10,7 +10,7 @@ use super::soundness::BLANK_POORNESS;
 use super::{Purpose, Witness, pinning};
 use crate::code::Expr;
 use crate::goals::GoalId;
-use crate::probe::{Mode, Reply, Request, Session};
+use crate::probe::{Mode, Reply, Request, Session, Value};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -228,6 +228,7 @@ impl<'s> Examiner<'_, 's> {
                 let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
                 is_own && !name.ends_with('?') && !((args.is_empty() || name == "[]") && is_read)
             }
+            Fact::Changes { from, to, .. } if self.is_a_librarys_note(program, from, to) => false,
             Fact::Yields(_) => program.block == Some(Expr::Nil),
             // Whichever spec builds the first instance would make that change.
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
@@ -238,6 +239,18 @@ impl<'s> Examiner<'_, 's> {
             facts.retain(|fact| !is_reading(fact));
         }
         facts
+    }
+
+    /// Whether a hash has gained keys in a namespace, none of which the project or the program spells.
+    fn is_a_librarys_note(&self, program: &Program, from: &Value, to: &Value) -> bool {
+        let (Value::Hash(before), Value::Hash(after)) = (from, to) else { return false };
+        let is_spelled = |key: &str| {
+            let mut files = self.knowledge.index.files.iter();
+            program.parts().iter().filter_map(|part| part.text()).any(|text| text.contains(key))
+                || files.any(|file| file.bytes.windows(key.len()).any(|it| it == key.as_bytes()))
+        };
+        let is_foreign = |(key, _): &(Value, Value)| matches!(key, Value::Literal(Expr::Str(key)) if key.matches('.').count() > 1 && !is_spelled(key));
+        after.len() > before.len() && after.starts_with(before) && after[before.len()..].iter().all(is_foreign)
     }
 
     pub(super) fn is_writable(&self, part: &Expr) -> bool {

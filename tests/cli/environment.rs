@@ -52,6 +52,24 @@ end
 }
 
 #[test]
+fn a_class_that_a_made_up_variable_upsets_keeps_its_examples() {
+    let source = "require 'uri'
+class Api
+  HOST = ENV['API_URL'] ? URI(ENV['API_URL']).host : 'example.com'
+  private_constant :HOST
+
+  def initialize = HOST.size
+  def kind(id) = id.zero? ? :none : :some
+  def label(text) = text.empty? ? '-' : text
+end
+";
+    let helper = [(".rspec", "--require spec_helper\n"), ("spec/spec_helper.rb", "require 'api'\n")];
+    let project = Scratch::with(&[("lib/api.rb", source), helper[0], helper[1]]);
+    project.covered();
+    assert_holds(&project.read("spec/api_spec.rb"), &["eq(:some)", "eq('-')"]);
+}
+
+#[test]
 fn a_folder_that_a_constant_names_is_a_temporary_one_in_every_context() {
     let source = "class Shelf
   FOLDER = '/var/lib/shelf'

@@ -25,6 +25,7 @@ mod living;
 mod machine;
 mod macros;
 #[cfg(target_os = "linux")]
+mod obstacles;
 mod outside;
 #[cfg(target_os = "linux")]
 mod rails;

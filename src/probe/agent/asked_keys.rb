@@ -6,7 +6,6 @@ module WhenwithAgent
     MOST = 24
 
     class << self
-      # Gives the list that will have each hash's name and key.
       def watch(project, watched)
         @project = project
         @names = {}.compare_by_identity
@@ -15,13 +14,25 @@ module WhenwithAgent
       end
 
       def note(hash, key)
-        return unless (String === key || Symbol === key) && @names.key?(hash) && @missed.size < MOST
-        return if @project.own?(caller_locations(2, 1).first&.path) || HAS_KEY.bind_call(hash, key)
+        return unless (String === key || Symbol === key) && @names&.key?(hash) && new?(hash, key)
 
-        [@names[hash], Values.new(1).describe(key)].then { |pair| @missed << pair unless @missed.include?(pair) }
+        @missed << [hash, key] unless @project.own?(caller_locations(2, 1).first&.path)
+      end
+
+      # Each hash's name and key. One that is there by now is where the library keeps something of its own.
+      def take
+        missed = @names && @missed.reject { |hash, key| HAS_KEY.bind_call(hash, key) }
+        missed&.map { |hash, key| [@names[hash], Values.new(1).describe(key)] }
+      ensure
+        @names = nil
       end
 
       private
+
+      def new?(hash, key)
+        @missed.size < MOST && !HAS_KEY.bind_call(hash, key) &&
+          @missed.none? { |other, known| other.equal?(hash) && known == key }
+      end
 
       def plain?(hash)
         Reflect.object(hash, :class) == Hash && !hash.frozen?

@@ -6,6 +6,7 @@ module WhenwithAgent
     DUPLICATE = 0
     FIRST_DESCRIPTOR = 217
     START = /\A(?:fork|resume (\d+))$/.freeze
+    PRELOAD = /\Apreload (\S+)$/.freeze
 
     # The standard streams, and any further pipes that the process was given.
     def self.all
@@ -31,8 +32,10 @@ module WhenwithAgent
     end
 
     # Tells when each session ends or is stopped. The block starts a new one, and gives its process id.
-    def serve
+    # `preload` is called with each library that the sessions to come are to have.
+    def serve(preload = nil)
       while (request = gets)
+        preload&.call(request[PRELOAD, 1]) if PRELOAD.match?(request)
         next unless (asked = START.match(request))
 
         await(resumed(asked[1]) || yield, Process::WUNTRACED)

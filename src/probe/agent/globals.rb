@@ -48,13 +48,14 @@ module WhenwithAgent
       leaks.uniq.map { |owner, name| [owner, owner == THREAD ? name : name && @accessors.way_back(owner, name)] }
     end
 
-    private
-
+    # Takes all as it now is for the state to go back to.
     def snapshot
       @filled = false
       @snapshot = Snapshot.new(@project, @state, @fillings)
       @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
     end
+
+    private
 
     def undo(slot)
       holder = slot.holder

@@ -148,10 +148,14 @@ module WhenwithAgent
       end
     end
 
-    # A thread's block that is run at once would wait for ever, as no other thread is there to wake it.
+    # Code that no other thread is there to wake would wait for ever. So would a thread's block that is run at once.
     module Waiting
-      def wait(*)
-        Guards.block('kernel', :wait) if Guards.armed? && STAGE.stubs?(Thread)
+      def self.alone?
+        Thread.list.all? { |thread| thread == Thread.current || thread.name == 'Timeout' }
+      end
+
+      def wait(_mutex, timeout = nil)
+        Guards.block('kernel', :wait) if Guards.armed? && (STAGE.stubs?(Thread) || (timeout.nil? && Waiting.alone?))
         super
       end
     end

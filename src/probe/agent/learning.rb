@@ -6,7 +6,7 @@ module WhenwithAgent
     private
 
     def note_before
-      @reply[:asked] = AskedKeys.watch(@tools.project, @watched) unless IN_RAILS
+      AskedKeys.watch(@tools.project, @watched) unless IN_RAILS
       @state = receiver_state
       @offers = Offers.new(@tools.project, @watched)
       @streams = {}.compare_by_identity

@@ -62,7 +62,7 @@ module WhenwithAgent
     def end_run
       World.leave
       @reply.update(**Guards.records, operands: $__w.operands&.list, calls: $__a&.calls)
-      @reply[:steps] = $__w.spent
+      @reply.update(steps: $__w.spent, asked: AskedKeys.take, loaded: LateLibraries.take)
       @tools.usual_steps = @reply[:steps] if @mutant.negative?
       Guards.disarm
       $__m = -1

@@ -28,7 +28,7 @@ module WhenwithAgent
     end
 
     def initialize(project, settings)
-      install_hooks(settings)
+      install_hooks(project, settings)
       @known = {}
       @gates = settings[:gates] unless settings[:rails]
       @most_growth = settings[:rails] ? MOST_GROWTH_IN_RAILS : MOST_GROWTH
@@ -62,6 +62,14 @@ module WhenwithAgent
       nil
     end
 
+    # Loads a library for all later sessions.
+    def preload(feature)
+      Runner.attempt { Guards.tolerating { require feature } }
+      LateLibraries.take
+      Guards.install(@tools.project)
+      @tools.globals.snapshot
+    end
+
     def tidy
       @tools.globals.tap(&:doubt_memos).restore if @untidy
       @untidy = false
@@ -69,11 +77,14 @@ module WhenwithAgent
 
     private
 
-    def install_hooks(settings)
+    def install_hooks(project, settings)
       Object.include(World::Addresses)
       Module.prepend(Guards::Definitions)
       AbsentFiles.install
-      Errors::Accidents.install unless settings[:rails]
+      return if settings[:rails]
+
+      Errors::Accidents.install
+      LateLibraries.install(project)
     end
 
     # What the objects show before the call is read in a run of its own, as reading may change them.

@@ -15,7 +15,7 @@ module WhenwithAgent
 
     def serve
       boot
-      @channels.one? ? @channel.serve { start(0) } : serve_all
+      @channels.one? ? @channel.serve(@runner&.method(:preload)) { start(0) } : serve_all
     ensure
       exit!(0)
     end

@@ -42,7 +42,8 @@ impl Hunt {
         }
         let keys: Vec<_> = reply.asked.iter().map(|(_, key)| key.literal()).collect();
         let is_new = self.answered.insert(fingerprint(&(keys, &reply.hits.goals().collect::<Vec<_>>())));
-        let with_keys = self.inventor(knowledge, pool, 0, Vec::new()).with_asked_keys(program, reply);
+        let focus = knowledge.goals.entered(reply.hits.goals()).collect();
+        let with_keys = self.inventor(knowledge, pool, 0, focus).with_asked_keys(program, reply);
         for other in with_keys.into_iter().filter(|_| is_new).take(MOST_ASKED) {
             self.curious.extend((self.asked < MOST_ASKED * ASKING_TURNS).then(|| fingerprint(&other)));
             self.asked += 1;

@@ -9,6 +9,7 @@ use crate::search::likeness::is_lifelike;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
 use crate::search::soundness::is_sound;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -46,7 +47,8 @@ impl Hunt {
             let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
             let error =
                 reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
-            return unmet.chain(error.map(|error| crash(knowledge, error))).collect();
+            let taint = taint(reply).filter(|_| is_ahead && knowledge.facts.rails.is_none());
+            return unmet.chain(error.map(|error| crash(knowledge, error))).chain(taint).collect();
         }
         let is_near = |goal: &GoalId| !matches!(knowledge.goals.site(*goal).role, Role::Operand | Role::Block);
         let contexts =
@@ -62,6 +64,13 @@ impl Hunt {
             .chain([Feature::Ran])
             .collect()
     }
+}
+
+/// What alone keeps a call that returns from being a witness. To be rid of one of several is progress too.
+fn taint(reply: &Reply) -> Option<Feature> {
+    let leaks: BTreeSet<_> = reply.leaks.iter().filter(|(_, accessor)| accessor.is_none()).collect();
+    let is_tainted = reply.called && reply.error.is_none() && !leaks.is_empty();
+    is_tainted.then(|| Feature::Crash(fingerprint(&(leaks, reply.noted("defines"), reply.noted("host")))))
 }
 
 /// A name that the file does not have came from the input, which could make up any number.

@@ -1,6 +1,8 @@
 //! Once real set-up has got as far as it will, finds the places where a stub of another class would get further.
 
-use super::{Feature, Hunt, fingerprint};
+use super::{Entry, Feature, Hunt, fingerprint};
+use crate::goals::GoalId;
+use crate::ruby::MethodId;
 use crate::search::invent::for_one_turn;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
@@ -9,20 +11,22 @@ use std::cmp::Reverse;
 
 /// For each round.
 const MAX_ERRORS: usize = 6;
+const MAX_TAINTED: usize = 3;
 const MAX_QUEUED: usize = 40;
 const MAX_TURNS: usize = 3;
 
 impl Hunt {
-    /// Queues programs with one more collaborator or a loop stubbed, and returns how many.
+    /// Keeps programs with one more collaborator or a loop stubbed for the next round, and returns how many.
     pub fn isolate(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> usize {
         let mut found = self.past_errors(knowledge, pool, open);
         let endless = self.entries.iter().filter(|entry| !entry.is_sound && entry.error.is_none());
         found.extend(endless.filter_map(|entry| for_one_turn(knowledge, &entry.program, &entry.trace)));
+        found.extend(self.past_taints(knowledge, pool, open));
         found.extend(self.past_conditions(knowledge, pool, open));
         found.retain(|program| !self.tried.contains(&fingerprint(&pool.needs.supplied(program.clone()))));
         found.truncate(MAX_QUEUED);
-        found.iter().rev().for_each(|program| self.pending.push_front(program.clone()));
-        found.len()
+        self.isolating = found;
+        self.isolating.len()
     }
 
     fn past_errors(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
@@ -41,14 +45,36 @@ impl Hunt {
         found
     }
 
+    /// A call may end well and still be no witness, as another class has read the machine or changed what it keeps.
+    fn past_taints(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
+        let is_own =
+            |goal: &GoalId| knowledge.goals.site(*goal).method.is_some_and(|it| self.answers_for(knowledge, it));
+        let gain = |entry: &Entry| entry.trace.goals().filter(is_own).filter(|it| self.is_open(pool, *it)).count();
+        let tainted = self.entries.iter().filter(|entry| !entry.is_sound && !entry.is_accident && gain(entry) > 0);
+        let mut tainted: Vec<_> = tainted.map(|it| (Reverse(gain(it)), it.program.clone(), it.trace.clone())).collect();
+        tainted.retain(|(_, program, _)| !self.isolated.contains_key(&fingerprint(&(program, "taint"))));
+        tainted.sort_by_key(|(gain, ..)| *gain);
+        let mut found = Vec::new();
+        for (_, program, trace) in tainted.into_iter().take(MAX_TAINTED) {
+            self.isolated.insert(fingerprint(&(&program, "taint")), MAX_TURNS);
+            let focus = self.focus(knowledge, open, &trace);
+            found.extend(self.inventor(knowledge, pool, 0, focus).isolated_from_each(&program));
+        }
+        found
+    }
+
+    fn answers_for(&self, knowledge: &Knowledge, method: MethodId) -> bool {
+        method == self.method || knowledge.owners.get(&method) == Some(&self.method)
+    }
+
     fn past_conditions(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
         self.aims.retain(|aim, _| !matches!(aim, Feature::Goal(_)));
         let mut found = Vec::new();
         for (aim, entry) in self.frontier(knowledge, pool) {
             let Feature::Goal(goal) = aim else { continue };
-            let (site, turns) = (knowledge.goals.site(goal), self.isolated.entry(fingerprint(&goal)).or_default());
-            let is_own =
-                site.method.is_some_and(|it| it == self.method || knowledge.owners.get(&it) == Some(&self.method));
+            let site = knowledge.goals.site(goal);
+            let is_own = site.method.is_some_and(|it| self.answers_for(knowledge, it));
+            let turns = self.isolated.entry(fingerprint(&goal)).or_default();
             if !is_own || pool.covered[goal as usize] || *turns == MAX_TURNS {
                 continue;
             }

@@ -82,6 +82,10 @@ pub struct Hunt {
     /// Other methods that have raised or met an effect, each with a program that they stopped.
     obstacles: BTreeMap<MethodId, Program>,
     pending: VecDeque<Program>,
+    /// These go before all others.
+    isolating: Vec<Program>,
+    /// A program has changed what no spec could put back, which a scan does not show.
+    has_leaked: bool,
     tried: HashSet<u64>,
     answered: HashSet<u64>,
     /// Queued programs that are to be learnt from, whatever they meet.
@@ -128,6 +132,8 @@ impl Hunt {
             needs: Needs::default(),
             obstacles: BTreeMap::new(),
             pending: VecDeque::new(),
+            isolating: Vec::new(),
+            has_leaked: false,
             tried: HashSet::new(),
             answered: HashSet::new(),
             curious: HashSet::new(),
@@ -173,9 +179,7 @@ impl Hunt {
             && self.goals().next().is_none()
             && self.barren > knowledge.paced(PATIENCE)
             && self.trouble.as_ref().is_none_or(|(_, reply)| !reply.called)
-            && kinds()
-                .iter()
-                .all(|kind| !pool.recipes.contains_key(&kind.name) && !pool.histories.contains_key(&kind.name))
+            && kinds().iter().all(|kind| !pool.can_build(knowledge, &kind.name))
     }
 
     /// It has no call that returns.
@@ -203,9 +207,11 @@ impl Hunt {
         let mut spent = 0;
         let is_helped = self.is_stopped_elsewhere() && !self.on_footings(knowledge, pool).is_empty();
         self.queue_known(knowledge, pool, open, budget);
+        std::mem::take(&mut self.isolating).into_iter().rev().for_each(|program| self.pending.push_front(program));
         while spent < budget && (is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open)) {
             let programs = self.batch(knowledge, pool, open);
-            let replies = self.execute(knowledge, session, &programs, Mode::Scan);
+            let mode = if self.has_leaked { Mode::Trace } else { Mode::Scan };
+            let replies = self.execute(knowledge, session, &programs, mode);
             self.heaviness = work_of(&replies) / replies.len().max(1);
             let in_folders = programs.iter().filter(|program| program.uses_folder());
             let files: usize = in_folders.map(|program| FOLDER_WORK + program.files_made() * FILE_WORK).sum();
@@ -297,6 +303,7 @@ impl Hunt {
         let requests = programs.iter().map(|program| self.thrift.allotted(program).request(method, mode));
         let replies = session.run_until_lost(&requests.collect::<Vec<_>>());
         for (program, reply) in programs.iter().zip(&replies).filter(|_| knowledge.facts.rails.is_none()) {
+            self.has_leaked |= self.anchor.is_none() && reply.leaks.iter().any(|(_, accessor)| accessor.is_none());
             self.thrift.note(reply);
             self.stalls.note(program, reply);
         }

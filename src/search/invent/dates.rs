@@ -1,23 +1,26 @@
 //! Dates and times other than the usual ones, as `Date.new` or `Time.local` spells them.
 
+use super::Inventor;
 use crate::code::Expr;
-use crate::english::is_among;
-use crate::search::dice::Dice;
-use crate::search::knowledge::Shape;
+use crate::search::program::Program;
 
-/// Whether the code looks at a time's zone, or at what is less than a second.
-pub fn is_asked_for_details(shape: &Shape) -> bool {
-    shape.methods.keys().any(|name| is_among("utc_offset gmt_offset gmtoff utc? gmt? zone usec nsec subsec", name))
-}
+const DETAILS: [&str; 9] = ["utc_offset", "gmt_offset", "gmtoff", "utc", "gmt", "zone", "usec", "nsec", "subsec"];
 
-/// A time in UTC, with half a second or with an offset.
-pub fn detailed(dice: &mut Dice) -> Expr {
-    let (message, rest) = match dice.below(4) {
-        0 => ("utc", vec![]),
-        1 => ("utc", vec![Expr::Int(30), Expr::float(15.5)]),
-        west => ("new", vec![Expr::Int(0), Expr::Int(0), Expr::str(if west == 2 { "-05:00" } else { "+05:30" })]),
-    };
-    Expr::constant("Time").send(message, [2024, 5, 15, 12].map(Expr::Int).into_iter().chain(rest))
+impl Inventor<'_> {
+    /// Where the code looks at a zone or at less than a second: the first time in UTC, with a fraction, and with offsets.
+    pub(super) fn with_detailed_times(&self, program: &Program) -> Vec<Program> {
+        let asks = |method: &usize| self.knowledge.names_any(*method, &DETAILS);
+        let is_time = |it: &Expr| it.call().is_some_and(|it| it.name == "local") && moved(it, 0, 0).is_some();
+        let at = program.parts().into_iter().position(is_time);
+        let Some(at) = at.filter(|_| self.knowledge.facts.rails.is_none() && self.focus.iter().any(asks)) else {
+            return Vec::new();
+        };
+        let offset = |offset| ("new", vec![Expr::Int(0), Expr::Int(0), Expr::str(offset)]);
+        let forms =
+            [("utc", vec![]), ("utc", vec![Expr::Int(30), Expr::float(15.5)]), offset("-05:00"), offset("+05:30")];
+        let noon = || [2024, 5, 15, 12].map(Expr::Int).into_iter();
+        forms.map(|(name, rest)| program.with_part(at, Expr::constant("Time").send(name, noon().chain(rest)))).into()
+    }
 }
 
 /// So many months and days later. A day that not every month has is stepped over.

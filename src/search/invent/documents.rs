@@ -2,10 +2,12 @@
 
 use super::Inventor;
 use crate::code::Expr;
+use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::knowledge::{Format, Knowledge, Shape, Sort};
 use crate::search::program::Program;
 use serde_json::Value as Json;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const MAX_KEYS: usize = 8;
@@ -111,6 +113,18 @@ impl Inventor<'_> {
         let shape = self.knowledge.under_key(&self.knowledge.shape(&[]), key);
         pairs.push((Expr::str(key.text()?), filled(self.knowledge, &shape, 1)));
         Some(Format::Json.written(Expr::Hash(pairs)))
+    }
+
+    /// Where a parser of JSON has refused a text: documents with the keys that the methods in focus look up anywhere.
+    pub(super) fn with_keys_read(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let (knowledge, class) = (self.knowledge, error.class.to_lowercase());
+        let is_refused = (class.contains("json") || class.starts_with("oj::")) && class.contains("pars");
+        let literals = self.focus.iter().filter(|_| is_refused).flat_map(|method| &knowledge.literals[*method]);
+        let keys: BTreeSet<&Expr> = literals.filter(|it| matches!(it, Expr::Str(_)) && knowledge.is_key(it)).collect();
+        let pair = |key: &Expr| (key.clone(), filled(knowledge, &knowledge.under_key(&knowledge.shape(&[]), key), 1));
+        let pairs: Vec<_> = keys.into_iter().take(MAX_KEYS).map(pair).collect();
+        let document = (!pairs.is_empty()).then(|| Format::Json.written(Expr::Hash(pairs)));
+        self.with_texts(program, document.as_slice())
     }
 
     /// Changes the data of a document as the code being explored would have it.

@@ -1,7 +1,7 @@
 //! Receivers that do what a mixin or a base class leaves to them: the project's own subclasses, or a class of ours.
 
-use super::{Inventor, missed_name};
 use super::hosts::{class_in, mixing};
+use super::{Inventor, missed_name};
 use crate::code::{Call, Expr};
 use crate::probe::Raised;
 use crate::ruby::MethodId;

@@ -19,6 +19,7 @@ impl Inventor<'_> {
             self.with_selections(program),
             encoded,
             self.with_packings(program),
+            self.with_detailed_times(program),
         ]
         .concat()
     }

@@ -52,6 +52,9 @@ impl<'a> Inventor<'a> {
             ["String", "Integer", "Array", "Hash"].iter().any(has_it)
         };
         let missing = error.missing.as_ref().filter(|missing| !is_plain(missing))?;
+        if name.contains("logger") && self.knowledge.facts.logger {
+            return self.real("Logger", &self.knowledge.shape(&[]));
+        }
         let classes = self.knowledge.facts.classes.iter();
         let own: Vec<_> = classes.filter(|it| it.own && !it.module && it.responds_to(missing)).collect();
         let shape = self.knowledge.shape(&[]);

@@ -37,6 +37,22 @@ impl<'a> Inventor<'a> {
         [self.with_foreign_constant(program, error), self.isolating(program, &names, None)].concat()
     }
 
+    /// Programs without each of the other classes that the methods in focus belong to.
+    pub fn isolated_from_each(&mut self, program: &Program) -> Vec<Program> {
+        let index = self.knowledge.index;
+        let others = self.focus.iter().map(|id| &index.methods[*id]).filter(|it| !self.is_kin(program, &it.owner));
+        let others: Vec<&MethodDef> = others.collect();
+        let leads_there = |(from, call): &&(&MethodDef, &Call)| {
+            let class = call.receiver.as_ref().and_then(|it| index.resolve(it.constant()?, &from.nesting));
+            others.iter().any(|other| other.name == call.name || Some(&other.owner) == class.as_ref())
+        };
+        let calls = self.outward_calls(program);
+        let names: BTreeSet<&str> = calls.iter().filter(leads_there).map(|(_, call)| call.name.as_str()).collect();
+        let mut names = Vec::from_iter(names);
+        self.dice.shuffle(&mut names);
+        names.into_iter().flat_map(|name| self.isolating(program, &[name], None)).take(MAX_PROGRAMS).collect()
+    }
+
     /// Whether it came from a gem's function that was given nothing, so that no other input could help.
     pub(super) fn is_beyond_inputs(&self, error: &Raised) -> bool {
         let (knowledge, called) = (self.knowledge, error.trail.last().and_then(|(.., called)| called.as_deref()));
@@ -146,8 +162,13 @@ impl<'a> Inventor<'a> {
         if program.receiver.as_ref().map(uncopied) == Some(&Expr::constant(&class)) {
             program.receiver = Some(self.host(&self.target().owner, 0));
         }
-        let answer =
-            if is_made { verified(&class, Vec::new()) } else { self.answer_to(Some(&class), &call.name, deciders) };
+        let is_sole =
+            call.name == "instance" && facts.is_some_and(|it| it.ancestors.iter().any(|it| it == "Singleton"));
+        let answer = if is_made || is_sole {
+            verified(&class, Vec::new())
+        } else {
+            self.answer_to(Some(&class), &call.name, deciders)
+        };
         let mut found = Vec::from_iter(program.with_stub(Stub::isolating(&class, &call.name, answer)));
         if let Some((params, _)) = call.literal_block().filter(|_| !is_made) {
             let given = params.iter().filter(|param| param.kind == ParamKind::Positional);

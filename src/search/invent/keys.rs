@@ -14,6 +14,7 @@ const MAX_PLACES: usize = 3;
 const MAX_NAMED: usize = 4;
 /// For each key.
 const MAX_VALUES: usize = 2;
+const VERBS: [&str; 4] = ["PUT", "PATCH", "DELETE", "OPTIONS"];
 
 static QUOTED_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:^|\s)['"`:+]([a-z][a-z_]+)\b"#).expect("a valid pattern"));
@@ -25,7 +26,9 @@ impl Inventor<'_> {
     pub fn with_asked_keys(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let (parts, roles) = (program.parts(), roles(program));
         let message = reply.error.as_ref().and_then(|error| error.message.literal());
-        let is_blamed = |key: &Expr| message.as_ref().and_then(Expr::text).zip(key.text()).is_some_and(|(it, key)| it.contains(key));
+        let is_blamed = |key: &Expr| {
+            message.as_ref().and_then(Expr::text).zip(key.text()).is_some_and(|(it, key)| it.contains(key))
+        };
         let mut asked: Vec<_> = reply.asked.iter().filter_map(|(name, key)| Some((name, key.literal()?))).collect();
         asked.sort_by_key(|(_, key)| !is_blamed(key));
         let mut found = Vec::new();
@@ -33,15 +36,28 @@ impl Inventor<'_> {
             let hash = roles.iter().find(|(role, _)| name.split_once('_').is_some_and(|(_, own)| own == *role));
             let at = hash.and_then(|(_, hash)| parts.iter().position(|part| std::ptr::eq(*part, *hash)));
             let Some((at, Expr::Hash(pairs))) = at.map(|at| (at, parts[at])) else { continue };
-            let mut values = plausible(&key.text().unwrap_or_default().to_lowercase());
-            values.truncate(MAX_VALUES);
-            if is_blamed(&key) {
-                values.extend([Expr::constant("StringIO").send("new", []), Expr::str("sample")]);
-            }
+            let values = self.values_under(&key.text().unwrap_or_default().to_lowercase(), is_blamed(&key));
             let with = |value| program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat()));
             found.extend(values.into_iter().map(with));
         }
         found
+    }
+
+    /// The most usual, and each that the code asks after by a predicate, as `delete?` does after "DELETE".
+    fn values_under(&self, key: &str, is_needed: bool) -> Vec<Expr> {
+        if key.ends_with("input") {
+            return vec![Expr::constant("StringIO").send("new", [])];
+        }
+        let is_asked = |value: &Expr| {
+            let predicate = format!("{}?", value.text().unwrap_or_default().to_lowercase());
+            self.knowledge.calls_in(&self.focus).iter().any(|call| call.name == predicate)
+        };
+        let mut values = plausible(key);
+        values.extend(english::words(key).ends_with(" method").then_some(VERBS.map(Expr::str)).into_iter().flatten());
+        let others = values.split_off(values.len().min(MAX_VALUES));
+        values.extend(others.into_iter().filter(is_asked));
+        values.extend((is_needed && values.is_empty()).then(|| Expr::str("sample")));
+        values
     }
 
     /// Where the error has names, as in "option 'size' is required", each hash gets those keys: all, and the first.
@@ -52,13 +68,18 @@ impl Inventor<'_> {
         keys.retain(|key| parts.iter().all(|part| part.text() != key.text()));
         keys.truncate(MAX_NAMED);
         let (mut found, is_hash) = (Vec::new(), |sort: &Sort| *sort == Sort::named("Hash"));
-        for (at, role) in if keys.is_empty() { Vec::new() } else { self.arguments_where(program, is_hash) } {
+        let mut places = if keys.is_empty() { Vec::new() } else { self.arguments_where(program, is_hash) };
+        if places.is_empty() && !keys.is_empty() {
+            places.extend(parts.iter().position(|part| matches!(part, Expr::Hash(_))).map(|at| (at, String::new())));
+        }
+        for (at, role) in places {
             let (Expr::Hash(pairs), shape) = (parts[at], self.knowledge.named(&role)) else { continue };
             let added: Vec<_> = keys.iter().map(|key| (key.clone(), self.under_key(&shape, key, 1))).collect();
             let with = |added: &[(Expr, Expr)]| program.with_part(at, Expr::Hash([&pairs[..], added].concat()));
             found.extend((added.len() > 1).then(|| with(&added)));
             for (key, value) in added.iter().take(2) {
-                let names = key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
+                let names =
+                    key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
                 found.extend(names.into_iter().chain([value.clone()]).map(|value| with(&[(key.clone(), value)])));
             }
         }
@@ -80,6 +101,26 @@ impl Inventor<'_> {
         let words = message.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase);
         let plain = words.filter(|_| is_want && quoted.is_empty()).filter(is_known).map(|word| Expr::sym(&word));
         plain.chain(quoted.iter().cloned()).collect()
+    }
+
+    /// Where each option is handed to the writer of its name and one had none, it becomes one that has.
+    pub(super) fn with_writable_key(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let (name, parts) = (error.missing.as_deref().and_then(|it| it.strip_suffix('=')), program.parts());
+        let class = error.lacking.as_deref().and_then(|class| self.knowledge.classes.get(class)).filter(|it| it.own);
+        let holds = |part: &&Expr| matches!(part, Expr::Hash(pairs) if pairs.iter().any(|it| it.0.text() == name));
+        let Some((at, class)) = parts.iter().position(holds).filter(|_| name.is_some()).zip(class) else {
+            return Vec::new();
+        };
+        let Expr::Hash(pairs) = parts[at] else { return Vec::new() };
+        let mut writers: Vec<&str> = class.methods.iter().filter_map(|it| it.strip_suffix('=')).collect();
+        writers.retain(|it| crate::code::is_identifier(it) && pairs.iter().all(|(key, _)| key.text() != Some(it)));
+        self.dice.shuffle(&mut writers);
+        let with = |writer: &str| {
+            let value = self.named_value(writer, &self.knowledge.attribute(&class.name, writer), 1);
+            let others = pairs.iter().filter(|(key, _)| key.text() != name).cloned();
+            program.with_part(at, Expr::Hash(others.chain([(Expr::sym(writer), value)]).collect()))
+        };
+        writers.into_iter().take(MAX_NAMED).map(with).collect()
     }
 
     /// Where `fetch` missed a key, each hash that lacks it gets it.

@@ -88,9 +88,14 @@ impl<'a> Inventor<'a> {
         self.dice.percent(self.heat)
     }
 
-    /// An assignment takes one value, whatever the setter's parameters are.
+    /// An assignment takes one value, whatever the setter's parameters are, and only a list is splatted.
     pub fn could_run(&self, program: &Program) -> bool {
-        (!crate::code::is_setter(&self.target().name) || program.args.len() == 1) && self.has_factories(program)
+        let calls = program.parts().into_iter().filter_map(Expr::call);
+        let is_list =
+            |arg: &Arg| arg.pass != Pass::Splat || !arg.value.is_scalar() && !matches!(arg.value, Expr::Hash(_));
+        (!crate::code::is_setter(&self.target().name) || program.args.len() == 1)
+            && calls.flat_map(|call| &call.args).chain(&program.args).all(is_list)
+            && self.has_factories(program)
     }
 
     pub fn program(&mut self) -> Option<Program> {
@@ -209,7 +214,9 @@ impl<'a> Inventor<'a> {
         if !is_built_anew {
             return if is_wild { self.dice.pick(recipes) } else { recipes.first() }.cloned();
         }
-        if let Some(borrowed) = (recipes.is_empty() && !is_wild).then(|| self.built_like_kin(class)).flatten() {
+        if let Some(borrowed) =
+            (recipes.is_empty() && !is_wild).then(|| self.pool.built_like_kin(self.knowledge, class)).flatten()
+        {
             return Some(borrowed);
         }
         let facts = self.knowledge.classes.get(class).filter(|_| depth < 3)?;
@@ -233,7 +240,8 @@ impl<'a> Inventor<'a> {
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
                 return on_class(self.call_of(constructor, "new", seed.map_or(&[], |seed| &seed.args), depth + 1));
             }
-            (None, members) if !members.is_empty() => {
+            // The macros that seem to declare them may mean something else.
+            (None, members) if !members.is_empty() && (!recipes.is_empty() || !self.dice.percent(self.heat / 2)) => {
                 let member = |(name, by_keyword): (&str, bool)| {
                     let delegate = self.knowledge.delegates(class).then(|| self.delegate(class)).flatten();
                     let shape = self.knowledge.attribute(class, name);
@@ -245,16 +253,6 @@ impl<'a> Inventor<'a> {
             (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
         on_class(Call::new(None, "new", args))
-    }
-
-    /// A call of `new` with the arguments that have built another class, which has the same constructor.
-    fn built_like_kin(&self, class: &str) -> Option<Expr> {
-        let knowledge = self.knowledge;
-        let constructor = knowledge.lookup(class, true, "new").filter(|_| !knowledge.hides_new(class))?;
-        let kin = knowledge.kinds_of(&knowledge.index.methods[constructor].owner).into_iter();
-        let mut built = kin.filter_map(|kind| knowledge.construction(self.pool.recipes.get(&kind.name)?.first()?));
-        let (call, _) = built.find(|(_, theirs)| *theirs == constructor && knowledge.facts.rails.is_none())?;
-        Some(Call { receiver: Some(Expr::constant(class)), ..call.clone() }.into())
     }
 
     /// A class that hands out no instance gets a subclass that does, but only for its own methods. Its class method of

@@ -4,7 +4,7 @@ use super::{Inventor, answers_of, dates};
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodId;
 use crate::search::host::Host;
-use crate::search::knowledge::{Shape, Sort, parameter_name};
+use crate::search::knowledge::{Shape, Sort, is_named_list, parameter_name};
 use crate::search::prepared::Prepared;
 use crate::search::program::{Program, RECEIVER};
 
@@ -22,6 +22,13 @@ impl Inventor<'_> {
             .filter(|receiver| receiver.call().is_some())
             .for_each(|receiver| self.guess(receiver, &unknown, &mut guesses));
         for call in program.steps.iter().filter_map(Expr::call) {
+            if let (Some(Expr::Call(_)), [.., set]) = (&call.receiver, &call.args[..])
+                && set.name.is_empty()
+                && let Some(name) = call.name.strip_suffix('=')
+            {
+                let key = if name == "[]" { call.args[0].value.clone() } else { Expr::sym(name) };
+                self.guess(&set.value, &self.knowledge.called(key.text().unwrap_or_default(), &key), &mut guesses);
+            }
             let (class, on_class) = match &call.receiver {
                 Some(Expr::Const(class)) => (Some(class.clone()), true),
                 Some(Expr::Name(name)) => (self.class_behind(program, name), false),
@@ -74,6 +81,13 @@ impl Inventor<'_> {
             let best = shape.sorts.first().and_then(|(sort, _)| self.of_sort(sort, shape, 1)).filter(Expr::is_scalar);
             guesses.extend(best.map(|best| (std::ptr::from_ref(value), vec![best])));
         }
+        // A text or a hash answers `include?` too.
+        let members = match value {
+            Expr::Hash(pairs) => pairs.iter().map(|(key, _)| key.clone()).collect(),
+            _ => Vec::from_iter(value.text().map(|_| value.clone())),
+        };
+        let list = Some(Expr::Array(members)).filter(|it| is_named_list(&shape.name, it) && fits(&it));
+        guesses.extend(list.filter(|it| !it.children().is_empty()).map(|it| (std::ptr::from_ref(value), vec![it])));
         // An object may only happen to answer what the code asks of a list or a hash.
         let is_object = matches!(value, Expr::Lambda(_)) || value.call().is_some_and(|call| call.name == "new");
         let mut empties = [Expr::Array(Vec::new()), Expr::Hash(Vec::new())].into_iter().filter(|_| is_object);

@@ -69,9 +69,11 @@ impl Inventor<'_> {
             found.extend(self.with_other_responder(program, error));
             found.extend(self.with_other_class(program, error));
             found.extend(self.with_fetched_key(program, error));
+            found.extend(self.with_writable_key(program, error));
             found.extend(self.with_guard_met(program, error));
             let is_known = error.class == "JSON::ParserError" && self.reads_a_document();
             let documents = if is_known { self.with_documents(program) } else { Vec::new() };
+            found.extend(if documents.is_empty() { self.with_keys_read(program, error) } else { Vec::new() });
             found.extend(if documents.is_empty() { with_readable_text(program, error) } else { documents });
             found.extend(if has_run_out(error) { bytes::padded(program) } else { Vec::new() });
             found.extend(if self.pool.is_isolating || self.is_beyond_inputs(error) {

@@ -39,6 +39,7 @@ impl Inventor<'_> {
             let hosts: Vec<Expr> = modules.iter().take(2).map(|module| self.host(&module.name, 1)).collect();
             return hosts.into_iter().chain(self.double_for(role, name)).collect();
         }
+        classes.retain(|class| name != "[]" || !matches!(class.name.as_str(), "Proc" | "Method" | "Integer"));
         let is_plain = classes.iter().any(|class| !class.own);
         // A subclass of `String` is no likelier than a string to be what `to_i` is sent to.
         classes.retain(|class| !is_plain || !class.own || self.knowledge.lookup(&class.name, false, name).is_some());

@@ -140,7 +140,8 @@ impl<'a> Inventor<'a> {
     fn inner_levers(&self, program: &Program, path: &Path) -> Vec<Lever<'a>> {
         let setter = format!("{}=", path.name.text().unwrap_or_default());
         let is_given = roles(program).iter().any(|(role, _)| path.readers.last().is_some_and(|last| last == role));
-        let is_settable = path.is_key || self.knowledge.facts.classes.iter().any(|it| it.own && it.responds_to(&setter));
+        let is_settable =
+            path.is_key || self.knowledge.facts.classes.iter().any(|it| it.own && it.responds_to(&setter));
         if is_given || !is_settable || program.steps.len() >= MAX_STEPS {
             return Vec::new();
         }

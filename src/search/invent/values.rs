@@ -1,6 +1,6 @@
 //! A value to suit a shape.
 
-use super::{Inventor, dates};
+use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr, Regex};
 use crate::search::knowledge::{Shape, Sort, Specimen, plausible};
 use crate::search::program::{self, FOLDER};
@@ -133,7 +133,6 @@ impl Inventor<'_> {
                 let (source, flags) = PATTERNS[self.choice(PATTERNS.len())];
                 Expr::Regex(Regex { source: source.into(), flags: flags.into() })
             }
-            "Time" if dates::is_asked_for_details(shape) && self.is_wild() => dates::detailed(self.dice),
             "Time" | "DateTime" => {
                 let moments = [
                     [2024, 5, 15, 12],

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 pub fn calls(method: &MethodDef) -> Vec<&Call> {
     let mut calls = Vec::new();
     method.body().into_iter().for_each(|body| body.walk(&mut |node| calls.extend(node.call())));
+    // What only wraps a call counts as that call too.
+    calls.dedup_by(|a, b| std::ptr::eq(*a, *b));
     calls
 }
 

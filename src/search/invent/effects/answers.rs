@@ -1,6 +1,6 @@
 //! What a stub may answer: the usual thing first.
 
-use super::{Callers, streams, surroundings};
+use super::{Callers, processes, streams, surroundings};
 use crate::code::Expr;
 use crate::search::dice::Dice;
 use crate::search::invent::Inventor;
@@ -10,8 +10,6 @@ use crate::search::knowledge::{Sort, plausible};
 use crate::search::pool::Pool;
 use crate::search::stubs::{named, yielding};
 
-/// Above any id that a system gives out, should the code come to signal it.
-const NO_PROCESS: i64 = 9_999_999;
 const SYSTEM: [(&str, &str); 5] =
     [("sysname", "Linux"), ("nodename", "web-1"), ("release", "6.1.0"), ("version", "1"), ("machine", "x86_64")];
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
@@ -57,7 +55,10 @@ impl Callers<'_> {
             (_, "eof?") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time" | "DateTime", "now") | ("Date", "today") => surroundings::moments(owner),
-            ("Open3", "capture2" | "capture2e" | "capture3") => [true, false].map(|ok| captured(name, ok)).into(),
+            ("Open3", "capture2" | "capture2e" | "capture3") => {
+                [true, false].map(|ok| processes::captured(name, ok)).into()
+            }
+            ("Open3", "popen2" | "popen2e" | "popen3") => [true, false].map(|ok| self.pipes(name, ok)).into(),
             ("Net::HTTP", "get") => refused(self.around(owner).bodies()),
             ("Net::HTTP", "get_response" | "post" | "post_form") => refused(self.around(owner).responses()),
             ("Net::HTTP", "new") => self.around(owner).connections(),
@@ -80,7 +81,7 @@ impl Callers<'_> {
             ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
                 failing(vec![yielding(Vec::new(), None)], "Errno::ENOENT")
             }
-            (_, "spawn" | "wait" | "waitpid") => vec![Expr::Int(NO_PROCESS)],
+            (_, "spawn" | "wait" | "waitpid") => vec![Expr::Int(processes::NO_PROCESS)],
             (_, "kill") => failing(vec![Expr::Int(1)], "Errno::ESRCH"),
             ("File", "open" | "new") => {
                 failing(vec![self.given(owner, name, self.stand_in("file", owner, &WRITING))], "Errno::EACCES")
@@ -126,15 +127,6 @@ impl Callers<'_> {
     fn stand_in(&self, name: &str, class: &str, messages: &[&str]) -> Expr {
         named(name, double(class, messages.iter().filter(|it| self.sends(it)).map(|it| (*it, Expr::Nil))))
     }
-}
-
-fn captured(name: &str, succeeds: bool) -> Expr {
-    let status = [("success?", Expr::Bool(succeeds)), ("exitstatus", Expr::Int(i64::from(!succeeds)))];
-    let output = Expr::str(if succeeds { "yes\n" } else { "" });
-    let errors = (name == "capture3").then(|| Expr::str(if succeeds { "" } else { "it failed" }));
-    Expr::Array(
-        [output].into_iter().chain(errors).chain([named("status", double("Process::Status", status))]).collect(),
-    )
 }
 
 pub(super) fn double<'a>(class: &str, answers: impl IntoIterator<Item = (&'a str, Expr)>) -> Expr {

@@ -174,7 +174,11 @@ pub(super) fn with_missed_constant(callers: &Callers, program: &Program, reply: 
         |path: &str| program.stubs.iter().any(|stub| stub.constant().map(top_name) == Some(top_name(path)));
     let is_missed = |path: &&str| match top_name(path) == name {
         true => is_absent(knowledge, path) && knowledge.optional.contains(&name.replace('_', "").to_lowercase()),
-        false => is_stubbed(path) && path.split("::").any(|part| part == name),
+        false => {
+            is_stubbed(path)
+                && !knowledge.index.classes.contains_key(top_name(path))
+                && path.split("::").any(|part| part == name)
+        }
     };
     let nodes = callers.at_error(reply);
     let path = nodes.iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::"))).find(is_missed);
@@ -195,7 +199,10 @@ fn left_to_others<'a>(callers: &Callers<'a>, name: &str) -> Option<&'a str> {
 
 pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) -> Vec<Program> {
     let (base, class) = (english::base_name(path), Expr::constant("Class"));
-    let calls = callers.calls_on(path);
+    let mut calls = callers.calls_on(path);
+    if calls.is_empty() {
+        calls.extend(callers.knowledge.calls_on_constants().filter(|(on, _)| *on == path).map(|(_, call)| call));
+    }
     let is_called = calls.iter().any(|call| call.name != "===");
     let is_table = base == base.to_uppercase() && calls.iter().all(|call| call.name == "[]");
     let value = if is_called && is_table {
@@ -243,7 +250,8 @@ impl Inventor<'_> {
         let is_foreign = |name: &String| name.starts_with(char::is_uppercase) && nearest(name, known).is_none();
         let Some(name) = missed_name(error).filter(is_foreign) else { return Vec::new() };
         let callers = Callers { knowledge, methods };
-        let mut paths = callers.at(error).into_iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::")));
+        let mut paths =
+            callers.at(error).into_iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::")));
         let path = paths.find(|path| path.contains("::") && path.split("::").any(|part| part == name));
         path.map(|path| with_constant(&callers, program, path)).unwrap_or_default()
     }

@@ -10,6 +10,7 @@ mod http;
 mod libraries;
 mod places;
 mod platforms;
+mod processes;
 mod statuses;
 mod streams;
 mod surroundings;

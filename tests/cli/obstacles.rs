@@ -1,0 +1,193 @@
+//! What stands between a first guess and a method's branches.
+
+use crate::scratch::{Scratch, assert_holds, partly_specified, specified};
+
+#[test]
+fn what_the_receiver_holds_is_set_through_its_readers() {
+    let source = "class Exporter
+  class Settings
+    attr_accessor :verbose
+    attr_reader :flags
+    def initialize = @flags = {}
+  end
+  attr_reader :settings
+
+  def initialize = @settings = Settings.new
+
+  def line(text)
+    text = text.upcase if settings.flags[:loud]
+    settings.verbose ? \"line: #{text}\" : text
+  end
+end
+";
+    let spec = specified("exporter", source).1;
+    assert_holds(&spec, &["exporter.settings.flags[:loud] = true", "exporter.settings.verbose = true"]);
+}
+
+#[test]
+fn each_subclass_is_built_as_the_first_that_got_past_their_constructor() {
+    let subclass = |name: &str| format!("class {name} < Client\n  def label(all) = all ? :all : :one\nend\n");
+    let source = "class Client
+  def initialize(options = {})
+    raise ArgumentError, 'no user' unless options[:user] == 'root'
+    raise ArgumentError, 'no token' unless options[:token].to_s.size == 12
+    raise ArgumentError, 'no region' unless options[:region] == :north
+    raise ArgumentError, 'no port' unless options[:port] == 9000
+  end
+end
+";
+    let spec = specified("client", &format!("{source}{}", ["Disks", "Images", "Keys"].map(subclass).concat())).1;
+    assert_eq!(spec.matches("eq(:all)").count(), 3, "{spec}");
+}
+
+#[test]
+fn options_that_an_error_names_plainly_get_through_a_splat() {
+    let source = "class Toggles
+  class Settings
+    attr_accessor :url, :app_name
+    def initialize(options = {}) = options.each { |name, value| public_send(\"#{name}=\", value) }
+    def whole? = [url, app_name].all?
+  end
+
+  def initialize(*options)
+    raise ArgumentError, 'URL and app_name are required' unless Settings.new(*options).whole?
+  end
+
+  def on?(name) = name.empty? ? :blank : :named
+end
+";
+    assert_holds(&specified("toggles", source).1, &["app_name: ", "url: ", "eq(:named)"]);
+}
+
+#[test]
+fn a_hash_gets_the_keys_that_another_library_looks_for() {
+    let gem = "class Envelope
+  def initialize(fields) = @fields = fields
+  def verb = @fields['REQUEST_METHOD']
+  def delete? = verb == 'DELETE'
+  def params = @fields['envelope.cache.params'] ||= @fields['QUERY_STRING'].to_s.split('&').to_h { _1.split('=', 2) }
+end
+";
+    let source = "class Gate
+  def call(env)
+    request = Envelope.new(env)
+    return 405 if request.delete?
+
+    request.params['token'] ? 200 : 401
+  end
+end
+";
+    let project = Scratch::with(&[
+        ("lib/gate.rb", source),
+        ("vendor/envelope.rb", gem),
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", "require_relative '../vendor/envelope'\n"),
+    ]);
+    project.covered();
+    let spec = project.read("spec/gate_spec.rb");
+    assert_holds(&spec, &["'REQUEST_METHOD' => 'DELETE'", "'QUERY_STRING' => 'token=", "eq(200)"]);
+    assert!(!spec.contains("double") && !spec.contains("envelope.cache"), "{spec}");
+}
+
+#[test]
+fn a_body_gets_the_keys_that_are_read_far_from_its_parser() {
+    let source = "require 'json'
+require 'net/http'
+class Boards
+  READERS = { json: JSON.method(:parse) }.freeze
+
+  def state
+    page = READERS[:json].call(Net::HTTP.get_response(URI('https://example.com/board')).body)
+    page['archived'] ? :archived : :open
+  end
+end
+";
+    assert_holds(&specified("boards", source).1, &["'archived' =>", "eq(:archived)"]);
+}
+
+#[test]
+fn a_command_with_pipes_is_stubbed_though_its_library_is_required_late() {
+    let source = "class Converter
+  def convert(text)
+    require 'open3'
+    Open3.popen3('pandoc') do |input, output, errors, waiter|
+      input.write(text)
+      raise ArgumentError, errors.read unless waiter.value.success?
+
+      output.read.strip
+    end
+  end
+end
+";
+    let spec = specified("converter", source).1;
+    assert_holds(&spec, &["require 'open3'", "receive(:popen3).and_yield(", "raise_error(ArgumentError, 'it failed')"]);
+}
+
+#[test]
+fn a_collaborator_that_would_keep_something_for_good_is_doubled() {
+    let source = "require 'singleton'
+class Audit
+  include Singleton
+  def record(event) = (@events ||= []) << event
+end
+
+class Till
+  def charge(cents)
+    Audit.instance.record(cents)
+    cents > 100 ? :large : :small
+  end
+end
+";
+    let spec = specified("till", source).1;
+    assert_holds(&spec, &["allow(Audit).to receive(:instance)", "have_received(:record).with(101)"]);
+}
+
+#[test]
+fn a_class_that_the_application_supplies_is_stubbed_and_a_slip_is_not() {
+    let source = "module Visits
+  class Tracker
+    def initialize = @store = Visits::Store.new
+    def track(name) = name.empty? ? :skipped : :tracked
+  end
+
+  def self.start(now) = now ? Visits::Traker.new : :later
+end
+";
+    let spec = partly_specified("visits", source);
+    assert_holds(&spec, &["stub_const('Visits::Store'", "eq(:tracked)"]);
+    assert!(!spec.contains("Traker"), "{spec}");
+}
+
+#[test]
+fn a_host_has_the_class_methods_that_a_hook_calls_and_a_mixin_asks_after() {
+    let source = "module Tracked
+  def self.included(base) = base.before_action(:track)
+  def track(name) = name.empty? ? :skipped : :tracked
+end
+
+module QueryMacros
+  def dialect = respond_to?(:connection) && connection.quote('a') ? :sql : :none
+end
+";
+    let spec = specified("tracked", source).1;
+    assert_holds(&spec, &["define_singleton_method(:before_action)", "eq(:tracked)", "eq(:sql)"]);
+}
+
+#[test]
+fn a_time_has_an_offset_or_a_fraction_where_the_code_asks() {
+    let source = "module Stamp
+  def self.kind(time)
+    return :west if time.utc_offset.negative?
+
+    time.usec.zero? ? :plain : :fine
+  end
+end
+";
+    assert_holds(&specified("stamp", source).1, &["'-05:00')", "15.5)"]);
+}
+
+#[test]
+fn random_bytes_are_pinned_by_their_size() {
+    let source = "require 'securerandom'\nmodule Salt\n  def self.draw = \"\\xFF\".b + SecureRandom.bytes(15)\nend\n";
+    assert_holds(&specified("salt", source).1, &["size: 16"]);
+}
