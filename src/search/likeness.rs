@@ -23,10 +23,16 @@ pub fn is_lifelike(knowledge: &Knowledge, pool: &Pool, program: &Program) -> boo
     };
     let doubles = program.parts().into_iter().filter(|part| is_verified(part));
     let mut stubs = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
-    stubs.all(|stub| stub.inputs().iter().all(|(_, answer)| fits(&stub.target, true, &stub.name, answer)))
-        && doubles.filter_map(|double| Some((class_named_by(double)?, answers_of(double)))).all(|(class, answers)| {
-            answers.into_iter().all(|(name, answer)| fits(class, false, name.text().unwrap_or_default(), answer))
+    stubs.all(|stub| {
+        stub.inputs().iter().all(|(_, answer)| {
+            match program.object_named(&stub.target).and_then(|it| pool.class_of(it)) {
+                Some(class) => fits(&Expr::Const(class), false, &stub.name, answer),
+                None => fits(&stub.target, true, &stub.name, answer),
+            }
         })
+    }) && doubles.filter_map(|double| Some((class_named_by(double)?, answers_of(double)))).all(|(class, answers)| {
+        answers.into_iter().all(|(name, answer)| fits(class, false, name.text().unwrap_or_default(), answer))
+    })
 }
 
 fn class_named_by(double: &Expr) -> Option<&Expr> {

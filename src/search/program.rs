@@ -15,6 +15,7 @@ pub const ITEM: &str = "item";
 /// The message that gives a module with the same methods and variables of its own.
 pub const COPY: &str = "clone";
 const ARGUMENT: &str = "arg_";
+const COLLABORATOR: &str = "own_";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Program {
@@ -46,7 +47,7 @@ pub enum Allowance {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Stub {
-    /// A constant, `$stdin` or `RECEIVER`.
+    /// A constant, `$stdin`, `RECEIVER`, one of its readers, or the variable of an argument or a collaborator.
     pub target: Expr,
     pub name: String,
     /// A value, or a call of `raise` or `yield`.
@@ -58,6 +59,11 @@ pub struct Stub {
 /// The name by which a program refers to an argument.
 pub fn variable(arg: &Arg) -> String {
     format!("{ARGUMENT}{}", arg.name)
+}
+
+/// The same for one of the receiver's `collaborators`.
+pub fn own_variable(arg: &Arg) -> String {
+    format!("{COLLABORATOR}{}", arg.name)
 }
 
 /// The parameter whose argument the expression names.
@@ -179,15 +185,23 @@ impl Program {
         changed
     }
 
-    /// Gives an attribute of the receiver its value in the first step, and in no other.
-    pub fn set_first(&mut self, name: &str, value: Expr) {
+    /// Gives an attribute of an object its value in the first step, and in no other.
+    pub fn set_first(&mut self, object: Expr, name: &str, value: Expr) {
         let (writer, args) = (format!("{name}="), vec![Arg { name: name.to_owned(), ..Arg::positional(value) }]);
         self.steps.retain(|step| step.call().is_none_or(|call| call.name != writer));
-        self.steps.insert(0, Call::new(Some(Expr::name(RECEIVER)), &writer, args).into());
+        self.steps.insert(0, Call::new(Some(object), &writer, args).into());
     }
 
     pub fn arg(&self, name: &str) -> Option<&Expr> {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
+    }
+
+    /// The argument or the collaborator that a variable stands for.
+    pub fn object_named(&self, variable: &Expr) -> Option<&Expr> {
+        let Expr::Name(name) = variable else { return None };
+        let built = self.receiver.iter().filter_map(Expr::call).flat_map(|call| &call.args);
+        let own = built.filter(|arg| own_variable(arg) == *name).map(|arg| &arg.value).next();
+        own.or_else(|| self.arg(parameter_behind(variable)?))
     }
 
     pub fn is_on_copy(&self) -> bool {
@@ -222,7 +236,7 @@ impl Program {
 
     /// The stubs that come before the receiver is built, and those that come after.
     pub fn stubs_in_order(&self) -> (Vec<&Stub>, Vec<&Stub>) {
-        self.stubs.iter().partition(|stub| !stub.target.mentions(RECEIVER))
+        self.stubs.iter().partition(|stub| !stub.target.any(&|part| matches!(part, Expr::Name(_))))
     }
 
     /// The same for its steps. Entering the folder is neither.
@@ -273,7 +287,7 @@ impl Program {
             lines.extend(self.runs_in_folder().then(|| "enter_folder".to_owned()));
         }
         let stub = |stub: &Stub| stub.statement().to_string();
-        let (early, late) = self.stubs_in_order();
+        let (early, mut late) = self.stubs_in_order();
         lines.extend(early.into_iter().map(stub));
         let (settings, steps) = self.preparation();
         lines.extend(settings.into_iter().map(Expr::to_string));
@@ -286,7 +300,8 @@ impl Program {
         let receiver = self.receiver.as_ref().map(|receiver| {
             let mut receiver = receiver.clone();
             for arg in collaborators(&mut receiver) {
-                arg.value = bind(format!("own_{}", arg.name), &arg.value, &mut lines);
+                arg.value = bind(own_variable(arg), &arg.value, &mut lines);
+                lines.extend(late.extract_if(.., |it| it.target == arg.value).map(stub));
             }
             bind(RECEIVER.into(), &receiver, &mut lines)
         });

@@ -1,6 +1,6 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_tunable, is_verified, lacks_status, looks_outside, markup, swallows_a_block};
+use super::invent::{is_stand_in, is_tunable, is_verified, lacks_status, looks_outside, markup, swallows_a_block};
 use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
@@ -57,7 +57,10 @@ pub fn is_environment(env: &Expr) -> bool {
 /// The described class is never stubbed, and `new` gives nothing but a double.
 fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, stub: &Stub) -> bool {
     let is_double = |(_, made): &(String, &Expr)| is_verified(untapped(made));
-    !knowledge.are_kin(&knowledge.index.methods[method].owner, &stub.target.to_string())
+    // An input may have been changed since it was stubbed.
+    let built = program.object_named(&stub.target).and_then(|it| it.call()?.receiver.as_ref());
+    !knowledge.are_kin(&knowledge.index.methods[method].owner, &built.unwrap_or(&stub.target).to_string())
+        && program.object_named(&stub.target).is_none_or(|it| it.call().is_some() && !is_stand_in(it))
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
 }

@@ -1,34 +1,28 @@
 //! In the body of a host, `instance_double` and a spec's `let`s are out of reach, so the set-up hands such answers in.
 
 use super::host::Host;
-use super::program::{FOLDER, Program};
+use super::invent::class_in;
+use super::program::{FOLDER, Program, RECEIVER};
 use crate::code::{Expr, is_identifier};
 
 /// The program with a writer and a step for each answer that its receiver's class could not build itself.
 pub fn handed_in(mut program: Program) -> Program {
-    if let Some(host) = program.receiver.as_ref().and_then(Host::of_class) {
-        return handed_to_class(program, &host);
+    let is_host = program.receiver.as_ref().and_then(Host::of_class).is_some();
+    let class = program.receiver.as_mut().and_then(|it| if is_host { Some(it) } else { class_in(it) });
+    let Some((given, class)) = class.and_then(|class| Some((Host::of_class(class)?, class))) else { return program };
+    let (mut host, receiver, mut steps) = (given.clone(), Expr::name(RECEIVER), Vec::new());
+    for (name, answer) in given.class_methods().filter(|(name, answer)| is_handed_in(name, answer)) {
+        host = host.with_kept_class_answer(name);
+        steps.push((if is_host { receiver.clone() } else { receiver.clone().send("class", []) }, name, answer));
     }
-    let Some(class) = program.receiver.as_mut().and_then(super::invent::class_in) else { return program };
-    let Some(mut host) = Host::of_class(class) else { return program };
-    let methods = host.instance_methods().filter(|(name, _, answer)| is_handed_in(name, answer));
-    let methods: Vec<_> = methods.map(|(name, takes, answer)| (name.to_owned(), takes, answer.clone())).collect();
-    for (name, takes_arguments, _) in &methods {
-        host = host.with_kept_answer(name, *takes_arguments);
+    for (name, takes_arguments, answer) in given.instance_methods().filter(|it| !is_host && is_handed_in(it.0, it.2)) {
+        host = host.with_kept_answer(name, takes_arguments);
+        steps.push((receiver.clone(), name, answer));
+    }
+    if !steps.is_empty() {
         *class = host.definition();
     }
-    methods.into_iter().for_each(|(name, _, value)| program.set_first(&name, value));
-    program
-}
-
-/// The same where the receiver is the host itself.
-fn handed_to_class(mut program: Program, host: &Host) -> Program {
-    let mut kept = host.clone();
-    for (name, answer) in host.class_methods().filter(|(name, answer)| is_handed_in(name, answer)) {
-        kept = kept.with_kept_class_answer(name);
-        program.receiver = Some(kept.definition());
-        program.set_first(name, answer.clone());
-    }
+    steps.into_iter().for_each(|(on, name, answer)| program.set_first(on, name, answer.clone()));
     program
 }
 

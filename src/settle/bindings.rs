@@ -41,14 +41,17 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
             names::receiver(method, witnesses.first().and_then(|first| first.program.receiver.as_ref())),
         );
     }
+    let slot = |name: &str| name.strip_prefix("own_").map(|name| format!("{RECEIVER}/{name}"));
     for witness in witnesses {
         for arg in &witness.spelled.args {
             lifter.name(&search::variable(arg), &arg.name, "other");
             lifter.survey(&search::variable(arg), &arg.value, 0);
         }
         witness.spelled.receiver.iter().for_each(|receiver| lifter.survey(RECEIVER, receiver, 0));
+        for stub in &witness.spelled.stubs {
+            stub.target.clone().each_name(&mut |name| lifter.checked.extend(slot(name)));
+        }
         for mut fact in witness.facts.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. })).cloned() {
-            let slot = |name: &str| name.strip_prefix("own_").map(|name| format!("{RECEIVER}/{name}"));
             fact.each_name(&mut |name| lifter.checked.extend(slot(name)));
         }
     }

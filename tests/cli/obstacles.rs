@@ -191,3 +191,65 @@ fn random_bytes_are_pinned_by_their_size() {
     let source = "require 'securerandom'\nmodule Salt\n  def self.draw = \"\\xFF\".b + SecureRandom.bytes(15)\nend\n";
     assert_holds(&specified("salt", source).1, &["size: 16"]);
 }
+
+const TERMINAL: &str = "class Terminal
+  attr_reader :prefix, :color, :marker, :width, :height, :theme, :quiet, :echo, :raw
+  def initialize = @prefix = '> '
+  def read_line(question) = question + Process.getpgid(0).fdiv(0).to_i.to_s
+end
+";
+
+#[test]
+fn one_method_is_stubbed_on_a_large_collaborator_that_must_be_real() {
+    let source = "class Quiz
+  def initialize(terminal)
+    raise ArgumentError, 'no terminal' unless terminal.instance_of?(Terminal)
+
+    @terminal = terminal
+  end
+
+  def ask = @terminal.read_line(@terminal.prefix) == 'yes' ? :agreed : :refused
+end
+";
+    let spec = specified("quiz", &format!("{TERMINAL}{source}")).1;
+    assert_holds(&spec, &["let(:terminal) { Terminal.new }", "allow(terminal).to receive(:read_line)", "eq(:agreed)"]);
+}
+
+#[test]
+fn one_method_is_stubbed_on_what_the_receiver_gives_out() {
+    let source = "class Quiz
+  attr_reader :terminal
+
+  def initialize = @terminal = Object.const_get(:Terminal).new
+  def ask = terminal.read_line(terminal.prefix) == 'yes' ? :agreed : :refused
+end
+";
+    let spec = specified("quiz", &format!("{TERMINAL}{source}")).1;
+    assert_holds(&spec, &["allow(quiz.terminal).to receive(:read_line)", "eq(:agreed)"]);
+}
+
+#[test]
+fn a_constant_is_stubbed_though_an_autoloader_has_raised_its_error() {
+    let source = "module Visits
+  def self.const_missing(name) = raise(NameError.new(\"uninitialized constant #{name}\", name).tap { _1.set_backtrace(caller(3)) })
+  def self.start(now) = now ? Visits::Store.create : :later
+end
+";
+    assert_holds(&specified("visits", source).1, &["stub_const('Visits::Store'"]);
+}
+
+#[test]
+fn a_request_has_a_method_and_a_proc_gives_no_proc() {
+    let source = "module Log
+  def self.line(request) = request.path.empty? ? '-' : \"#{request.method} #{request.path}\"
+
+  def self.text(value)
+    value = value.call if value.respond_to?(:call)
+    value.to_s
+  end
+end
+";
+    let spec = specified("log", source).1;
+    assert_holds(&spec, &["method: 'GET'"]);
+    assert!(!spec.contains("{ ->(*) { ->"), "{spec}");
+}

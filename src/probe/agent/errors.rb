@@ -53,10 +53,11 @@ module WhenwithAgent
     def describe(error)
       klass = Reflect.object(error, :class)
       message = message_of(error)
-      place = error.backtrace_locations&.find { |frame| @project.own?(frame.path) }
+      frames = Frames.of(error)
+      place = frames.find { |frame| @project.own?(frame.path) }
       { class: Reflect.nearest_public_name(klass), message: thrown(error) || Values.new(1).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
-        place: place && [@project.id_of(place.path), place.lineno], trail: trail(error), **culprit(error) }
+        place: place && [@project.id_of(place.path), place.lineno], trail: trail(frames.last(MAX_FRAMES).reverse), **culprit(error) }
     end
 
     # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
@@ -68,8 +69,7 @@ module WhenwithAgent
     private
 
     # The project's lines that led to it, the outermost first, each with the method that it was calling.
-    def trail(error)
-      frames = error.backtrace_locations&.last(MAX_FRAMES)&.reverse || []
+    def trail(frames)
       frames.zip(frames.drop(1)).filter_map do |frame, inner|
         is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
         [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)

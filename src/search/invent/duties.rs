@@ -7,7 +7,7 @@ use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
-use crate::search::program::Program;
+use crate::search::program::{Program, RECEIVER};
 
 const MOST_DUTIES: usize = 5;
 
@@ -90,7 +90,11 @@ impl<'a> Inventor<'a> {
         let mut changed = self.on_host(program);
         let class = class_in(changed.receiver.as_mut()?)?;
         *class = Host::of_class(class)?.with_writer(name).definition();
-        changed.set_first(name, self.named_value(name, &self.knowledge.attribute(owner, name), 1));
+        changed.set_first(
+            Expr::name(RECEIVER),
+            name,
+            self.named_value(name, &self.knowledge.attribute(owner, name), 1),
+        );
         Some(changed)
     }
 

@@ -3,7 +3,7 @@
 use super::Inventor;
 use super::stand_ins::{answers_of, verified};
 use crate::code::Expr;
-use crate::english::{self, top_name};
+use crate::english;
 use crate::probe::{ClassFacts, Raised};
 use crate::ruby::{Call, Kind, MethodDef, MethodId, ParamKind};
 use crate::search::knowledge::{Deciders, Sort};
@@ -58,9 +58,8 @@ impl<'a> Inventor<'a> {
         let (knowledge, called) = (self.knowledge, error.trail.last().and_then(|(.., called)| called.as_deref()));
         let is_it = |call: &&Call| Some(call.name.as_str()) == called && call.args.is_empty() && call.block.is_none();
         let calls = knowledge.calls_in(knowledge.method_at(error.place).as_slice()).into_iter().filter(is_it);
-        let paths = calls.filter(|call| call.name != "new").filter_map(|call| call.receiver.as_ref()?.constant());
-        !error.deliberate
-            && paths.map(|path| top_name(path.trim_start_matches("::"))).any(|it| knowledge.facts.gems.contains(it))
+        let mut paths = calls.filter(|call| call.name != "new").filter_map(|call| call.receiver.as_ref()?.constant());
+        !error.deliberate && paths.any(|path| knowledge.is_of_gem(path))
     }
 
     /// Programs in which a collaborator gives an answer that a condition depends on.
@@ -94,7 +93,9 @@ impl<'a> Inventor<'a> {
                     Some(path) => self.stubbing(program, from, path, call, (names, deciders)),
                     None => {
                         let answer = self.answer_to(None, &call.name, deciders);
-                        self.doubling(program, |class| class.responds_to(&call.name), Some((&call.name, answer)))
+                        let fits = |class: &ClassFacts| class.responds_to(&call.name);
+                        let stubbed = self.stubbing_in_part(program, call, &answer);
+                        [stubbed, self.doubling(program, fits, Some((&call.name, answer)))].concat()
                     }
                 };
                 others.into_iter().for_each(|other| found.extend((!found.contains(&other)).then_some(other)));
@@ -146,16 +147,15 @@ impl<'a> Inventor<'a> {
         let knowledge = self.knowledge;
         let class = knowledge.index.resolve(path, &from.nesting).unwrap_or(path.trim_start_matches("::").to_owned());
         let facts = knowledge.classes.get(class.as_str()).filter(|it| it.own);
-        let is_other = facts.map_or(knowledge.facts.gems.contains(top_name(&class)), |facts| {
+        let is_other = facts.map_or(knowledge.is_of_gem(&class), |facts| {
             !facts.ancestors.iter().any(|it| it == "Exception") && !self.is_kin(program, &class)
         });
-        let stubs = program.stubs.iter().filter(|stub| stub.isolates).count();
         let is_made = call.name == "new";
         let is_asked = |name: &&str| {
             let has = |facts: &&ClassFacts| facts.responds_to(name) || facts.responds_to(&format!("{name}?"));
             !knowledge.answers("Object", name) && facts.is_none_or(has)
         };
-        if !is_other || stubs >= MAX_STUBS || is_made && names[0] != "new" && !names.iter().any(is_asked) {
+        if !is_other || !has_room(program) || is_made && names[0] != "new" && !names.iter().any(is_asked) {
             return Vec::new();
         }
         let mut program = program.clone();
@@ -231,6 +231,10 @@ impl<'a> Inventor<'a> {
         }
         found
     }
+}
+
+pub(super) fn has_room(program: &Program) -> bool {
+    program.stubs.iter().filter(|stub| stub.isolates).count() < MAX_STUBS
 }
 
 fn names_in(deciders: &Deciders) -> impl Iterator<Item = &str> {

@@ -60,7 +60,7 @@ impl Inventor<'_> {
         values
     }
 
-    /// Where the error has names, as in "option 'size' is required", each hash gets those keys: all, and the first.
+    /// Where the error has names, as in "option 'size' is required", each hash gets those keys: all, and each of the first two.
     /// A library's class may ask for them too, where the project's inherits from that.
     pub(super) fn with_named_keys(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let parts = program.parts();
@@ -74,14 +74,15 @@ impl Inventor<'_> {
         }
         for (at, role) in places {
             let (Expr::Hash(pairs), shape) = (parts[at], self.knowledge.named(&role)) else { continue };
-            let added: Vec<_> = keys.iter().map(|key| (key.clone(), self.under_key(&shape, key, 1))).collect();
+            let mut pair = |key: &Expr| match key.text().is_some_and(english::is_plural) && !self.knowledge.is_key(key)
+            {
+                true => (key.clone(), Expr::Array(vec![Expr::sym("name")])),
+                false => (key.clone(), self.under_key(&shape, key, 1)),
+            };
+            let added: Vec<_> = keys.iter().map(&mut pair).collect();
             let with = |added: &[(Expr, Expr)]| program.with_part(at, Expr::Hash([&pairs[..], added].concat()));
             found.extend((added.len() > 1).then(|| with(&added)));
-            for (key, value) in added.iter().take(2) {
-                let names =
-                    key.text().filter(|it| english::is_plural(it)).map(|_| Expr::Array(vec![Expr::sym("name")]));
-                found.extend(names.into_iter().chain([value.clone()]).map(|value| with(&[(key.clone(), value)])));
-            }
+            found.extend(added.chunks(1).take(2).map(with));
         }
         found
     }

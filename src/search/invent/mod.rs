@@ -20,6 +20,7 @@ mod keys;
 pub mod markup;
 mod mutate;
 mod packing;
+mod partial_stubs;
 mod patterns;
 mod polish;
 mod repairs;
@@ -90,11 +91,15 @@ impl<'a> Inventor<'a> {
 
     /// An assignment takes one value, whatever the setter's parameters are, and only a list is splatted.
     pub fn could_run(&self, program: &Program) -> bool {
-        let calls = program.parts().into_iter().filter_map(Expr::call);
+        let calls: Vec<&Call> = program.parts().into_iter().filter_map(Expr::call).collect();
+        let is_in_folder_twice = |call: &&Call| {
+            call.name == "join" && call.args.iter().filter(|arg| arg.value.mentions(program::FOLDER)).count() > 1
+        };
         let is_list =
             |arg: &Arg| arg.pass != Pass::Splat || !arg.value.is_scalar() && !matches!(arg.value, Expr::Hash(_));
         (!crate::code::is_setter(&self.target().name) || program.args.len() == 1)
-            && calls.flat_map(|call| &call.args).chain(&program.args).all(is_list)
+            && !calls.iter().any(is_in_folder_twice)
+            && calls.iter().flat_map(|call| &call.args).chain(&program.args).all(is_list)
             && self.has_factories(program)
     }
 

@@ -36,6 +36,11 @@ impl Inventor<'_> {
             };
             self.guess_message(&class.unwrap_or_default(), on_class, call, &mut guesses);
         }
+        for stub in program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new") {
+            let shape = self.knowledge.answer(Some(&stub.target.to_string()), &stub.name);
+            let answers = stub.inputs().into_iter().filter(|(_, it)| matches!(it, Expr::Int(_) | Expr::Str(_)));
+            answers.for_each(|(_, answer)| self.guess(answer, &shape, &mut guesses));
+        }
         if let Some(audience) = self.pool.audiences.get(&self.method) {
             self.guess_commands(&audience.class, program.block.iter(), &mut guesses);
         }

@@ -71,13 +71,13 @@ impl Inventor<'_> {
     pub(super) fn with_other_responder(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let is_miscounted = error.message.literal().is_some_and(|it| it.text().is_some_and(|it| COUNTS.is_match(it)));
         let called = error.trail.iter().rev().find_map(|(.., called)| called.as_deref());
-        let Some(name) = called.filter(|name| is_miscounted && !self.knowledge.answers("Object", name)) else {
-            return Vec::new();
-        };
+        // Every object has a `method`, and a request's takes no argument.
+        let is_special = |name: &str| name == "method" || !self.knowledge.answers("Object", name);
+        let Some(name) = called.filter(|name| is_miscounted && is_special(name)) else { return Vec::new() };
         let knowledge = self.knowledge;
         let has_it = |sort: &Sort| matches!(sort, Sort::Of(class) if knowledge.answers(class, name));
-        let mut found = Vec::new();
-        for (at, role) in self.arguments_where(program, has_it) {
+        let mut found = if name == "method" { self.with_answer(program, name) } else { Vec::new() };
+        for (at, role) in if found.is_empty() { self.arguments_where(program, has_it) } else { Vec::new() } {
             let own = Sort::of(program.parts()[at]);
             let others = self.any_responders(name, &role).into_iter().filter(|other| Sort::of(other) != own);
             found.extend(self.double_for(&role, name).into_iter().chain(others).map(|it| program.with_part(at, it)));

@@ -194,7 +194,11 @@ impl Inventor<'_> {
             }
             "Proc" if depth < MAX_DEPTH => {
                 let result = self.knowledge.shape(shape.results.get("call").map_or(&[], Vec::as_slice));
-                Expr::Lambda(Block { params: vec!["*".into()], body: vec![self.value(&result, depth + 1)] })
+                // After `value = value.call if value.respond_to?(:call)`, a proc seems to give procs without end.
+                match self.value(&result, depth + 1) {
+                    inner @ Expr::Lambda(_) if depth > 1 || !self.is_wild() => inner,
+                    answer => Expr::Lambda(Block { params: vec!["*".into()], body: vec![answer] }),
+                }
             }
             _ if self.heat > 0
                 && class.starts_with(char::is_uppercase)

@@ -200,6 +200,13 @@ impl<'a> Knowledge<'a> {
         self.shape(&kept.into_iter().chain(sent).copied().take(MAX_ANSWERS).collect::<Vec<_>>())
     }
 
+    /// Whether a full path is that of a gem's class, which may lie in a namespace that it shares with the project.
+    pub fn is_of_gem(&self, path: &str) -> bool {
+        let (index, top) = (self.index, crate::english::top_name(path));
+        let is_own = |path: &str| index.classes.contains_key(path) || index.constants.contains_key(path);
+        self.facts.gems.contains(top) || is_own(top) && !is_own(path.trim_start_matches("::"))
+    }
+
     /// Whether one of two classes or modules has the methods of the other.
     pub fn are_kin(&self, one: &str, other: &str) -> bool {
         let is_below = |low: &str, high: &str| {

@@ -22,8 +22,9 @@ pub struct Setting<'a> {
 pub fn setters<'a>(facts: &'a Facts) -> Vec<Setting<'a>> {
     let on = |holder: Expr, class: &'a ClassFacts, on_class: bool| {
         let names = if on_class { &class.class_methods } else { &class.methods };
-        let is_setter =
-            move |name: &&String| name.strip_suffix('=').is_some_and(|it| names.iter().any(|other| other == it));
+        let is_setter = move |name: &&String| {
+            name.strip_suffix('=').is_some_and(|it| it != "==" && names.iter().any(|other| other == it))
+        };
         let setting =
             move |name: &'a String| Setting { holder: holder.clone(), class: &class.name, on_class, message: name };
         names.iter().filter(is_setter).map(setting)

@@ -51,7 +51,7 @@ impl Callers<'_> {
             ("Socket", "getifaddrs" | "ip_address_list") => failing(vec![Expr::Array(Vec::new())], "Errno::EACCES"),
             ("Etc", "nprocessors") => vec![Expr::Int(4)],
             (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
-            (_, "getc" | "getch" | "readchar") => vec![Expr::str("y"), Expr::Nil],
+            (_, "getc" | "getch" | "readchar") => vec![Expr::str("y"), Expr::str("\n"), Expr::Nil],
             (_, "eof?") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time" | "DateTime", "now") | ("Date", "today") => surroundings::moments(owner),
