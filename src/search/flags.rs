@@ -1,6 +1,7 @@
 //! Where only its truth matters, a value becomes `true`.
 
-use super::knowledge::{is_named_list, parameter_name, wants_text};
+use super::invent::answers_of;
+use super::knowledge::{is_named_list, parameter_name, plausible, wants_text};
 use super::program::Program;
 use super::shrink::Shrinker;
 use crate::code::Expr;
@@ -56,6 +57,12 @@ impl Shrinker<'_, '_> {
             .filter(|(key, _, value)| !key.text().is_some_and(|name| is_named_list(name, value)))
             .map(|(_, address, _)| address)
             .collect();
+        // What a stand-in answers is no option.
+        let is_value = |(name, _): &(&Expr, &Expr)| {
+            name.text().is_some_and(|it| !self.knowledge.answer(None, it).is_flag || !plausible(it).is_empty())
+        };
+        let answers: Vec<_> = parts.iter().flat_map(|part| answers_of(part)).filter(is_value).collect();
+        values.retain(|value| answers.iter().all(|(_, answer)| !std::ptr::eq(*answer, *value)));
         let method = &self.knowledge.index.methods[self.method];
         let is_off = |at: &usize| self.knowledge.default_of(self.method, *at) == Some(Expr::Bool(false));
         let switches =

@@ -28,12 +28,13 @@ impl Examiner<'_, '_> {
         !name.ends_with('?') && name != "[]" && sent.iter().any(is_told)
     }
 
-    /// Whether its answer is kept, passed on, or put into a collection or a text.
+    /// Whether its answer is kept, passed on, given a default, or put into a collection or a text.
     pub(super) fn is_value(&self, name: &str) -> bool {
         let is_it = |node: &Node| node.call().is_some_and(|call| call.name == name);
         let holds_it = |node: &Node| match &node.kind {
             Kind::Call(call) => call.args.iter().any(is_it),
             Kind::Pair(..) | Kind::Array(_) | Kind::Template(_) => node.children().into_iter().any(is_it),
+            Kind::Or(left, default) => is_it(left) && default.text().is_some(),
             Kind::Assign { value, .. } => is_it(value) && value.call().is_some_and(|call| !call.args.is_empty()),
             _ => false,
         };

@@ -100,16 +100,19 @@ pub fn noun(value: &Expr) -> String {
                 if matches!(class.as_str(), "Time" | "DateTime" | "Date") && call.args.len() >= 3 =>
             {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
+                let offset = call.args.get(6).and_then(|arg| arg.value.text()).map(|it| format!(" and offset {it}"));
+                let zone = offset.or((call.name == "utc").then(|| " UTC".into())).unwrap_or_default();
                 format!(
-                    "{}-{:02}-{:02}{}",
+                    "{}-{:02}-{:02}{}{zone}",
                     part(0),
                     part(1),
                     part(2),
-                    if class == "Date" { String::new() } else { format!(" at {}:00", part(3)) }
+                    if class == "Date" { String::new() } else { format!(" at {}:{:02}", part(3), part(4)) }
                 )
             }
             (Some(Expr::Const(format)), _) if crate::search::data_of(value).is_some() => format!("a {format} document"),
             (_, "format") if call.args.len() == 2 => noun(&call.args[1].value),
+            (Some(made), "to_pem") => format!("{} as PEM", noun(made)),
             (_, "hexdigest" | "base64digest" | "digest") => "the right digest".into(),
             (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
             (Some(start), "ljust") if call.args.len() == 2 => {

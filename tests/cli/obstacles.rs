@@ -253,3 +253,50 @@ end
     assert_holds(&spec, &["method: 'GET'"]);
     assert!(!spec.contains("{ ->(*) { ->"), "{spec}");
 }
+
+#[test]
+fn a_signed_body_keeps_its_signature_as_it_changes() {
+    let source = "require 'json'
+require 'openssl'
+class Webhook
+  def call(headers, body)
+    text = body.read
+    return 401 unless headers['X-Signature'] == OpenSSL::HMAC.hexdigest('SHA256', 'secret', text)
+
+    JSON.parse(text)['type'] == 'paid' ? 200 : 204
+  end
+end
+";
+    assert_holds(&specified("webhook", source).1, &["'type' => 'paid'", "eq(200)"]);
+}
+
+#[test]
+fn a_certificate_is_made_for_code_that_parses_one() {
+    let source = "require 'openssl'
+module Expiry
+  def self.of(pem) = OpenSSL::X509::Certificate.new(pem).not_after.year < 2024 ? :expired : :valid
+end
+";
+    assert_holds(&specified("expiry", source).1, &["certificate.not_after = Time.utc(2099, 1, 1)", "eq(:expired)"]);
+}
+
+#[test]
+fn a_text_gets_as_many_lines_as_are_counted() {
+    let source = "module Note\n  def self.size(text) = text.lines.size > 5 ? :long : :short\nend\n";
+    assert_holds(&specified("note", source).1, &["eq(:long)"]);
+}
+
+#[test]
+fn what_a_double_answers_is_of_its_kind_in_every_context() {
+    let source = "module Uploads
+  def self.store(file)
+    return :unnamed if file.original_filename.empty?
+    return :large if file.size > 1024
+
+    file.content_type || 'application/octet-stream'
+  end
+end
+";
+    let spec = specified("uploads", source).1;
+    assert!(!spec.contains("true") && !spec.contains("{}") && !spec.contains("[]"), "{spec}");
+}

@@ -15,6 +15,8 @@ const TRIES_PER_PHASE: usize = 40;
 /// In programs, for one reply.
 const MOST_ASKED: usize = 16;
 const ASKING_TURNS: usize = 4;
+/// In characters.
+const LEAST_DIGEST: usize = 24;
 
 impl Hunt {
     pub(super) fn is_curious_about(&mut self, program: &Program, reply: &Reply) -> bool {
@@ -48,6 +50,17 @@ impl Hunt {
             self.curious.extend((self.asked < MOST_ASKED * ASKING_TURNS).then(|| fingerprint(&other)));
             self.asked += 1;
             self.pending.push_back(other);
+        }
+    }
+
+    /// A program has passed a check by the digest that it holds. Each change to it fails there, and shows the new one.
+    pub(super) fn follow_digest(&mut self, program: &Program, reply: &Reply, changed: &[Program]) {
+        let is_digest = |text: &str| {
+            text.len() >= LEAST_DIGEST && !text.contains(' ') && text.chars().filter(char::is_ascii_digit).count() > 3
+        };
+        let matched = reply.operands.iter().filter(|(_, left, right)| left == right).filter_map(|it| it.1.literal());
+        if matched.filter(|it| it.text().is_some_and(is_digest)).any(|it| program.parts().contains(&&it)) {
+            self.curious.extend(changed.iter().take(MOST_ASKED).map(fingerprint));
         }
     }
 

@@ -136,6 +136,7 @@ impl Hunt {
         answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.with_tuning(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
+        answers.extend(inventor.with_compared_entries(program, &reply.operands));
         let mut answered = Vec::new();
         for operands in taps {
             if answers.len() < MAX_ANSWERS {
@@ -144,6 +145,7 @@ impl Hunt {
             }
         }
         self.answered.extend(answered);
+        self.follow_digest(program, reply, &answers);
         self.ask_after_keys(knowledge, pool, open, program, reply);
         let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
         answers.into_iter().for_each(|answer| {

@@ -1,6 +1,6 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::{Inventor, bytes, dates, fields, values};
+use super::{Inventor, bytes, dates, fields, stand_ins, values};
 use crate::code::{Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
@@ -101,7 +101,11 @@ impl Inventor<'_> {
         let parts = program.parts();
         let kind = |value: &Expr| (value.text().is_some(), value.number().is_some());
         let suits = |at: &usize| kind(parts[*at]) == kind(&wanted) && kind(&wanted) != (false, false);
-        let at = *self.dice.pick(&(0..parts.len()).filter(suits).collect::<Vec<_>>())?;
+        let naming = parts.iter().filter_map(|part| stand_ins::as_double(part)).map(|double| &double.args[0].value);
+        let naming: Vec<&Expr> =
+            naming.chain(parts.iter().flat_map(|it| super::answers_of(it)).map(|it| it.0)).collect();
+        let is_input = |at: &usize| naming.iter().all(|name| !std::ptr::eq(*name, parts[*at]));
+        let at = *self.dice.pick(&(0..parts.len()).filter(suits).filter(is_input).collect::<Vec<_>>())?;
         let value = match (parts[at], wanted.text()) {
             (Expr::Str(text), Some(part)) if self.dice.percent(60) => Expr::Str(self.spliced(text, part)),
             _ => wanted,
@@ -126,16 +130,25 @@ impl Inventor<'_> {
         found
     }
 
-    /// Programs with a text of `wanted` fields, where a mark in the code splits it into `seen`.
+    /// Programs with a text of `wanted` fields, where a mark in the code or the end of a line splits it into `seen`.
     fn with_fields(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
         let (&Expr::Int(seen @ 1..), &Expr::Int(wanted @ ..=MAX_FIELDS)) = (seen, wanted) else { return Vec::new() };
         let splitting = self.focus.iter().filter(|method| seen < wanted && self.knowledge.splits_text(**method));
+        let reads_lines = seen <= wanted && self.focus.iter().any(|method| self.knowledge.reads_lines(*method));
         let literals = splitting.flat_map(|method| &self.knowledge.literals[*method]).filter_map(Expr::text);
         let marks: BTreeSet<&str> =
             literals.filter(|it| it.len() == 1 && !it.contains(char::is_alphanumeric)).collect();
         let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
+        let mut texts: Vec<(usize, &str)> = texts.filter_map(|(at, part)| Some((at, part.text()?))).collect();
+        texts.sort_by_key(|(_, text)| reads_lines && !text.contains(' '));
         let mut found = Vec::new();
-        for (at, text) in texts.filter_map(|(at, part)| Some((at, part.text()?))) {
+        for (at, text) in texts {
+            for count in [wanted, wanted + 1].into_iter().filter(|_| reads_lines && text.lines().count() as i64 == seen)
+            {
+                let longer =
+                    (seen + 1..=count).fold(text.trim_end().to_owned(), |text, line| format!("{text}\nline {line}"));
+                found.push(program.with_part(at, Expr::Str(longer)));
+            }
             // The code may have taken the first field off before it counts.
             for mark in marks.iter().filter(|mark| (seen..=seen + 1).contains(&(text.split(*mark).count() as i64))) {
                 let longer = (seen + 1..=wanted).fold(text.to_owned(), |text, field| format!("{text}{mark}{field}"));

@@ -2,10 +2,13 @@
 
 use super::Inventor;
 use crate::code::Expr;
-use crate::ruby::MethodId;
+use crate::ruby::{Call, Kind, MethodId};
+use crate::search::knowledge::Specimen;
 use crate::search::program::Program;
+use std::collections::BTreeSet;
 
 const MAX_PLACES: usize = 4;
+const PEM_CLASSES: [&str; 3] = ["OpenSSL::PKey::RSA", "OpenSSL::PKey::EC", "OpenSSL::X509::Certificate"];
 
 impl Inventor<'_> {
     pub fn with_formats(&mut self, program: &Program) -> Vec<Program> {
@@ -19,9 +22,28 @@ impl Inventor<'_> {
             self.with_selections(program),
             encoded,
             self.with_packings(program),
+            self.with_pems(program),
             self.with_detailed_times(program),
         ]
         .concat()
+    }
+
+    /// Programs with a key or a certificate as text, where the code builds one from something that it is given.
+    fn with_pems(&mut self, program: &Program) -> Vec<Program> {
+        let is_from_text = |call: &&Call| {
+            matches!(call.name.as_str(), "new" | "read")
+                && call.args.first().is_some_and(|it| !matches!(it.kind, Kind::Int(_)))
+        };
+        let calls = self.knowledge.calls_in(&self.parsers()).into_iter().filter(is_from_text);
+        let classes = calls.filter_map(|call| match call.receiver.as_ref()?.constant()?.trim_start_matches("::") {
+            "OpenSSL::PKey" => Some("OpenSSL::PKey::RSA"),
+            class => PEM_CLASSES.contains(&class).then_some(class),
+        });
+        let forms = BTreeSet::from_iter(classes).into_iter().filter_map(Specimen::for_class).flat_map(|it| &it.forms);
+        let texts: Vec<Expr> = forms.take(MAX_PLACES).map(|form| form.clone().send("to_pem", [])).collect();
+        let has_room =
+            program.parts().iter().filter(|part| part.call().is_some_and(|it| it.name == "to_pem")).count() < 2;
+        self.with_texts(program, if has_room { &texts } else { &[] })
     }
 
     /// The methods in focus that may parse an input, each once. Much of a Rails application parses its own settings.
@@ -49,7 +71,9 @@ impl Inventor<'_> {
                 calls.filter(|call| call.name.ends_with("_double") || matches!(call.name.as_str(), "join" | "pack"));
             let keys = parts.iter().flat_map(|whole| if let Expr::Hash(pairs) = whole { &pairs[..] } else { &[] });
             let mut names = naming.flat_map(|call| &call.args).map(|arg| &arg.value).chain(keys.map(|(key, _)| key));
+            let specimens = parts.iter().filter(|whole| Specimen::of(whole).is_some_and(|it| !it.has_markup()));
             names.any(|name| std::ptr::eq(name, part))
+                || specimens.into_iter().any(|whole| whole.any(&|inner| std::ptr::eq(inner, part)))
         };
         let texts = parts.iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)) && !is_name(part));
         let mut places: Vec<usize> = texts.map(|(at, _)| at).collect();

@@ -1,10 +1,10 @@
-//! Gives a hash the keys that were wanted of it where no tap could show that: by another library, or in an error.
+//! Gives a hash the keys that were wanted of it: by another library, in an error, or with a certain value.
 
-use super::Inventor;
 use super::repairs::roles;
+use super::{Inventor, missed_key};
 use crate::code::Expr;
 use crate::english;
-use crate::probe::{Raised, Reply};
+use crate::probe::{Operands, Raised, Reply, Value};
 use crate::search::knowledge::{Sort, plausible};
 use crate::search::program::Program;
 use regex::Regex;
@@ -40,6 +40,29 @@ impl Inventor<'_> {
             let with = |value| program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat()));
             found.extend(values.into_iter().map(with));
         }
+        found
+    }
+
+    /// Where a key was missed and the nil then compared with a value, programs in which the key has that value.
+    pub fn with_compared_entries(&self, program: &Program, operands: &[Operands]) -> Vec<Program> {
+        let mut found = Vec::new();
+        for [lookup, (_, left, right)] in operands.array_windows().filter(|_| self.knowledge.facts.rails.is_none()) {
+            let wanted = right.literal().filter(|it| left.literal() == Some(Expr::Nil) && it.text().is_some());
+            let (Some((key, wanted)), Value::Keys(seen)) = (missed_key(self.knowledge, lookup).zip(wanted), &lookup.1)
+            else {
+                continue;
+            };
+            let is_it =
+                |pairs: &[(Expr, Expr)]| pairs.iter().map(|it| Some(it.0.clone())).eq(seen.iter().map(Value::literal));
+            let hashes = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
+                Expr::Hash(pairs) if is_it(pairs) => {
+                    Some((at, [&pairs[..], &[(key.clone(), wanted.clone())]].concat()))
+                }
+                _ => None,
+            });
+            found.extend(hashes.map(|(at, pairs)| program.with_part(at, Expr::Hash(pairs))));
+        }
+        found.truncate(MAX_NAMED);
         found
     }
 

@@ -47,7 +47,7 @@ pub use feedback::missed_key;
 pub use hosts::class_in;
 pub use isolation::label;
 pub use packing::{PAYLOAD, packed};
-pub use repairs::{is_sample, missed_name};
+pub use repairs::{is_sample, missed_name, roles};
 pub use round_trips::is_writer;
 pub use stand_ins::{
     answers_of, is_stand_in, is_structure, is_verified, members, structure, without_answer, without_answers,

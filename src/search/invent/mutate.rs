@@ -248,6 +248,7 @@ impl<'a> Inventor<'a> {
                 Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
                     *value = self.standard(&class.clone(), shape, depth).unwrap_or(Expr::Nil)
                 }
+                Some(Expr::Const(class)) if class == "File" && call.name == "open" => *value = self.value(shape, depth),
                 _ => self.change_call(call, depth),
             },
             Expr::Const(_) | Expr::Raw(_) if depth == 1 && shape.name.is_empty() => {}

@@ -39,7 +39,9 @@ impl Inventor<'_> {
     pub fn repairs(&mut self, program: &Program, reply: &Reply) -> Vec<Program> {
         let rescued = reply.rescued.iter().filter(|it| !it.deliberate && self.knowledge.facts.rails.is_none());
         let errors: Vec<&Raised> = reply.error.iter().chain(rescued).collect();
-        errors.into_iter().flat_map(|error| self.repairs_of(program, error)).collect()
+        let is_unparsed = |error: &&Raised| error.class.contains("Pars") && self.knowledge.facts.rails.is_none();
+        let filled = errors.iter().any(is_unparsed).then(|| with_stream_filled(program)).flatten();
+        errors.into_iter().flat_map(|error| self.repairs_of(filled.as_ref().unwrap_or(program), error)).collect()
     }
 
     fn repairs_of(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
@@ -162,7 +164,7 @@ impl Inventor<'_> {
 }
 
 /// Each value that goes by a name: an argument of any call, an answer of a host or a `Struct`, or what a key holds.
-pub(super) fn roles(program: &Program) -> Vec<(&str, &Expr)> {
+pub fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     let parts = program.parts();
     let inner = parts.iter().filter_map(|part| part.call()).flat_map(|call| &call.args);
     let is_named = |arg: &&Arg| matches!(arg.pass, Pass::Positional | Pass::Keyword) && !arg.name.is_empty();
@@ -172,6 +174,13 @@ pub(super) fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     let members = parts.iter().filter(|part| stand_ins::is_structure(part)).flat_map(|it| stand_ins::answers_of(it));
     let members = members.filter_map(|(name, value)| Some((name.text()?, value)));
     given.chain(parts.iter().copied().filter_map(Host::method_in)).chain(keyed).chain(members).collect()
+}
+
+/// With a text in its first empty stream, for a document to take the place of.
+fn with_stream_filled(program: &Program) -> Option<Program> {
+    let stream = |text: Option<Expr>| Expr::constant("StringIO").send("new", text);
+    let at = program.parts().into_iter().position(|part| *part == stream(None))?;
+    Some(program.with_part(at, stream(Some(Expr::str("")))))
 }
 
 /// Whether it is a sample of some format, which reads better whole than cut down.

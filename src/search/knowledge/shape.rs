@@ -1,6 +1,6 @@
 //! The uses of a value, gathered from everywhere it flows, and the sorts of value that would bear them.
 
-use super::flow::{Part, SlotId};
+use super::flow::{OWN_METHOD, Part, SlotId};
 use super::{Knowledge, Specimen, names};
 use crate::code::{Expr, Regex};
 use crate::english;
@@ -210,7 +210,7 @@ impl Shape {
         }
         self.takes_commands |= slot.takes_commands;
         let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
-        for name in slot.methods.iter().filter(|name| !is_universal(name)) {
+        for name in slot.methods.iter().filter(|name| *name == OWN_METHOD || !is_universal(name)) {
             self.methods.entry(name.clone()).or_insert(weight * weight);
         }
         let classes = slot.parts.iter().filter(|(part, _)| matches!(part, Part::Result(name) if name == "class"));
@@ -250,6 +250,7 @@ impl Shape {
                 let is_meant = |name: &str| {
                     (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
                         && (name != "class" || self.class_methods.iter().any(|it| class.class_methods.contains(it)))
+                        && (name != OWN_METHOD || class.own)
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
                 let answered = self.methods.iter().filter(|(name, _)| class.responds_to(name) && is_meant(name));

@@ -2,6 +2,7 @@
 
 use crate::code::{Arg, Call, Expr};
 use crate::english::is_among;
+use crate::search::prepared::Prepared;
 use std::sync::LazyLock;
 
 /// Stands for the text in a form that parses one.
@@ -31,9 +32,31 @@ fn made(class: &str, message: &str, text: &str) -> Expr {
     Expr::constant(class).send(message, [Expr::str(text)])
 }
 
+/// A longer key would take most of an example's time.
+fn rsa() -> Expr {
+    Expr::constant("OpenSSL::PKey::RSA").send("new", [Expr::Int(1024)])
+}
+
+fn certificate(last_year: i64) -> Expr {
+    let (name, year) = (made("OpenSSL::X509::Name", "parse", "/CN=example.com"), |it| {
+        Expr::constant("Time").send("utc", [it, 1, 1].map(Expr::Int))
+    });
+    let key = made("OpenSSL::PKey::EC", "generate", "prime256v1");
+    let calls = [
+        ("subject=", vec![name.clone()]),
+        ("issuer=", vec![name]),
+        ("not_before=", vec![year(2020)]),
+        ("not_after=", vec![year(last_year)]),
+        ("public_key=", vec![key.clone()]),
+        ("sign", vec![key, Expr::str("SHA256")]),
+    ];
+    let calls = calls.map(|(name, args)| Call::new(None, name, args.into_iter().map(Arg::positional).collect()));
+    Prepared { object: Expr::constant("OpenSSL::X509::Certificate").send("new", []), calls: calls.into() }
+        .expr("Certificate")
+}
+
 fn secrets() -> Vec<Specimen> {
-    // A longer key would take most of an example's time.
-    let rsa = Expr::constant("OpenSSL::PKey::RSA").send("new", [Expr::Int(1024)]);
+    let rsa = rsa();
     let curves = ["prime256v1", "secp384r1", "secp521r1", "secp256k1"];
     vec![
         Specimen {
@@ -57,6 +80,10 @@ fn secrets() -> Vec<Specimen> {
         Specimen {
             signs: "random_iv random_key iv_len key_len",
             ..specimen("OpenSSL::Cipher", "a cipher", [made("OpenSSL::Cipher", "new", "aes-256-cbc")])
+        },
+        Specimen {
+            signs: "not_after not_before",
+            ..specimen("OpenSSL::X509::Certificate", "a certificate", [2099, 2021].map(certificate))
         },
         specimen("OpenSSL::BN", "a big number", [made("OpenSSL::BN", "new", "65537")]),
         specimen("OpenSSL::X509::Name", "a name", [made("OpenSSL::X509::Name", "parse", "/CN=example.com")]),
@@ -134,7 +161,7 @@ impl Specimen {
 
     /// The one that the value is a form of, whatever markup it has.
     pub fn of(value: &Expr) -> Option<&'static Specimen> {
-        value.call().filter(|call| call.block.is_none())?;
+        value.call().filter(|call| call.block.is_none() || call.name == "tap")?;
         ALL.iter().find(|it| it.forms.iter().any(|form| is_form(form, value)))
     }
 
@@ -167,6 +194,7 @@ impl Specimen {
 fn is_form(form: &Expr, value: &Expr) -> bool {
     match (form, value) {
         (Expr::Str(text), Expr::Str(_)) if text == MARKUP => true,
+        (Expr::Call(own), _) if own.block.is_some() => form == value,
         (Expr::Call(own), Expr::Call(other)) if own.name == other.name && own.args.len() == other.args.len() => {
             own.receiver.as_ref().zip(other.receiver.as_ref()).is_some_and(|(own, other)| is_form(own, other))
                 && own.args.iter().zip(&other.args).all(|(own, other)| is_form(&own.value, &other.value))

@@ -203,8 +203,14 @@ pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) ->
     if calls.is_empty() {
         calls.extend(callers.knowledge.calls_on_constants().filter(|(on, _)| *on == path).map(|(_, call)| call));
     }
-    let is_called = calls.iter().any(|call| call.name != "===");
-    let is_table = base == base.to_uppercase() && calls.iter().all(|call| call.name == "[]");
+    // What a method gives out is called elsewhere, by another name.
+    let gives_it = |method: &MethodDef| {
+        let last = method.body().and_then(|body| body.statements().last()?.constant());
+        last.is_some_and(|it| it.trim_start_matches("::") == path)
+    };
+    let is_given_out = !base.ends_with("Error") && callers.knowledge.index.methods.iter().any(gives_it);
+    let is_called = is_given_out || calls.iter().any(|call| call.name != "===");
+    let is_table = !calls.is_empty() && base == base.to_uppercase() && calls.iter().all(|call| call.name == "[]");
     let value = if is_called && is_table {
         Expr::Hash(Vec::new())
     } else if is_called {

@@ -1,7 +1,7 @@
 //! What a call says of its receiver, and where its result comes from.
 
 use super::reader::Reader;
-use super::{Format, Part, SENDING, SlotId, is_among, parsers, spellings};
+use super::{Format, OWN_METHOD, Part, SENDING, SlotId, is_among, parsers, spellings};
 use crate::code::Expr;
 use crate::ruby::{Call, Kind, Node};
 
@@ -64,7 +64,8 @@ impl Reader<'_> {
             return Some(field);
         }
         // These go to an enumerator, which shares the slot of its collection.
-        self.flow.slots[slot].methods.extend((!is_among("with_index with_object", name)).then(|| name.to_owned()));
+        let is_its_own = !is_among("with_index with_object", name) && (name != OWN_METHOD || first.is_none());
+        self.flow.slots[slot].methods.extend(is_its_own.then(|| name.to_owned()));
         self.flow.slots[slot].takes_commands |=
             (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
         match (name, key, first) {

@@ -102,6 +102,8 @@ pub struct Flow {
 
 /// What Ruby's own classes answer too.
 const EVERYDAY: &str = "size length count keys values name class message lines chars bytes min max index key";
+/// Every object has one, which takes a name. With no argument it is a request's.
+pub const OWN_METHOD: &str = "method";
 pub const SENDING: &str = "send public_send __send__";
 const MAX_USES: usize = 8;
 
