@@ -300,3 +300,28 @@ end
     let spec = specified("uploads", source).1;
     assert!(!spec.contains("true") && !spec.contains("{}") && !spec.contains("[]"), "{spec}");
 }
+
+#[test]
+fn a_value_has_each_property_that_the_code_asks_after() {
+    let source = "module Checks
+  def self.place(error) = error.backtrace.first.include?('shop') ? error.message : 'elsewhere'
+  def self.stream(io) = io.closed? ? :closed : io.read
+  def self.call(callable) = callable.arity == 2 ? callable.call(1, 2) : :other
+
+  def self.span(range) = range.exclude_end? ? :half : :whole
+  def self.kind(klass) = klass.singleton_class? ? :singleton : :usual
+  def self.code(error) = error.is_a?(SystemCallError) ? error.errno : :none
+
+  def self.text(text)
+    return :broken unless text.valid_encoding?
+    return :foreign unless text.encoding == Encoding::UTF_8
+    return :frozen if text.frozen?
+
+    text.ascii_only? ? :plain : :wide
+  end
+end
+";
+    let spec = partly_specified("checks", source);
+    assert_holds(&spec, &["set_backtrace(", "eq(:closed)", "_second)", "eq(:broken)", "eq(:foreign)", "eq(:wide)"]);
+    assert_holds(&spec, &["{ 1...3 }", "String.singleton_class", "Errno::ENOENT.new("]);
+}

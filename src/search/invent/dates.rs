@@ -1,27 +1,6 @@
-//! Dates and times other than the usual ones, as `Date.new` or `Time.local` spells them.
+//! A date or a time near another, as `Date.new` or `Time.local` spells it.
 
-use super::Inventor;
 use crate::code::Expr;
-use crate::search::program::Program;
-
-const DETAILS: [&str; 9] = ["utc_offset", "gmt_offset", "gmtoff", "utc", "gmt", "zone", "usec", "nsec", "subsec"];
-
-impl Inventor<'_> {
-    /// Where the code looks at a zone or at less than a second: the first time in UTC, with a fraction, and with offsets.
-    pub(super) fn with_detailed_times(&self, program: &Program) -> Vec<Program> {
-        let asks = |method: &usize| self.knowledge.names_any(*method, &DETAILS);
-        let is_time = |it: &Expr| it.call().is_some_and(|it| it.name == "local") && moved(it, 0, 0).is_some();
-        let at = program.parts().into_iter().position(is_time);
-        let Some(at) = at.filter(|_| self.knowledge.facts.rails.is_none() && self.focus.iter().any(asks)) else {
-            return Vec::new();
-        };
-        let offset = |offset| ("new", vec![Expr::Int(0), Expr::Int(0), Expr::str(offset)]);
-        let forms =
-            [("utc", vec![]), ("utc", vec![Expr::Int(30), Expr::float(15.5)]), offset("-05:00"), offset("+05:30")];
-        let noon = || [2024, 5, 15, 12].map(Expr::Int).into_iter();
-        forms.map(|(name, rest)| program.with_part(at, Expr::constant("Time").send(name, noon().chain(rest)))).into()
-    }
-}
 
 /// So many months and days later. A day that not every month has is stepped over.
 pub fn moved(moment: &Expr, months: i64, days: i64) -> Option<Expr> {

@@ -23,7 +23,7 @@ impl Inventor<'_> {
             encoded,
             self.with_packings(program),
             self.with_pems(program),
-            self.with_detailed_times(program),
+            self.with_properties(program),
         ]
         .concat()
     }

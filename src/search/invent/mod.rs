@@ -23,6 +23,7 @@ mod packing;
 mod partial_stubs;
 mod patterns;
 mod polish;
+mod properties;
 mod repairs;
 mod responders;
 mod round_trips;

@@ -120,6 +120,9 @@ pub fn plausible(name: &str) -> Vec<Expr> {
                 Some(Expr::constant("RuntimeError").send("new", [Expr::str("boom")]))
             }
             "regexp" | "regex" => Some(Expr::Regex(Regex { source: "o".into(), flags: String::new() })),
+            "range" => {
+                Some(Expr::Range { low: Box::new(Expr::Int(1)), high: Box::new(Expr::Int(3)), exclusive: false })
+            }
             "klass" | "class" => Some(Expr::constant("String")),
             "flag" | "enabled" | "force" | "strict" | "verbose" => Some(Expr::Bool(true)),
             _ => None,

@@ -146,6 +146,13 @@ fn others() -> Vec<Specimen> {
             "an encoding",
             [made("Encoding", "find", "UTF-8"), made("Encoding", "find", "ISO-8859-1")],
         ),
+        specimen(
+            "SystemCallError",
+            "a system error",
+            ["Errno::ENOENT", "Errno::EACCES"].map(|it| made(it, "new", "notes.txt")),
+        ),
+        specimen("SystemExit", "an exit", [0, 1].map(|it| Expr::constant("SystemExit").send("new", [Expr::Int(it)]))),
+        specimen("SignalException", "a signal", [made("SignalException", "new", "TERM")]),
         specimen("Complex", "a complex number", [Expr::constant("Complex").send("rect", [Expr::Int(1), Expr::Int(2)])]),
     ]
 }
