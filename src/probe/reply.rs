@@ -130,7 +130,7 @@ pub struct Reply {
     /// The global state that it changed: each module, and the accessor that can undo that.
     pub leaks: Vec<(Option<String>, Option<String>)>,
     /// The large libraries that it had to load.
-    pub(super) loaded: Vec<String>,
+    pub loaded: Vec<String>,
     pub operands: Vec<Operands>,
     /// The keys that other libraries missed in watched hashes, each after the name of its hash.
     pub asked: Vec<(String, Value)>,

@@ -57,7 +57,7 @@ module WhenwithAgent
       place = frames.find { |frame| @project.own?(frame.path) }
       { class: Reflect.nearest_public_name(klass), message: thrown(error) || Values.new(1).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
-        place: place && [@project.id_of(place.path), place.lineno], trail: trail(frames.last(MAX_FRAMES).reverse), **culprit(error) }
+        place: place && [@project.id_of(place.path), place.lineno], trail: trail(frames), **culprit(error) }
     end
 
     # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
@@ -69,7 +69,8 @@ module WhenwithAgent
     private
 
     # The project's lines that led to it, the outermost first, each with the method that it was calling.
-    def trail(frames)
+    def trail(innermost_first)
+      frames = innermost_first.last(MAX_FRAMES).reverse
       frames.zip(frames.drop(1)).filter_map do |frame, inner|
         is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
         [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)

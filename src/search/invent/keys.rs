@@ -46,7 +46,9 @@ impl Inventor<'_> {
     /// Where a key was missed and the nil then compared with a value, programs in which the key has that value.
     pub fn with_compared_entries(&self, program: &Program, operands: &[Operands]) -> Vec<Program> {
         let mut found = Vec::new();
-        for [lookup, (_, left, right)] in operands.array_windows().filter(|_| self.knowledge.facts.rails.is_none()) {
+        for (lookup, (_, left, right)) in
+            operands.iter().zip(operands.iter().skip(1)).filter(|_| self.knowledge.facts.rails.is_none())
+        {
             let wanted = right.literal().filter(|it| left.literal() == Some(Expr::Nil) && it.text().is_some());
             let (Some((key, wanted)), Value::Keys(seen)) = (missed_key(self.knowledge, lookup).zip(wanted), &lookup.1)
             else {
