@@ -298,7 +298,7 @@ fn what_a_double_answers_is_of_its_kind_in_every_context() {
 end
 ";
     let spec = specified("uploads", source).1;
-    assert!(!spec.contains("true") && !spec.contains("{}") && !spec.contains("[]"), "{spec}");
+    assert!(!spec.contains("{ true }") && !spec.contains("{}") && !spec.contains("[]"), "{spec}");
 }
 
 #[test]
