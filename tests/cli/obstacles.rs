@@ -325,3 +325,15 @@ end
     assert_holds(&spec, &["set_backtrace(", "eq(:closed)", "_second)", "eq(:broken)", "eq(:foreign)", "eq(:wide)"]);
     assert_holds(&spec, &["{ 1...3 }", "String.singleton_class", "Errno::ENOENT.new("]);
 }
+
+#[test]
+fn a_file_that_looks_up_a_user_and_loads_a_driver_gets_its_spec() {
+    let source = "require 'etc'
+require 'mysql2'
+Etc.getpwnam('root')
+module Driver
+  def self.kind(count) = count > 1 ? :many : :one
+end
+";
+    assert_holds(&specified("driver", source).1, &["eq(:many)"]);
+}

@@ -51,8 +51,19 @@ module WhenwithAgent
       require 'objspace' if @settings[:search]
       PARTS.each { |name| require_relative name }
       Input.lay_bait
+      look_up_names
       @project = Project.new(@settings)
       @project.instrument(@settings[:sources]) if @settings[:sources]
+    end
+
+    # The C library first asks a daemon, through a socket. Once that is refused it does without, so a database's
+    # driver that looks up the user or its port as a spec loads it is not taken for an attempt on the network.
+    def look_up_names
+      [-> { Etc.getpwuid }, -> { Etc.getgrgid }, -> { Socket.getservbyname('http') }].each do |lookup|
+        lookup.call
+      rescue ArgumentError, SocketError
+        next
+      end
     end
 
     def load_rspec
