@@ -62,6 +62,11 @@ impl SourceFile {
         String::from_utf8_lossy(&self.bytes[start as usize..end as usize])
     }
 
+    /// Whether the text stands anywhere in it.
+    pub fn spells(&self, text: &str) -> bool {
+        !text.is_empty() && self.bytes.windows(text.len()).any(|it| it == text.as_bytes())
+    }
+
     pub fn line_at(&self, offset: u32) -> u32 {
         self.bytes[..offset as usize].iter().filter(|byte| **byte == b'\n').count() as u32 + 1
     }

@@ -1,7 +1,7 @@
 //! An empty or a missing value is of the kind that its siblings have: `''` beside a text, and `nil` beside all but a flag.
 
 use super::invent::roles;
-use super::program::Program;
+use super::program::{Program, position_in};
 use super::shrink::Shrinker;
 use crate::code::Expr;
 use crate::probe::Reply;
@@ -22,7 +22,7 @@ impl Shrinker<'_, '_> {
         let (parts, usual, mut changes) = (best.0.parts(), roles(anchor), Vec::new());
         for (role, value) in roles(&best.0) {
             let blank = usual.iter().find(|(other, _)| *other == role).and_then(|(_, it)| blank_beside(value, it));
-            changes.extend(parts.iter().position(|part| std::ptr::eq(*part, value)).zip(blank));
+            changes.extend(position_in(&parts, value).zip(blank));
         }
         for (at, blank) in changes {
             let keeps = |_: &Program, reply: &Reply| reply.hits == best.1.hits && reply.class == best.1.class;

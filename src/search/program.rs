@@ -66,6 +66,11 @@ pub fn own_variable(arg: &Arg) -> String {
     format!("{COLLABORATOR}{}", arg.name)
 }
 
+/// Where that very expression is among the parts of a program. An equal one elsewhere does not count.
+pub fn position_in(parts: &[&Expr], value: &Expr) -> Option<usize> {
+    parts.iter().position(|part| std::ptr::eq(*part, value))
+}
+
 /// The parameter whose argument the expression names.
 pub fn parameter_behind(expr: &Expr) -> Option<&str> {
     if let Expr::Name(name) = expr { name.strip_prefix(ARGUMENT) } else { None }

@@ -5,7 +5,7 @@ use super::host::Host;
 use super::invent::{answers_of, is_structure, without_answers};
 use super::knowledge::Knowledge;
 use super::observation::Fact;
-use super::program::{Program, RECEIVER};
+use super::program::{Program, RECEIVER, position_in};
 use super::soundness::is_sound;
 use super::witnesses::{Examiner, observing};
 use crate::code::Expr;
@@ -65,8 +65,7 @@ impl Examiner<'_, '_> {
         let (parts, mut changed) = (program.parts(), program.clone());
         let answers = parts.iter().flat_map(|part| answers_of(part));
         let idle = answers.filter(|(name, it)| **it != Expr::Nil && name.text().is_some_and(is_idle));
-        let mut places: Vec<usize> =
-            idle.filter_map(|(_, answer)| parts.iter().position(|part| std::ptr::eq(*part, answer))).collect();
+        let mut places: Vec<usize> = idle.filter_map(|(_, answer)| position_in(&parts, answer)).collect();
         places.sort_unstable();
         for at in places.into_iter().rev() {
             changed = changed.with_part(at, Expr::Bool(true));

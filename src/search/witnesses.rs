@@ -245,11 +245,13 @@ impl<'s> Examiner<'_, 's> {
     fn is_a_librarys_note(&self, program: &Program, from: &Value, to: &Value) -> bool {
         let (Value::Hash(before), Value::Hash(after)) = (from, to) else { return false };
         let is_spelled = |key: &str| {
-            let mut files = self.knowledge.index.files.iter();
             program.parts().iter().filter_map(|part| part.text()).any(|text| text.contains(key))
-                || files.any(|file| file.bytes.windows(key.len()).any(|it| it == key.as_bytes()))
+                || self.knowledge.index.files.iter().any(|file| file.spells(key))
         };
-        let is_foreign = |(key, _): &(Value, Value)| matches!(key, Value::Literal(Expr::Str(key)) if key.matches('.').count() > 1 && !is_spelled(key));
+        let is_foreign = |(key, _): &(Value, Value)| match key {
+            Value::Literal(Expr::Str(key)) => key.matches('.').count() > 1 && !is_spelled(key),
+            _ => false,
+        };
         after.len() > before.len() && after.starts_with(before) && after[before.len()..].iter().all(is_foreign)
     }
 

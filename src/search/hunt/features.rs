@@ -75,8 +75,7 @@ fn taint(reply: &Reply) -> Option<Feature> {
 
 /// A name that the file does not have came from the input, which could make up any number.
 fn crash(knowledge: &Knowledge, error: &Raised) -> Feature {
-    let source = error.place.map_or(&[][..], |(file, _)| &knowledge.index.files[file].bytes);
-    let is_spelled = |name: &str| !name.is_empty() && source.windows(name.len()).any(|it| it == name.as_bytes());
+    let is_spelled = |name: &str| error.place.is_some_and(|(file, _)| knowledge.index.files[file].spells(name));
     let is_written = |name: &String| name == "[]" || is_spelled(name);
     Feature::Crash(fingerprint(&(error.place, missed_name(error).filter(is_written))))
 }

@@ -108,7 +108,7 @@ fn emptied(program: &Program) -> Vec<Program> {
             Expr::Hash(_) => Some(Expr::Hash(Vec::new())),
             _ => None,
         };
-        let at = parts.iter().position(|part| std::ptr::eq(*part, input));
+        let at = program::position_in(&parts, input);
         found.extend(empty.into_iter().chain([Expr::Nil]).filter_map(|value| Some(program.with_part(at?, value))));
     }
     found

@@ -6,7 +6,7 @@ use crate::code::Expr;
 use crate::english;
 use crate::probe::{Operands, Raised, Reply, Value};
 use crate::search::knowledge::{Sort, plausible};
-use crate::search::program::Program;
+use crate::search::program::{Program, position_in};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -34,10 +34,10 @@ impl Inventor<'_> {
         let mut found = Vec::new();
         for (name, key) in asked {
             let hash = roles.iter().find(|(role, _)| name.split_once('_').is_some_and(|(_, own)| own == *role));
-            let at = hash.and_then(|(_, hash)| parts.iter().position(|part| std::ptr::eq(*part, *hash)));
+            let at = hash.and_then(|(_, hash)| position_in(&parts, hash));
             let Some((at, Expr::Hash(pairs))) = at.map(|at| (at, parts[at])) else { continue };
             let values = self.values_under(&key.text().unwrap_or_default().to_lowercase(), is_blamed(&key));
-            let with = |value| program.with_part(at, Expr::Hash([&pairs[..], &[(key.clone(), value)]].concat()));
+            let with = |value| program.with_part(at, extended(pairs, &[(key.clone(), value)]));
             found.extend(values.into_iter().map(with));
         }
         found
@@ -57,12 +57,10 @@ impl Inventor<'_> {
             let is_it =
                 |pairs: &[(Expr, Expr)]| pairs.iter().map(|it| Some(it.0.clone())).eq(seen.iter().map(Value::literal));
             let hashes = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
-                Expr::Hash(pairs) if is_it(pairs) => {
-                    Some((at, [&pairs[..], &[(key.clone(), wanted.clone())]].concat()))
-                }
+                Expr::Hash(pairs) if is_it(pairs) => Some((at, extended(pairs, &[(key.clone(), wanted.clone())]))),
                 _ => None,
             });
-            found.extend(hashes.map(|(at, pairs)| program.with_part(at, Expr::Hash(pairs))));
+            found.extend(hashes.map(|(at, hash)| program.with_part(at, hash)));
         }
         found.truncate(MAX_NAMED);
         found
@@ -105,7 +103,7 @@ impl Inventor<'_> {
                 false => (key.clone(), self.under_key(&shape, key, 1)),
             };
             let added: Vec<_> = keys.iter().map(&mut pair).collect();
-            let with = |added: &[(Expr, Expr)]| program.with_part(at, Expr::Hash([&pairs[..], added].concat()));
+            let with = |added: &[(Expr, Expr)]| program.with_part(at, extended(pairs, added));
             found.extend((added.len() > 1).then(|| with(&added)));
             found.extend(added.chunks(1).take(2).map(with));
         }
@@ -163,9 +161,13 @@ impl Inventor<'_> {
                 && pairs.iter().all(|(own, _)| *own != key)
             {
                 let pair = (key.clone(), self.under_key(&unknown, &key, 1));
-                found.push(program.with_part(at, Expr::Hash([&pairs[..], &[pair]].concat())));
+                found.push(program.with_part(at, extended(pairs, &[pair])));
             }
         }
         found
     }
+}
+
+fn extended(pairs: &[(Expr, Expr)], added: &[(Expr, Expr)]) -> Expr {
+    Expr::Hash([pairs, added].concat())
 }

@@ -125,7 +125,7 @@ impl Inventor<'_> {
         let sort_of = |value: &Expr| self.pool.class_of(value).map(Sort::Of).or_else(|| Sort::of(value));
         let mut found: Vec<(usize, String)> = (roles(program).into_iter())
             .filter(|(_, value)| sort_of(value).is_some_and(|sort| fits(&sort)))
-            .filter_map(|(role, value)| Some((parts.iter().position(|part| std::ptr::eq(*part, value))?, role.into())))
+            .filter_map(|(role, value)| Some((program::position_in(&parts, value)?, role.into())))
             .collect();
         self.dice.shuffle(&mut found);
         found.truncate(MAX_PLACES);
@@ -139,7 +139,7 @@ impl Inventor<'_> {
             reply.noted("defines") || reply.leaks.iter().any(|leak| matches!(leak, (Some(it), None) if it == name))
         };
         let parts = program.parts();
-        let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
+        let position = |value: &Expr| program::position_in(&parts, value);
         let instantiated = program.receiver.as_ref().and_then(Expr::call).filter(|call| Host::is_maker(&call.name));
         let calls = parts.iter().filter(|part| Host::of(part).is_none());
         let inner = calls.filter_map(|part| part.call()).filter(|call| call.receiver.is_some());

@@ -157,7 +157,7 @@ impl<'a> Inventor<'a> {
     /// Each with its weight.
     fn levers(&self, program: &Program, key: &Expr) -> Vec<(Lever<'a>, f32)> {
         let (name, parts) = (key.text().unwrap_or_default(), program.parts());
-        let position = |value: &Expr| parts.iter().position(|part| std::ptr::eq(*part, value));
+        let position = |value: &Expr| program::position_in(&parts, value);
         let calls = || parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.call()?)));
         let is_setter = |message: &str| message.strip_suffix('=') == Some(name);
         let plain = calls().filter(|(at, _)| !self.is_record(parts[*at]));

@@ -178,5 +178,5 @@ fn place_of(program: &Program, value: &Node) -> Option<usize> {
         let is_read = |key: &Expr| value.any(&|node| node.text().is_some() && node.text() == key.text());
         given = &pairs.iter().find(|(key, _)| is_read(key))?.1;
     }
-    program.parts().iter().position(|part| std::ptr::eq(*part, given)).filter(|_| Record::of(given).is_none())
+    crate::search::program::position_in(&program.parts(), given).filter(|_| Record::of(given).is_none())
 }
