@@ -8,7 +8,7 @@ mod decisions;
 use super::mutants::{self, Mutant};
 use super::{GoalId, Goals, Place, Role, Site, Tap};
 use crate::english::is_among;
-use crate::ruby::{Call, Def, FileId, Index, Kind, MethodId, Node};
+use crate::ruby::{Call, Def, FileId, Index, Kind, MethodId, Node, ParamKind};
 use std::collections::HashMap;
 
 const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
@@ -178,7 +178,8 @@ impl Rewriter<'_> {
         frame.gate = Some(entry);
         let names = def.params.iter().map(|param| if is_readable(&param.name) { param.name.as_str() } else { "nil" });
         let arguments = names.collect::<Vec<_>>().join(",");
-        let opening = format!("__f=$__w.e({});$__w.a({method},self,[{arguments}]) if $__a;", entry * 2);
+        let guard = collision_guard(def);
+        let opening = format!("{guard}__f=$__w.e({});$__w.a({method},self,[{arguments}]) if $__a;", entry * 2);
         if let Some(body) = def.body.as_ref().filter(|_| def.name.ends_with('?')) {
             let is_expression = |result: &&Node| {
                 !matches!(result.kind, Kind::Begin(_) | Kind::If { .. } | Kind::Case(_) | Kind::Loop { .. })
@@ -291,6 +292,17 @@ impl Rewriter<'_> {
                 _ => self.visit(argument, frame),
             }
         }
+    }
+}
+
+/// What keeps a collision in a hash out of the trace.
+fn collision_guard(def: &Def) -> String {
+    match (def.name.as_str(), &def.params[..]) {
+        ("hash", []) => "$__w.k(self);".into(),
+        ("eql?" | "==", [other]) if other.kind == ParamKind::Positional && is_readable(&other.name) => {
+            format!("return false if ::Kernel.__callee__ == :eql? && $__w.q(self,{});", other.name)
+        }
+        _ => String::new(),
     }
 }
 

@@ -21,7 +21,8 @@ module WhenwithAgent
       start(Float::INFINITY)
     end
 
-    def start(steps, operands: false)
+    def start(steps, operands: false, searching: false)
+      @hashed = ({}.compare_by_identity if searching)
       @steps = @given = steps
       @operands = (Operands.new if operands)
       restart
@@ -44,6 +45,7 @@ module WhenwithAgent
     # Forgets the outcomes so far, so that set-up does not count.
     def restart
       @hits = Hash.new(0)
+      @hashed&.clear
     end
 
     # Gives the block steps of its own, and nil if they run out. One that ends is charged for what it took.
@@ -80,6 +82,19 @@ module WhenwithAgent
     def e(key)
       throw :whenwith_stop, 'steps' if (@steps -= 1).negative?
       (@hits[key] += 1) == 1 ? 0 : 1
+    end
+
+    # The entry of `hash`.
+    def k(receiver)
+      @hashed&.store(receiver, true)
+    end
+
+    # The entry of `eql?`. True if Ruby asks only because two hashes collide, which they do in one process and not in
+    # the next.
+    def q(receiver, other)
+      @hashed&.key?(receiver) && unheard { unrecorded { receiver.hash != other.hash } }
+    rescue StandardError
+      false
     end
 
     # The arguments of a method.
@@ -124,6 +139,14 @@ module WhenwithAgent
     end
 
     private
+
+    def unrecorded
+      before = [@hits, @steps]
+      @hits = Hash.new(0)
+      yield
+    ensure
+      @hits, @steps = before
+    end
 
     # The project may have patched what the agent itself calls, such as `Module#===`.
     def unheard

@@ -47,7 +47,7 @@ module WhenwithAgent
       enter_world
       $stdout = StringIO.new
       $stderr = StringIO.new
-      $__w.start(allowance, operands: @mode == 'learn')
+      $__w.start(allowance, operands: @mode == 'learn', searching: true)
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
