@@ -155,6 +155,15 @@ impl Model {
         }
     }
 
+    /// Whether its factory gives it this parent.
+    pub fn requires(&self, parent: &Association) -> bool {
+        self.keys.iter().any(|key| key.strip_suffix("_id") == Some(&parent.name))
+    }
+
+    pub fn required_parents(&self) -> impl Iterator<Item = &Association> {
+        self.associations.iter().filter(|it| it.parent && self.requires(it))
+    }
+
     /// The breaches of the validations that no matcher states.
     pub fn unstated_breaches(&self) -> impl Iterator<Item = (&String, &Value)> {
         let is_stated =

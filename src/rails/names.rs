@@ -2,6 +2,8 @@
 
 pub const USER: &str = "current_user";
 pub const PARAMS: &str = "params";
+/// The view of a helper spec.
+pub const HELPER: &str = "helper";
 /// The id in the path, where it is not simply the record's.
 pub const ID: &str = "id";
 

@@ -20,7 +20,8 @@ const QUEUEING: &str = "  around do |example|
     ActiveJob::Base.queue_adapter = adapter
   end
 ";
-const TYPES: [(&str, &str); 4] = [("models", "model"), ("requests", "request"), ("jobs", "job"), ("mailers", "mailer")];
+const TYPES: [(&str, &str); 5] =
+    [("helpers", "helper"), ("models", "model"), ("requests", "request"), ("jobs", "job"), ("mailers", "mailer")];
 
 /// The support files and the factories that these specs need, and that the project lacks: each path and text.
 /// With no `specs`, it gives every factory.

@@ -91,7 +91,7 @@ fn inner_double<'p>(program: &'p Program, watched: &str) -> Option<&'p Expr> {
 fn takes(program: &Program, watched: &str, message: &str) -> bool {
     let given = program.args.iter().find(|arg| variable(arg) == watched);
     let mut built = program.receiver.iter().filter_map(Expr::call).flat_map(|call| &call.args);
-    let own = given.or_else(|| built.find(|arg| watched.strip_prefix("own_") == Some(&arg.name)));
+    let own = given.or_else(|| built.find(|arg| super::collaborator_behind(watched) == Some(&arg.name)));
     let double = own.map(|arg| &arg.value).or_else(|| inner_double(program, watched)).filter(|it| is_stand_in(it));
     double.into_iter().flat_map(answers_of).any(|(name, _)| name.text() == Some(message))
 }

@@ -54,8 +54,8 @@ pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
 pub use program::{
-    FOLDER, Program, RECEIVER, RESULT, Stub, entering_folder, is_command, message, parameter_behind, path_in_folder,
-    uncopied, variable,
+    COLLABORATOR, FOLDER, Program, RECEIVER, RESULT, Stub, collaborator_behind, entering_folder, is_command, message,
+    parameter_behind, path_in_folder, uncopied, variable,
 };
 pub use repetition::{repeating, repetition};
 pub use steady::part_of;

@@ -15,7 +15,7 @@ pub const ITEM: &str = "item";
 /// The message that gives a module with the same methods and variables of its own.
 pub const COPY: &str = "clone";
 const ARGUMENT: &str = "arg_";
-const COLLABORATOR: &str = "own_";
+pub const COLLABORATOR: &str = "own_";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Program {
@@ -64,6 +64,11 @@ pub fn variable(arg: &Arg) -> String {
 /// The same for one of the receiver's `collaborators`.
 pub fn own_variable(arg: &Arg) -> String {
     format!("{COLLABORATOR}{}", arg.name)
+}
+
+/// The parameter of the receiver's constructor that such a variable is named for.
+pub fn collaborator_behind(variable: &str) -> Option<&str> {
+    variable.strip_prefix(COLLABORATOR)
 }
 
 /// Where that very expression is among the parts of a program. An equal one elsewhere does not count.
@@ -370,9 +375,11 @@ pub fn collaborators(receiver: &mut Expr) -> impl Iterator<Item = &mut Arg> {
         Expr::Call(call) if call.receiver.is_some() => &mut call.args[..],
         _ => &mut [],
     };
-    args.iter_mut().filter(|arg| {
-        !arg.name.is_empty()
-            && matches!(arg.pass, Pass::Positional | Pass::Keyword)
-            && matches!(arg.value, Expr::Call(_) | Expr::Hash(_) | Expr::Array(_))
-    })
+    args.iter_mut().filter(|arg| is_collaborator(arg))
+}
+
+pub fn is_collaborator(arg: &Arg) -> bool {
+    !arg.name.is_empty()
+        && matches!(arg.pass, Pass::Positional | Pass::Keyword)
+        && matches!(arg.value, Expr::Call(_) | Expr::Hash(_) | Expr::Array(_))
 }

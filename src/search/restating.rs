@@ -116,7 +116,7 @@ fn self_named_as_true(fact: Fact, knowledge: &Knowledge) -> Fact {
 
 /// The same fact, where what the receiver was built from is an argument of the call.
 fn about_argument(mut fact: Fact) -> Fact {
-    fact.each_name(&mut |name| *name = name.strip_prefix("own_").map_or(name.clone(), |it| format!("arg_{it}")));
+    fact.each_name(&mut |name| *name = super::collaborator_behind(name).map_or(name.clone(), |it| format!("arg_{it}")));
     fact
 }
 

@@ -41,15 +41,15 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
             names::receiver(method, witnesses.first().and_then(|first| first.program.receiver.as_ref())),
         );
     }
-    let slot = |name: &str| name.strip_prefix("own_").map(|name| format!("{RECEIVER}/{name}"));
+    let slot = |name: &str| search::collaborator_behind(name).map(|name| format!("{RECEIVER}/{name}"));
     for witness in witnesses {
         for arg in &witness.spelled.args {
             lifter.name(&search::variable(arg), &arg.name, "other");
             lifter.survey(&search::variable(arg), &arg.value, 0);
         }
         witness.spelled.receiver.iter().for_each(|receiver| lifter.survey(RECEIVER, receiver, 0));
-        for stub in &witness.spelled.stubs {
-            stub.target.clone().each_name(&mut |name| lifter.checked.extend(slot(name)));
+        for naming in witness.spelled.stubs.iter().map(|stub| &stub.target).chain(witness.spelled.roots()) {
+            naming.clone().each_name(&mut |name| lifter.checked.extend(slot(name)));
         }
         for mut fact in witness.facts.iter().filter(|fact| !matches!(fact, Fact::Keeps { .. })).cloned() {
             fact.each_name(&mut |name| lifter.checked.extend(slot(name)));
@@ -145,7 +145,7 @@ impl Lifter<'_> {
         }
         bindings.lets.insert(place, (name.clone(), value));
         bindings.parameters.insert(name.clone(), parameter.to_owned());
-        bindings.watched.insert(slot.replacen(&format!("{RECEIVER}/"), "own_", 1), name.clone());
+        bindings.watched.insert(slot.replacen(&format!("{RECEIVER}/"), search::COLLABORATOR, 1), name.clone());
         Expr::Name(name)
     }
 
@@ -158,6 +158,10 @@ impl Lifter<'_> {
             {
                 bindings.watched.insert(RECEIVER.into(), class.clone());
                 Expr::Const(class)
+            }
+            Expr::Name(given) => {
+                bindings.watched.insert(RECEIVER.into(), given.clone());
+                Expr::Name(given)
             }
             copy if program.is_on_copy() => self.lift(RECEIVER, "copy", copy, &mut bindings),
             built => self.lift(RECEIVER, "subclass", built, &mut bindings),

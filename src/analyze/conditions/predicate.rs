@@ -70,7 +70,7 @@ pub fn worded(subject: Term, name: &str, object: &str) -> Claim {
                 || is_adjective(first)
                 || ["between", "after", "before", "within", "like"].contains(&first))
             || is_adjective(first) && matches!(rest, "to" | "by" | "in" | "for" | "with" | "on")
-            || first == "in" =>
+            || ["in", "on", "at", "over", "under"].contains(&first) =>
         {
             Claim::is(subject, &with_object(name))
         }

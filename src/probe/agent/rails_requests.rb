@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # What a request spec offers a program: the verbs, the path helpers and a way to sign in.
+  # What RSpec offers a program: the verbs, the path helpers, a way to sign in, and a view.
   module RailsRequests
     VERBS = %i[get post put patch delete].freeze
 
@@ -79,6 +79,11 @@ module WhenwithAgent
     def session
       RailsRequests.session ||=
         ActionDispatch::Integration::Runner.instance_method(:create_session).bind_call(self, ::Rails.application)
+    end
+
+    # As in a helper spec.
+    def helper
+      ActionView::TestCase::TestController.new.view_context
     end
 
     def sign_in(user)

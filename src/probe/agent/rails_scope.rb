@@ -3,27 +3,37 @@
 module WhenwithAgent
   # The models that a run is about. Drafting a factory takes time, so the others are left alone.
   class RailsScope
+    FEW = 20
+
     # `paths` are the files that get specs.
     def initialize(paths, factories)
       @paths = paths
       @factories = factories
     end
 
-    # Those that the files define or name, with their subclasses and their relatives.
+    # Those that the files define, with their subclasses and their relatives, and those that they name. Where that
+    # leaves them few, the relatives of these too.
     def of(models)
       names = words
       named = models.select { |model| names.include?(model.name.demodulize) || ambient?(model) }
       own = models.select { |model| @paths.include?(Object.const_source_location(model.name)&.first) }
-      models & (named + own + own.flat_map { |model| model.descendants + relatives(model) })
+      near = named | own.flat_map { |model| [model, *model.descendants, *relatives(model)] }
+      wider = near | named.flat_map { |model| relatives(model) }
+      models & (wider.size <= FEW ? wider : near)
     end
 
     private
 
     # The class that each word in the files could stand for.
     def words
-      @paths.flat_map { |path| File.binread(path).scan(/[A-Za-z]\w+/) }.uniq.to_set do |word|
-        word.sub(/_ids?\z|Controller\z/, '').singularize.camelize
+      @paths.flat_map { |path| File.binread(path).scan(/[A-Za-z]\w+/) }.uniq.flat_map { |word| stems(word) }.to_set do |word|
+        word.singularize.camelize
       end
+    end
+
+    # `TaskPolicy` is about a task.
+    def stems(word)
+      [word.sub(/_ids?\z/, ''), word.sub(/(?<=[a-z])[A-Z][a-z]+\z/, '')]
     end
 
     # Any code may ask for the user who is signed in, or for a setting.

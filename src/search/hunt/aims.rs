@@ -28,7 +28,7 @@ impl Hunt {
                 && !self.best.contains_key(&Feature::Goal(goal))
         };
         let mut found: Vec<(Feature, usize)> = Vec::new();
-        for (&feature, &entry) in self.best.iter().filter(|(_, at)| self.entries[**at].program.request.is_none()) {
+        for (&feature, &entry) in &self.best {
             let is_new = || self.entries[entry].is_accident && found.iter().all(|(_, other)| *other != entry);
             match feature {
                 Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {

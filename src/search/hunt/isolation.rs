@@ -63,7 +63,7 @@ impl Hunt {
         found
     }
 
-    fn answers_for(&self, knowledge: &Knowledge, method: MethodId) -> bool {
+    pub(super) fn answers_for(&self, knowledge: &Knowledge, method: MethodId) -> bool {
         method == self.method || knowledge.owners.get(&method) == Some(&self.method)
     }
 

@@ -8,6 +8,7 @@ mod features;
 mod footings;
 mod isolation;
 mod lessons;
+mod nudging;
 mod proposals;
 mod stalls;
 mod thrift;
@@ -95,6 +96,7 @@ pub struct Hunt {
     /// How many programs had been tried when the last new state was found.
     last_phase: Option<usize>,
     clues: clues::Clues,
+    nudges: nudging::Nudges,
     guesses: usize,
     /// How many programs have been aimed at each feature.
     aims: BTreeMap<Feature, usize>,
@@ -140,6 +142,7 @@ impl Hunt {
             asked: 0,
             last_phase: None,
             clues: clues::Clues::default(),
+            nudges: nudging::Nudges::new(),
             guesses: 0,
             aims: BTreeMap::new(),
             isolated: BTreeMap::new(),
@@ -208,8 +211,12 @@ impl Hunt {
         let is_helped = self.is_stopped_elsewhere() && !self.on_footings(knowledge, pool).is_empty();
         self.queue_known(knowledge, pool, open, budget);
         std::mem::take(&mut self.isolating).into_iter().rev().for_each(|program| self.pending.push_front(program));
-        while spent < budget && (is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open)) {
-            let programs = self.batch(knowledge, pool, open);
+        while is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open) {
+            let programs = match self.nudged(knowledge, pool) {
+                nudges if !nudges.is_empty() => nudges,
+                _ if spent < budget => self.batch(knowledge, pool, open),
+                _ => break,
+            };
             let mode = if self.has_leaked { Mode::Trace } else { Mode::Scan };
             let replies = self.execute(knowledge, session, &programs, mode);
             self.heaviness = work_of(&replies) / replies.len().max(1);
@@ -217,8 +224,10 @@ impl Hunt {
             let files: usize = in_folders.map(|program| FOLDER_WORK + program.files_made() * FILE_WORK).sum();
             let forks =
                 replies.iter().filter(|reply| reply.spoils_process() && knowledge.facts.rails.is_none()).count();
-            let mut work =
-                work_of(&replies) + files + forks * FORK_WORK + (knowledge.paced(BATCH) - programs.len()) / 2;
+            let mut work = work_of(&replies)
+                + files
+                + forks * FORK_WORK
+                + knowledge.paced(BATCH).saturating_sub(programs.len()) / 2;
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             let (mut blocked, mut bids) = (None, BTreeMap::new());
             for (program, reply) in programs.into_iter().zip(replies) {

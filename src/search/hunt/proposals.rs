@@ -76,7 +76,8 @@ impl Hunt {
             .iter_mut()
             .zip(&self.entries)
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
-        let (mut programs, frontier) = (Vec::new(), self.frontier(knowledge, pool));
+        let (mut programs, mut frontier) = (Vec::new(), self.frontier(knowledge, pool));
+        frontier.retain(|(_, at)| self.entries[*at].program.request.is_none());
         let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
         let most = if pool.is_isolating { MAX_COST * 3 / 2 } else { MAX_COST };
         for attempt in 0..BATCH * 3 {

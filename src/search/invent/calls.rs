@@ -24,7 +24,7 @@ impl Inventor<'_> {
     }
 
     /// A call of a method or of an attribute's writer, with no receiver yet.
-    pub(super) fn message(&mut self, class: &str, on_class: bool, name: &str, depth: usize) -> Option<Call> {
+    pub fn message(&mut self, class: &str, on_class: bool, name: &str, depth: usize) -> Option<Call> {
         if let Some(method) = self.knowledge.lookup(class, on_class, name) {
             return Some(self.call_of(method, name, &[], depth));
         }

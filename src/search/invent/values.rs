@@ -26,7 +26,7 @@ const PATTERNS: [(&str, &str); 12] = [
 ];
 
 impl Inventor<'_> {
-    pub(super) fn named_value(&mut self, name: &str, shape: &Shape, depth: usize) -> Expr {
+    pub fn named_value(&mut self, name: &str, shape: &Shape, depth: usize) -> Expr {
         if let Some(ruled) = self.ruled(&format!("${name}")).or_else(|| self.record_named(name, depth)) {
             return ruled;
         }

@@ -3,6 +3,7 @@
 use super::Knowledge;
 use crate::probe::ClassFacts;
 use crate::ruby::{Kind, Node};
+use itertools::Itertools;
 
 /// Parts of the names of the macros that list a constructor's parameters.
 const LISTING: [&str; 5] = ["init", "takes", "method_object", "facade", "inject"];
@@ -28,8 +29,11 @@ impl<'a> Knowledge<'a> {
             return vec![("object", false)];
         }
         let owners = class.ancestors.iter().rev().filter_map(|owner| self.index.classes.get(owner));
-        let mut declared: Vec<_> =
-            owners.flat_map(|owner| &owner.macros).flat_map(|(_, node)| declared(node)).collect();
+        let macros = owners.flat_map(|owner| &owner.macros).map(|(_, node)| node);
+        if class.ancestors.iter().any(|name| name == "ActiveModel::Model") {
+            return macros.flat_map(required).unique().map(|name| (name, true)).collect();
+        }
+        let mut declared: Vec<_> = macros.flat_map(declared).collect();
         declared.sort_by_key(|(_, by_keyword)| *by_keyword);
         declared
     }
@@ -61,4 +65,13 @@ fn declared(node: &Node) -> Vec<(&str, bool)> {
         _ => vec![(arg, false)],
     });
     names.filter_map(|(name, by_keyword)| Some((name.text()?.trim_end_matches('!'), by_keyword))).collect()
+}
+
+/// The attributes that a validation wants to be present.
+fn required(node: &Node) -> Vec<&str> {
+    let is_of_presence = |call: &&crate::ruby::Call| {
+        call.name == "validates_presence_of"
+            || call.name == "validates" && node.any(&|it| it.text() == Some("presence"))
+    };
+    node.call().filter(is_of_presence).into_iter().flat_map(|call| &call.args).filter_map(Node::text).collect()
 }

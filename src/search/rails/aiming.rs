@@ -1,6 +1,7 @@
 //! A change to records that is aimed at one condition, and rows for the code's own look-ups to find.
 
 use super::inputs::MOST_DEPTH;
+use super::links::input_named;
 use super::mentions::{Mentions, NEAR};
 use crate::code::Expr;
 use crate::rails::{CREATE, Model, Record};
@@ -83,8 +84,16 @@ impl<'a> Inventor<'a> {
                 return (!has_row).then(|| program.with_part(at, Expr::from(row).send("id", [])));
             }
             let (root, is_id) = (root_of(value), value.call().is_some_and(|it| it.name == "id"));
-            let Some(arg) = program.args.iter().find(|arg| Some(arg.name.as_str()) == root) else { continue };
             let name = key.strip_suffix("_id").filter(|_| is_id).unwrap_or(key);
+            let Some(arg) = program.args.iter().find(|arg| Some(arg.name.as_str()) == root) else {
+                let given = root.and_then(|root| input_named(program, root.trim_start_matches('@')));
+                if let Some(given) =
+                    given.filter(|it| it.is_scalar() && model.attributes.iter().any(|it| it.name == name))
+                {
+                    (row, is_linked) = (row.with(name, given), true);
+                }
+                continue;
+            };
             let is_field = model.attributes.iter().any(|it| it.name == name)
                 || model.associations.iter().any(|it| it.parent && it.name == name) && self.is_record(&arg.value);
             if is_field {
@@ -166,9 +175,13 @@ fn column_in(sql: &str) -> Option<&str> {
         .filter(|it| crate::code::is_identifier(it))
 }
 
-/// The variable at the start of a chain such as `login.to_s.strip`.
+/// The variable or the reader at the start of a chain such as `login.to_s.strip`.
 fn root_of(value: &Node) -> Option<&str> {
-    value.call().map_or_else(|| value.variable(), |call| root_of(call.receiver.as_ref()?))
+    match value.call() {
+        Some(call) if call.is_on_self() => call.args.is_empty().then_some(&call.name),
+        Some(call) => root_of(call.receiver.as_ref()?),
+        None => value.variable(),
+    }
 }
 
 /// The position among the program's parts of the argument, or of the option, that a value comes from.

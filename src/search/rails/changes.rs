@@ -5,7 +5,7 @@ use super::mentions::{Mentions, UNMENTIONED};
 use crate::code::Expr;
 use crate::probe::Value;
 use crate::rails::{BUILD, CREATE, FORM, Model, Record};
-use crate::search::{Inventor, Program, RECEIVER, variable};
+use crate::search::{Inventor, Program, RECEIVER};
 
 const MOST_STEPS: usize = 4;
 const PRIVILEGES: [&str; 6] = ["admin", "is_admin", "superuser", "super_admin", "staff", "moderator"];
@@ -67,13 +67,6 @@ impl<'a> Inventor<'a> {
         with_step(program, step?)
     }
 
-    /// The receiver and the arguments that are records, by the names that steps know them by.
-    pub(super) fn known(&self, program: &Program) -> Vec<(Expr, &'a Model)> {
-        let values = program.receiver.iter().map(|receiver| (RECEIVER.to_owned(), receiver));
-        let values = values.chain(program.args.iter().map(|arg| (variable(arg), &arg.value)));
-        values.filter_map(|(name, value)| Some((Expr::Name(name), self.application()?.model_of(value)?))).collect()
-    }
-
     pub(super) fn with_record_varied(&mut self, program: &Program, mentions: &Mentions) -> Option<Program> {
         let parts = program.parts();
         let records: Vec<(usize, Record)> =
@@ -86,14 +79,7 @@ impl<'a> Inventor<'a> {
         };
         let weights: Vec<f32> = records.iter().map(weight).collect();
         let (at, record) = records[self.dice.weighted(weights.into_iter())?].clone();
-        let is_inside = |root: &Expr| root.any(&|part| std::ptr::eq(part, parts[at]));
-        let mut known = self.known(program);
-        // A value can name only what is built before it.
-        if program.args.iter().any(|arg| is_inside(&arg.value)) {
-            known.retain(|(name, _)| name.mentions(RECEIVER));
-        } else if !program.steps.iter().any(|step| is_inside(step) && !crate::search::program::is_on_constant(step)) {
-            known.clear();
-        }
+        let known = self.known_before(program, parts[at]);
         Some(program.with_part(at, self.varied(record, mentions, &known, 0).into()))
     }
 
@@ -184,7 +170,7 @@ impl<'a> Inventor<'a> {
         let Some(model) = self.application().and_then(|application| application.built_by(&record.factory)) else {
             return record;
         };
-        for parent in model.associations.iter().filter(|it| model.keys.contains(&format!("{}_id", it.name))) {
+        for parent in model.required_parents() {
             let named = self.shared(&parent.class, known).into_iter().filter(|it| matches!(it, Expr::Name(_)));
             let mut unused = named.filter(|name| record.attributes.iter().all(|(_, value)| value != name));
             if let Some(name) = unused.next().filter(|_| self.dice.percent(80)) {

@@ -4,25 +4,33 @@ use super::mentions::{Mentions, NEAR};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
-use crate::rails::{Application, Association, Attribute, Model, Record};
+use crate::rails::{Application, Association, Attribute, HELPER, Model, PARAMS, Record};
 use crate::search::Inventor;
 use std::collections::BTreeMap;
 
 pub(super) const MOST_DEPTH: usize = 2;
 const MOST_FILLED: usize = 4;
+const PEOPLE: &str =
+    "actor viewer performer requester author owner creator editor approver reviewer assignee inviter by";
+const SUBJECTS: &str = "record object obj model resource";
 
 impl<'a> Inventor<'a> {
     pub(super) fn application(&self) -> Option<&'a Application> {
         self.knowledge.facts.rails.as_ref()
     }
 
-    /// A mailer's method is called on its class, and what a model declares on one of its records.
+    /// A mailer's method is called on its class, a helper's on a view, and what a model declares on one of its records.
+    /// A view has no one signed in, so a helper that asks who is gets a host.
     pub fn rails_receiver(&mut self) -> Option<Expr> {
         let method =
             self.application().map(|_| &self.knowledge.index.methods[self.method]).filter(|it| !it.on_class)?;
         let class = self.knowledge.classes.get(method.owner.as_str())?;
         if class.ancestors.iter().any(|name| name == "ActionMailer::Base") && !method.is_constructor() {
             return Some(Expr::constant(&method.owner));
+        }
+        let is_helper = class.module && self.knowledge.index.files[method.file].path.starts_with("app/helpers/");
+        if is_helper && !self.knowledge.names_any(self.method, &[crate::rails::USER]) {
+            return Some(Expr::name(HELPER));
         }
         crate::rails::is_declared(method).then(|| self.record(&method.owner, 0)).flatten()
     }
@@ -61,12 +69,28 @@ impl<'a> Inventor<'a> {
         let name = method.name.strip_suffix('=').filter(|_| is_written).unwrap_or(name);
         let stem = name.trim_end_matches("_ids").trim_end_matches("_id");
         let noun = english::singular(stem);
-        let Some(class) = application.class_named(&method.owner, stem) else {
+        if let Some(params) = name.ends_with(PARAMS).then(|| self.permitted_params()).flatten() {
+            return Some(params);
+        }
+        let Some(class) = application.class_named(&method.owner, stem).or_else(|| self.class_in_role(stem)) else {
             return self.field_named(application.model(&method.owner)?, name);
         };
         let record = self.record(class, depth)?;
         let one = if stem == name { record } else { record.send("id", []) };
         Some(if noun != stem || name.ends_with("_ids") { Expr::Array(vec![one]) } else { one })
+    }
+
+    /// The model behind a name that says only what its record is there for: a user, or what a policy or a presenter is of.
+    fn class_in_role(&self, name: &str) -> Option<&'a str> {
+        let (application, owner) = (self.application()?, &self.knowledge.index.methods[self.method].owner);
+        if application.model(owner).is_some_and(|own| own.attributes.iter().any(|it| it.name == name)) {
+            return None;
+        }
+        if english::is_among(PEOPLE, name.rsplit('_').next()?) {
+            return application.model(self.user_class()).map(|model| model.name.as_str());
+        }
+        let own = english::snake_case(english::base_name(owner));
+        application.class_named(owner, own.rsplit_once('_').filter(|_| english::is_among(SUBJECTS, name))?.0)
     }
 
     /// A value for one of the model's attributes, or several of them as a form would send them.
@@ -120,8 +144,7 @@ impl<'a> Inventor<'a> {
                 record = model.given(record, &attribute.name, self.attribute_value(attribute, mentions)?);
             }
         }
-        let lacking =
-            model.associations.iter().filter(|it| it.parent && !model.keys.contains(&format!("{}_id", it.name)));
+        let lacking = model.associations.iter().filter(|it| it.parent && !model.requires(it));
         for parent in lacking.filter(|parent| mentions.weight(&parent.name) >= NEAR) {
             if record.attributes.len() < MOST_FILLED && record.get(&parent.name).is_none() && self.dice.percent(50) {
                 record = record.with(&parent.name, self.record(&parent.class, MOST_DEPTH)?);
@@ -152,7 +175,7 @@ impl<'a> Inventor<'a> {
             .weighted(model.attributes.iter().map(|attribute| mentions.attribute(attribute)).chain(of_parents))?;
         let Some(attribute) = model.attributes.get(at) else {
             let parent = parents[at - model.attributes.len()];
-            if model.keys.contains(&format!("{}_id", parent.name)) && self.dice.percent(20) {
+            if model.requires(parent) && self.dice.percent(20) {
                 return Some((parent.name.clone(), Expr::Nil));
             }
             return Some((parent.name.clone(), self.relative(&parent.class, mentions, known, depth + 1)?));
@@ -196,20 +219,12 @@ impl<'a> Inventor<'a> {
 
     /// The known records of a class, and their parents of that class.
     pub(super) fn shared(&self, class: &str, known: &[(Expr, &Model)]) -> Vec<Expr> {
-        let is_kind = |kind: &str| {
-            kind == class
-                || self
-                    .knowledge
-                    .classes
-                    .get(kind)
-                    .is_some_and(|facts| facts.ancestors.iter().any(|name| name == class))
-        };
+        let is_kind =
+            |kind: &str| self.application().and_then(|it| it.model(kind)).is_some_and(|it| self.is_kind_of(it, class));
         let mut found = Vec::new();
         for (name, model) in known {
             found.extend(is_kind(&model.name).then(|| name.clone()));
-            let parents = model.associations.iter().filter(|parent| {
-                parent.parent && is_kind(&parent.class) && model.keys.contains(&format!("{}_id", parent.name))
-            });
+            let parents = model.required_parents().filter(|parent| is_kind(&parent.class));
             found.extend(parents.map(|parent| name.clone().send(&parent.name, [])));
         }
         found

@@ -33,7 +33,7 @@ pub struct Mentions {
     pub aim: Option<Vec<Expr>>,
 }
 
-fn stem(word: &str) -> &str {
+pub fn stem(word: &str) -> &str {
     AFFIXES.iter().fold(word, |it, affix| it.trim_start_matches(affix).trim_end_matches(affix))
 }
 
@@ -89,6 +89,14 @@ impl Mentions {
             self.note_word(place, &word, NEAR * 2.5 / (1 + depth * depth) as f32);
         }
         Self { aim: Some(deciders.values.clone()), ..self }
+    }
+
+    /// The same aim, with no other name to turn a change elsewhere. The names of classes keep a little weight.
+    pub fn only(&self, name: &str) -> Self {
+        let weigh = |(own, (_, method)): (&String, &(f32, MethodId))| {
+            (own.clone(), (if own == name { NEAR * 500.0 } else { UNMENTIONED * 2.0 }, *method))
+        };
+        Self { names: self.names.iter().map(weigh).collect(), aim: self.aim.clone() }
     }
 
     /// The weight of the model's attribute that is named most.

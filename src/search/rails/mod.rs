@@ -1,12 +1,16 @@
 //! The search in a Rails application: records, requests and what models declare. With plain Ruby it changes nothing.
 
 mod aiming;
+mod carriers;
 mod cases;
 mod changes;
+mod fields;
 mod inputs;
 mod level;
+mod links;
 mod matchers;
 mod mentions;
+mod nudges;
 mod requests;
 mod witnesses;
 

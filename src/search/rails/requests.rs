@@ -29,14 +29,23 @@ pub fn simpler_requests(program: &Program, anchor: &Program) -> Vec<Program> {
     found
 }
 
-/// The keys of each `params[:key]`, and the symbols that are permitted.
-fn keys_in(body: &Node, read: &mut Vec<String>, permitted: &mut Vec<String>) {
+/// What code takes from its params.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// As in `params[:key]`.
+    pub read: Vec<String>,
+    pub required: Vec<String>,
+    pub permitted: Vec<String>,
+}
+
+fn keys_in(body: &Node, Keys { read, required, permitted }: &mut Keys) {
     body.walk(&mut |node| {
         let Some(call) = node.call() else { return };
         let is_on_params = call.receiver.as_ref().and_then(Node::call).is_some_and(|inner| inner.name == PARAMS);
         let names = call.args.iter().filter_map(Node::text).map(str::to_owned);
         match call.name.as_str() {
             "[]" | "fetch" if is_on_params => read.extend(names.take(1)),
+            "require" if call.receiver.is_some() => required.extend(names),
             "permit" => permitted.extend(names),
             _ => {}
         }
@@ -87,7 +96,7 @@ impl<'a> Inventor<'a> {
             }
         };
         let form = model.and_then(|model| Some((Expr::sym(&model.key), self.form(route, model)?)));
-        let (read, _) = self.keys(&[self.method]);
+        let read = self.keys(&[self.method]).read;
         let mut args = vec![Arg::positional(path)];
         if form.is_some() || read.iter().any(|key| !route.parts.contains(key)) {
             program.args.push(argument(PARAMS, Expr::Hash(Vec::from_iter(form))));
@@ -149,7 +158,7 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    fn user_class(&self) -> &'a str {
+    pub(super) fn user_class(&self) -> &'a str {
         self.application().and_then(|application| application.devise.as_deref()).unwrap_or("User")
     }
 
@@ -181,7 +190,7 @@ impl<'a> Inventor<'a> {
             }
             "update" => {
                 let class = self.knowledge.index.classes.get(&route.controller)?;
-                let (_, permitted) = self.keys(&class.methods);
+                let permitted = self.keys(&class.methods).permitted;
                 let open = model
                     .attributes
                     .iter()
@@ -196,13 +205,13 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    fn keys(&self, methods: &[usize]) -> (Vec<String>, Vec<String>) {
-        let (mut read, mut permitted) = (Vec::new(), Vec::new());
+    pub(super) fn keys(&self, methods: &[usize]) -> Keys {
+        let mut keys = Keys::default();
         methods
             .iter()
             .filter_map(|method| self.knowledge.index.methods[*method].body())
-            .for_each(|body| keys_in(body, &mut read, &mut permitted));
-        (read, permitted)
+            .for_each(|body| keys_in(body, &mut keys));
+        keys
     }
 
     /// The same request with one attribute of its form set.
@@ -221,7 +230,7 @@ impl<'a> Inventor<'a> {
         let (route, model) = self.route()?;
         match self.dice.below(10) {
             0..=2 => {
-                let (read, _) = self.keys(&self.focus);
+                let read = self.keys(&self.focus).read;
                 let key = self
                     .dice
                     .pick(&read)
