@@ -17,13 +17,16 @@ pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
     };
     let is_telling = name.len() > 3 && name.split('_').all(is_word);
     let is_computed = value.call().is_some_and(|call| call.name != "new");
-    (is_telling && is_computed && is_fixed(method, name)).then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
+    (is_telling && is_computed && is_fixed(method, name, is_sought))
+        .then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
 }
 
-/// Whether it is assigned once, and nothing is added to it or taken from it.
-fn is_fixed(method: &MethodDef, name: &str) -> bool {
+/// Whether it is assigned once, and nothing is added to it or taken from it. What has been found stays that one thing,
+/// whatever it is told to do.
+fn is_fixed(method: &MethodDef, name: &str, is_sought: bool) -> bool {
     let (is_it, mut changes) = (|node: &Node| node.variable() == Some(name), 0);
-    let is_changing = |message: &str| matches!(message, "<<" | "push" | "shift" | "pop") || message.ends_with('!');
+    let is_changing =
+        |message: &str| matches!(message, "<<" | "push" | "shift" | "pop") || message.ends_with('!') && !is_sought;
     method.body().into_iter().for_each(|body| {
         body.walk(&mut |node| {
             changes += usize::from(match &node.kind {

@@ -117,6 +117,8 @@ pub struct Reply {
     pub stored: Value,
     /// The result is nil, false or empty.
     pub blank: bool,
+    /// The model, if the result is a relation that finds no row.
+    pub unfound: Option<String>,
     pub hits: Trace,
     /// Those of `hits` that happened more than once.
     pub repeats: Trace,

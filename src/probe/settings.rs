@@ -2,10 +2,16 @@
 
 use crate::code::Expr;
 use crate::discover::Assumed;
+use crate::english::is_among;
 use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// The one thing that a service or a job is for, which no one calls to have a look at it.
+const ACTIONS: &str = "call perform execute run";
+/// These change something whoever is sent them.
+const LASTING: &str = "save destroy update_all delete_all destroy_all update_column update_columns perform_later \
+    perform_async deliver_now deliver_later";
 const MUTATORS: &str = "<< push pop shift unshift delete delete_at delete_if clear concat replace insert store update write read close \
     rewind gets next puts print add prepend append freeze call each scan_until skip getch";
 
@@ -68,7 +74,8 @@ pub fn pure(index: &Index, root: &Path) -> Expr {
     let methods = index
         .methods
         .iter()
-        .filter(|method| takes_nothing(method) && !method.name.ends_with('!') && is_pure(index, method, 2));
+        .filter(|method| !method.name.ends_with('!') && !is_among(ACTIONS, &method.name))
+        .filter(|method| takes_nothing(method) && is_pure(index, method, 2));
     Expr::Array(
         methods
             .map(|method| Expr::Str(format!("{}:{}", root.join(&index.files[method.file].path).display(), method.line)))
@@ -101,7 +108,8 @@ pub fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
                 || call.name == "[]="
                 || call.name.ends_with('=') && call.dotted;
             let callee = || index.callee(method, call).filter(|_| call.is_on_self() && depth > 0);
-            mutates && call.receiver.as_ref().is_none_or(is_state)
+            is_among(LASTING, call.name.trim_end_matches('!'))
+                || mutates && call.receiver.as_ref().is_none_or(is_state)
                 || callee().is_some_and(|id| !is_pure(index, &index.methods[id], depth - 1))
         }
         _ => false,

@@ -125,7 +125,8 @@ pub fn poorness(knowledge: &Knowledge, method: MethodId, program: &Program, repl
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
     let is_idle =
         knowledge.facts.rails.is_none() && knowledge.goals.skips_iterations(method, |goal| reply.hits.has(goal));
-    let is_blank = u8::from(reply.blank || is_idle || reply.class.as_deref() == Some("Enumerator"));
+    let finds_nothing = reply.unfound.is_some() && !crate::rails::is_declared(&knowledge.index.methods[method]);
+    let is_blank = u8::from(reply.blank || finds_nothing || is_idle || reply.class.as_deref() == Some("Enumerator"));
     let lacks_block = reply.rescued.as_ref().is_some_and(|error| error.is_accidental("LocalJumpError"));
     let outcome = if lacks_block { 4 } else { is_blank * BLANK_POORNESS + u8::from(is_idle && reply.blank) };
     u8::from(reply.error.is_some()) * RAISING_POORNESS

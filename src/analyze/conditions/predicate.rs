@@ -52,6 +52,10 @@ pub fn worded(subject: Term, name: &str, object: &str) -> Claim {
         ("size", _) if rest.is_empty() && object.is_empty() => Claim::does(subject, "have", "content"),
         ("none", _) if rest.is_empty() => Claim::is(subject, "empty"),
         ("success", _) if rest.is_empty() => Claim::is(subject, "successful"),
+        ("future" | "past", _) if rest.is_empty() => Claim::is(subject, &format!("in the {first}")),
+        (_, _) if first.ends_with("ed") && matches!(rest, "at" | "on") && object.is_empty() => {
+            Claim::is(subject, first)
+        }
         ("equal", _) if object.is_empty() => Claim::is(subject, "the same object"),
         _ if subject.words == name
             || ["sub", "super"].iter().any(|start| name.strip_prefix(start) == Some(&subject.words)) =>

@@ -9,7 +9,7 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     match atom.call().map(|call| (call.name.as_str(), call.receiver.as_ref())) {
         Some(("nil?", Some(subject))) => Some(of(scope.term(subject)?, "present", "nil").negated()),
         Some(("blank?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank").negated()),
-        Some(("present?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank")),
+        Some(("present?" | "presence", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank")),
         Some(("block_given?", _)) => Some(of(Term::named("a block".into()), "given", "not given")),
         _ => scope
             .term(atom)

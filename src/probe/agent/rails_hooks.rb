@@ -99,6 +99,7 @@ module WhenwithAgent
       # A mailer's method runs only once its message is asked for.
       def attempt(target)
         super(-> { target.call.tap { |result| result.message if RailsHooks.delivery?(result) } })
+        @reply[:unfound] = RailsResults.unfound(@result) if %w[scan trace learn].include?(@mode)
       end
 
       def end_run
@@ -157,6 +158,7 @@ module WhenwithAgent
     module Listing
       def of(object)
         return [] if Module === object && RailsDatabase.used? && object < ActiveRecord::Base
+        return [] if defined?(ActionController::Parameters) && ActionController::Parameters === object
         return stated(%i[subject to]) if MAILS.include?(Reflect.public_name(Reflect.object(object, :class)))
 
         RailsRun.record?(object) ? stated(RailsRun.columns(object.class)) : super

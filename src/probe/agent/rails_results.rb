@@ -16,6 +16,13 @@ module WhenwithAgent
         RailsDatabase.used? && ActiveRecord::Relation === result && result.loaded? ? membership(result) : []
       end
 
+      # The model of a relation that finds nothing.
+      def unfound(result)
+        result.klass.name if RailsDatabase.used? && ActiveRecord::Relation === result && result.none?
+      rescue StandardError
+        nil
+      end
+
       private
 
       def masked(text)

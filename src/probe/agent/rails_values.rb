@@ -7,7 +7,7 @@ module WhenwithAgent
                 /password/ => 'correct-horse-9', /file_?name/ => 'notes.txt', /host/ => 'example.com',
                 /locale|language/ => 'en', /currency/ => 'USD' }.freeze
     BY_TYPE = { integer: [1, 0, 2, 50, 100], float: [2.5, 0.0], decimal: [10, 0], boolean: [true, false] }.freeze
-    DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15]].freeze
+    DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15], [2023, 1, 10], [2024, 5, 16], [2025, 9, 20]].freeze
     LONGEST_NOUN = 16
 
     def self.source(value)

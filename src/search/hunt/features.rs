@@ -39,6 +39,9 @@ impl Hunt {
         if reply.error.as_ref().is_some_and(|error| error.is_accidental("SystemStackError")) {
             return Vec::new();
         }
+        if self.anchor.as_ref().is_some_and(|(anchor, _)| crate::search::rails::doubles_a_record(program, anchor)) {
+            return Vec::new();
+        }
         let goals = reply.hits.goals();
         if !is_sound(knowledge, self.method, program, reply)
             || pool.is_isolating && !is_lifelike(knowledge, pool, program)

@@ -115,6 +115,9 @@ impl Hunt {
         let taps = self.ranked(knowledge, pool, open, reply);
         let focus = self.focus(knowledge, open, &reply.hits);
         let is_usual = self.anchor.as_ref().is_none_or(|(anchor, _)| anchor == program);
+        if is_usual {
+            self.seek_rows(knowledge, pool, program, reply);
+        }
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = inventor.repairs(program, reply);
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {

@@ -87,6 +87,8 @@ pub struct Hunt {
     isolating: Vec<Program>,
     /// A program has changed what no spec could put back, which a scan does not show.
     has_leaked: bool,
+    /// The method has given a relation that finds nothing.
+    seeks_rows: bool,
     tried: HashSet<u64>,
     answered: HashSet<u64>,
     /// Queued programs that are to be learnt from, whatever they meet.
@@ -136,13 +138,14 @@ impl Hunt {
             pending: VecDeque::new(),
             isolating: Vec::new(),
             has_leaked: false,
+            seeks_rows: false,
             tried: HashSet::new(),
             answered: HashSet::new(),
             curious: HashSet::new(),
             asked: 0,
             last_phase: None,
             clues: clues::Clues::default(),
-            nudges: nudging::Nudges::new(),
+            nudges: nudging::Nudges::default(),
             guesses: 0,
             aims: BTreeMap::new(),
             isolated: BTreeMap::new(),
@@ -296,6 +299,7 @@ impl Hunt {
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && !self.is_turning()
+            && !self.has_first_nudges()
             && entered.all(is_done)
             && self.unentered(knowledge, open).is_empty()
     }
@@ -347,7 +351,7 @@ impl Hunt {
     fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
         let worth = |known: u8| match known {
             RAISING_POORNESS.. => 120,
-            BLANK_POORNESS.. if knowledge.facts.rails.is_none() => LIVELINESS_COST,
+            BLANK_POORNESS.. if knowledge.facts.rails.is_none() || self.seeks_rows => LIVELINESS_COST,
             _ => 30,
         };
         program.sequel.is_none()
@@ -377,6 +381,7 @@ impl Hunt {
             }
             let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
             self.pending.extend(edges);
+            self.start_from_cases(knowledge, pool, program);
             self.entries.iter_mut().for_each(|entry| {
                 entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised)
             });

@@ -2,43 +2,109 @@
 
 use super::{Feature, Hunt, fingerprint};
 use crate::goals::GoalId;
+use crate::probe::Reply;
 use crate::ruby::MethodId;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
 use std::collections::{BTreeMap, VecDeque};
 
-const MOST_PER_GOAL: usize = 12;
+/// For one goal: of the first program that stands next to it, and of each later one that has got further on its way.
+const MOST_PER_BASE: [usize; 4] = [12, 6, 6, 6];
 
-/// For each goal that a search has come next to, the nudges that it has yet to run.
-pub type Nudges = BTreeMap<GoalId, VecDeque<Program>>;
+#[derive(Default)]
+pub struct Nudges {
+    /// These are for no goal.
+    first: Vec<Program>,
+    for_goals: BTreeMap<GoalId, Turn>,
+}
+
+#[derive(Default)]
+struct Turn {
+    waiting: VecDeque<Program>,
+    /// The entries that have been nudged.
+    bases: Vec<usize>,
+}
 
 impl Hunt {
     /// The next one for each goal that is one step away.
     pub(super) fn nudged(&mut self, knowledge: &Knowledge, pool: &Pool) -> Vec<Program> {
-        let mut found = Vec::new();
-        for (aim, entry) in
-            knowledge.facts.rails.iter().flat_map(|_| self.frontier(knowledge, pool)).collect::<Vec<_>>()
-        {
+        let mut found = std::mem::take(&mut self.nudges.first);
+        found.retain(|program| self.tried.insert(fingerprint(program)));
+        let frontier = if knowledge.facts.rails.is_some() { self.frontier(knowledge, pool) } else { Vec::new() };
+        for (aim, entry) in frontier {
             let Feature::Goal(goal) = aim else { continue };
-            let site = knowledge.goals.site(goal);
-            if !site
-                .method
-                .is_some_and(|method| self.answers_for(knowledge, method) || self.has_as_hook(knowledge, method))
-            {
-                continue;
+            let is_own = |method| self.answers_for(knowledge, method) || self.has_as_hook(knowledge, method);
+            if knowledge.goals.site(goal).method.is_some_and(is_own) {
+                let mut turn = self.nudges.for_goals.remove(&goal).unwrap_or_default();
+                found.extend(self.next_nudge(knowledge, pool, goal, entry, &mut turn));
+                self.nudges.for_goals.insert(goal, turn);
             }
-            let mut queue = self.nudges.remove(&goal).unwrap_or_else(|| {
-                let program = self.entries[entry].program.clone();
-                let mut inventor = self.inventor(knowledge, pool, 0, Vec::from_iter(site.method));
-                let mut nudges = inventor.nudges(&program, &knowledge.deciders(site));
-                nudges.retain(|nudge| inventor.could_run(nudge));
-                nudges.into_iter().filter(|it| !self.tried.contains(&fingerprint(it))).take(MOST_PER_GOAL).collect()
-            });
-            found.extend(std::iter::from_fn(|| queue.pop_front()).find(|it| self.tried.insert(fingerprint(it))));
-            self.nudges.insert(goal, queue);
         }
         found
+    }
+
+    pub(super) fn has_first_nudges(&self) -> bool {
+        !self.nudges.first.is_empty()
+    }
+
+    /// A relation that finds nothing would find nothing with any condition left out.
+    pub(super) fn seek_rows(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
+        let Some(class) = reply.unfound.as_ref().filter(|_| !self.seeks_rows) else { return };
+        self.seeks_rows = true;
+        let with_rows = self.inventor(knowledge, pool, 0, Vec::new()).with_row_of(program, class);
+        self.nudges.first.extend(with_rows);
+    }
+
+    /// Callbacks and validations run on what a model's own first record does not show.
+    pub(super) fn start_from_cases(&mut self, knowledge: &Knowledge, pool: &Pool, usual: &Program) {
+        let method = &knowledge.index.methods[self.method];
+        if crate::rails::is_declared(method) && method.name == "save" {
+            let cases = self.inventor(knowledge, pool, 0, Vec::new()).cases(Some(usual));
+            self.nudges.first.extend(cases.into_iter().flat_map(|cases| cases.programs));
+        }
+    }
+
+    fn next_nudge(
+        &mut self,
+        knowledge: &Knowledge,
+        pool: &Pool,
+        goal: GoalId,
+        entry: usize,
+        turn: &mut Turn,
+    ) -> Option<Program> {
+        loop {
+            if let Some(next) =
+                std::iter::from_fn(|| turn.waiting.pop_front()).find(|it| self.tried.insert(fingerprint(it)))
+            {
+                return Some(next);
+            }
+            let most = *MOST_PER_BASE.get(turn.bases.len())?;
+            let base = if turn.bases.is_empty() { entry } else { self.further_base(knowledge, goal, &turn.bases)? };
+            let (site, program) = (knowledge.goals.site(goal), self.entries[base].program.clone());
+            let mut inventor = self.inventor(knowledge, pool, 0, Vec::from_iter(site.method));
+            let mut nudges = inventor.nudges(&program, &knowledge.deciders(site));
+            nudges.retain(|nudge| inventor.could_run(nudge));
+            nudges.retain(|nudge| !self.tried.contains(&fingerprint(nudge)));
+            // What has got further has its rows, and lacks only the right values in them.
+            nudges.sort_by_key(|nudge| !turn.bases.is_empty() && nudge.steps.len() != program.steps.len());
+            turn.waiting = nudges.into_iter().take(most).collect();
+            turn.bases.push(base);
+        }
+    }
+
+    /// The latest entry that comes to the goal's test by a way which none of the bases has taken.
+    fn further_base(&self, knowledge: &Knowledge, goal: GoalId, bases: &[usize]) -> Option<usize> {
+        let (site, length) = (knowledge.goals.site(goal), |at: &usize| self.entries[*at].trace.goals().count());
+        let is_further = |at: &usize| {
+            let entry = &self.entries[*at];
+            let is_new = |goal| bases.iter().all(|base| !self.entries[*base].trace.has(goal));
+            entry.is_sound
+                && site.goals().any(|goal| entry.trace.has(goal))
+                && entry.trace.goals().any(is_new)
+                && bases.iter().all(|base| length(base) <= length(at))
+        };
+        (0..self.entries.len()).rfind(is_further)
     }
 
     /// Whether it is a private method beside this one that only Rails calls, as a callback or a filter is.

@@ -249,6 +249,10 @@ impl<'a> Inventor<'a> {
             // The macros that seem to declare them may mean something else.
             (None, members) if !members.is_empty() && (!recipes.is_empty() || !self.dice.percent(self.heat / 2)) => {
                 let member = |(name, by_keyword): (&str, bool)| {
+                    let record = self.knowledge.delegates(class).then(|| self.record_named(name, depth + 1)).flatten();
+                    if let Some((record, value)) = record.and_then(|it| crate::rails::Record::of(&it).zip(Some(it))) {
+                        return Arg { name: record.factory, ..Arg::positional(value) };
+                    }
                     let delegate = self.knowledge.delegates(class).then(|| self.delegate(class)).flatten();
                     let shape = self.knowledge.attribute(class, name);
                     let value = delegate.unwrap_or_else(|| self.named_value(name, &shape, depth + 1));

@@ -38,7 +38,7 @@ impl Inventor<'_> {
         let mut fields = Vec::new();
         for name in permitted.iter().filter(|name| is_needed(name) || **name == permitted[0]) {
             let attribute = model.and_then(|model| model.attributes.iter().find(|it| it.name == *name));
-            let usual = attribute.and_then(|it| it.values.first()?.literal());
+            let usual = attribute.and_then(|it| it.values.get(1).or(it.values.first())?.literal());
             fields.push((
                 Expr::sym(name),
                 usual.unwrap_or_else(|| self.named_value(name, &self.knowledge.named(name), 1)),

@@ -53,8 +53,8 @@ impl Read<'_> {
             }
         }
         let is_moment = matches!(usual, Some(Expr::Call(_)));
-        values.extend(literals(attribute).take(if attribute.closed || is_moment { MOST_VALUES } else { 1 }));
-        values.truncate(MOST_VALUES);
+        values.extend(literals(attribute).take(if attribute.closed || is_moment { usize::MAX } else { 1 }));
+        values.truncate(MOST_VALUES + usize::from(is_moment) * 2);
         values.extend(attribute.null.then_some(Expr::Nil));
         values
     }
@@ -90,7 +90,7 @@ impl Inventor<'_> {
             found.extend(values.map(|value| model.given(record.clone(), &attribute.name, value)));
         }
         if let Some(association) = read.association(model) {
-            let relatives = self.relatives(model, association, known).into_iter();
+            let relatives = self.relatives(model, association, read, known).into_iter();
             found.extend(relatives.map(|value| record.clone().with(&association.name, value)));
         }
         if ["new_record", "persisted", "id"].contains(&read.name) && depth == MOST_DEPTH {
@@ -105,8 +105,8 @@ impl Inventor<'_> {
         found
     }
 
-    /// A record that is known, or for a parent that the factory leaves out a new one.
-    fn relatives(&mut self, model: &Model, association: &Association, known: &[Known]) -> Vec<Expr> {
+    /// A record that is known, or a new one: of a parent that the factory leaves out, or of another class that it may be.
+    fn relatives(&mut self, model: &Model, association: &Association, read: Read, known: &[Known]) -> Vec<Expr> {
         let fitting = known.iter().filter(|(_, own)| self.is_kind_of(own, &association.class));
         let mut found: Vec<Expr> = fitting.map(|(name, _)| name.clone()).collect();
         if association.many {
@@ -115,6 +115,15 @@ impl Inventor<'_> {
         if association.parent && !model.requires(association) {
             found.extend(self.record(&association.class, MOST_DEPTH));
         }
+        let classes = read.deciders.values.iter().map(Expr::to_string).collect::<Vec<_>>();
+        let is_other = |other: &&Model| {
+            let owns = |it: &Association| it.class == model.name && it.inverse.as_ref() == Some(&association.name);
+            let is_named = classes.contains(&other.name) && self.is_kind_of(other, &association.class);
+            other.name != association.class
+                && (is_named || read.is_beside("is_a") && other.associations.iter().any(owns))
+        };
+        let others: Vec<&Model> = self.application().into_iter().flat_map(|it| &it.models).filter(is_other).collect();
+        found.extend(others.into_iter().take(MOST_VALUES).filter_map(|other| self.record(&other.name, MOST_DEPTH)));
         found
     }
 

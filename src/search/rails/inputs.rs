@@ -72,25 +72,33 @@ impl<'a> Inventor<'a> {
         if let Some(params) = name.ends_with(PARAMS).then(|| self.permitted_params()).flatten() {
             return Some(params);
         }
-        let Some(class) = application.class_named(&method.owner, stem).or_else(|| self.class_in_role(stem)) else {
-            return self.field_named(application.model(&method.owner)?, name);
+        let own = self.own_model();
+        let class = application.class_named(own.map_or(&method.owner, |model| &model.name), stem);
+        let Some(class) = class.or_else(|| self.class_in_role(stem)) else {
+            return self.field_named(own?, name);
         };
         let record = self.record(class, depth)?;
         let one = if stem == name { record } else { record.send("id", []) };
         Some(if noun != stem || name.ends_with("_ids") { Expr::Array(vec![one]) } else { one })
     }
 
-    /// The model behind a name that says only what its record is there for: a user, or what a policy or a presenter is of.
-    fn class_in_role(&self, name: &str) -> Option<&'a str> {
+    /// The method's class, or the model that this is named for, as a policy, a presenter or a query is.
+    fn own_model(&self) -> Option<&'a Model> {
         let (application, owner) = (self.application()?, &self.knowledge.index.methods[self.method].owner);
-        if application.model(owner).is_some_and(|own| own.attributes.iter().any(|it| it.name == name)) {
-            return None;
-        }
-        if english::is_among(PEOPLE, name.rsplit('_').next()?) {
-            return application.model(self.user_class()).map(|model| model.name.as_str());
-        }
-        let own = english::snake_case(english::base_name(owner));
-        application.class_named(owner, own.rsplit_once('_').filter(|_| english::is_among(SUBJECTS, name))?.0)
+        let name = english::snake_case(english::base_name(owner));
+        let about = || application.class_named(owner, name.rsplit_once('_').filter(|it| it.1 != "controller")?.0);
+        application.model(owner).or_else(|| application.model(about()?))
+    }
+
+    /// The model behind a name that says only what its record is there for.
+    fn class_in_role(&self, name: &str) -> Option<&'a str> {
+        let (own, owner) = (self.own_model(), &self.knowledge.index.methods[self.method].owner);
+        let model = match name.rsplit('_').next()? {
+            _ if own.is_some_and(|own| own.attributes.iter().any(|it| it.name == name)) => None,
+            role if english::is_among(PEOPLE, role) => self.application()?.model(self.user_class()),
+            _ => own.filter(|own| own.name != *owner && english::is_among(SUBJECTS, name)),
+        };
+        model.map(|model| model.name.as_str())
     }
 
     /// A value for one of the model's attributes, or several of them as a form would send them.

@@ -4,7 +4,7 @@ use super::inputs::MOST_DEPTH;
 use crate::code::Expr;
 use crate::rails::{Association, CREATE, Model, Record};
 use crate::search::program::{self, own_variable};
-use crate::search::{Inventor, Program, RECEIVER, variable};
+use crate::search::{Inventor, Program, RECEIVER, is_stand_in, variable};
 
 /// A record as a program can refer to it.
 pub(super) type Known<'a> = (Expr, &'a Model);
@@ -16,6 +16,12 @@ fn named(program: &Program) -> Vec<(String, &Expr)> {
     let own = own.map(|arg| (own_variable(arg), &arg.value));
     let receiver = program.receiver.iter().map(|receiver| (RECEIVER.to_owned(), receiver));
     own.chain(receiver).chain(program.args.iter().map(|arg| (variable(arg), &arg.value))).collect()
+}
+
+/// Whether a stand-in has the place of one of the usual program's records.
+pub fn doubles_a_record(program: &Program, usual: &Program) -> bool {
+    let records = named(usual).into_iter().filter(|(_, value)| Record::of(value).is_some());
+    records.into_iter().any(|(name, _)| named(program).iter().any(|(own, value)| *own == name && is_stand_in(value)))
 }
 
 /// How a step refers to the input of that name, which the call or the receiver's constructor is given.
@@ -77,6 +83,13 @@ impl<'a> Inventor<'a> {
             }
         }
         (row.attributes.len() >= fewest).then_some(row)
+    }
+
+    /// The program with a row of the class, among the children of its records where it can be.
+    pub fn with_row_of(&mut self, program: &Program, class: &str) -> Option<Program> {
+        let (model, records) = (self.application()?.model(class)?, self.known(program));
+        let row = self.joining_row(model, &records, 1).or_else(|| self.joining_row(model, &[], 0))?;
+        super::changes::with_step(program, row.into())
     }
 
     /// The rows that would put one of the records among the children of another, where a third model joins the two.

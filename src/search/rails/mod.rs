@@ -14,4 +14,5 @@ mod nudges;
 mod requests;
 mod witnesses;
 
+pub use links::doubles_a_record;
 pub use requests::simpler_requests;

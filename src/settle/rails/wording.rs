@@ -3,7 +3,7 @@
 use crate::code::Expr;
 use crate::english;
 use crate::rails::{BUILD, ID, PARAMS, Record, fixture};
-use crate::search::{Program, RECEIVER};
+use crate::search::{Program, RECEIVER, collaborator_behind, parameter_behind};
 
 pub(super) const NO_USER: &str = "no one is signed in";
 pub(super) const LACKS_PERMISSION: &str = "the user lacks permission";
@@ -22,7 +22,12 @@ pub fn noun(value: &Expr) -> Option<String> {
         let details: Vec<String> = own
             .map(|(name, value)| match quality(name, value) {
                 Some(quality) => format!("that is {quality}"),
-                None => format!("{} {}", is_of(name, "whose"), crate::settle::nouns::noun(value)),
+                None => match value {
+                    Expr::Array(items) if items.len() == 1 && name_of(&items[0]).is_some() => {
+                        format!("whose {} include {}", english::words(name), crate::settle::nouns::noun(&items[0]))
+                    }
+                    _ => format!("{} {}", is_of(name, "whose"), crate::settle::nouns::noun(value)),
+                },
             })
             .take(2)
             .collect();
@@ -49,7 +54,9 @@ pub fn noun(value: &Expr) -> Option<String> {
 fn name_of(value: &Expr) -> Option<String> {
     match value {
         Expr::Name(name) if name == RECEIVER => Some("this one".into()),
-        Expr::Name(name) => Some(format!("the {}", english::words(name.strip_prefix("arg_")?))),
+        Expr::Name(name) => {
+            Some(format!("the {}", english::words(parameter_behind(value).or(collaborator_behind(name))?)))
+        }
         Expr::Call(call) if call.args.is_empty() => {
             Some(format!("{}'s {}", name_of(call.receiver.as_ref()?)?, english::words(&call.name)))
         }
