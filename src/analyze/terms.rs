@@ -210,6 +210,9 @@ impl<'a> Scope<'a> {
                 let words = format!("{} {operator} {other}", owner.words);
                 Some(Term { is_worked_out: true, steps: 2, setup: owner.setup, ..Term::named(words) })
             }
+            (_, [object]) if name.ends_with("_of") || name.ends_with("_for") => {
+                owner.derive(format!("{} {}", words(name), self.term(object)?.words))
+            }
             ("exitstatus", []) => owner.derive("exit status".into()),
             ("abs", []) => owner.derive(format!("absolute {}", owner.words)),
             (_, []) if is_reader && !name.starts_with("to_") => {

@@ -9,7 +9,7 @@ mod selection;
 mod sources;
 mod spec_path;
 mod spelled_path;
-mod uses;
+pub mod uses;
 mod zone;
 
 use std::collections::BTreeSet;

@@ -9,7 +9,7 @@ use crate::outline::{self, Row};
 use crate::project::Project;
 use crate::ruby::MethodDef;
 use crate::rules::Rules;
-use crate::search::{self, Finding, Knowledge, Program, Progress, Purpose, RECEIVER, Stub, Witness};
+use crate::search::{self, Finding, Program, Progress, Purpose, RECEIVER, Stub, Witness};
 use crate::survey::{Record, Survey};
 use serde::Serialize;
 
@@ -69,10 +69,11 @@ pub fn explain(
     let searcher = harness.searcher()?;
     super::unloadable::failure(&draft, &searcher.facts).map_or(Ok(()), Err)?;
     let texts = suite::texts(project, &specs);
-    let knowledge = Knowledge::new(index, &goals, &searcher.facts, &project.rules, &texts);
+    let plain = crate::rails::Plain::of(index, &searcher.facts);
+    let finder = super::Finder::new(index, &goals, &project.rules, &texts, &searcher.facts, plain.as_ref());
     let secrets = &crate::secrets::of(&project.root);
     let settings = crate::search::Settings { seed: options.seed, effort: options.effort, secrets, progress };
-    super::search(std::slice::from_mut(&mut draft), &knowledge, &searcher, &settings);
+    finder.search(std::slice::from_mut(&mut draft), &searcher, &settings);
 
     let finding = draft.findings.iter().find(|finding| finding.method == id).expect("each method has a finding");
     let (method, style) = (&index.methods[id], crate::house::style(project));

@@ -3,6 +3,7 @@
 mod check;
 mod draft;
 mod explain;
+mod finder;
 mod fit;
 mod harness;
 mod layout;
@@ -28,10 +29,11 @@ use crate::metadata::Metadata;
 use crate::probe::Facts;
 use crate::project::Project;
 use crate::ruby::Index;
-use crate::search::{self, Effort, Finding, Knowledge, Progress};
+use crate::search::{self, Effort, Finding, Progress};
 use crate::survey::{Record, Survey};
 use crate::{goals::Goals, rails, secrets};
 use draft::{Draft, Writer};
+use finder::Finder;
 use layout::Layout;
 use output::Output;
 
@@ -120,7 +122,8 @@ fn searched(
         return Ok(());
     }
 
-    let knowledge = Knowledge::new(index, &goals, &facts, &project.rules, &suite::texts(project, &specs));
+    let (texts, plain) = (suite::texts(project, &specs), rails::Plain::of(index, &facts));
+    let finder = Finder::new(index, &goals, &project.rules, &texts, &facts, plain.as_ref());
     let specs = suite::relevant(specs, &work);
     progress.step("running your specs", 0, 1);
     let tracer = (!specs.is_empty()).then(|| harness.tracer()).transpose()?;
@@ -132,7 +135,7 @@ fn searched(
     let (mut searcher, mut work) = (Some(searcher), work.into_iter().peekable());
     while let (Some(mut drafts), Some(pool)) = (work.next(), &searcher) {
         let early_checker = earliest_checker.take().or_else(|| harness.early_checker(&facts));
-        search(&mut drafts, &knowledge, pool, &settings);
+        finder.search(&mut drafts, pool, &settings);
         summary.executions = pool.executions();
         // The checks start processes of their own, and a project's memory is mostly its Ruby processes.
         searcher.take_if(|_| work.peek().is_none());
@@ -171,12 +174,4 @@ fn outlined(
     let changes = fit::all(&mut drafts, &writer, output, None);
     summary.add_changes(&drafts);
     Ok(output.commit(&drafts, changes, &writer)?)
-}
-
-fn search(drafts: &mut [Draft], knowledge: &Knowledge, pool: &crate::probe::Pool, settings: &search::Settings) {
-    let methods: Vec<_> = drafts.iter().flat_map(|draft| draft.methods.clone()).collect();
-    if !methods.is_empty() {
-        let mut findings = search::findings(&methods, knowledge, pool, settings).into_iter();
-        drafts.iter_mut().for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
-    }
 }

@@ -14,7 +14,7 @@ const WAITS: [&str; 4] = ["wait", "pop", "shift", "deq"];
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Facts {
-    pub(super) fatal: Option<(String, String, Option<String>)>,
+    pub fatal: Option<(String, String, Option<String>)>,
     pub version: String,
     pub classes: Vec<ClassFacts>,
     /// The files that did not load, each with the line and the error.

@@ -3,7 +3,6 @@
 use super::TestLevel;
 use super::records::{Record, fixture};
 use crate::code::Expr;
-use crate::english;
 use crate::value::Value;
 use serde::Deserialize;
 
@@ -188,18 +187,6 @@ impl Model {
 impl Application {
     pub fn model(&self, class: &str) -> Option<&Model> {
         self.models.iter().find(|model| model.name == class)
-    }
-
-    /// The model that a name in one of a class's methods stands for: `author`, `orders`, `new_order`.
-    pub fn class_named(&self, owner: &str, name: &str) -> Option<&str> {
-        let associations = self.model(owner).map_or(&[][..], |own| &own.associations);
-        let mut endings = [name].into_iter().chain(name.match_indices('_').map(|(at, _)| &name[at + 1..]));
-        endings.find_map(|ending| {
-            let noun = english::singular(ending);
-            let is_named = |it: &&Association| it.name == ending || english::singular(&it.name) == noun;
-            let named = || self.models.iter().find(|model| model.key == noun).map(|model| model.name.as_str());
-            associations.iter().find(is_named).map(|association| association.class.as_str()).or_else(named)
-        })
     }
 
     /// The model of a record, from a factory or a fixture.

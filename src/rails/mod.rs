@@ -4,7 +4,9 @@ mod boot;
 mod declared;
 mod facts;
 mod level;
+mod meanings;
 mod names;
+mod plain;
 mod records;
 mod support;
 
@@ -13,5 +15,6 @@ pub use declared::{VALID, declare, declared, is_declared};
 pub use facts::{Application, Association, Attribute, Model, Route, Rule};
 pub use level::TestLevel;
 pub use names::*;
+pub use plain::Plain;
 pub use records::{BUILD, CREATE, FORM, Record, STUB, burden, fixture, simpler};
 pub use support::{dress, files, missing_traits, warnings};

@@ -57,6 +57,7 @@ pub use program::{
     COLLABORATOR, FOLDER, Program, RECEIVER, RESULT, Stub, collaborator_behind, entering_folder, is_command, message,
     parameter_behind, path_in_folder, uncopied, variable,
 };
+pub use rails::finish;
 pub use repetition::{repeating, repetition};
 pub use steady::part_of;
 pub use stubs::{Answer, as_named, untapped};

@@ -6,7 +6,9 @@ use crate::english;
 use crate::ruby::{Kind, Node, Pattern};
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
-    let call = atom.call().filter(|call| matches!(call.name.as_str(), "==" | "!=" | "eql?" | "equal?" | "==="))?;
+    let call = atom
+        .call()
+        .filter(|call| matches!(call.name.as_str(), "==" | "!=" | "eql?" | "equal?" | "===" | "casecmp?"))?;
     let (left, [right]) = (call.receiver.as_ref()?, call.args.as_slice()) else { return None };
     if call.name == "===" {
         return matched_by(scope, &scope.term(right)?, std::slice::from_ref(left));

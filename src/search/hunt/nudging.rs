@@ -53,7 +53,7 @@ impl Hunt {
         let Some(class) = reply.unfound.as_ref().filter(|_| !self.seeks_rows) else { return };
         self.seeks_rows = true;
         let with_rows = self.inventor(knowledge, pool, 0, Vec::new()).with_row_of(program, class);
-        self.nudges.first.extend(with_rows);
+        self.nudges.first.extend(with_rows.into_iter().flatten());
     }
 
     /// Callbacks and validations run on what a model's own first record does not show.

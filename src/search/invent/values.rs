@@ -322,6 +322,9 @@ impl Inventor<'_> {
     }
 
     pub(super) fn under_key(&mut self, hash: &Shape, key: &Expr, depth: usize) -> Expr {
+        if let Some(field) = key.text().and_then(|name| self.record_named(name, depth + 1)) {
+            return field;
+        }
         let shape = self.knowledge.under_key(hash, key);
         // After `name = name[:name]`, a value seems to hold itself without end.
         let is_nested = shape.name == hash.name && key.text() == Some(&hash.name) && !shape.keys.is_empty();

@@ -10,9 +10,6 @@ use std::collections::BTreeMap;
 
 pub(super) const MOST_DEPTH: usize = 2;
 const MOST_FILLED: usize = 4;
-const PEOPLE: &str =
-    "actor viewer performer requester author owner creator editor approver reviewer assignee inviter by";
-const SUBJECTS: &str = "record object obj model resource";
 
 impl<'a> Inventor<'a> {
     pub(super) fn application(&self) -> Option<&'a Application> {
@@ -72,33 +69,12 @@ impl<'a> Inventor<'a> {
         if let Some(params) = name.ends_with(PARAMS).then(|| self.permitted_params()).flatten() {
             return Some(params);
         }
-        let own = self.own_model();
-        let class = application.class_named(own.map_or(&method.owner, |model| &model.name), stem);
-        let Some(class) = class.or_else(|| self.class_in_role(stem)) else {
-            return self.field_named(own?, name);
+        let Some(class) = application.class_meant(&method.owner, stem) else {
+            return self.field_named(application.model_behind(&method.owner)?, name);
         };
         let record = self.record(class, depth)?;
         let one = if stem == name { record } else { record.send("id", []) };
         Some(if noun != stem || name.ends_with("_ids") { Expr::Array(vec![one]) } else { one })
-    }
-
-    /// The method's class, or the model that this is named for, as a policy, a presenter or a query is.
-    fn own_model(&self) -> Option<&'a Model> {
-        let (application, owner) = (self.application()?, &self.knowledge.index.methods[self.method].owner);
-        let name = english::snake_case(english::base_name(owner));
-        let about = || application.class_named(owner, name.rsplit_once('_').filter(|it| it.1 != "controller")?.0);
-        application.model(owner).or_else(|| application.model(about()?))
-    }
-
-    /// The model behind a name that says only what its record is there for.
-    fn class_in_role(&self, name: &str) -> Option<&'a str> {
-        let (own, owner) = (self.own_model(), &self.knowledge.index.methods[self.method].owner);
-        let model = match name.rsplit('_').next()? {
-            _ if own.is_some_and(|own| own.attributes.iter().any(|it| it.name == name)) => None,
-            role if english::is_among(PEOPLE, role) => self.application()?.model(self.user_class()),
-            _ => own.filter(|own| own.name != *owner && english::is_among(SUBJECTS, name)),
-        };
-        model.map(|model| model.name.as_str())
     }
 
     /// A value for one of the model's attributes, or several of them as a form would send them.

@@ -85,11 +85,16 @@ impl<'a> Inventor<'a> {
         (row.attributes.len() >= fewest).then_some(row)
     }
 
-    /// The program with a row of the class, among the children of its records where it can be.
-    pub fn with_row_of(&mut self, program: &Program, class: &str) -> Option<Program> {
+    /// The program with a row of the class, among the children of its records where it can be, and then with no filters.
+    pub fn with_row_of(&mut self, program: &Program, class: &str) -> Option<[Program; 2]> {
         let (model, records) = (self.application()?.model(class)?, self.known(program));
         let row = self.joining_row(model, &records, 1).or_else(|| self.joining_row(model, &[], 0))?;
-        super::changes::with_step(program, row.into())
+        let with_row = super::changes::with_step(program, row.into())?;
+        let mut unfiltered = with_row.clone();
+        for arg in unfiltered.args.iter_mut().filter(|arg| matches!(arg.value, Expr::Hash(_))) {
+            arg.value = Expr::Hash(Vec::new());
+        }
+        Some([with_row, unfiltered])
     }
 
     /// The rows that would put one of the records among the children of another, where a third model joins the two.

@@ -14,5 +14,6 @@ mod nudges;
 mod requests;
 mod witnesses;
 
+pub use level::finish;
 pub use links::doubles_a_record;
 pub use requests::simpler_requests;

@@ -1,7 +1,7 @@
 //! A controller's action as a request: who sends it, for which record, and with what params.
 
 use crate::code::{Arg, Call, Expr};
-use crate::rails::{CREATE, FORM, ID, Model, PARAMS, Record, Route, USER};
+use crate::rails::{Application, CREATE, FORM, ID, Model, PARAMS, Record, Route, USER};
 use crate::ruby::Node;
 use crate::search::{Inventor, Program};
 
@@ -158,8 +158,8 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    pub(super) fn user_class(&self) -> &'a str {
-        self.application().and_then(|application| application.devise.as_deref()).unwrap_or("User")
+    fn user_class(&self) -> &'a str {
+        self.application().map_or("", Application::user_class)
     }
 
     /// The foreign keys that a form would send. Its user is the one who is signed in.
