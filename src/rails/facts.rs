@@ -96,6 +96,8 @@ pub struct Rule {
 pub struct Attribute {
     pub name: String,
     pub values: Vec<Value>,
+    /// Whether the last of `values` is the one that the factory gives.
+    pub ends_with_usual: bool,
     /// Whether it can be nil, and is not as the factory makes it.
     pub null: bool,
     /// Whether `values` are all that it can hold.
@@ -143,7 +145,18 @@ pub struct Route {
     pub model: Option<String>,
 }
 
+impl Attribute {
+    /// One that goes with the usual values of the others.
+    pub fn usual(&self) -> Option<Expr> {
+        if self.ends_with_usual { self.values.last() } else { self.values.first() }?.literal()
+    }
+}
+
 impl Model {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
     /// The record with an attribute set, by a trait where its factory has one for that state.
     pub fn given(&self, record: Record, name: &str, value: Expr) -> Record {
         let is_state = self.attributes.iter().any(|attribute| attribute.name == name && attribute.closed);

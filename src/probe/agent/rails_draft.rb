@@ -11,13 +11,14 @@ module WhenwithAgent
     def initialize(model, factories)
       @model = model
       @blueprint = RailsBlueprint.new(model, factories)
+      @guessed = []
     end
 
     def repair
       @blueprint.start
       ATTEMPTS.times do
         blamed = attempt or return polish
-        return false unless blamed.any? { |name| @blueprint.advance(name) } || @blueprint.advance_any
+        return false unless blamed.any? { |name| @blueprint.advance(name) } || guess || @blueprint.advance_any
       end
       false
     end
@@ -39,7 +40,25 @@ module WhenwithAgent
     end
 
     def blamed(error)
-      ActiveRecord::RecordInvalid === error ? error.record.errors.to_hash.keys : [@failure[COLUMN, 1]]
+      keys = ActiveRecord::RecordInvalid === error ? error.record.errors.to_hash.keys : [@failure[COLUMN, 1]]
+      @is_of_whole = keys.include?(:base)
+      keys
+    end
+
+    # An error of the whole record blames no attribute, so those that the model's own validations read get their turn.
+    def guess
+      return false unless @is_of_whole
+
+      missing, given = validated.partition { |name| !@blueprint.names.include?(name) }
+      @guessed |= missing
+      (missing + given).any? { |name| @blueprint.advance(name) }
+    end
+
+    def validated
+      checks = @model._validate_callbacks.map { |callback| callback.try(:raw_filter) || callback.filter }
+      code = checks.map { |check| Symbol === check ? @model.instance_method(check) : check }
+      called = code.filter_map { |check| RubyVM::InstructionSequence.of(check)&.to_a }.inspect.scan(/\w+/)
+      called & RailsRun.columns(@model)
     end
 
     def judge(record)
@@ -51,6 +70,7 @@ module WhenwithAgent
     def polish
       @blueprint.save_parents
       @blueprint.reload if @stale
+      (@guessed & @blueprint.names).each { |name| @blueprint.without(name) { !attempt } }
       self_assigned.each { |name| @blueprint.without(name) { !attempt { |stored| stored.public_send(name) } } }
       true
     end

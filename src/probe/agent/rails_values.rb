@@ -8,6 +8,7 @@ module WhenwithAgent
                 /locale|language/ => 'en', /currency/ => 'USD' }.freeze
     BY_TYPE = { integer: [1, 0, 2, 50, 100], float: [2.5, 0.0], decimal: [10, 0], boolean: [true, false] }.freeze
     DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15], [2023, 1, 10], [2024, 5, 16], [2025, 9, 20]].freeze
+    BIRTHDAYS = [[1990, 3, 1], [2015, 3, 1], [1950, 3, 1], [1990, 5, 15]].freeze
     LONGEST_NOUN = 16
 
     def self.source(value)
@@ -70,7 +71,7 @@ module WhenwithAgent
     def usual
       case @type
       when :string, :text then texts
-      when :date then DAYS.map { |day| Date.new(*day) }
+      when :date then (@name.match?(/born|birth|\Adob\z/) ? BIRTHDAYS : DAYS).map { |day| Date.new(*day) }
       when :datetime then DAYS.map { |day| Time.utc(*day, 12) }
       else BY_TYPE.fetch(@type, [])
       end

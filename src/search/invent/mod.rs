@@ -129,6 +129,7 @@ impl<'a> Inventor<'a> {
             program.block = Some(self.block_value(self.method, 0));
         }
         self.change_surroundings(&mut program);
+        self.sign_in_to_view(&mut program);
         Some(program)
     }
 

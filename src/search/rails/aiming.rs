@@ -58,6 +58,13 @@ impl<'a> Inventor<'a> {
         parents.map(|parent| self.weight_of_parent(parent, mentions)).fold(mentions.of_attributes(model), f32::max)
     }
 
+    /// A value for the column that one of the method's look-ups compares this parameter with.
+    pub(super) fn compared_in_query(&self, name: &str) -> Option<Expr> {
+        let calls = self.knowledge.calls_in(&[self.method]).into_iter();
+        let (column, _) = calls.filter_map(keys_sought).flatten().find(|(_, value)| value.variable() == Some(name))?;
+        self.application()?.models.iter().find_map(|model| model.attribute(column))?.values.first()?.literal()
+    }
+
     /// Programs with a row that one of the method's look-ups by its arguments or its receiver would find.
     pub fn with_rows_found(&mut self, program: &Program, method: MethodId) -> Vec<Program> {
         let mut calls = Vec::new();
@@ -90,7 +97,7 @@ impl<'a> Inventor<'a> {
                 if let Some(given) =
                     given.filter(|it| it.is_scalar() && model.attributes.iter().any(|it| it.name == name))
                 {
-                    (row, is_linked) = (row.with(name, given), true);
+                    (row, is_linked) = (row.with(name, as_sought(given, value)), true);
                 }
                 continue;
             };
@@ -165,10 +172,21 @@ fn keys_sought(call: &Call) -> Option<Vec<(&str, &Node)>> {
     Some(pairs.collect())
 }
 
-/// The column in SQL that ends with `users.name =`.
+/// A text in the case that the look-up puts it into.
+fn as_sought(given: Expr, value: &Node) -> Expr {
+    let sends = |message: &str| value.any(&|node| node.call().is_some_and(|call| call.name == message));
+    match given {
+        Expr::Str(text) if sends("upcase") => Expr::Str(text.to_uppercase()),
+        Expr::Str(text) if sends("downcase") => Expr::Str(text.to_lowercase()),
+        other => other,
+    }
+}
+
+/// The column in SQL that ends with `users.name =` or `due_on <`.
 fn column_in(sql: &str) -> Option<&str> {
     sql.trim_end()
-        .strip_suffix('=')?
+        .strip_suffix(['=', '<', '>'])?
+        .trim_end_matches(['<', '>'])
         .trim_end()
         .rsplit([' ', '.', '('])
         .next()

@@ -37,8 +37,7 @@ impl Inventor<'_> {
         let is_needed = |name: &String| model.is_some_and(|it| it.invalid.iter().any(|(own, ..)| own == name));
         let mut fields = Vec::new();
         for name in permitted.iter().filter(|name| is_needed(name) || **name == permitted[0]) {
-            let attribute = model.and_then(|model| model.attributes.iter().find(|it| it.name == *name));
-            let usual = attribute.and_then(|it| it.values.get(1).or(it.values.first())?.literal());
+            let usual = model.and_then(|model| model.attribute(name)?.usual());
             fields.push((
                 Expr::sym(name),
                 usual.unwrap_or_else(|| self.named_value(name, &self.knowledge.named(name), 1)),

@@ -46,7 +46,8 @@ impl Inventor<'_> {
         let read = saved.iter().flat_map(|model| &model.attributes).filter(|it| mentions.weight(&it.name) >= NEAR);
         let given = read.filter_map(|it| Some(assign(&it.name, it.values.first()?.literal()?))).take(CALLBACK_TRIES);
         programs.extend(given.map(|step| on(record.clone(), vec![step])));
-        let states = model.iter().flat_map(|model| &model.attributes).filter(|attribute| attribute.closed);
+        let states =
+            model.iter().chain(&saved).flat_map(|model| &model.attributes).filter(|attribute| attribute.closed);
         for (attribute, value) in
             states.flat_map(|it| it.values.iter().filter_map(move |value| Some((it, value.literal()?))))
         {

@@ -4,8 +4,9 @@ use super::mentions::{Mentions, NEAR};
 use crate::code::Expr;
 use crate::english;
 use crate::probe::Value;
-use crate::rails::{Application, Association, Attribute, HELPER, Model, PARAMS, Record};
-use crate::search::Inventor;
+use crate::rails::{Application, Association, Attribute, HELPER, Model, PARAMS, Record, USER};
+use crate::search::stubs::named;
+use crate::search::{Inventor, Program, RECEIVER, Stub};
 use std::collections::BTreeMap;
 
 pub(super) const MOST_DEPTH: usize = 2;
@@ -17,7 +18,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// A mailer's method is called on its class, a helper's on a view, and what a model declares on one of its records.
-    /// A view has no one signed in, so a helper that asks who is gets a host.
+    /// Without Devise a view cannot say who is signed in, so a helper that asks gets a host.
     pub fn rails_receiver(&mut self) -> Option<Expr> {
         let method =
             self.application().map(|_| &self.knowledge.index.methods[self.method]).filter(|it| !it.on_class)?;
@@ -26,10 +27,17 @@ impl<'a> Inventor<'a> {
             return Some(Expr::constant(&method.owner));
         }
         let is_helper = class.module && self.knowledge.index.files[method.file].path.starts_with("app/helpers/");
-        if is_helper && !self.knowledge.names_any(self.method, &[crate::rails::USER]) {
+        if is_helper && (self.application()?.devise.is_some() || !self.knowledge.names_any(self.method, &[USER])) {
             return Some(Expr::name(HELPER));
         }
         crate::rails::is_declared(method).then(|| self.record(&method.owner, 0)).flatten()
+    }
+
+    /// Gives a helper that asks for the current user one.
+    pub fn sign_in_to_view(&mut self, program: &mut Program) {
+        let is_asked = program.receiver == Some(Expr::name(HELPER)) && self.knowledge.names_any(self.method, &[USER]);
+        let user = self.application().filter(|_| is_asked).and_then(|it| self.record(it.user_class(), 0));
+        program.stubs.extend(user.map(|user| Stub::new(Expr::name(RECEIVER), USER, named(USER, user))));
     }
 
     /// A record of the class, if it is a model that has a factory.
@@ -70,11 +78,21 @@ impl<'a> Inventor<'a> {
             return Some(params);
         }
         let Some(class) = application.class_meant(&method.owner, stem) else {
-            return self.field_named(application.model_behind(&method.owner)?, name);
+            let own = application.model_behind(&method.owner).and_then(|model| self.field_named(model, name));
+            return own.or_else(|| self.compared_in_query(name)).or_else(|| self.field_of_another(name));
         };
         let record = self.record(class, depth)?;
         let one = if stem == name { record } else { record.send("id", []) };
         Some(if noun != stem || name.ends_with("_ids") { Expr::Array(vec![one]) } else { one })
+    }
+
+    /// A value for the attribute that another model has of that name, as in `check_in` or `coupon_code`.
+    fn field_of_another(&self, name: &str) -> Option<Expr> {
+        let of = |model: &'a Model| {
+            let own = name.strip_prefix(&model.key).and_then(|rest| rest.strip_prefix('_'));
+            model.attribute(own.or(name.contains('_').then_some(name))?)
+        };
+        self.application()?.models.iter().find_map(of)?.usual()
     }
 
     /// A value for one of the model's attributes, or several of them as a form would send them.

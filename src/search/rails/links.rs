@@ -85,6 +85,17 @@ impl<'a> Inventor<'a> {
         (row.attributes.len() >= fewest).then_some(row)
     }
 
+    /// A row that descends from the record, through at most `depth` new parents.
+    pub(super) fn row_below(&mut self, model: &Model, ancestor: &Known, depth: usize) -> Option<Record> {
+        let own = model.required_parents().find(|parent| self.is_kind_of(ancestor.1, &parent.class));
+        let (parent, value) = own.map(|parent| (parent, ancestor.0.clone())).or_else(|| {
+            model.required_parents().filter(|_| depth > 0).find_map(|parent| {
+                Some((parent, self.row_below(self.application()?.model(&parent.class)?, ancestor, depth - 1)?.into()))
+            })
+        })?;
+        Some(self.joining_row(model, &[], 0)?.with(&parent.name, value))
+    }
+
     /// The program with a row of the class, among the children of its records where it can be, and then with no filters.
     pub fn with_row_of(&mut self, program: &Program, class: &str) -> Option<[Program; 2]> {
         let (model, records) = (self.application()?.model(class)?, self.known(program));

@@ -2,13 +2,14 @@
 
 use super::changes::with_step;
 use super::fields::Read;
+use super::inputs::MOST_DEPTH;
 use super::mentions::Mentions;
 use crate::code::Expr;
 use crate::english;
 use crate::rails::Record;
 use crate::search::knowledge::Deciders;
 use crate::search::program::position_in;
-use crate::search::{Inventor, Program, RECEIVER, repeating};
+use crate::search::{Inventor, Program, RECEIVER, Stub, repeating};
 use itertools::Itertools;
 
 pub(super) const MOST_VALUES: usize = 4;
@@ -32,6 +33,8 @@ impl Inventor<'_> {
         for (key, _) in &deciders.names {
             let Some(read) = key.text().map(|name| Read { name, deciders }) else { continue };
             found.extend(if is_direct { self.with_input_changed(program, read) } else { Vec::new() });
+            let stubs = program.stubs.iter().filter(|stub| stub.name == read.name).flat_map(Stub::inputs);
+            found.extend(stubs.filter_map(|(_, answer)| replacing(program, answer, Expr::Nil)));
             found.extend(self.with_key_set(program, key, deciders));
             found.extend(self.with_rows_for(program, read, &mentions));
             found.extend(self.with_records_remade(program, read));
@@ -87,6 +90,9 @@ impl Inventor<'_> {
             None => models.find(|model| model.key == english::singular(read.name)),
         };
         rows.extend(model.and_then(|model| self.joining_row(model, &records, 2)));
+        if let Some(model) = model.filter(|_| owned.is_none_or(|(_, children)| children.inverse.is_none())) {
+            rows.extend(self.known(program).iter().find_map(|ancestor| self.row_below(model, ancestor, MOST_DEPTH)));
+        }
         let mut found = Vec::new();
         if let Some((owner, children)) = owned {
             rows.extend(self.rows_between(owner.1, children, &records));

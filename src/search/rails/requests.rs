@@ -263,6 +263,7 @@ impl<'a> Inventor<'a> {
     pub(super) fn request_cases(&mut self, anchor: Option<&Program>) -> Option<Vec<Program>> {
         let (_, model) = self.route()?;
         let usual = anchor.cloned().or_else(|| self.request())?;
+        let plain = self.request().and_then(|plain| Some(with_argument(&usual, USER, plain.arg(USER)?.clone())));
         let without = |name: &str| {
             let steps: Vec<Expr> =
                 usual.steps.iter().filter(|step| step.call().is_none_or(|call| call.name != name)).cloned().collect();
@@ -280,6 +281,7 @@ impl<'a> Inventor<'a> {
                 .chain(invalid)
                 .chain(missing)
                 .chain(without("permit"))
+                .chain(plain)
                 .chain(without("sign_in"))
                 .collect(),
         )

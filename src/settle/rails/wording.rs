@@ -2,7 +2,7 @@
 
 use crate::code::Expr;
 use crate::english;
-use crate::rails::{BUILD, ID, PARAMS, Record, fixture};
+use crate::rails::{BUILD, ID, PARAMS, Record, USER, fixture};
 use crate::search::{Program, RECEIVER, collaborator_behind, parameter_behind};
 
 pub(super) const NO_USER: &str = "no one is signed in";
@@ -168,6 +168,14 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
             (true, false) => found.push(with.into()),
             _ => {}
         }
+    }
+    let is_plain = |user: &Expr| Record::of(user).is_some_and(|it| it.traits.is_empty() && it.attributes.is_empty());
+    if let Some((own, theirs)) = program.args.iter_mut().find(|arg| arg.name == USER).zip(usual.arg(USER))
+        && is_plain(&own.value)
+        && !is_plain(theirs)
+    {
+        found.push(LACKS_PERMISSION.into());
+        own.value = theirs.clone();
     }
     program.steps.retain(|step| step.call().is_none_or(|call| call.name != "sign_in" && call.name != "permit"));
     for arg in program.args.iter_mut().filter(|arg| arg.name == ID || arg.name == PARAMS) {
