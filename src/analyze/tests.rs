@@ -157,3 +157,30 @@ fn the_states_that_a_model_declares_are_sequential() {
         assert_eq!(seen, expected, "{declaration}");
     }
 }
+
+#[test]
+fn what_is_found_keeps_its_name_whatever_it_is_told_to_do() {
+    let source = "def claim(code)
+        label = Label.find_by(code: code)
+        return :unknown unless label
+        label.update!(used: true)
+      end";
+    assert_eq!(outlined(source), "when label is found\nwhen label is not found\n");
+}
+
+#[test]
+fn a_timestamp_a_preposition_and_a_reader_with_an_object_are_put_into_words() {
+    let tests = [
+        ("shipped_at?", "parcel is shipped"),
+        ("due_on.past?", "due on is in the past"),
+        ("van.on_duty?", "van is on duty"),
+        ("van.available?(day)", "van is available for day"),
+        ("van.name.casecmp?(day)", "van name is equal to day"),
+        ("van.driver_of(day) == :ada", "driver of day is ada"),
+        ("day.presence", "day is present"),
+    ];
+    for (test, words) in tests {
+        let outline = outlined(&format!("def check(van, day) = {test} ? 1 : 2"));
+        assert_eq!(outline.lines().next(), Some(format!("when {words}").as_str()));
+    }
+}

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/instrumented");
+const RECORDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/probe/agent/recorder.rb");
 
 fn ruby(arguments: &[&str]) -> String {
     let output = Command::new("ruby").args(arguments).env("LANG", "C.UTF-8").output().unwrap();
@@ -40,7 +41,29 @@ fn the_standard_library_compiles_and_behaves_the_same() {
     assert_eq!(ruby(&["-W0", &format!("{FIXTURES}/compile.rb"), &library, copies]), "");
 
     let programs = format!("{FIXTURES}/programs.rb");
-    let recorder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/probe/agent/recorder.rb");
-    let instrumented = ruby(&["-W0", "-r", recorder, &format!("{FIXTURES}/load.rb"), &library, copies, &programs]);
+    let instrumented = ruby(&["-W0", "-r", RECORDER, &format!("{FIXTURES}/load.rb"), &library, copies, &programs]);
     assert_eq!(instrumented, ruby(&["-W0", &programs]));
+}
+
+#[test]
+fn a_collision_in_a_hash_leaves_no_trace_and_a_match_does() {
+    // A small hash compares only the low byte of two hashes, so the rows 1 and 2 collide.
+    let source = "class Seat
+      attr_reader :row
+      def initialize(row) = @row = row
+      def hash = row * 256
+      def ==(other) = other.is_a?(Seat) ? row == other.row : false
+      alias eql? ==
+    end";
+    let instrumented = String::from_utf8(Goals::of(&Index::of(source)).sources.remove(0)).unwrap();
+    let script = format!(
+        "$__w = WhenwithAgent::Recorder.new; $__m = -1; {instrumented}
+        taken = {{ Seat.new(1) => true }}
+        [[2, false], [2, true], [1, true]].each do |row, searching|
+          seat = Seat.new(row)
+          $__w.start(100, searching: searching)
+          print taken.key?(seat), ' ', $__w.hits.size, ', '
+        end"
+    );
+    assert_eq!(ruby(&["-W0", "-r", RECORDER, "-e", &script]), "false 3, false 1, true 3, ");
 }

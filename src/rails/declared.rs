@@ -1,6 +1,7 @@
 //! What a model declares and Rails runs. Each scope is described as a class method, the validations as `#valid?`,
 //! and the callbacks as `#save` and `#destroy`.
 
+use crate::analyze::Owners;
 use crate::metadata;
 use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Visibility};
 use std::sync::{Arc, LazyLock};
@@ -71,4 +72,19 @@ pub fn declared<'m>(index: &Index, file: FileId) -> impl Iterator<Item = (Method
     static PLAIN: LazyLock<metadata::Method> = LazyLock::new(metadata::Method::default);
     let own = index.methods.iter().enumerate().filter(move |(_, method)| method.file == file && is_declared(method));
     own.map(|(id, _)| (id, &*PLAIN))
+}
+
+/// The owners of private methods, with the validations and callbacks that a declared method names.
+pub fn with_hooks(index: &Index, mut owners: Owners) -> Owners {
+    for (id, method) in index.methods.iter().enumerate().filter(|(_, method)| is_declared(method) && !method.on_class) {
+        method.body().into_iter().for_each(|body| {
+            body.walk(&mut |node| {
+                let named = node.text().and_then(|name| index.lookup(&method.owner, false, name));
+                if let Some(hook) = named.filter(|hook| !index.methods[*hook].is_described()) {
+                    owners.entry(hook).or_insert(id);
+                }
+            })
+        });
+    }
+    owners
 }

@@ -14,10 +14,10 @@ impl Application {
         self.devise.as_deref().unwrap_or("User")
     }
 
-    /// The class itself, or the model that it is named for, as a policy, a presenter or a query is.
+    /// The class itself, or the model that it is named for, as a controller, a policy or a presenter is.
     pub fn model_behind(&self, class: &str) -> Option<&Model> {
         let name = english::snake_case(english::base_name(class));
-        let about = || self.class_named(class, name.rsplit_once('_').filter(|it| it.1 != "controller")?.0);
+        let about = || self.class_named(class, name.rsplit_once('_')?.0);
         self.model(class).or_else(|| self.model(about()?))
     }
 

@@ -47,7 +47,7 @@ fn is_of_framework(path: &str) -> bool {
     is_among(FRAMEWORK, english::top_name(path)) || path == "ActiveSupport::Concern"
 }
 
-/// By its place, by a constant, or by a parameter that is named for a record.
+/// By its place, by a constant, by an upload, or by a parameter that is named for a record.
 fn speaks_of_rails(index: &Index, application: &Application, file: FileId) -> bool {
     let source = &index.files[file];
     let is_for_rails = |method: &usize| {
@@ -62,5 +62,6 @@ fn speaks_of_rails(index: &Index, application: &Application, file: FileId) -> bo
     };
     source.path.starts_with("app/helpers/")
         || source.root.any(&|node: &Node| node.constant().is_some_and(is_of_framework))
+        || source.spells("original_filename")
         || index.methods_in(file).iter().any(is_for_rails)
 }

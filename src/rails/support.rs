@@ -24,7 +24,7 @@ const TYPES: [(&str, &str); 5] =
     [("helpers", "helper"), ("models", "model"), ("requests", "request"), ("jobs", "job"), ("mailers", "mailer")];
 
 /// The support files and the factories that these specs need, and that the project lacks: each path and text.
-/// With no `specs`, it gives every factory.
+/// With no `specs`, it gives every factory, and all that must be loaded before those.
 pub fn files(project: &Project, application: &Application, specs: Option<&[String]>) -> Vec<(String, String)> {
     let is_used = |text: &str| specs.is_none_or(|specs| specs.iter().any(|spec| spec.contains(text)));
     let named = application
@@ -53,6 +53,10 @@ pub fn files(project: &Project, application: &Application, specs: Option<&[Strin
     };
     files.extend(factories.map(|factory| (free(&factory.path, &factory.text), factory.text.clone())));
     files.retain(|(path, _)| !project.path(path).exists());
+    // A new factory cannot be read before the maker that an earlier run has written.
+    let maker =
+        std::fs::read_to_string(project.path(MAKER.0)).ok().filter(|_| specs.is_none() && application.own_maker);
+    files.splice(..0, maker.map(|text| (MAKER.0.to_owned(), text)));
     files
 }
 

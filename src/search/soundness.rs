@@ -36,6 +36,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().all(|step| repetition(step).1 > 0)
         && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
         && !asks_the_local_zone(knowledge, method, program)
+        && !super::rails::flags_a_column(knowledge, program)
         && !swallows_a_block(knowledge, method, program)
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)

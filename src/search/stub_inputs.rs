@@ -53,6 +53,9 @@ impl Stub {
         match self.answer {
             _ if self.is_tuning() => vec![(Vec::new(), english::class_noun(&self.target.to_string()))],
             _ if self.is_exiting() => vec![(Vec::new(), "exit status".into())],
+            _ if self.name == crate::rails::USER && as_named(&self.answer).is_some() => {
+                vec![(vec![1], "current user".into())]
+            }
             Expr::Str(_) if self.is_reader() => vec![Place::default()],
             Expr::Array(ref captured) if !self.isolates && self.name.starts_with("capture") => {
                 let has_output = captured.first().and_then(Expr::text).is_some_and(|text| !text.is_empty());

@@ -29,6 +29,8 @@ mod obstacles;
 mod outside;
 #[cfg(target_os = "linux")]
 mod rails;
+#[cfg(target_os = "linux")]
+mod rails_objects;
 mod readings;
 mod receivers;
 mod report;

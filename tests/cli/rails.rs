@@ -24,11 +24,11 @@ end
 const HELPER: &str = "spec/rails_helper.rb";
 const DATABASES: &str = "config/database.yml";
 
-fn shop() -> Scratch {
+pub fn shop() -> Scratch {
     Scratch::copy_of("tests/fixtures/shop")
 }
 
-fn migrated(shop: Scratch) -> Scratch {
+pub fn migrated(shop: Scratch) -> Scratch {
     in_rails(&shop, LOAD_SCHEMA);
     shop
 }

@@ -69,12 +69,15 @@ pub fn worded(subject: Term, name: &str, object: &str) -> Claim {
         _ if rest.is_empty() && object.is_empty() && english::is_plural(first) && first != "always" => {
             Claim::does(subject, "have", first)
         }
+        _ if rest.is_empty() && !object.is_empty() && first.ends_with("ble") => {
+            Claim::is(subject, &format!("{name} for {object}"))
+        }
         _ if rest.is_empty()
             && (object.is_empty()
                 || is_adjective(first)
                 || ["between", "after", "before", "within", "like"].contains(&first))
             || is_adjective(first) && matches!(rest, "to" | "by" | "in" | "for" | "with" | "on")
-            || ["in", "on", "at", "over", "under"].contains(&first) =>
+            || ["in", "on", "at", "out", "over", "under"].contains(&first) =>
         {
             Claim::is(subject, &with_object(name))
         }

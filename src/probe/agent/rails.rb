@@ -4,7 +4,8 @@ module WhenwithAgent
   # Boots a Rails application so that it writes only under the scratch folder, and readies it for programs.
   module RailsApp
     PARTS = %w[values breaches links blueprint draft factories journal mould cache state scope sample models effects
-               references routes requests ids results fixtures maker matchers hazards hooks run sequence].freeze
+               references routes requests ids results fixtures maker matchers hazards hooks run sequence
+               updates].freeze
 
     # Carries the test database's address out of a boot that was started only to learn it.
     class Located < Exception; end

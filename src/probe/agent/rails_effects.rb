@@ -37,6 +37,7 @@ module WhenwithAgent
       @records = watched.select { |_, object| RailsRun.record?(object) && object.persisted? }
       @rows = rows
       @counts = {}
+      @updates = RailsUpdates.new(@records.values)
       @provided = belongings(watched['arg_current_user'])
       @jobs = self.class.jobs.size
       @mails = mails
@@ -48,7 +49,7 @@ module WhenwithAgent
     def readings
       RailsJournal.listener = nil
       sent = mails == @mails ? [] : [['rails:mail', '', 1, 0, mails - @mails]]
-      (RailsJournal.writes.size == @writes || reading? ? [] : counted + stored) + enqueued + sent
+      (RailsJournal.writes.size == @writes || reading? ? [] : counted + stored + @updates.readings) + enqueued + sent
     end
 
     private
@@ -64,6 +65,7 @@ module WhenwithAgent
     end
 
     def before_write(sql)
+      @updates.before_write(sql, @counts.method(:key?))
       verb, table = sql.match(WRITE)&.captures
       model = self.class.counted[table] or return
 

@@ -36,10 +36,21 @@ module WhenwithAgent
         found = response.redirect? ? [redirect(URI(response.location))] : [['status', response.status]]
         is_json = response.media_type == 'application/json' && response.body.present?
         found << ['json', Values.new(150).describe(response.parsed_body)] if is_json
-        found.map { |name, value| ['rails:response', name, 1, nil, value] }
+        (found + flash).map { |name, value| ['rails:response', name, 1, nil, value] }
       end
 
       private
+
+      # A page that is rendered has used its messages up, and what Devise says to a stranger is not the action's.
+      def flash
+        is_own = @session.response.redirect? && !@session.request.env.key?('warden.options')
+        messages = is_own ? @session.request.flash.to_hash : {}
+        messages.select { |_, text| String === text }.first(1).map do |kind, text|
+          ["flash #{kind}", Values.new(1).describe(text.to_str)]
+        end
+      rescue NoMethodError
+        []
+      end
 
       def redirect(target)
         return ['location', Values.new(1).describe(target.path)] if target.query || target.fragment

@@ -16,9 +16,11 @@ module WhenwithAgent
         RailsDatabase.used? && ActiveRecord::Relation === result && result.loaded? ? membership(result) : []
       end
 
-      # The model of a relation that finds nothing.
+      # The model of a relation that finds nothing, or nothing but seeds.
       def unfound(result)
-        result.klass.name if RailsDatabase.used? && ActiveRecord::Relation === result && result.none?
+        return unless RailsDatabase.used? && ActiveRecord::Relation === result
+
+        result.klass.name if (RailsMaker.library && RailsJournal.versions[result.table_name].zero?) || result.none?
       rescue StandardError
         nil
       end

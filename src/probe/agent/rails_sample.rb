@@ -48,7 +48,8 @@ module WhenwithAgent
       usual = @values[column.name]
       values = RailsValues.new(@model, column.name).valid.first(8).partition { |value| value != usual }.flatten(1)
       { name: column.name, values: values.map { |value| RailsModels.written(value) }, null: column.null && !usual.nil?,
-        ends_with_usual: values.include?(usual), closed: @model.defined_enums.key?(column.name) || column.type == :boolean }
+        ends_with_usual: values.include?(usual),
+        closed: @model.defined_enums.key?(column.name) || column.type == :boolean }
     end
   end
 end

@@ -16,19 +16,21 @@ module WhenwithAgent
     def of(models)
       names = words
       named = models.select { |model| names.include?(model.name.demodulize) || ambient?(model) }
-      own = models.select { |model| @paths.include?(Object.const_source_location(model.name)&.first) }
-      near = named | own.flat_map { |model| [model, *model.descendants, *relatives(model)] }
+      near = named | own(models).flat_map { |model| [model, *model.descendants, *relatives(model)] }
       wider = near | named.flat_map { |model| relatives(model) }
       models & (wider.size <= FEW ? wider : near)
     end
 
     private
 
+    def own(models)
+      models.select { |model| @paths.include?(Object.const_source_location(model.name)&.first) }
+    end
+
     # The class that each word in the files could stand for.
     def words
-      @paths.flat_map { |path| File.binread(path).scan(/[A-Za-z]\w+/) }.uniq.flat_map { |word| stems(word) }.to_set do |word|
-        word.singularize.camelize
-      end
+      all = @paths.flat_map { |path| File.binread(path).scan(/[A-Za-z]\w+/) }.uniq
+      all.flat_map { |word| stems(word) }.to_set { |word| word.singularize.camelize }
     end
 
     # `TaskPolicy` is about a task.

@@ -7,8 +7,9 @@ module WhenwithAgent
                 /password/ => 'correct-horse-9', /file_?name/ => 'notes.txt', /host/ => 'example.com',
                 /locale|language/ => 'en', /currency/ => 'USD' }.freeze
     BY_TYPE = { integer: [1, 0, 2, 50, 100], float: [2.5, 0.0], decimal: [10, 0], boolean: [true, false] }.freeze
+    AMOUNTS = { /cents\z/ => 2500, /price|amount|total|balance|cost|fee/ => 20 }.freeze
     DAYS = [[2024, 5, 10], [2024, 5, 20], [2024, 5, 15], [2023, 1, 10], [2024, 5, 16], [2025, 9, 20]].freeze
-    BIRTHDAYS = [[1990, 3, 1], [2015, 3, 1], [1950, 3, 1], [1990, 5, 15]].freeze
+    BIRTHDAYS = [[1990, 3, 10], [2015, 3, 10], [1950, 3, 10], [1990, 5, 15]].freeze
     LONGEST_NOUN = 16
 
     def self.source(value)
@@ -30,7 +31,7 @@ module WhenwithAgent
     def valid
       return @model.defined_enums[@name].keys if @model.defined_enums.key?(@name)
 
-      (listed + bounds.select { |bound| within?(bound) } + usual).uniq
+      (listed + amounts + bounds.select { |bound| within?(bound) } + usual).uniq
     end
 
     def unique?
@@ -75,6 +76,13 @@ module WhenwithAgent
       when :datetime then DAYS.map { |day| Time.utc(*day, 12) }
       else BY_TYPE.fetch(@type, [])
       end
+    end
+
+    # A sum of 1 would hide a rate, a discount or a rounding.
+    def amounts
+      return [] unless %i[integer decimal].include?(@type)
+
+      AMOUNTS.select { |pattern, amount| pattern.match?(@name) && within?(amount) }.values.first(1)
     end
 
     def texts

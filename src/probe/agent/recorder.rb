@@ -1,8 +1,12 @@
 # frozen_string_literal: true
 
+require_relative 'collisions'
+
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
+    include Collisions
+
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject
       def initialize(operand, operator)
@@ -84,19 +88,6 @@ module WhenwithAgent
       (@hits[key] += 1) == 1 ? 0 : 1
     end
 
-    # The entry of `hash`.
-    def k(receiver)
-      @hashed&.store(receiver, true)
-    end
-
-    # The entry of `eql?`. True if Ruby asks only because two hashes collide, which they do in one process and not in
-    # the next.
-    def q(receiver, other)
-      @hashed&.key?(receiver) && unheard { unrecorded { receiver.hash != other.hash } }
-    rescue StandardError
-      false
-    end
-
     # The arguments of a method.
     def a(method, receiver, arguments)
       unheard { @carver.call(method, receiver, arguments) }
@@ -139,14 +130,6 @@ module WhenwithAgent
     end
 
     private
-
-    def unrecorded
-      before = [@hits, @steps]
-      @hits = Hash.new(0)
-      yield
-    ensure
-      @hits, @steps = before
-    end
 
     # The project may have patched what the agent itself calls, such as `Module#===`.
     def unheard

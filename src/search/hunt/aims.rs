@@ -23,8 +23,10 @@ impl Hunt {
     /// What is one step away, each with the entry that stands there: the goals that no one has met of the conditions
     /// that this search has reached, and the accidents that stand between it and a goal or a first sound program.
     pub(super) fn frontier(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<(Feature, usize)> {
+        let is_declared = crate::rails::is_declared(&knowledge.index.methods[self.method]);
         let is_open = |goal: GoalId| {
-            (!pool.covered[goal as usize] || knowledge.goals.site(goal).method == Some(self.method))
+            let is_own = |method| method == self.method || is_declared && self.answers_for(knowledge, method);
+            (!pool.covered[goal as usize] || knowledge.goals.site(goal).method.is_some_and(is_own))
                 && !self.best.contains_key(&Feature::Goal(goal))
         };
         let mut found: Vec<(Feature, usize)> = Vec::new();

@@ -166,7 +166,12 @@ impl Hunt {
                 .filter(|(method, ..)| *method != self.method && knowledge.index.methods[*method].is_described());
             let input = |value: &Value| rebuilt(knowledge, value);
             let seeds = inner.map(|(method, receiver, args)| {
-                (*method, Seed { receiver: input(receiver), args: args.iter().map(input).collect() })
+                let params = &knowledge.index.methods[*method].def.params;
+                let is_row_id = |at: usize| {
+                    knowledge.facts.rails.is_some() && params.get(at).is_some_and(|it| it.name.ends_with("_id"))
+                };
+                let args = args.iter().enumerate().map(|(at, value)| input(value).filter(|_| !is_row_id(at)));
+                (*method, Seed { receiver: input(receiver), args: args.collect() })
             });
             harvest.seeds.extend(
                 seeds.filter(|(method, _)| {

@@ -214,10 +214,12 @@ impl Hunt {
         let is_helped = self.is_stopped_elsewhere() && !self.on_footings(knowledge, pool).is_empty();
         self.queue_known(knowledge, pool, open, budget);
         std::mem::take(&mut self.isolating).into_iter().rev().for_each(|program| self.pending.push_front(program));
-        while is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open) {
+        loop {
             let programs = match self.nudged(knowledge, pool) {
                 nudges if !nudges.is_empty() => nudges,
-                _ if spent < budget => self.batch(knowledge, pool, open),
+                _ if spent < budget && (is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open)) => {
+                    self.batch(knowledge, pool, open)
+                }
                 _ => break,
             };
             let mode = if self.has_leaked { Mode::Trace } else { Mode::Scan };
@@ -299,7 +301,6 @@ impl Hunt {
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && !self.is_turning()
-            && !self.has_first_nudges()
             && entered.all(is_done)
             && self.unentered(knowledge, open).is_empty()
     }

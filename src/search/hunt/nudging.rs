@@ -44,10 +44,6 @@ impl Hunt {
         found
     }
 
-    pub(super) fn has_first_nudges(&self) -> bool {
-        !self.nudges.first.is_empty()
-    }
-
     /// A relation that finds nothing would find nothing with any condition left out.
     pub(super) fn seek_rows(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
         let Some(class) = reply.unfound.as_ref().filter(|_| !self.seeks_rows) else { return };

@@ -30,6 +30,9 @@ impl Inventor<'_> {
         if let Some(ruled) = self.ruled(&format!("${name}")).or_else(|| self.record_named(name, depth)) {
             return ruled;
         }
+        if self.knowledge.facts.rails.is_some() && shape.methods.contains_key("original_filename") {
+            return crate::rails::Upload::usual();
+        }
         if self.dice.percent(self.heat / 4)
             && let Some(served) = self.pool.served.get(name).and_then(|values| self.dice.pick_early(values))
         {

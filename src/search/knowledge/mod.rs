@@ -92,7 +92,7 @@ impl<'a> Knowledge<'a> {
         let touches: Vec<_> = index.methods.iter().map(|method| state::touches(index, method, 1)).collect();
         Self {
             mutants_of,
-            owners: crate::analyze::owners(index),
+            owners: crate::rails::with_hooks(index, crate::analyze::owners(index)),
             index,
             goals,
             facts,

@@ -103,7 +103,9 @@ impl<'a> Inventor<'a> {
             };
             let is_field = model.attributes.iter().any(|it| it.name == name)
                 || model.associations.iter().any(|it| it.parent && it.name == name) && self.is_record(&arg.value);
-            if is_field {
+            if let (true, Expr::Hash(_)) = (is_field, &arg.value) {
+                (row, is_linked) = (row.with(name, program.parts()[place_of(program, value)?].clone()), true);
+            } else if is_field {
                 row = row.with(name, Expr::Name(variable(arg)));
                 last = last.max(program.args.iter().position(|it| it == arg).zip(Some(name)));
             }

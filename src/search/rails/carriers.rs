@@ -1,19 +1,13 @@
 //! What Rails hands to code in the place of a plain value: a form's params, and an upload.
 
 use super::requests::Keys;
-use crate::code::{Arg, Call, Expr};
+use crate::code::Expr;
 use crate::english::is_among;
+use crate::rails::Upload;
 use crate::search::Inventor;
 
 fn parameters(hash: Expr) -> Expr {
     Expr::constant("ActionController::Parameters").send("new", [hash])
-}
-
-fn upload() -> Expr {
-    let content = Expr::constant("StringIO").send("new", [Expr::str("Some notes")]);
-    let args = [content, Expr::str("text/plain")].map(Arg::positional).into_iter();
-    let args = args.chain([Arg::keyword("original_filename", Expr::str("notes.txt"))]);
-    Call::new(Some(Expr::constant("Rack::Test::UploadedFile")), "new", args.collect()).into()
 }
 
 /// The one that answers a message which the value does not.
@@ -22,7 +16,7 @@ pub(super) fn answering(value: &Expr, message: &str) -> Option<Expr> {
         Expr::Hash(_) if is_among("to_unsafe_h to_unsafe_hash permit permitted?", message) => {
             Some(parameters(value.clone()))
         }
-        _ => is_among("original_filename content_type tempfile", message).then(upload),
+        _ => is_among("original_filename content_type tempfile", message).then(Upload::usual),
     }
 }
 

@@ -8,8 +8,11 @@ use super::nudges::{MOST_VALUES, replacing};
 use crate::code::Expr;
 use crate::probe::Value;
 use crate::rails::{Association, Attribute, BUILD, FORM, Model, Record};
-use crate::search::knowledge::Deciders;
+use crate::search::knowledge::{Deciders, Knowledge};
 use crate::search::{Inventor, Program};
+
+/// No date that a model is given lies so near the end of its month.
+const DAYS_APART: i64 = 5;
 
 /// A name that a condition reads.
 #[derive(Clone, Copy)]
@@ -60,6 +63,39 @@ impl Read<'_> {
     }
 }
 
+/// The record with its other dates moved where the new value would pass them, as a start and an end keep their order.
+fn in_order(model: &Model, mut record: Record, changed: &Attribute, value: &Expr) -> Record {
+    let given = |attribute: &Attribute| attribute.usual().filter(|it| attribute.ends_with_usual && it.call().is_some());
+    let Some((own, moment)) = given(changed).zip(value.call()) else { return record };
+    for other in model.attributes.iter().filter(|other| other.name != changed.name) {
+        let Some(theirs) = given(other).filter(|it| it.call().is_some_and(|it| it.receiver == moment.receiver)) else {
+            continue;
+        };
+        let mut moved = moment.clone();
+        if let Some(Expr::Int(day)) = moved.args.get_mut(2).map(|arg| &mut arg.value)
+            && theirs != own
+            && theirs.cmp(&own) != theirs.cmp(value)
+        {
+            *day += if theirs > own { DAYS_APART } else { -DAYS_APART };
+            record = record.with(&other.name, moved.into());
+        }
+    }
+    record
+}
+
+/// Whether a hash has `true` under the name of a column that holds something else. Only the `if` before a query takes that.
+pub fn flags_a_column(knowledge: &Knowledge, program: &Program) -> bool {
+    let Some(application) = &knowledge.facts.rails else { return false };
+    let is_column = |name: &str| {
+        let mut attributes = application.models.iter().filter_map(|model| model.attribute(name)).peekable();
+        name.ends_with("_id")
+            || attributes.peek().is_some() && attributes.all(|it| literals(it).all(|value| value != Expr::Bool(true)))
+    };
+    let hashes =
+        program.parts().into_iter().filter_map(|part| if let Expr::Hash(pairs) = part { Some(pairs) } else { None });
+    hashes.flatten().any(|(key, value)| *value == Expr::Bool(true) && key.text().is_some_and(is_column))
+}
+
 fn literals(attribute: &Attribute) -> impl Iterator<Item = Expr> {
     attribute.values.iter().filter_map(Value::literal)
 }
@@ -87,7 +123,9 @@ impl Inventor<'_> {
             let alike = known.iter().filter(|(_, other)| other.attributes.iter().any(|it| it.name == attribute.name));
             let copied = alike.filter(|_| !attribute.closed).map(|(name, _)| name.clone().send(&attribute.name, []));
             let values = copied.take(1).chain(read.values(attribute));
-            found.extend(values.map(|value| model.given(record.clone(), &attribute.name, value)));
+            let given =
+                |value: Expr| model.given(in_order(model, record.clone(), attribute, &value), &attribute.name, value);
+            found.extend(values.map(given));
         }
         if let Some(association) = read.association(model) {
             let relatives = self.relatives(model, association, read, known).into_iter();

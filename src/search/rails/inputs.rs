@@ -97,7 +97,11 @@ impl<'a> Inventor<'a> {
 
     /// A value for one of the model's attributes, or several of them as a form would send them.
     fn field_named(&mut self, model: &Model, name: &str) -> Option<Expr> {
-        if let Some(attribute) = model.attributes.iter().find(|attribute| attribute.name == name) {
+        if let Some(attribute) = model.attribute(name) {
+            // A filter is to find the usual row, and a model's own method to change it.
+            if self.heat == 0 && model.name != self.knowledge.index.methods[self.method].owner {
+                return attribute.usual();
+            }
             return self.attribute_value(attribute, &self.mentions());
         }
         let mentions = ["attrs", "attributes"].iter().any(|end| name.ends_with(end)).then(|| self.mentions())?;

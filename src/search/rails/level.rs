@@ -1,7 +1,7 @@
 //! The last touches to a witness, and its records as stubs.
 
 use crate::probe::Value;
-use crate::rails::{Application, CREATE, Record, STUB, TRAVEL, VALID, is_declared};
+use crate::rails::{Application, CREATE, Record, STUB, TRAVEL, USER, VALID, is_declared};
 use crate::ruby::MethodDef;
 use crate::search::{Fact, Program, Witness, is_telling};
 
@@ -28,10 +28,12 @@ pub fn state_rules(application: &Application, method: &MethodDef, witnesses: &mu
 }
 
 /// Has the witness travel in time, pins a result one way only, and drops any length that a server's id may change.
+/// That a helper asks who is signed in is not worth an example.
 pub fn finish(application: &Application, witness: &mut Witness) {
     if !witness.clocks.is_empty() {
         witness.clocks = vec![TRAVEL];
     }
+    witness.facts.retain(|fact| !matches!(fact, Fact::Sends { name, .. } if name == USER));
     let is_whole = witness.facts.iter().any(|fact| matches!(fact, Fact::Returns(Value::Literal(_) | Value::Array(_))));
     if is_whole {
         witness.facts.retain(|fact| !is_fallback(fact));

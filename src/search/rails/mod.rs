@@ -14,6 +14,7 @@ mod nudges;
 mod requests;
 mod witnesses;
 
+pub use fields::flags_a_column;
 pub use level::finish;
 pub use links::doubles_a_record;
 pub use requests::simpler_requests;

@@ -163,6 +163,16 @@ pub fn example(fact: &Fact, subject: &Expr, watched: &BTreeMap<String, String>) 
             format!("redirects to {}", words(to)),
             after(response.send("location", []), Expr::function("include", [nested(to)])),
         ),
+        ("rails:response", flash) if flash.starts_with("flash ") => {
+            let kind = flash.trim_start_matches("flash ");
+            let message = Expr::name("flash").send("[]", [Expr::sym(kind)]);
+            (format!("sets the {} message", english::words(kind)), after(message, matcher(to)))
+        }
+        ("rails:last", path) => {
+            let (class, column) = path.split_once('.')?;
+            let text = format!("stores {} as the last {}'s {column}", words(to), english::class_noun(class));
+            (text, after(Expr::constant(class).send("last", []).send(column, []), matcher(to)))
+        }
         ("rails:response", _) => {
             (format!("responds with {} as JSON", words(to)), after(response.send("parsed_body", []), matcher(to)))
         }

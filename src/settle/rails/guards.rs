@@ -3,6 +3,8 @@
 use super::wording::{LACKS_PERMISSION, NO_RECORD, NO_USER};
 use crate::settle::contexts::Node;
 
+const SIGNED_IN: &str = "when the user is signed in";
+
 /// Puts what an action does inside contexts for the guards that it has passed, beside those for their refusals.
 pub fn nest(mut contexts: Vec<Node>) -> Vec<Node> {
     let mut refusal = |clause: &str| {
@@ -28,6 +30,9 @@ fn around(clause: &str, mut inner: Vec<Node>) -> Node {
         return Node { text, ..only.clone() };
     }
     for context in &mut inner {
+        if context.value.is_none() && [text.as_str(), SIGNED_IN].contains(&context.text.as_str()) {
+            context.text = "when the request is the usual one".into();
+        }
         context.text = context.text.strip_prefix("when ").map_or(context.text.clone(), |rest| format!("and {rest}"));
     }
     Node { text, children: inner, ..Node::default() }

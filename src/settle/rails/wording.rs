@@ -2,7 +2,7 @@
 
 use crate::code::Expr;
 use crate::english;
-use crate::rails::{BUILD, ID, PARAMS, Record, USER, fixture};
+use crate::rails::{BUILD, ID, PARAMS, Record, USER, Upload, fixture};
 use crate::search::{Program, RECEIVER, collaborator_behind, parameter_behind};
 
 pub(super) const NO_USER: &str = "no one is signed in";
@@ -84,6 +84,7 @@ pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
     if let (Some(own), Some(theirs)) = (&mut program.receiver, &usual.receiver) {
         found.extend(difference("", own, theirs));
     }
+    found.extend(upload(program, usual).unwrap_or_default());
     if program.request.is_some() {
         found.extend(request(program, usual));
     }
@@ -112,6 +113,18 @@ pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
         text.is_none()
     });
     found
+}
+
+fn upload(program: &mut Program, usual: &Program) -> Option<Vec<String>> {
+    let (parts, usuals) = (program.parts(), usual.parts());
+    let (at, own) = parts.iter().enumerate().find_map(|(at, part)| Some((at, Upload::of(part)?)))?;
+    let (whole, theirs) = usuals.iter().find_map(|part| Some((*part, Upload::of(part)?)))?;
+    let clause = |verb: &str, own: &Expr, theirs: &Expr| {
+        (own != theirs).then(|| format!("the upload {verb} {}", crate::settle::nouns::noun(own)))
+    };
+    let found = [clause("is named", own.name, theirs.name), clause("holds", own.content, theirs.content)];
+    *program = program.with_part(at, whole.clone());
+    Some(found.into_iter().flatten().collect())
 }
 
 /// An assignment that plain words would get wrong: to a model's class, or of a long text.
