@@ -83,17 +83,20 @@ fn in_order(model: &Model, mut record: Record, changed: &Attribute, value: &Expr
     record
 }
 
-/// Whether a hash has `true` under the name of a column that holds something else. Only the `if` before a query takes that.
+/// Whether a hash has `true` for a column that holds something else, or a word for a foreign key.
+/// Only the `if` before a query takes that.
 pub fn flags_a_column(knowledge: &Knowledge, program: &Program) -> bool {
     let Some(application) = &knowledge.facts.rails else { return false };
     let is_column = |name: &str| {
         let mut attributes = application.models.iter().filter_map(|model| model.attribute(name)).peekable();
-        name.ends_with("_id")
-            || attributes.peek().is_some() && attributes.all(|it| literals(it).all(|value| value != Expr::Bool(true)))
+        attributes.peek().is_some() && attributes.all(|it| literals(it).all(|value| value != Expr::Bool(true)))
     };
     let hashes =
         program.parts().into_iter().filter_map(|part| if let Expr::Hash(pairs) = part { Some(pairs) } else { None });
-    hashes.flatten().any(|(key, value)| *value == Expr::Bool(true) && key.text().is_some_and(is_column))
+    hashes.flatten().filter_map(|(key, value)| Some((key.text()?, value))).any(|(name, value)| match value {
+        Expr::Bool(true) => name.ends_with("_id") || is_column(name),
+        _ => name.ends_with("_id") && value.text().is_some_and(|text| text.starts_with(char::is_alphabetic)) && !is_column(name),
+    })
 }
 
 fn literals(attribute: &Attribute) -> impl Iterator<Item = Expr> {
