@@ -163,8 +163,8 @@ fn outlined(
 ) -> Result<(), Diagnostics> {
     let (project, goals) = (output.project, Goals::of(index));
     let layout = Layout::of(project, index);
-    let mut facts = Facts::default();
-    facts.steps = layout.files_to_load(records).into_iter().map(|file| (file, vec![file])).collect();
+    let steps = layout.files_to_load(records).into_iter().map(|file| (file, vec![file])).collect();
+    let facts = Facts { steps, ..Facts::default() };
     let writer = Writer::new(project, index, &layout, &facts, true);
     let mut drafts: Vec<Draft> = work.into_iter().flatten().filter(|draft| draft.is_due).collect();
     for draft in &mut drafts {

@@ -36,7 +36,8 @@ impl Plain {
         let stands_on_rails = |class: &&ClassFacts| class.own && class.ancestors.iter().any(|it| is_of_framework(it));
         let (on_rails, others): (Vec<&ClassFacts>, Vec<_>) = facts.classes.iter().partition(stands_on_rails);
         let extended = on_rails.iter().filter_map(|class| index.classes.get(&class.name)).flat_map(|it| &it.extends);
-        let parts: BTreeSet<&str> = on_rails.iter().flat_map(|it| &it.ancestors).chain(extended).map(String::as_str).collect();
+        let parts: BTreeSet<&str> =
+            on_rails.iter().flat_map(|it| &it.ancestors).chain(extended).map(String::as_str).collect();
         let models = on_rails.iter().filter(|class| class.ancestors.iter().any(|it| it == "ActiveRecord::Base"));
         let mut messages: BTreeSet<&str> = models.flat_map(|model| &model.methods).map(String::as_str).collect();
         let unrelated = others.iter().filter(|class| !class.own || !parts.contains(class.name.as_str()));
@@ -45,7 +46,10 @@ impl Plain {
         let classes = on_rails.iter().map(|class| class.name.as_str()).collect();
         let signs = Signs { application, classes, parts, messages };
         let files = (0..index.files.len()).filter(|file| !signs.are_in(index, *file)).collect();
-        Some(Self { files, facts: Facts { rails: None, classes: others.into_iter().cloned().collect(), ..facts.clone() } })
+        Some(Self {
+            files,
+            facts: Facts { rails: None, classes: others.into_iter().cloned().collect(), ..facts.clone() },
+        })
     }
 }
 
@@ -64,8 +68,10 @@ impl Signs<'_> {
     }
 
     fn takes_from_rails(&self, method: &MethodDef) -> bool {
-        let is_given = |name: &str| is_among(GIVEN, name) || self.application.class_meant(&method.owner, name).is_some();
-        let mut names = method.def.params.iter().map(|param| param.name.trim_end_matches("_ids").trim_end_matches("_id"));
+        let is_given =
+            |name: &str| is_among(GIVEN, name) || self.application.class_meant(&method.owner, name).is_some();
+        let mut names =
+            method.def.params.iter().map(|param| param.name.trim_end_matches("_ids").trim_end_matches("_id"));
         self.application.model_behind(&method.owner).is_some() || names.any(is_given)
     }
 }

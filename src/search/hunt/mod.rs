@@ -7,6 +7,7 @@ mod curiosity;
 mod features;
 mod footings;
 mod isolation;
+mod keeping;
 mod lessons;
 mod nudging;
 mod proposals;
@@ -18,7 +19,6 @@ pub use features::Feature;
 pub use footings::Footing;
 pub use stalls::Stalls;
 
-use super::cost;
 use super::dice::Dice;
 use super::invent::{Inventor, with_effects_contained};
 use super::knowledge::Knowledge;
@@ -26,7 +26,7 @@ use super::leaves::Wanted;
 use super::needs::Needs;
 use super::pool::{Harvest, Pool};
 use super::program::Program;
-use super::soundness::{BLANK_POORNESS, LIVELINESS_COST, RAISING_POORNESS, poorness};
+use super::soundness::RAISING_POORNESS;
 use crate::goals::GoalId;
 use crate::probe::{Memory, Mode, Raised, Reply, Session, Trace};
 use crate::ruby::MethodId;
@@ -35,9 +35,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 const BATCH: usize = 16;
 const PATIENCE: usize = 24;
-const RAISING_COST: usize = 60;
-/// More than any real set-up costs.
-const ISOLATED_COST: usize = 2000;
 const MAX_COST: usize = 320;
 /// Steps that cost about as much as starting a program.
 const STEPS_PER_UNIT: u64 = 400;
@@ -238,7 +235,10 @@ impl Hunt {
             for (program, reply) in programs.into_iter().zip(replies) {
                 let contained = with_effects_contained(knowledge, &program, &reply);
                 let is_blocked = !contained.is_empty() && knowledge.facts.rails.is_none();
-                contained.into_iter().for_each(|contained| self.pending.push_front(contained));
+                match knowledge.facts.rails.is_some() && self.nudges.may_contain() {
+                    true => self.nudges.put_first(contained),
+                    false => contained.into_iter().for_each(|contained| self.pending.push_front(contained)),
+                }
                 let (features, cost) = (self.features(knowledge, pool, &program, &reply), self.cost(&program, &reply));
                 let is_sound = features.contains(&Feature::Ran);
                 let fresh = features
@@ -342,92 +342,6 @@ impl Hunt {
     fn is_open(&self, pool: &Pool, goal: GoalId) -> bool {
         !pool.covered[goal as usize] && !self.best.contains_key(&Feature::Goal(goal))
     }
-
-    fn cost(&self, program: &Program, reply: &Reply) -> usize {
-        let reading =
-            self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor));
-        reading + surcharge(program, reply.error.is_some())
-    }
-
-    fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
-        let worth = |known: u8| match known {
-            RAISING_POORNESS.. => 120,
-            BLANK_POORNESS.. if knowledge.facts.rails.is_none() || self.seeks_rows => LIVELINESS_COST,
-            _ => 30,
-        };
-        program.sequel.is_none()
-            && self.anchor.as_ref().is_none_or(|(anchor, known)| {
-                poorness(knowledge, self.method, program, reply) < *known
-                    && cost::fits(program, cost::of(anchor) + worth(*known))
-            })
-    }
-
-    /// Keeps the program if it is the first or the cheapest to a feature.
-    fn consider(
-        &mut self,
-        knowledge: &Knowledge,
-        pool: &Pool,
-        program: &Program,
-        reply: &Reply,
-        harvest: &mut Harvest,
-    ) {
-        let mut features = self.features(knowledge, pool, program, reply);
-        let (is_sound, raised) = (features.contains(&Feature::Ran), reply.error.is_some());
-        if is_sound && self.is_more_ordinary(knowledge, program, reply) {
-            self.anchor = Some((program.clone(), poorness(knowledge, self.method, program, reply)));
-            if knowledge.facts.rails.is_none() {
-                self.needs = Needs::of(program);
-                harvest.footings =
-                    if raised { Vec::new() } else { Footing::of(knowledge, self.method, program, reply) };
-            }
-            let edges = self.inventor(knowledge, pool, 0, Vec::new()).edges(program);
-            self.pending.extend(edges);
-            self.start_from_cases(knowledge, pool, program);
-            self.entries.iter_mut().for_each(|entry| {
-                entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised)
-            });
-        }
-        let (cost, trace) = (self.cost(program, reply), reply.hits.clone());
-        let fresh: Vec<Feature> = features.iter().copied().filter(|feature| !self.best.contains_key(feature)).collect();
-        features.retain(|feature| self.entry(*feature).is_none_or(|best| cost < best.cost));
-        if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
-            self.share(knowledge, pool, program, reply, harvest);
-        }
-        if !fresh.is_empty() {
-            harvest.recipes.extend(self.share_receiver(knowledge, pool, program, reply));
-            harvest.verdicts.extend(self.verdicts_among(knowledge, &fresh, program));
-        }
-        for feature in &fresh {
-            match feature {
-                Feature::Goal(goal) if !pool.covered[*goal as usize] => harvest.covered.push(*goal),
-                Feature::Context(_) | Feature::Ran => {}
-                Feature::Phase(_) => self.go_on_from(knowledge, program),
-                Feature::Crash(..) => {
-                    harvest.advances += 1;
-                    self.barren /= 2;
-                    continue;
-                }
-                _ => continue,
-            }
-            self.barren = 0;
-        }
-        if !fresh.is_empty() && knowledge.facts.rails.is_none() {
-            self.note_obstacle(knowledge, program, reply);
-        }
-        if !features.is_empty() {
-            self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
-            let is_accident = reply.error.as_ref().is_some_and(|error| !error.deliberate && reply.effects.is_empty());
-            let (program, error) = (thrift::for_breeding(program, reply), reply.error.clone());
-            self.entries.push(Entry { program, trace, raised, is_sound, error, is_accident, cost, picks: 0 });
-        }
-        if !is_sound {
-            self.note_trouble(knowledge, pool, program, reply.clone());
-        }
-    }
-}
-
-fn surcharge(program: &Program, raised: bool) -> usize {
-    usize::from(raised) * RAISING_COST + usize::from(program.is_isolated()) * ISOLATED_COST
 }
 
 fn work_of(replies: &[Reply]) -> usize {

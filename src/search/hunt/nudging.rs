@@ -11,12 +11,27 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// For one goal: of the first program that stands next to it, and of each later one that has got further on its way.
 const MOST_PER_BASE: [usize; 4] = [12, 6, 6, 6];
+const MOST_CONTAINED: usize = 8;
 
 #[derive(Default)]
 pub struct Nudges {
     /// These are for no goal.
     first: Vec<Program>,
     for_goals: BTreeMap<GoalId, Turn>,
+    /// How many programs with a new stub have gone first.
+    contained: usize,
+}
+
+impl Nudges {
+    pub fn may_contain(&self) -> bool {
+        self.contained < MOST_CONTAINED
+    }
+
+    /// A call that lacks only a stub is likely to be the happy path, from which the others should start.
+    pub fn put_first(&mut self, contained: Vec<Program>) {
+        self.contained += contained.len();
+        self.first.extend(contained);
+    }
 }
 
 #[derive(Default)]
@@ -31,7 +46,11 @@ impl Hunt {
     pub(super) fn nudged(&mut self, knowledge: &Knowledge, pool: &Pool) -> Vec<Program> {
         let mut found = std::mem::take(&mut self.nudges.first);
         found.retain(|program| self.tried.insert(fingerprint(program)));
-        let frontier = if knowledge.facts.rails.is_some() { self.frontier(knowledge, pool) } else { Vec::new() };
+        let frontier = if knowledge.facts.rails.is_some() && found.is_empty() {
+            self.frontier(knowledge, pool)
+        } else {
+            Vec::new()
+        };
         for (aim, entry) in frontier {
             let Feature::Goal(goal) = aim else { continue };
             let is_own = |method| self.answers_for(knowledge, method) || self.has_as_hook(knowledge, method);

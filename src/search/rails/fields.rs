@@ -2,7 +2,7 @@
 
 use super::changes::with_step;
 use super::inputs::MOST_DEPTH;
-use super::links::{Known, input_named};
+use super::links::{Known, input_named, made_as};
 use super::mentions::stem;
 use super::nudges::{MOST_VALUES, replacing};
 use crate::code::Expr;
@@ -95,7 +95,11 @@ pub fn flags_a_column(knowledge: &Knowledge, program: &Program) -> bool {
         program.parts().into_iter().filter_map(|part| if let Expr::Hash(pairs) = part { Some(pairs) } else { None });
     hashes.flatten().filter_map(|(key, value)| Some((key.text()?, value))).any(|(name, value)| match value {
         Expr::Bool(true) => name.ends_with("_id") || is_column(name),
-        _ => name.ends_with("_id") && value.text().is_some_and(|text| text.starts_with(char::is_alphabetic)) && !is_column(name),
+        _ => {
+            name.ends_with("_id")
+                && value.text().is_some_and(|text| text.starts_with(char::is_alphabetic))
+                && !is_column(name)
+        }
     })
 }
 
@@ -182,7 +186,12 @@ impl Inventor<'_> {
                 values.extend(self.record(&parent.class, MOST_DEPTH));
                 (&parent.name, values)
             });
-            for (field, values) in attribute.into_iter().chain(parent) {
+            let made = made_as(program, holder).and_then(Record::of);
+            let is_state = |field: &str| model.attribute(field).is_some_and(|it| it.closed);
+            let undoes = |field: &str| {
+                made.as_ref().is_some_and(|it| it.get(field).is_some() || !it.traits.is_empty() && is_state(field))
+            };
+            for (field, values) in attribute.into_iter().chain(parent).filter(|(field, _)| !undoes(field)) {
                 let assigned = values.into_iter().map(|value| holder.clone().send(&format!("{field}="), [value]));
                 found.extend(assigned.filter_map(|step| with_step(program, step)));
             }

@@ -18,6 +18,11 @@ fn named(program: &Program) -> Vec<(String, &Expr)> {
     own.chain(receiver).chain(program.args.iter().map(|arg| (variable(arg), &arg.value))).collect()
 }
 
+/// The expression that a name stands for.
+pub(super) fn made_as<'p>(program: &'p Program, name: &Expr) -> Option<&'p Expr> {
+    named(program).into_iter().find(|(own, _)| Expr::name(own) == *name).map(|(_, value)| value)
+}
+
 /// Whether a stand-in has the place of one of the usual program's records.
 pub fn doubles_a_record(program: &Program, usual: &Program) -> bool {
     let records = named(usual).into_iter().filter(|(_, value)| Record::of(value).is_some());
