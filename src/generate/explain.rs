@@ -2,7 +2,7 @@
 
 use super::suite::{self, SpecFile};
 use super::{Harness, Options, scope};
-use crate::code::{Call, Expr, Style};
+use crate::code::{Arg, Call, Expr, Style};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::goals::Goals;
 use crate::outline::{self, Row};
@@ -126,15 +126,18 @@ fn statements(program: &Program, method: &MethodDef, style: &Style) -> Vec<Strin
     }
     let mut lines: Vec<String> =
         program.env.iter().map(|env| format!("stub_const('ENV', {})", style.flat(env))).collect();
-    lines.extend(program.receiver.iter().map(|receiver| format!("{RECEIVER} = {}", style.flat(receiver))));
-    let mut args = program.args.clone();
-    for arg in args
-        .iter_mut()
-        .filter(|arg| program.steps.iter().chain(&program.sequel).any(|step| step.mentions(&search::variable(arg))))
-    {
-        lines.push(format!("{} = {}", search::variable(arg), style.flat(&arg.value)));
-        arg.value = Expr::Name(search::variable(arg));
+    let bind = |name: String, arg: &mut Arg| {
+        let mut others = program.roots().chain(program.stubs.iter().map(|stub| &stub.target));
+        others.any(|other| other.mentions(&name)).then_some(())?;
+        let value = std::mem::replace(&mut arg.value, Expr::name(&name));
+        Some(format!("{name} = {}", style.flat(&value)))
+    };
+    if let Some(mut receiver) = program.receiver.clone() {
+        lines.extend(search::collaborators(&mut receiver).filter_map(|arg| bind(search::own_variable(arg), arg)));
+        lines.push(format!("{RECEIVER} = {}", style.flat(&receiver)));
     }
+    let mut args = program.args.clone();
+    lines.extend(args.iter_mut().filter_map(|arg| bind(search::variable(arg), arg)));
     lines.extend(program.stubs.iter().map(|stub| {
         let mut statement = stub.statement();
         statement.rewrite(&mut |part| *part = search::as_named(part).map_or(&*part, |(_, object)| object).clone());

@@ -54,8 +54,8 @@ pub use observation::{Fact, is_telling};
 pub use pinning::weight;
 pub use prepared::Prepared;
 pub use program::{
-    COLLABORATOR, FOLDER, Program, RECEIVER, RESULT, Stub, collaborator_behind, entering_folder, is_command, message,
-    parameter_behind, path_in_folder, uncopied, variable,
+    COLLABORATOR, FOLDER, Program, RECEIVER, RESULT, Stub, collaborator_behind, collaborators, entering_folder,
+    is_command, message, own_variable, parameter_behind, path_in_folder, uncopied, variable,
 };
 pub use rails::finish;
 pub use repetition::{repeating, repetition};

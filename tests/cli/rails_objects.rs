@@ -40,7 +40,9 @@ end
 end
 ";
     let files = [("app/services/claim.rb", claim), ("app/policies/order_policy.rb", policy)];
-    let specs = specs_for(&migrated(shop()), &files);
+    let shop = migrated(shop());
+    let specs = specs_for(&shop, &files);
+    assert_holds(&shop.done("explain Claim#call"), &["own_actor = create(:user)", "actor: own_actor)"]);
     let parts = ["user: actor)", "when order is not found", "expect(Order.last.title).to eq('Claimed')"];
     assert_holds(&specs, &parts);
     assert_holds(&specs, &["3.times { create(:payment, order: record) }", "title: 'a' * 21"]);
