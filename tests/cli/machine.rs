@@ -146,3 +146,14 @@ end
 ";
     assert!(!partly_specified("census", source).contains("errors?"));
 }
+
+#[test]
+fn an_order_that_comes_from_hashes_is_not_pinned() {
+    let method = |at: usize| {
+        format!("  def self.pair{at} = {{ size: 2, text: %w[a{at} b{at}].sort_by {{ |key| key.hash.abs }}.join }}\n")
+    };
+    let source = format!("class Trie\n{}end\n", (0..24).map(method).collect::<String>());
+    let spec = specified("trie", &source).1;
+    assert_eq!(spec.matches("describe '.pair").count(), 24, "{spec}");
+    assert!((0..24).all(|at| !spec.contains(&format!("a{at}b")) && !spec.contains(&format!("b{at}a"))), "{spec}");
+}

@@ -270,6 +270,7 @@ impl Rewriter<'_> {
             .filter(|first| is_wrappable(first) && !matches!(first.kind, Kind::Hash(_) | Kind::Splat(_)));
         let tap = operand.filter(|_| is_among(TAPPED, &call.name)).map(|_| self.tap(&call.name, receiver, frame));
         let mut wrappers = Vec::new();
+        wrappers.extend((call.name == "hash" && call.args.is_empty()).then(|| "$__w.y((".to_owned()));
         if call.safe {
             let goal = self.site(Role::Branch, Place::safe_call(node), node.line, 2, frame);
             wrappers.push(format!("$__w.n({},(", frame.key(goal)));

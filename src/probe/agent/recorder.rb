@@ -1,11 +1,11 @@
 # frozen_string_literal: true
 
-require_relative 'collisions'
+require_relative 'hashing'
 
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
-    include Collisions
+    include Hashing
 
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject

@@ -56,11 +56,13 @@ module WhenwithAgent
     def enter_world
       [World, Keys].each { |part| part.enter(@variant) }
       Machine.advance
+      $__w.turn_hashes(World.second?)
       @tools.globals.enter_second_world if World.second?
     end
 
     def end_run
       World.leave
+      $__w.turn_hashes(false)
       @reply.update(**Guards.records, operands: $__w.operands&.list, calls: $__a&.calls)
       @reply.update(steps: $__w.spent, asked: AskedKeys.take, loaded: LateLibraries.take)
       @tools.usual_steps = @reply[:steps] if @mutant.negative?

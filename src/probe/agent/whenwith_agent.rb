@@ -13,6 +13,7 @@ $__w = WhenwithAgent::Recorder.new
 $__m = -1
 $__a = nil
 settings = RubyVM::InstructionSequence.compile_file(ARGV.shift).eval
+$__w.turn_hashes(false) if settings[:search]
 # The constant `Rails` does not tell, as other gems open it and a program may stub it.
 WhenwithAgent::IN_RAILS = !settings[:rails].nil?
 %w[rails_server rails_database rails].each { |name| require_relative name } if settings[:rails]
