@@ -65,6 +65,7 @@ end
 ";
     let intake = "class Intake
   def title(params) = params.require(:order).permit(:title)[:title].upcase
+  def remote(order, payload) = order.title + payload.fetch(:remote_id).upcase
   def name_of(file) = file.original_filename.upcase
 end
 ";
@@ -90,7 +91,7 @@ end
     let shop = migrated(shop());
     let specs = specs_for(&shop, &files);
     assert_holds(&specs, &["described_class.new(email: ", "ActionController::Parameters.new({ order: { title: "]);
-    assert_holds(&specs, &["Rack::Test::UploadedFile.new(", "(:order, coupon: 'HALF')"]);
+    assert_holds(&specs, &["Rack::Test::UploadedFile.new(", "{ remote_id: '", "(:order, coupon: 'HALF')"]);
     assert_holds(&specs, &["type: :helper", "{ helper.door }", "eq('<b>Sign in</b>')"]);
     assert_holds(
         &shop.read("spec/queries/orders_query_spec.rb"),

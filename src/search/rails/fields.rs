@@ -93,13 +93,11 @@ pub fn flags_a_column(knowledge: &Knowledge, program: &Program) -> bool {
     };
     let hashes =
         program.parts().into_iter().filter_map(|part| if let Expr::Hash(pairs) = part { Some(pairs) } else { None });
+    let parents = || application.models.iter().flat_map(|model| &model.associations).filter(|it| it.parent);
+    let is_foreign_key = |name: &str| parents().any(|parent| name.strip_suffix("_id") == Some(&parent.name));
     hashes.flatten().filter_map(|(key, value)| Some((key.text()?, value))).any(|(name, value)| match value {
-        Expr::Bool(true) => name.ends_with("_id") || is_column(name),
-        _ => {
-            name.ends_with("_id")
-                && value.text().is_some_and(|text| text.starts_with(char::is_alphabetic))
-                && !is_column(name)
-        }
+        Expr::Bool(true) => is_foreign_key(name) || is_column(name),
+        _ => value.text().is_some_and(|text| text.starts_with(char::is_alphabetic)) && is_foreign_key(name),
     })
 }
 
