@@ -3,9 +3,11 @@
 use crate::interrupt::{self, Leftover, Watched};
 use crate::removal::remove;
 use std::fs::{self, File, Permissions};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use tempfile::Builder;
 
 const PREFIX: &str = "whenwith-";
 /// Locked for as long as the run lives. A folder without it is not ours, whatever its name.
@@ -25,7 +27,8 @@ impl Folder {
     fn under(parent: &Path) -> io::Result<Self> {
         sweep(parent);
         let private = Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent.canonicalize()?)?;
+        let name = new_name();
+        let folder = Builder::new().prefix(&name).rand_bytes(0).permissions(private).tempdir_in(parent.canonicalize()?)?;
         let _watched = interrupt::watch(Leftover::Folder(folder.path().to_owned()));
         // The mark is locked before it has its name, so that no other run finds it free.
         let mark = tempfile::NamedTempFile::new_in(&folder)?;
@@ -37,6 +40,17 @@ impl Folder {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// Makes a folder in it for one process.
+    pub fn new_home(&self) -> io::Result<PathBuf> {
+        let home = self.path.join(new_name());
+        fs::create_dir(&home).map(|()| home)
+    }
+}
+
+/// Code takes the same steps over any two such names, as they differ only in digits.
+fn new_name() -> String {
+    format!("{PREFIX}{:012}", RandomState::new().hash_one(()) % 10u64.pow(12))
 }
 
 impl Drop for Folder {
@@ -61,6 +75,16 @@ fn sweep(parent: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_names_of_two_runs_differ_only_in_digits() {
+        let parent = tempfile::tempdir().unwrap();
+        let home = || Folder::under(parent.path()).unwrap().new_home().unwrap().to_string_lossy().into_owned();
+        let (first, second) = (home(), home());
+        let form = |path: &str| path.replace(|char: char| char.is_ascii_digit(), "0");
+        assert_ne!(first, second);
+        assert_eq!(form(&first), form(&second));
+    }
 
     #[test]
     fn sweeps_abandoned_folders_and_no_others() {

@@ -134,7 +134,7 @@ impl<'a> Launcher<'a> {
 
     /// Starts one process, which serves so many workers.
     pub fn spawn(&self, boot: &Boot, workers: usize) -> Result<Vec<Worker>, Diagnostic> {
-        let home = tempfile::Builder::new().prefix("worker-").tempdir_in(self.folder()).map_err(no_room)?.keep();
+        let home = self.folder.new_home().map_err(no_room)?;
         let (scratch, settings, log) = (home.join("tmp"), home.join("settings.rb"), home.join("log"));
         fs::create_dir(&scratch)
             .and_then(|()| fs::write(&settings, self.settings(boot).to_string()))

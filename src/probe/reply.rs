@@ -123,6 +123,8 @@ pub struct Reply {
     /// Those of `hits` that happened more than once.
     pub repeats: Trace,
     pub steps: u64,
+    /// The objects that it allocated, where few of those are the agent's.
+    pub made: u64,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
     /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `home`, `host`, `defines`,
@@ -227,6 +229,17 @@ impl Raised {
 }
 
 impl Reply {
+    /// Its steps, or those that would take as long as the work of other libraries, whose steps are not counted.
+    /// Allocations show that work. They are rounded coarsely, as two runs may differ by a few.
+    pub fn labour(&self) -> u64 {
+        const FEWEST_MADE: u64 = 4096;
+        /// More is a library being loaded, which happens once.
+        const MOST_MADE: u64 = 32_768;
+        const MADE_PER_STEP: u64 = 3;
+        let made = if self.made < FEWEST_MADE { 0 } else { 1 << self.made.min(MOST_MADE).ilog2() };
+        self.steps.max(made / MADE_PER_STEP)
+    }
+
     /// How many runs like this one a budget of short ones buys: never less than a tenth of it.
     pub fn share_of(&self, budget: usize) -> usize {
         const SHORT: u64 = 20_000;
@@ -322,5 +335,17 @@ impl ExampleReport {
     /// From the project's root.
     pub fn file(&self) -> &str {
         self.path.trim_start_matches("./")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_work_of_other_libraries_counts_where_it_outweighs_the_steps() {
+        let labour = |steps, made| Reply { steps, made, ..Reply::default() }.labour();
+        assert_eq!([labour(5, 4000), labour(5, 9000), labour(5, 9007), labour(8000, 9000)], [5, 2730, 2730, 8000]);
+        assert_eq!(labour(5, 1_000_000), labour(5, 40_000));
     }
 }

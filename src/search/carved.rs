@@ -29,13 +29,19 @@ pub fn rebuilt(knowledge: &Knowledge, value: &Value) -> Option<Expr> {
             }
             Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into()
         }
-        _ => value.literal().filter(|literal| !is_of_one_run(literal))?,
+        _ => lasting(value)?,
     })
+}
+
+/// The value as source, if another run would have it too.
+pub fn lasting(value: &Value) -> Option<Expr> {
+    value.literal().filter(|literal| !is_of_one_run(literal))
 }
 
 /// An address or a temporary path differs from run to run, so no input may be made of one.
 pub fn is_of_one_run(value: &Expr) -> bool {
-    value.any(&|part| part.text().is_some_and(|text| ["whenwith-", ":0x", "0x0000"].iter().any(|it| text.contains(it))))
+    const SIGNS: [&str; 5] = ["whenwith", "Whenwith", "WHENWITH", ":0x", "0x0000"];
+    value.any(&|part| part.text().is_some_and(|text| SIGNS.iter().any(|sign| text.contains(sign))))
 }
 
 #[cfg(test)]
@@ -45,7 +51,8 @@ mod tests {
     #[test]
     fn nothing_is_learnt_from_the_path_of_the_sandbox() {
         let built = |path| Expr::constant("Shelf").send("new", [Expr::str(path)]);
-        assert!(is_of_one_run(&built("/tmp/whenwith-WpaVAT/worker-1gcFYp/tmp/spare")));
+        assert!(is_of_one_run(&built("/tmp/whenwith-480392716455/whenwith-019283746501/tmp/spare")));
+        assert!(is_of_one_run(&built("WHENWITH_480392716455")));
         assert!(!is_of_one_run(&built("/var/lib/shelf")));
     }
 }

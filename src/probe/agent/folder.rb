@@ -49,7 +49,7 @@ module WhenwithAgent
 
     # One that no run has had, as code may remember a file by its path. It is as long as those of `Dir.mktmpdir`.
     def self.new_name
-      format('d%<pid>08d-%<count>012d', pid: Process.pid, count: @names = @names.to_i + 1)
+      format('whenwith-%<pid>07d%<count>06d', pid: Process.pid, count: @names = @names.to_i + 1)
     end
 
     def self.remove(path)

@@ -51,6 +51,7 @@ module WhenwithAgent
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
+      @made_before = GC.stat(:total_allocated_objects)
     end
 
     def enter_world
@@ -61,6 +62,7 @@ module WhenwithAgent
     end
 
     def end_run
+      @reply[:made] = GC.stat(:total_allocated_objects) - @made_before unless IN_RAILS || @mode == 'learn'
       World.leave
       $__w.turn_hashes(false)
       @reply.update(**Guards.records, operands: $__w.operands&.list, calls: $__a&.calls)

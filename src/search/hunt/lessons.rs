@@ -4,7 +4,7 @@ use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
 use crate::code::Expr;
 use crate::probe::{Operands, Part, Reply, Value};
-use crate::search::carved::{is_of_one_run, rebuilt};
+use crate::search::carved::{is_of_one_run, lasting, rebuilt};
 use crate::search::cost;
 use crate::search::history::History;
 use crate::search::invent::{data_of, is_writer};
@@ -63,12 +63,12 @@ impl Hunt {
             harvest.histories.push((history, reply.state.clone()));
         }
         if knowledge.facts.rails.is_none() {
-            harvest.stored.extend(reply.stored.literal());
+            harvest.stored.extend(lasting(&reply.stored));
             let made = History::opened(program, method).zip(reply.parts.first().filter(|part| part.0.is_empty()));
             harvest.needs.extend(made.as_ref().map(|(history, _)| (history.receiver.clone(), needs)));
             harvest.histories.extend(made.map(|(history, Part(_, _, traits))| (history, traits.clone())));
         }
-        harvest.written.extend(reply.text.literal().filter(|_| is_writer(method)).map(|text| (self.method, text)));
+        harvest.written.extend(lasting(&reply.text).filter(|_| is_writer(method)).map(|text| (self.method, text)));
         let served = program.args.iter().filter(|arg| arg.value != Expr::Nil && data_of(&arg.value).is_none());
         harvest.served.extend(served.map(|arg| (arg.name.clone(), arg.value.clone())));
     }
