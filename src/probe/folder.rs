@@ -28,7 +28,8 @@ impl Folder {
         sweep(parent);
         let private = Permissions::from_mode(0o700);
         let name = new_name();
-        let folder = Builder::new().prefix(&name).rand_bytes(0).permissions(private).tempdir_in(parent.canonicalize()?)?;
+        let folder =
+            Builder::new().prefix(&name).rand_bytes(0).permissions(private).tempdir_in(parent.canonicalize()?)?;
         let _watched = interrupt::watch(Leftover::Folder(folder.path().to_owned()));
         // The mark is locked before it has its name, so that no other run finds it free.
         let mark = tempfile::NamedTempFile::new_in(&folder)?;

@@ -78,6 +78,14 @@ impl History {
         program.steps.extend(self.files.iter().cloned().chain(self.steps_on(&name)));
         program
     }
+
+    /// The program on this receiver, and asking for what the last call was about, if both start with one parameter.
+    pub fn asked_back(&self, program: &Program) -> Option<Program> {
+        let (mut lent, stored) = (self.lent(program, None), self.last_call()?.args.first()?);
+        let asked = lent.args.first_mut().filter(|it| it.name == stored.name && it.value != stored.value)?;
+        asked.value = Some(stored.value.clone()).filter(|it| it.text().is_some())?;
+        Some(lent)
+    }
 }
 
 fn makes_file(step: &Expr) -> bool {

@@ -35,9 +35,13 @@ pub fn with_other_objects<'p>(pool: &Pool, owner: &str, sound: impl Iterator<Ite
 /// The same for objects that other methods have changed.
 pub fn in_other_states<'p>(pool: &'p Pool, base: &'p Program) -> Vec<impl Iterator<Item = Program> + 'p> {
     let arguments = base.args.iter().enumerate().map(|(at, arg)| (Some(at), &arg.value));
-    let lend = |(place, object)| {
+    let lend = |(place, object): (Option<usize>, _)| {
         let histories = pool.histories.get(&pool.class_of(object)?)?;
-        Some(histories.iter().rev().map(move |history| history.lent(base, place)))
+        let lent = move |history: &History| match place {
+            None => history.asked_back(base).unwrap_or_else(|| history.lent(base, place)),
+            Some(_) => history.lent(base, place),
+        };
+        Some(histories.iter().rev().map(lent))
     };
     base.receiver.iter().map(|receiver| (None, receiver)).chain(arguments).filter_map(lend).collect()
 }

@@ -116,7 +116,8 @@ module WhenwithAgent
 
     # Code that counts its own arguments complains in Ruby's words. One that passes an accident on has that for a cause.
     def worded_by_code?(error, klass, message)
-      return error.cause.nil? && !(NameError === error) if @project.module?(klass)
+      is_of_library = raised_by_name?(error) && [ArgumentError, *ACCIDENTS].none? { |kind| kind === error }
+      return error.cause.nil? && !(NameError === error) if is_of_library || @project.module?(klass)
 
       ArgumentError === error && raised_by_name?(error) && raising_line(error).include?(message.b[0, 12])
     end

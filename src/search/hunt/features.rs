@@ -3,7 +3,7 @@
 use super::{Hunt, fingerprint};
 use crate::goals::{GoalId, Role};
 use crate::probe::{Raised, Reply};
-use crate::search::invent::missed_name;
+use crate::search::invent::{missed_name, says_what_it_lacks};
 use crate::search::knowledge::Knowledge;
 use crate::search::likeness::is_lifelike;
 use crate::search::pool::Pool;
@@ -61,11 +61,24 @@ impl Hunt {
         goals
             .map(Feature::Goal)
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
+            .chain(self.want(knowledge, pool, reply))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
             .chain(self.phase(knowledge, pool, reply))
             .chain([Feature::Ran])
             .collect()
+    }
+
+    /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.
+    fn want(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Option<Feature> {
+        let error = reply.error.as_ref().filter(|it| knowledge.facts.rails.is_none() && says_what_it_lacks(it))?;
+        let mut entered = knowledge.goals.entered(reply.hits.goals());
+        entered.any(|method| knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal))).then_some(())?;
+        let message = error.message.literal()?;
+        let files: BTreeSet<_> = error.trail.iter().map(|(file, ..)| *file).collect();
+        let is_spelled = |word: &&str| files.iter().any(|file| knowledge.index.files[*file].spells(word));
+        let words = message.text()?.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 1);
+        Some(Feature::Crash(fingerprint(&(error.place, words.filter(is_spelled).collect::<Vec<_>>()))))
     }
 }
 

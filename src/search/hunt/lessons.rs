@@ -30,8 +30,14 @@ impl Hunt {
     ) {
         let method = &knowledge.index.methods[self.method];
         let is_own_call = !program.is_given_itself() && program.sequel.is_none();
-        if reply.error.is_some() || !is_own_call || !reply.leaks.is_empty() && !method.is_constructor() {
+        if reply.error.is_some() || !is_own_call {
             return;
+        }
+        // What it has put into a store of its class, the next call of the object can find.
+        if !reply.leaks.is_empty() && !method.is_constructor() {
+            let stores = reply.leaks.iter().filter_map(|(store, _)| store.clone()).collect();
+            let history = History::after(program, method).filter(|_| knowledge.facts.rails.is_none());
+            return harvest.histories.extend(history.map(|history| (history, stores)));
         }
         harvest
             .results

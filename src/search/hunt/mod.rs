@@ -345,5 +345,8 @@ impl Hunt {
 }
 
 fn work_of(replies: &[Reply]) -> usize {
-    replies.iter().map(|reply| 1 + (reply.labour() / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500).sum()
+    replies
+        .iter()
+        .map(|reply| 1 + (reply.labour() / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500)
+        .sum()
 }

@@ -1,12 +1,13 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
 use super::{Inventor, bytes, dates, fields, stand_ins, values};
-use crate::code::{Expr, Regex};
+use crate::code::{Call, Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
+use crate::search::history::MAX_STEPS;
 use crate::search::knowledge::Knowledge;
 use crate::search::moments::clear_of;
-use crate::search::program::Program;
+use crate::search::program::{Program, Stub, position_in};
 use std::collections::BTreeSet;
 
 const MAX_FIELDS: i64 = 12;
@@ -243,6 +244,7 @@ impl Inventor<'_> {
             found.extend(self.with_option(program, key));
         }
         if is_missing && self.knowledge.facts.rails.is_none() {
+            found.extend(with_step_for(program, &members, key));
             let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
             let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
             found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));
@@ -258,14 +260,27 @@ impl Inventor<'_> {
         found
     }
 
-    /// The program with each of its flags in turn the other way, as a test of truth has no operand to learn from.
+    /// The program with each of its flags in turn the other way, and with nil for what each stubbed class gives,
+    /// as a test of truth has no operand to learn from.
     pub fn flipped(&self, program: &Program) -> Vec<Program> {
+        let isolating = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
+        let answers: Vec<&Expr> = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer).collect();
         let flags = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
             Expr::Bool(flag) => Some(program.with_part(at, Expr::Bool(!flag))),
-            _ => None,
+            Expr::Nil => None,
+            _ => position_in(&answers, part).map(|_| program.with_part(at, Expr::Nil)),
         });
         flags.take(MAX_FLIPS).collect()
     }
+}
+
+/// Where a step has put one of a table's keys there, the program with the same step for another key too.
+fn with_step_for(program: &Program, known: &[Expr], key: &Expr) -> Option<Program> {
+    let first = |step: &Call| step.args.first().map(|arg| arg.value.clone()).filter(Expr::is_scalar);
+    let mut steps = program.steps.iter().filter_map(Expr::call).filter(|_| program.steps.len() < MAX_STEPS);
+    let mut step = steps.rfind(|step| first(step).is_some_and(|own| known.contains(&own)))?.clone();
+    step.args[0].value = key.clone();
+    Some(Program { steps: [&program.steps[..], &[step.into()]].concat(), ..program.clone() })
 }
 
 /// A lexer matches the start of what it has yet to read, and the parser wants the rest as well.

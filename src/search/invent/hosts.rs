@@ -6,7 +6,7 @@ use crate::english;
 use crate::probe::ClassFacts;
 use crate::ruby::{Kind, MethodId};
 use crate::search::host::Host;
-use crate::search::knowledge::plausible;
+use crate::search::knowledge::{Mixin, plausible};
 use crate::search::program::Program;
 use std::collections::BTreeMap;
 
@@ -21,6 +21,9 @@ impl<'a> Inventor<'a> {
     /// An object that has the module, and as much as possible of what the module asks of it.
     pub(super) fn host(&mut self, module: &str, depth: usize) -> Expr {
         let needs = self.needs(module);
+        if let Some(whole) = self.whole(module, &needs) {
+            return self.host_of_whole(whole, depth);
+        }
         let is_met_by =
             |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
         let is_macro = |name: &String| {
@@ -62,6 +65,28 @@ impl<'a> Inventor<'a> {
             None => host.definition().send("new", []),
             Some(base) => self.instance_of_host(&host, base, depth + 1),
         }
+    }
+
+    /// A larger module that brings this one: as a rule where that meets one of its needs, and else at times.
+    fn whole(&mut self, module: &str, needs: &BTreeMap<String, bool>) -> Option<Mixin<'a>> {
+        let mut wholes = self.knowledge.wholes_of(module);
+        let at = if self.is_wild() { self.dice.below(wholes.len()) } else { 0 };
+        let whole = (at < wholes.len()).then(|| wholes.swap_remove(at))?;
+        let builds = |module: &str| self.knowledge.index.lookup(module, false, "initialize");
+        let is_needed = needs.keys().any(|name| self.knowledge.answers(whole.name, name))
+            || builds(whole.name) != builds(module) && builds(whole.name).is_some() && !whole.extends;
+        (is_needed != self.dice.percent(self.heat / 2)).then_some(whole)
+    }
+
+    fn host_of_whole(&mut self, whole: Mixin, depth: usize) -> Expr {
+        let verb = if self.knowledge.is_for_extending(whole.name) { "extend" } else { "include" };
+        let class = Host { base: None, body: vec![mixing(verb, whole.name)] }.definition();
+        let constructor = self.knowledge.index.lookup(whole.name, false, "initialize").filter(|_| verb == "include");
+        if whole.extends {
+            return class;
+        }
+        let args = constructor.map(|constructor| self.arguments(constructor, &[], depth + 1));
+        Call::new(Some(class), "new", args.unwrap_or_default()).into()
     }
 
     /// A value of one of Ruby's own classes, where the project has mixed the module into some of those.

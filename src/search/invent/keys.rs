@@ -113,7 +113,7 @@ impl Inventor<'_> {
     /// Those that it quotes. One that says what it lacks may also name keys and attributes of the project plainly.
     fn named_in(&self, error: &Raised) -> Vec<Expr> {
         let Some(Expr::Str(message)) = error.message.literal() else { return Vec::new() };
-        let is_want = WANT.is_match(&message);
+        let is_want = says_what_it_lacks(error);
         if !is_want && !error.deliberate && error.class != "ArgumentError" {
             return Vec::new();
         }
@@ -166,6 +166,10 @@ impl Inventor<'_> {
         }
         found
     }
+}
+
+pub fn says_what_it_lacks(error: &Raised) -> bool {
+    error.message.literal().is_some_and(|message| message.text().is_some_and(|text| WANT.is_match(text)))
 }
 
 fn extended(pairs: &[(Expr, Expr)], added: &[(Expr, Expr)]) -> Expr {

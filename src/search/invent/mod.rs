@@ -47,6 +47,7 @@ pub use encodings::decoded;
 pub use feedback::missed_key;
 pub use hosts::class_in;
 pub use isolation::label;
+pub use keys::says_what_it_lacks;
 pub use packing::{PAYLOAD, packed};
 pub use repairs::{is_sample, missed_name, roles};
 pub use round_trips::is_writer;

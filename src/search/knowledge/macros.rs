@@ -3,7 +3,7 @@
 use super::Knowledge;
 use crate::ruby::{MethodId, ParamKind};
 
-const HOOKS: [&str; 4] = ["included", "extended", "prepended", "inherited"];
+pub(super) const HOOKS: [&str; 4] = ["included", "extended", "prepended", "inherited"];
 const DEFINING: [&str; 5] = ["class_eval", "module_eval", "attr_accessor", "attr_reader", "alias_method"];
 
 impl Knowledge<'_> {
@@ -35,27 +35,13 @@ impl Knowledge<'_> {
         methods.filter(declares).copied().collect()
     }
 
-    /// Whether a module has a hook for `extend`, and none for `include`.
     pub fn is_for_extending(&self, module: &str) -> bool {
-        let has_hook = |name: &str| self.index.lookup(module, true, name).is_some();
-        has_hook("extended") && !has_hook("included")
+        super::wholes::is_for_extending(self.index, module)
     }
 
-    /// The modules that the hooks of a module name, with their own ancestors.
+    /// The modules that a class is extended with as it takes in a module, or inherits from a class.
     fn extensions(&self, module: &str) -> Vec<String> {
-        let hooks = HOOKS.iter().filter_map(|hook| self.index.lookup(module, true, hook));
-        let mut found = Vec::new();
-        for hook in hooks.filter(|_| self.facts.rails.is_none()).map(|hook| &self.index.methods[hook]) {
-            hook.body().into_iter().for_each(|body| {
-                body.walk(&mut |node| {
-                    let extending = node.call().filter(|call| {
-                        call.name == "extend" || call.args.first().and_then(|first| first.text()) == Some("extend")
-                    });
-                    let named = extending.into_iter().flat_map(|call| &call.args).filter_map(|arg| arg.constant());
-                    found.extend(named.filter_map(|path| self.index.resolve(path, &hook.nesting)));
-                })
-            });
-        }
-        found.iter().flat_map(|module| self.index.ancestors(module)).map(str::to_owned).collect()
+        let parts = self.parts.get(module).into_iter().flatten();
+        parts.filter(|part| part.extends).map(|part| part.name.to_owned()).collect()
     }
 }

@@ -16,6 +16,7 @@ mod shape;
 mod specimens;
 mod state;
 mod tuned;
+mod wholes;
 
 pub use deciders::{Deciders, Path, may_send};
 pub use examples::Text;
@@ -26,6 +27,7 @@ pub use settings::Setting;
 pub use shape::{Shape, Sort};
 pub use specimens::Specimen;
 pub use state::NOTICED;
+pub use wholes::Mixin;
 
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals};
@@ -63,6 +65,8 @@ pub struct Knowledge<'a> {
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
     setters: Vec<Setting<'a>>,
+    /// Empty in Rails.
+    parts: BTreeMap<&'a str, Vec<Mixin<'a>>>,
     shapes: Memo<Vec<SlotId>, Arc<Shape>>,
     deciders: Memo<GoalId, Arc<Deciders>>,
     gates: Memo<usize, Arc<Vec<GoalId>>>,
@@ -111,6 +115,7 @@ impl<'a> Knowledge<'a> {
             class_commands: state::class_commands(index, facts, &touches),
             touches,
             setters: settings::setters(facts),
+            parts: if facts.rails.is_none() { wholes::parts(index) } else { BTreeMap::new() },
             shapes: Memo::default(),
             deciders: Memo::default(),
             gates: Memo::default(),

@@ -1,0 +1,67 @@
+//! The modules that a mixin brings with it, and the one that a user takes in to get a part.
+
+use super::Knowledge;
+use super::macros::HOOKS;
+use crate::ruby::{Index, Node};
+use std::collections::BTreeMap;
+
+/// A module in its place among others.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Mixin<'a> {
+    pub name: &'a str,
+    /// The part's methods become those of the class, and not of its instances.
+    pub extends: bool,
+}
+
+/// For each class or module, the modules that come with it, by `include` or by a hook.
+pub(super) fn parts(index: &Index) -> BTreeMap<&str, Vec<Mixin<'_>>> {
+    index.classes.keys().map(|whole| (whole.as_str(), parts_of(index, whole))).collect()
+}
+
+/// Whether a module has a hook for `extend`, and none for `include`.
+pub(super) fn is_for_extending(index: &Index, module: &str) -> bool {
+    let has_hook = |name: &str| index.lookup(module, true, name).is_some();
+    has_hook("extended") && !has_hook("included")
+}
+
+fn parts_of<'a>(index: &'a Index, whole: &'a str) -> Vec<Mixin<'a>> {
+    let (mut found, mut at) = (vec![Mixin { name: whole, extends: is_for_extending(index, whole) }], 0);
+    while let Some(&Mixin { name, extends }) = found.get(at) {
+        let included = index.ancestors(name).into_iter().map(|name| Mixin { name, extends });
+        for part in included.chain(mixed_by_hooks(index, name)) {
+            found.extend((!found.contains(&part)).then_some(part));
+        }
+        at += 1;
+    }
+    found.split_off(1)
+}
+
+fn mixed_by_hooks<'a>(index: &'a Index, module: &str) -> Vec<Mixin<'a>> {
+    let mut found = Vec::new();
+    for hook in HOOKS.iter().filter_map(|hook| index.lookup(module, true, hook)).map(|hook| &index.methods[hook]) {
+        let mut note = |node: &Node| {
+            let Some(call) = node.call() else { return };
+            let verb = call.args.first().and_then(Node::text).unwrap_or(&call.name);
+            let named = call.args.iter().filter(|_| ["include", "prepend", "extend"].contains(&verb));
+            let modules = named.filter_map(|arg| index.resolve(arg.constant()?, &hook.nesting));
+            let modules = modules.filter_map(|name| index.classes.get_key_value(&name));
+            found.extend(modules.map(|(name, _)| Mixin { name, extends: verb == "extend" }));
+        };
+        hook.body().into_iter().for_each(|body| body.walk(&mut note));
+    }
+    found
+}
+
+impl<'a> Knowledge<'a> {
+    /// The public modules that bring a mixin with them. The one that brings most is first.
+    pub fn wholes_of(&self, module: &str) -> Vec<Mixin<'a>> {
+        let is_public = |name: &str| name != module && self.classes.get(name).is_some_and(|it| it.own && it.module);
+        let whole = |(&name, parts): (&&'a str, &Vec<Mixin>)| {
+            let part = parts.iter().find(|part| part.name == module).filter(|_| is_public(name))?;
+            Some((parts.len(), Mixin { name, extends: part.extends }))
+        };
+        let mut found: Vec<_> = self.parts.iter().filter_map(whole).collect();
+        found.sort_by_key(|(parts, _)| std::cmp::Reverse(*parts));
+        found.into_iter().map(|(_, whole)| whole).collect()
+    }
+}
