@@ -60,6 +60,17 @@ impl Host {
         Self::of(value).or_else(|| Self::of(value.call().filter(|call| Self::is_maker(&call.name))?.receiver.as_ref()?))
     }
 
+    /// A subclass of a constant or of a host, which adds nothing.
+    pub fn heir_of(class: &Expr) -> Expr {
+        Expr::constant("Class").send("new", [class.clone()])
+    }
+
+    /// The host that an expression is the heir of.
+    pub fn parent_of(class: &Expr) -> Option<&Expr> {
+        let parent = &class.call()?.args.first()?.value;
+        (Self::of(parent).is_some() && *class == Self::heir_of(parent)).then_some(parent)
+    }
+
     /// A subclass of a `Singleton` has an instance of its own.
     pub fn is_maker(message: &str) -> bool {
         matches!(message, "new" | "instance")
@@ -84,6 +95,12 @@ impl Host {
 
     pub fn with_writer(&self, name: &str) -> Self {
         self.declaring(WRITER, name)
+    }
+
+    /// The same with a writer, and with its reader unless there is a method of that name.
+    pub fn with_attribute(&self, name: &str) -> Self {
+        let has_reader = self.instance_methods().any(|(own, ..)| own == name);
+        self.declaring(if has_reader { WRITER } else { ACCESSOR }, name)
     }
 
     /// The same with a class method that answers what the set-up has given the class.

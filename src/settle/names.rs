@@ -3,6 +3,7 @@
 use crate::code::{Call, Expr, is_free, is_identifier};
 use crate::english;
 use crate::ruby::MethodDef;
+use crate::search::Host;
 
 /// A usable name for a parameter, unlike any in `used`. `prefix` tells it from its namesake.
 pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
@@ -25,10 +26,10 @@ pub fn variable(parameter: &str, prefix: &str, used: &[String]) -> String {
 
 /// After the class that is built, which for a mixin is its host's.
 pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
-    let host = built.and_then(crate::search::Host::behind);
+    let host = built.and_then(Host::behind);
     let class = match built.and_then(Expr::call) {
         _ if host.as_ref().is_some_and(|host| host.mixin().is_some()) => "Host",
-        _ if built.and_then(crate::search::Host::of).is_some() => "Subclass",
+        _ if built.is_some_and(|it| Host::of(it).is_some() || Host::parent_of(it).is_some()) => "Subclass",
         Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
         Some(call) if matches!(call.name.as_str(), "extend" | "replace") => "Host",
         _ if built.is_some_and(is_number) => "Number",

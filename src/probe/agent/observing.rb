@@ -39,7 +39,7 @@ module WhenwithAgent
       STAGE.given = @watched
       observe_streams
       @reply.update(messages: messages, yields: boxed(STAGE.yields))
-      @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !(Module === @result) && !plain?(@result)
+      @reply[:same] = name_of(@result) if Reflect.ordinary?(@result) && !constant?(@result) && !plain?(@result)
       @reply[:result] = result unless @reply[:error]
       @reply[:readings] = readings
     end
@@ -72,6 +72,10 @@ module WhenwithAgent
         twins = earlier.select { |other| other.first(2) == message.first(2) }
         twins.include?(message) || (twins.any? && sent.count { |other| other.first(2) == message.first(2) } > 1)
       end
+    end
+
+    def constant?(object)
+      Module === object && Reflect.of_module(object, :name)
     end
 
     def plain?(object)

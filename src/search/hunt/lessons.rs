@@ -136,6 +136,7 @@ impl Hunt {
         if inventor.focus.iter().any(|method| open[*method] > 0) {
             answers.extend(inventor.aged(program, reply));
         }
+        answers.extend(inventor.on_heir(program));
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));

@@ -38,6 +38,10 @@ impl<'a> Inventor<'a> {
             defined => Host::of_class(defined)?,
         };
         for (name, takes_arguments) in duties.into_iter().rev() {
+            if let Some(attribute) = name.strip_suffix('=') {
+                host = host.with_attribute(attribute);
+                continue;
+            }
             let answer = match name.ends_with('?') {
                 true => Expr::Bool(!self.dice.percent(self.heat / 2)),
                 false => self.value(&self.knowledge.attribute(&owner, name), 1),

@@ -4,8 +4,9 @@ use super::{Inventor, bytes, dates, fields, stand_ins, values};
 use crate::code::{Call, Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
+use crate::ruby::ParamKind;
 use crate::search::history::MAX_STEPS;
-use crate::search::knowledge::Knowledge;
+use crate::search::knowledge::{self, Knowledge};
 use crate::search::moments::clear_of;
 use crate::search::program::{Program, Stub, position_in};
 use std::collections::BTreeSet;
@@ -41,7 +42,8 @@ impl Inventor<'_> {
             ("is_a?" | "kind_of?" | "instance_of?" | "when", value, Expr::Const(class))
             | ("===", Expr::Const(class), value) => {
                 let made = self.real(class, &self.knowledge.shape(&[]));
-                made.map(|made| replaced(program, value, &made)).unwrap_or_default()
+                let others = made.into_iter().chain(self.wrapped(value, class));
+                others.flat_map(|other| replaced(program, value, &other)).collect()
             }
             ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
             ("respond_to?", value, name) => self.responding(program, value, name.text().unwrap_or_default()),
@@ -80,6 +82,16 @@ impl Inventor<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// An object of the project that is built from the value. It may get as far as the value has.
+    fn wrapped(&self, value: &Expr, class: &str) -> Option<Expr> {
+        let constructor = self.knowledge.lookup(class, true, "new").filter(|_| self.knowledge.facts.rails.is_none())?;
+        let definition = &self.knowledge.index.methods[constructor];
+        let (_, others) = definition.def.params.split_first()?;
+        others.iter().all(|it| it.default.is_some() || it.kind != ParamKind::Positional).then_some(())?;
+        let values = [Some(value.clone())].into_iter().chain(others.iter().map(|_| None)).collect();
+        Some(Call::new(Some(Expr::constant(class)), "new", knowledge::arguments(definition, values)).into())
     }
 
     /// A program with what a tap asks for in any place that it suits, for when the code has worked its operand out.
@@ -245,6 +257,10 @@ impl Inventor<'_> {
         }
         if is_missing && self.knowledge.facts.rails.is_none() {
             found.extend(with_step_for(program, &members, key));
+            if let Some(name) = key.text().filter(|name| members.is_empty() && crate::code::is_identifier(name)) {
+                let value = self.under_key(&self.knowledge.shape(&[]), key, 1);
+                found.extend(self.with_option_given(program, name, &value));
+            }
             let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
             let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
             found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));

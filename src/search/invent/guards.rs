@@ -88,7 +88,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// In the options that the receiver is built from.
-    fn with_option_given(&self, program: &Program, name: &str, value: &Expr) -> Option<Program> {
+    pub(super) fn with_option_given(&self, program: &Program, name: &str, value: &Expr) -> Option<Program> {
         let mut built = program.receiver.as_ref()?.call().filter(|call| call.name == "new")?.clone();
         let pair = (Expr::sym(name), value.clone());
         if let Some(Expr::Hash(pairs)) = built.args.last_mut().map(|arg| &mut arg.value) {

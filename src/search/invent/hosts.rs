@@ -210,6 +210,18 @@ impl<'a> Inventor<'a> {
         Some(changed)
     }
 
+    /// The program on a subclass, where the code asks a class's parent for what that has declared.
+    pub fn on_heir(&self, program: &Program) -> Option<Program> {
+        let asks = |method: &MethodId| self.knowledge.names_any(*method, &["superclass"]);
+        let class = program.receiver.as_ref().filter(|_| self.knowledge.facts.rails.is_none())?;
+        let is_class = match class {
+            Expr::Const(name) => self.knowledge.classes.get(name.as_str()).is_some_and(|it| it.own && !it.module),
+            defined => Host::of_class(defined).is_some(),
+        };
+        (is_class && self.focus.iter().any(asks))
+            .then(|| Program { receiver: Some(Host::heir_of(class)), ..program.clone() })
+    }
+
     /// Half the time, changes a line that the host already has.
     fn change_declaration(&mut self, host: &mut Host, macros: &[MethodId]) -> Option<()> {
         let first = usize::from(host.mixin().is_some());

@@ -35,7 +35,7 @@ impl Knowledge<'_> {
                     Some(method) => is_placeholder(&index.methods[method]),
                     None => !self.answers(class, name) && (asked.is_some() || !has_fallback),
                 };
-                if is_left && crate::code::is_identifier(name.trim_end_matches(['?', '!'])) {
+                if is_left && crate::code::is_identifier(name.trim_end_matches(['?', '!', '='])) {
                     *duties.entry(name.to_owned()).or_default() |= asked.is_none() && !call.args.is_empty();
                 }
             });

@@ -154,6 +154,9 @@ impl Wording<'_> {
         if let Some(base) = host.base.as_ref().filter(|_| host.mixin().is_some() && host.base != other.base) {
             self.clauses.push(format!("it is mixed into {}", english::with_article(english::base_name(base))));
         }
+        if let Some(whole) = host.mixin().filter(|own| other.mixin().is_some_and(|usual| usual != *own)) {
+            self.clauses.push(format!("the class takes in {}", english::base_name(whole)));
+        }
         let declared =
             host.body.iter().skip(usize::from(host.mixin().is_some())).filter(|line| !other.body.contains(line));
         let (methods, declared): (Vec<&Expr>, Vec<_>) = declared.partition(|line| Host::method_in(line).is_some());
@@ -170,6 +173,7 @@ impl Wording<'_> {
         self.clauses.extend(answers.map(|(name, it)| {
             match it.call().filter(|it| it.name == "raise").and_then(|it| it.args.first()) {
                 Some(error) => format!("its {} raises {}", english::words(name), noun(&error.value)),
+                None if name == "`" => format!("a command prints {}", noun(it)),
                 None => format!("its {} {}", is(&english::words(name)), noun(it)),
             }
         }));
@@ -210,6 +214,11 @@ impl Wording<'_> {
                 self.value(subject, &own.object, twin.as_ref().map(|twin| &twin.object), is_receiver)
             }
             _ if Host::of(own).is_some() => self.host(own, usual),
+            _ if Host::parent_of(own).is_some() => {
+                let twin = usual.and_then(Host::parent_of);
+                self.clauses.extend(twin.is_none().then(|| "the class is a subclass".to_owned()));
+                Host::parent_of(own).into_iter().for_each(|parent| self.host(parent, twin.or(usual)))
+            }
             (_, Some(twin))
                 if !answers_of(own).is_empty() && (!answers_of(twin).is_empty() || is_stand_in(untapped(twin))) =>
             {
