@@ -55,7 +55,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
 }
 
 /// The variables that the source writes, those that it fills on first use, the tables that it fills so,
-/// the collections that it adds to, its stores, the variables that it renews, and its counters.
+/// the collections that it adds to, the tables that are both, its stores, the variables that it renews, and its counters.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
@@ -83,6 +83,13 @@ pub fn state(index: &Index) -> Expr {
                     lists.extend(variable.filter(|_| is_list).map(str::to_owned));
                     caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
                 }
+            }
+            Kind::Call(call) if call.name == "fetch" && call.literal_block().is_some() => {
+                let tables = |call: &Call| call.receiver.as_ref().map(table_names);
+                let lines = call.literal_block().and_then(|(_, body)| body).into_iter().flat_map(Node::statements);
+                let mut fills =
+                    lines.filter_map(Node::call).filter(|it| it.name == "[]=" && tables(it) == tables(call));
+                fillings.extend(fills.next().filter(|it| follows_from_key(it)));
             }
             Kind::Call(call) if call.name.contains("attr") => {
                 names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
@@ -114,13 +121,14 @@ pub fn state(index: &Index) -> Expr {
         list.extend(singletons(index).next().map(|_| SINGLETON.to_owned()));
     }
     let list = |names: &BTreeSet<String>| strings(names.iter().map(String::as_str));
-    let caches = &caches - &registries;
+    let (caches, stocked) = (&caches - &registries, &caches & &registries);
     registries.extend(lists);
     record([
         ("names", list(&names)),
         ("memos", list(&memos)),
         ("caches", list(&caches)),
         ("registries", list(&registries)),
+        ("stocked", list(&stocked)),
         ("stores", list(&stores(index))),
         ("renewed", list(&renewed(index))),
         ("counters", list(&counters(index))),
@@ -193,12 +201,12 @@ fn fills(arm: &Node, name: &str) -> bool {
 fn entry_filled<'a>(asked: &Node, arm: &'a Node) -> Option<&'a Call> {
     let asking = asked.call().filter(|it| matches!(it.name.as_str(), "[]" | "key?" | "has_key?" | "include?"))?;
     let tables = |call: &Call| call.receiver.as_ref().map(table_names);
-    let follows = |call: &&Call| match &call.args[..] {
-        [key, value] => !locals(value).is_empty() && locals(value).is_subset(&locals(key)),
-        _ => false,
-    };
     let mut calls = arm.statements().iter().filter_map(Node::call);
-    calls.find(|call| call.name == "[]=" && tables(call) == tables(asking)).filter(follows)
+    calls.find(|call| call.name == "[]=" && tables(call) == tables(asking)).filter(|it| follows_from_key(it))
+}
+
+fn follows_from_key(storing: &Call) -> bool {
+    matches!(&storing.args[..], [key, value] if !locals(value).is_empty() && locals(value).is_subset(&locals(key)))
 }
 
 fn locals(node: &Node) -> BTreeSet<&str> {

@@ -4,9 +4,11 @@ use super::history::History;
 use super::pool::Pool;
 use super::program::Program;
 use crate::code::{Arg, Call, Expr};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 const MOST_CLASSES: usize = 6;
+const MOST_JOINED: usize = 6;
 
 /// One list for the receiver, and one for each argument that is an object, with the newest recipes first.
 /// `sound` starts with the ordinary call. A class method is tried on each class that it has worked on.
@@ -59,6 +61,18 @@ pub fn with_collaborators_prepared(pool: &Pool, base: &Program) -> Vec<Vec<Progr
         Some(pool.histories.get(&class)?.iter().rev().filter_map(with).collect())
     };
     built.args.iter().enumerate().filter_map(lend).collect()
+}
+
+/// Each text that was refused, followed by each other. What one has opened, another may close.
+pub fn joined<'p>(refused: impl Iterator<Item = &'p Program>) -> Vec<Program> {
+    let longest = |program: &'p Program| {
+        let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
+        let texts = texts.filter_map(|(at, part)| Some((program, at, part.text()?)));
+        texts.filter(|(.., text)| text.contains(|c: char| c.is_ascii_punctuation())).max_by_key(|it| it.2.len())
+    };
+    let texts: Vec<_> = refused.filter_map(longest).unique_by(|it| it.2).tail(MOST_JOINED).collect();
+    let pairs = texts.iter().permutations(2).map(|pair| (pair[0], pair[1].2));
+    pairs.map(|((program, at, first), second)| program.with_part(*at, Expr::Str(format!("{first}{second}")))).collect()
 }
 
 /// The last of the programs that reads a file or a stream, with each content that other methods have left in one.

@@ -231,10 +231,10 @@ impl Writer<'_> {
             None => added(from, to)
                 .map_or_else(|| format!("changes {name} to {}", words(to)), |added| format!("adds {added} to {name}")),
         };
-        // `change` cannot see inside an object that stays the same one.
-        if comparable(to).is_none() {
-            let (object, _) = self.object(on)?;
-            let lookup = self.lookup(&object, reader).map(|(lookup, _)| lookup);
+        let (object, _) = self.object(on)?;
+        let lookup = self.lookup(&object, reader).map(|(lookup, _)| lookup);
+        // `change` cannot see inside an object that stays the same one, nor ask for a key that is refused at first.
+        if comparable(to).is_none() || lookup.is_some() && *from == Value::Unknown {
             let read = lookup.unwrap_or_else(|| if reader.is_empty() { object } else { object.send(reader, []) });
             return Some((text, vec![self.subject.clone(), expect(read, matcher(to))]));
         }

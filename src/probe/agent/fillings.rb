@@ -6,12 +6,13 @@ module WhenwithAgent
     ELSEWHERE = /; enter_(folder|home);/.freeze
 
     # Each kind is a list of names. `memos` are the variables that are filled on first use, `caches` the tables that
-    # are, `registries` the collections that are added to, `stores` the tables of those, and `renewed` the variables
-    # that only ever get a new object.
+    # are, `registries` the collections that are added to, `stocked` the tables that are both, `stores` the tables of
+    # collections, and `renewed` the variables that only ever get a new object.
     def initialize(project, **kinds)
       @project = project
-      lists = kinds.values_at(:memos, :caches, :registries, :stores, :renewed)
-      @memos, @caches, @registries, @stores, @renewed = lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
+      lists = kinds.values_at(:memos, :caches, :registries, :stocked, :stores, :renewed)
+      @memos, @caches, @registries, @stocked, @stores, @renewed =
+        lists.map { |list| list.to_h { |name| [name.to_sym, true] } }
     end
 
     # One class may keep a list, and another a cache by the same name, which is then told by its class.
@@ -21,6 +22,14 @@ module WhenwithAgent
 
     def store?(name, holder)
       @stores[name] && Hash === holder
+    end
+
+    # A registry may get its built-in entries on first use. Those are modules which the program does not name.
+    def stocked?(slot, source)
+      return false unless Hash === slot.holder && @stocked[slot.route&.last] && slot.saved.size.even?
+
+      old, added = slot.holder.to_a.partition.with_index { |_, at| at * 2 < slot.saved.size }
+      State.same?(old.flatten(1), slot.saved) && added.all? { |_, value| built_in?(value, source) }
     end
 
     # `old` has the holder's variables as they were. What the program's `source` assigns or holds was set.
@@ -34,6 +43,10 @@ module WhenwithAgent
     end
 
     private
+
+    def built_in?(value, source)
+      Module === value && Reflect.public_name(value)&.then { |name| !source.include?(name) }
+    end
 
     # In another working or home folder, a memo may get that one's path, or already hold the project's.
     def set?(name, value, source)

@@ -62,8 +62,9 @@ module WhenwithAgent
       return [] if subclass_registered?(holder, slot.saved)
       return undo_members(slot) unless Hash === holder || State.list?(holder)
 
+      is_stocked = @fillings.stocked?(slot, @source)
       refill(holder, slot.saved)
-      [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
+      is_stocked ? [] : [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
     end
 
     def leak(slot, accessor)

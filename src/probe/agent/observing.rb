@@ -89,9 +89,10 @@ module WhenwithAgent
       name || (Reflect.public_name(object) if Module === object)
     end
 
+    # A key may be refused until the call has stored it.
     def readings
       STAGE.file_changes + watch.filter_map do |key, (rank, after)|
-        before = @tools.before&.[](key)
+        before = @tools.before&.fetch(key) { [rank, Values::UNKNOWN] if key.last.end_with?(')') }
         [*key, rank, before.last, after] if before && (rank == Readers::STATE || before.last != after)
       end
     end

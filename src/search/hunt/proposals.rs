@@ -7,6 +7,7 @@ use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
 use crate::search::{cost, lending, likeness, soundness, supplies};
+use itertools::Itertools;
 
 const FIRST_GUESSES: usize = 12;
 /// In units of work. Programs that take more each are run a few at a time.
@@ -37,6 +38,11 @@ impl Hunt {
         known.extend(reading.into_iter().filter(is_new).take(budget / 5));
         if open[method] > 0 {
             known.extend(self.on_verdicts(knowledge, pool).into_iter().filter(is_new).take(budget / 4));
+        }
+        if knowledge.facts.rails.is_none() && knowledge.goals.entered(self.goals()).any(|method| open[method] > 0) {
+            let refused = self.entries.iter().filter(|entry| entry.is_sound && entry.raised);
+            let refused = refused.unique_by(|entry| entry.error.as_ref().map(|error| error.trail.clone()));
+            known.extend(lending::joined(refused.map(|it| &it.program)).into_iter().filter(is_new).take(budget / 8));
         }
         known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
         for others in base

@@ -3,13 +3,14 @@
 use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::english;
-use crate::probe::ClassFacts;
+use crate::probe::{ClassFacts, Raised, Value};
 use crate::ruby::{Kind, MethodId};
 use crate::search::host::Host;
 use crate::search::knowledge::{Mixin, plausible};
 use crate::search::program::Program;
 use std::collections::BTreeMap;
 
+const CORE_BASES: [&str; 3] = ["Hash", "String", "Array"];
 const MOST_MEMBERS: usize = 6;
 const MOST_DECLARATIONS: usize = 3;
 
@@ -21,9 +22,56 @@ impl<'a> Inventor<'a> {
     /// An object that has the module, and as much as possible of what the module asks of it.
     pub(super) fn host(&mut self, module: &str, depth: usize) -> Expr {
         let needs = self.needs(module);
-        if let Some(whole) = self.whole(module, &needs) {
-            return self.host_of_whole(whole, depth);
+        match self.whole(module, &needs) {
+            Some(whole) => self.host_of_whole(whole, depth),
+            None => self.host_with(module, needs, depth),
         }
+    }
+
+    /// The program with a host that is a hash, a list or a text, where the mixin has handed itself to code for one.
+    pub(super) fn with_core_host(&mut self, program: &Program, error: &Raised) -> Option<Program> {
+        let (module, name) = (&self.target().owner, error.missing.as_ref()?);
+        let is_host =
+            error.receiver == Some([Value::Unknown]) && error.lacking.as_deref().is_none_or(|it| it == "Object");
+        let receiver =
+            program.receiver.as_ref().filter(|it| Host::behind(it).is_none_or(|host| host.base.is_none()))?;
+        let is_mixin = self.knowledge.classes.get(module.as_str())?.module;
+        let is_core = CORE_BASES.iter().any(|class| self.knowledge.answers(class, name));
+        (is_host && is_mixin && is_core && self.pool.class_of(receiver).as_ref() == Some(module)).then_some(())?;
+        let needs = self.needs(module).into_iter().chain([(name.clone(), false)]).collect();
+        Some(Program { receiver: Some(self.host_with(module, needs, 0)), ..program.clone() })
+    }
+
+    /// Programs in which a class of ours descends from one that the code asks about.
+    pub(super) fn with_base(&self, program: &Program, base: &str) -> Vec<Program> {
+        let is_module = self.knowledge.classes.get(base).is_some_and(|it| it.module);
+        let below = |(at, part): (usize, &Expr)| {
+            let mut host = Host::of_class(part).filter(|host| is_module || host.base.is_none())?;
+            match is_module {
+                true => host.body.insert(usize::from(host.mixin().is_some()), mixing("include", base)),
+                false => host.base = Some(base.to_owned()),
+            }
+            Some(program.with_part(at, host.definition()))
+        };
+        program
+            .parts()
+            .into_iter()
+            .enumerate()
+            .filter(|_| self.knowledge.facts.rails.is_none())
+            .filter_map(below)
+            .collect()
+    }
+
+    /// The class of a host, for a mixin's own `initialize`.
+    pub(super) fn host_class(&mut self, module: &str) -> Option<Expr> {
+        self.knowledge.classes.get(module).filter(|it| it.module && self.knowledge.facts.rails.is_none())?;
+        let needs = self.needs(module);
+        let base = self.base(&needs, false).map(|base| base.name.clone());
+        let verb = if self.knowledge.index.lookup(module, true, "prepended").is_some() { "prepend" } else { "include" };
+        Some(Host { base, body: vec![mixing(verb, module)] }.definition())
+    }
+
+    fn host_with(&mut self, module: &str, needs: BTreeMap<String, bool>, depth: usize) -> Expr {
         let is_met_by =
             |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
         let is_macro = |name: &String| {
@@ -134,9 +182,7 @@ impl<'a> Inventor<'a> {
                 .filter(|name| if for_classes { class.class_methods.contains(name) } else { class.responds_to(name) })
                 .count()
         };
-        let is_usable = |class: &&ClassFacts| {
-            !class.module && (class.own || ["Hash", "String", "Array"].contains(&class.name.as_str()))
-        };
+        let is_usable = |class: &&ClassFacts| !class.module && (class.own || CORE_BASES.contains(&class.name.as_str()));
         let mut classes: Vec<&ClassFacts> =
             self.knowledge.facts.classes.iter().filter(is_usable).filter(|class| answered(class) > 0).collect();
         classes.sort_by_key(|class| {

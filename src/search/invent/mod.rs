@@ -142,7 +142,9 @@ impl<'a> Inventor<'a> {
         let mut kinds = self.knowledge.kinds_of(&target.owner);
         if target.is_constructor() {
             kinds.retain(|kind| kind.class_methods.iter().any(|name| name == "new"));
-            kinds.first()?;
+            if kinds.is_empty() {
+                return self.host_class(&target.owner);
+            }
         }
         if target.on_class || target.is_constructor() {
             let inheriting: Vec<_> = kinds

@@ -19,23 +19,31 @@ const HTTP_SETTINGS: [&str; 5] = ["use_ssl=", "verify_mode=", "open_timeout=", "
 /// A code, the end of the name of Ruby's class for it, and its reason.
 type Status = (i64, &'static str, &'static str);
 const FAILURES: [Status; 2] = [(404, "NotFound", "Not Found"), (500, "InternalServerError", "Internal Server Error")];
-const STATUSES: [Status; 19] = [
+const REDIRECTION: i64 = 302;
+const STATUSES: [Status; 26] = [
     (201, "Created", "Created"),
     (202, "Accepted", "Accepted"),
     (204, "NoContent", "No Content"),
     (301, "MovedPermanently", "Moved Permanently"),
     (302, "Found", "Found"),
+    (303, "SeeOther", "See Other"),
     (304, "NotModified", "Not Modified"),
+    (307, "TemporaryRedirect", "Temporary Redirect"),
     (400, "BadRequest", "Bad Request"),
     (401, "Unauthorized", "Unauthorized"),
     (402, "PaymentRequired", "Payment Required"),
     (403, "Forbidden", "Forbidden"),
     (405, "MethodNotAllowed", "Method Not Allowed"),
+    (406, "NotAcceptable", "Not Acceptable"),
+    (408, "RequestTimeout", "Request Timeout"),
     (409, "Conflict", "Conflict"),
     (410, "Gone", "Gone"),
     (412, "PreconditionFailed", "Precondition Failed"),
+    (413, "PayloadTooLarge", "Payload Too Large"),
+    (415, "UnsupportedMediaType", "Unsupported Media Type"),
     (422, "UnprocessableEntity", "Unprocessable Entity"),
     (429, "TooManyRequests", "Too Many Requests"),
+    (501, "NotImplemented", "Not Implemented"),
     (502, "BadGateway", "Bad Gateway"),
     (503, "ServiceUnavailable", "Service Unavailable"),
     (504, "GatewayTimeout", "Gateway Timeout"),
@@ -66,7 +74,7 @@ impl Callers<'_> {
             let made = Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str));
             let is_read = self.sends("body") || self.is_through_library();
             let made = if is_read { stubbed(made, "response", "body", body) } else { made };
-            let headers = self.header_read().into_iter().filter(|_| code < "400" || code == "429");
+            let headers = self.header_read(code.starts_with('3')).into_iter().filter(|_| code < "400" || code == "429");
             named("response", headers.fold(made, |made, value| stubbed(made, "response", "[]", value)))
         };
         let failures =
@@ -76,14 +84,15 @@ impl Callers<'_> {
         successes.chain(failures).chain(complaint).collect()
     }
 
-    /// A value for the header, where the code asks a response for just one.
-    fn header_read(&self) -> Option<Expr> {
+    /// A value for the header, where the code asks a response for just one, or a redirection for its target.
+    fn header_read(&self, is_redirection: bool) -> Option<Expr> {
         let asked = self
             .calls()
             .into_iter()
             .filter(|call| call.name == "[]" && is_on_response(call))
             .filter_map(|call| call.args.first()?.text());
-        match Vec::from_iter(asked.map(str::to_lowercase).collect::<BTreeSet<_>>()).as_slice() {
+        let asked = asked.map(str::to_lowercase).filter(|name| !is_redirection || name == "location");
+        match Vec::from_iter(asked.collect::<BTreeSet<_>>()).as_slice() {
             [name] => Some(Expr::str(match name.as_str() {
                 "location" => "https://example.com/moved",
                 "content-type" => "application/json",
@@ -145,9 +154,9 @@ impl Callers<'_> {
     fn statuses(&self) -> impl Iterator<Item = Status> {
         let literals: Vec<&Expr> = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).collect();
         let is_named = move |(code, class, _): &Status| {
-            [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))]
-                .iter()
-                .any(|form| literals.contains(&form))
+            let own = [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))];
+            let family = [Expr::Int(300), Expr::Int(399), Expr::constant("Net::HTTPRedirection")];
+            own.iter().chain(family.iter().filter(|_| *code == REDIRECTION)).any(|form| literals.contains(&form))
         };
         FAILURES.into_iter().chain(STATUSES.into_iter().filter(is_named))
     }
