@@ -33,6 +33,13 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path)
 }
 
+/// The last part of a constant's path, with the one before it where that alone says little, as in `Timeout::Error`.
+pub fn class_name(path: &str) -> &str {
+    let (path, name) = (path.trim_start_matches("::"), base_name(path));
+    let owner = path.rsplit_once("::").filter(|_| matches!(name, "Base" | "Error" | "Exception"));
+    owner.map_or(name, |(owner, _)| &path[owner.len() - base_name(owner).len()..])
+}
+
 /// `A` for `A::B`, and for `::A`.
 pub fn top_name(path: &str) -> &str {
     path.split("::").find(|part| !part.is_empty()).unwrap_or_default()

@@ -10,7 +10,7 @@ mod terms;
 mod walk;
 
 pub use models::{is_model, service_called};
-pub use owners::Owners;
+pub use owners::{Owners, with_callees};
 pub use terms::spelled_out;
 
 use crate::metadata::{Method, MethodKind};

@@ -7,8 +7,11 @@ pub type Owners = HashMap<MethodId, MethodId>;
 
 /// Only private methods in the caller's own file are owned, so a file's metadata depends on no other method.
 pub fn of(index: &Index, described: &[MethodId]) -> Owners {
-    let mut owners = Owners::new();
-    let mut pending: VecDeque<(MethodId, MethodId)> = described.iter().map(|id| (*id, *id)).collect();
+    with_callees(index, Owners::new(), described.iter().map(|id| (*id, *id)).collect())
+}
+
+/// Adds the private methods that each pending one leads to. Each of those stands with its owner.
+pub fn with_callees(index: &Index, mut owners: Owners, mut pending: VecDeque<(MethodId, MethodId)>) -> Owners {
     while let Some((caller, owner)) = pending.pop_front() {
         let method = &index.methods[caller];
         method.body().into_iter().for_each(|body| {

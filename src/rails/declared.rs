@@ -1,9 +1,10 @@
 //! What a model declares and Rails runs. Each scope is described as a class method, the validations as `#valid?`,
 //! and the callbacks as `#save` and `#destroy`.
 
-use crate::analyze::Owners;
+use crate::analyze::{Owners, with_callees};
 use crate::metadata;
 use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Visibility};
+use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
 pub const VALID: &str = "valid?";
@@ -74,17 +75,18 @@ pub fn declared<'m>(index: &Index, file: FileId) -> impl Iterator<Item = (Method
     own.map(|(id, _)| (id, &*PLAIN))
 }
 
-/// The owners of private methods, with the validations and callbacks that a declared method names.
+/// The owners of private methods, with the validations and callbacks that a declared method names, and their helpers.
 pub fn with_hooks(index: &Index, mut owners: Owners) -> Owners {
+    let mut hooks = VecDeque::new();
     for (id, method) in index.methods.iter().enumerate().filter(|(_, method)| is_declared(method) && !method.on_class) {
         method.body().into_iter().for_each(|body| {
             body.walk(&mut |node| {
                 let named = node.text().and_then(|name| index.lookup(&method.owner, false, name));
                 if let Some(hook) = named.filter(|hook| !index.methods[*hook].is_described()) {
-                    owners.entry(hook).or_insert(id);
+                    hooks.push_back((hook, *owners.entry(hook).or_insert(id)));
                 }
             })
         });
     }
-    owners
+    with_callees(index, owners, hooks)
 }

@@ -25,7 +25,7 @@ impl Application {
     pub fn class_meant(&self, owner: &str, name: &str) -> Option<&str> {
         let own = self.model_behind(owner);
         let in_role = || match name.rsplit('_').next()? {
-            _ if own.is_some_and(|own| own.attributes.iter().any(|it| it.name == name)) => None,
+            _ if own.is_some_and(|own| own.attribute(name).is_some()) => None,
             role if is_among(PEOPLE, role) => self.model(self.user_class()),
             _ => own.filter(|own| own.name != owner && is_among(SUBJECTS, name)),
         };

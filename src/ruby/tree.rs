@@ -329,6 +329,13 @@ impl Node {
 
 impl Call {
     /// Sent to `self`, written or not.
+    /// The class or module in `klass < Base`. A constant that holds a number is written in capitals.
+    pub fn ancestor_asked(&self) -> Option<&str> {
+        let [ancestor] = &self.args[..] else { return None };
+        let is_class = |path: &&str| crate::english::base_name(path).contains(char::is_lowercase);
+        ancestor.constant().filter(is_class).filter(|_| matches!(self.name.as_str(), "<" | "<="))
+    }
+
     pub fn is_on_self(&self) -> bool {
         self.receiver.as_ref().is_none_or(|receiver| matches!(receiver.kind, Kind::SelfRef))
     }

@@ -96,3 +96,15 @@ pub fn with_other_contents<'p>(pool: &Pool, programs: impl Iterator<Item = &'p P
     };
     pool.stored.iter().rev().map(with).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_with_marks_are_joined_in_either_order() {
+        let given = |text: &str| Program::new(None, vec![Arg::positional(Expr::str(text))]);
+        let refused = ["<a>", "plain", "</a>", "<a>"].map(given);
+        assert_eq!(joined(refused.iter()), ["<a></a>", "</a><a>"].map(given));
+    }
+}

@@ -66,7 +66,8 @@ impl<'a> Shrinker<'a, '_> {
         let mut inventor = self.inventor(&mut dice);
         let documented = inventor.knowledge.examples.seeds.get(&inventor.method).into_iter().flatten().take(3);
         let mut guesses: Vec<Program> = documented.filter_map(|seed| inventor.seeded(seed)).collect();
-        guesses.extend(inventor.program());
+        let plainest = inventor.program();
+        guesses.extend(plainest.clone());
         let (needs, is_rails) = (Needs::of(found), self.knowledge.facts.rails.is_some());
         if needs != Needs::default() && !is_rails {
             let supplied: Vec<Program> = guesses.iter().map(|guess| needs.given_to(guess.clone())).collect();
@@ -77,7 +78,12 @@ impl<'a> Shrinker<'a, '_> {
         let keeps =
             |program: &Program, reply: &Reply| soundness::poorness(knowledge, method, program, reply) <= poorness;
         let guessed = self.first(&guesses, &keeps).map(|guess| self.on_plainer_receiver(guess, &keeps));
-        let best = guessed.or_else(|| self.shrink(found, None, &keeps))?;
+        let best = guessed.or_else(|| {
+            // The set-up may have been all that the guess lacked, and the arguments mere chance.
+            let refitted = plainest.map(|guess| Program { args: guess.args, ..found.clone() });
+            let refitted = refitted.filter(|it| !is_rails && it != found && cost::of(it) <= cost::of(found) + 20);
+            refitted.and_then(|it| self.shrink(&it, None, &keeps)).or_else(|| self.shrink(found, None, &keeps))
+        })?;
         Some(self.with_echoes(best).0)
     }
 

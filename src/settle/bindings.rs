@@ -3,7 +3,7 @@
 use super::{names, stubs};
 use crate::code::{Arg, Block, Call, Expr};
 use crate::ruby::MethodDef;
-use crate::search::{self, FOLDER, Fact, Lapse, Program, RECEIVER, STOPWATCH_START, Stub, Witness};
+use crate::search::{self, FOLDER, Fact, Host, Lapse, Program, RECEIVER, STOPWATCH_START, Stub, Witness};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_LIFT_DEPTH: usize = 2;
@@ -164,6 +164,9 @@ impl Lifter<'_> {
                 Expr::Name(given)
             }
             copy if program.is_on_copy() => self.lift(RECEIVER, "copy", copy, &mut bindings),
+            host if Host::of(&host).is_some_and(|it| it.mixin().is_some()) => {
+                self.lift(RECEIVER, "host_class", host, &mut bindings)
+            }
             built => self.lift(RECEIVER, "subclass", built, &mut bindings),
         });
         let args = program

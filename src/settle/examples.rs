@@ -190,7 +190,7 @@ impl Writer<'_> {
                     _ => text,
                 });
                 let matcher = Expr::function("raise_error", [Expr::constant(class)].into_iter().chain(message));
-                (format!("raises {}", english::base_name(class)), matcher)
+                (format!("raises {}", english::class_name(class)), matcher)
             }
         };
         for fact in &self.witness.facts {

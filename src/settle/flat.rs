@@ -38,7 +38,7 @@ pub fn contexts(method: &MethodDef, witnesses: &[Witness], loose: &[usize], name
     let described = |at: &usize| {
         let others: Vec<&Program> =
             all.iter().filter(|other| *other != at).map(|other| &witnesses[*other].program).collect();
-        let clauses = |detail| differences::clauses(method, &witnesses[*at].program, &others, detail);
+        let clauses = |detail| differences::clauses(method, &witnesses[*at], &others, detail);
         Loose { witness: *at, clauses: [Detail::Property, Detail::Value, Detail::Everything].map(clauses) }
     };
     let mut loose: Vec<Loose> = loose.iter().map(described).collect();

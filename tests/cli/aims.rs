@@ -120,3 +120,60 @@ end
 ";
     assert_holds(&specified("order", source).1, &["eq(:urgent)", "eq(:usual)"]);
 }
+
+#[test]
+fn each_key_that_one_line_demands_is_added_in_turn() {
+    let source = r#"class Zone
+  FIELDS = %i[server mailbox serial refresh expire minimum].freeze
+
+  def self.record(fields)
+    FIELDS.each { |field| raise ArgumentError, "Missing field #{field}" unless fields.key?(field) }
+    fields.size > FIELDS.size ? :extended : :standard
+  end
+end
+"#;
+    let (_, spec) = specified("zone", source);
+    assert_holds(&spec, &["expire: true, minimum: true }", "eq(:standard)"]);
+}
+
+#[test]
+fn a_step_is_repeated_for_each_key_that_is_demanded() {
+    let source = r#"class Runner
+  def initialize = @facts = {}
+
+  def program(key, *values)
+    values.empty? ? @facts[key] : @facts[key] = values.first
+  end
+
+  def run(arguments)
+    need(:version, :description, :author)
+    arguments.empty? ? :usage : :started
+  end
+
+  private
+
+  def need(*keys)
+    keys.each { |key| raise ArgumentError, "program #{key} required" if program(key).nil? }
+  end
+end
+"#;
+    let (_, spec) = specified("runner", source);
+    assert_holds(&spec, &["runner.program(:author, ", "eq(:started)", "when nothing has been set beforehand"]);
+}
+
+#[test]
+fn an_empty_table_is_filled_through_the_options_of_the_constructor() {
+    let source = "require 'set'
+
+class Resource
+  def initialize(id, data = {})
+    @id = id
+    @fields = Set.new(data.keys)
+  end
+
+  def field?(name) = @fields.include?(name.to_sym) ? :known : :unknown
+end
+";
+    let (_, spec) = specified("resource", source);
+    assert_holds(&spec, &["let(:data) { { widget: true } }"]);
+}

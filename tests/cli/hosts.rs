@@ -40,3 +40,117 @@ end
     let spec = specified("reading", source).1;
     assert_holds(&spec, &["define_method(:raw_line) { |*| raise(EOFError, 'boom') }", "eq(:ended)"]);
 }
+
+#[test]
+fn a_part_is_hosted_through_the_module_that_brings_what_it_needs() {
+    let source = "module Query
+  module Filtering
+    def where(condition)
+      return self if condition.empty?
+
+      terms.size >= limit ? raise(ArgumentError, 'too many terms') : terms.push(condition)
+    end
+  end
+
+  module Paging
+    def limit = [@size, 100].min
+  end
+
+  module Builder
+    include Filtering
+    include Paging
+    attr_reader :terms
+
+    def initialize(size = 10)
+      @size = size
+      @terms = []
+    end
+  end
+end
+";
+    let (_, spec) = specified("query", source);
+    assert_holds(&spec, &["let(:host) { Class.new { include Query::Builder }.new }", "expect(limit).to eq(10)"]);
+}
+
+#[test]
+fn a_mixin_that_hands_itself_on_as_a_hash_is_hosted_by_one() {
+    let source = "module Merging
+  def deep_keys = keys_in(self)
+
+  private
+
+  def keys_in(table)
+    table.each_pair.flat_map { |key, value| value.is_a?(Hash) ? [key, *keys_in(value)] : [key] }
+  end
+end
+";
+    let (_, spec) = specified("merging", source);
+    assert_holds(&spec, &["Class.new(Hash) { include Merging }"]);
+}
+
+#[test]
+fn the_constructor_of_a_mixin_is_called_through_a_host() {
+    let source = "module Stamped
+  attr_reader :stamp
+
+  def initialize(stamp = nil)
+    @stamp = stamp ? stamp.upcase : 'NONE'
+  end
+end
+";
+    let (_, spec) = specified("stamped", source);
+    assert_holds(&spec, &["let(:host_class) { Class.new { include Stamped } }", "have_attributes(stamp: 'NONE')"]);
+}
+
+#[test]
+fn a_host_has_the_writers_that_the_mixin_calls() {
+    let source = "module Failing
+  def fail_with(message)
+    self.last_error = message.strip if respond_to?(:last_error=)
+    self.attempts = 0
+    :failed
+  end
+end
+";
+    let (_, spec) = specified("failing", source);
+    assert_holds(&spec, &["attr_accessor :attempts", "when it does not respond to last_error="]);
+}
+
+#[test]
+fn a_host_gets_an_heir_where_the_code_asks_its_superclass() {
+    let source = "module Tagging
+  def tag(name)
+    @tag = name
+  end
+
+  def tag_name
+    return @tag if @tag
+
+    superclass.respond_to?(:tag_name) ? superclass.tag_name : 'item'
+  end
+
+  def configure
+    yield
+    self
+  end
+end
+";
+    let (_, spec) = specified("tagging", source);
+    assert_holds(&spec, &["Class.new(Class.new { extend Tagging })", "expect(configure).to be(host)"]);
+}
+
+#[test]
+fn a_host_descends_from_the_class_that_the_code_asks_about() {
+    let source = r#"class Entry; end
+
+module Tracking
+  def self.extended(base) = base
+
+  def track(name)
+    self < Entry ? "entry #{name}" : "plain #{name}"
+  end
+end
+"#;
+    let (_, spec) = specified("tracking", source);
+    assert_holds(&spec, &["when it descends from Entry", "Class.new(Entry) { extend Tracking }"]);
+}

@@ -204,3 +204,18 @@ end
 ";
     assert_holds(&specified("rates", source).1, &["eq(2)", "raise_error(NoMethodError"]);
 }
+
+#[test]
+fn a_response_has_each_class_that_the_code_names() {
+    let source = "require 'net/http'
+
+class Fetcher
+  def target(url)
+    response = Net::HTTP.get_response(URI(url))
+    response.is_a?(Net::HTTPRedirection) ? response['location'] : [response['content-type'], url].last
+  end
+end
+";
+    let (_, spec) = specified("fetcher", source);
+    assert_holds(&spec, &["Net::HTTPFound.new('1.1', '302', 'Found')", "eq('https://example.com/moved')"]);
+}

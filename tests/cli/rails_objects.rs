@@ -169,3 +169,18 @@ end
     let specs = specs_for(&migrated(shop()), &[("app/services/limiter.rb", limiter)]);
     assert_holds(&specs, &["10.times { limiter.allow?(", "travel_to(", "eq(12)"]);
 }
+
+#[test]
+fn a_user_who_is_only_shown_less_is_not_said_to_lack_permission() {
+    let shop = shop();
+    shop.edit("config/routes.rb", "  devise_for :users", "  devise_for :users\n  get 'menu', to: 'menus#show'");
+    let controller = "class MenusController < ApplicationController
+  before_action :authenticate_user!
+
+  def show = render(plain: %w[orders staff].select { |page| page == 'orders' || current_user.admin? }.join(' '))
+end
+";
+    let specs = specs_for(&migrated(shop), &[("app/controllers/menus_controller.rb", controller)]);
+    assert_holds(&specs, &["create(:user)", "admin"]);
+    assert!(!specs.contains("permission"), "{specs}");
+}

@@ -531,3 +531,64 @@ end
     let spec = specified("worker", source).1;
     assert_holds(&spec, &["eq(:silent)", "let(:worker) { described_class.new }"]);
 }
+
+#[test]
+fn what_a_call_has_put_into_a_store_of_its_class_is_asked_back() {
+    let source = r#"require 'timeout'
+
+class Store
+  def self.shelves = @shelves ||= Hash.new { |all, name| all[name] = {} }
+
+  def add(key, member)
+    (shelf[key] ||= []) << member
+  end
+
+  def count(key)
+    shelf[key] ? shelf[key].size : 0
+  end
+
+  def drop(key)
+    raise Timeout::Error, "wrong number of arguments for 'drop'" if key.empty?
+
+    shelf.delete(key)
+  end
+
+  private
+
+  def shelf = self.class.shelves[:main]
+end
+"#;
+    let (_, spec) = specified("store", source);
+    assert_holds(&spec, &["before { store.add('color', ", "it 'raises Timeout::Error'"]);
+}
+
+#[test]
+fn a_registry_that_fills_in_its_own_entries_is_no_leak() {
+    let source = r##"class Formats
+  module Plain
+    def self.suffix = 'txt'
+  end
+
+  def initialize = @known = {}
+
+  def [](name)
+    @known.fetch(name) { @known[name] = name == :plain ? Plain : raise(KeyError, 'no such format') }
+  end
+
+  def []=(name, format)
+    @known[name] = format
+  end
+
+  class << self
+    attr_reader :all
+  end
+  @all = new
+
+  def self.file_name(base)
+    base.empty? ? raise(ArgumentError, 'no name') : "#{base}.#{all[:plain].suffix}"
+  end
+end
+"##;
+    let (_, spec) = specified("formats", source);
+    assert_holds(&spec, &["eq('base.txt')", "expect(formats[name]).to eq("]);
+}

@@ -6,7 +6,7 @@ use crate::metadata::CharacteristicKind;
 use crate::ruby::{Kind, Node};
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
-    let call = atom.call()?;
+    let call = atom.call().filter(|call| call.ancestor_asked().is_none())?;
     let (left, [right]) = (call.receiver.as_ref()?, call.args.as_slice()) else { return None };
     let mirrored =
         [("<", ">"), ("<=", ">="), (">", "<"), (">=", "<=")].into_iter().find(|(name, _)| *name == call.name)?;

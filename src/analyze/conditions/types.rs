@@ -14,6 +14,10 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
             let path = if is_own { &scope.method.owner } else { class.constant()? };
             Some(Claim { picks_value: true, ..Claim::is(subject()?, &equality::class_words(path)) })
         }
+        ("<" | "<=", _) => {
+            let ancestor = english::class_name(call.ancestor_asked()?);
+            Some(Claim::does(subject()?, "descend", &format!("from {ancestor}")))
+        }
         ("respond_to?", name) => Some(match name.text()? {
             "to_str" => Claim::is(subject()?, "string-like"),
             "to_ary" => Claim::is(subject()?, "array-like"),

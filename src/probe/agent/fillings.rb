@@ -26,10 +26,10 @@ module WhenwithAgent
 
     # A registry may get its built-in entries on first use. Those are modules which the program does not name.
     def stocked?(slot, source)
-      return false unless Hash === slot.holder && @stocked[slot.route&.last] && slot.saved.size.even?
+      table, saved, _, route = *slot
+      return false unless Hash === table && @stocked[route&.last] && State.same?(table.flatten.first(saved.size), saved)
 
-      old, added = slot.holder.to_a.partition.with_index { |_, at| at * 2 < slot.saved.size }
-      State.same?(old.flatten(1), slot.saved) && added.all? { |_, value| built_in?(value, source) }
+      table.values.drop(saved.size / 2).all? { |value| built_in?(value, source) }
     end
 
     # `old` has the holder's variables as they were. What the program's `source` assigns or holds was set.

@@ -14,9 +14,10 @@ module WhenwithAgent
       @before = {}
     end
 
-    def before_write(sql, is_inserted)
+    # Once a table has gained or lost a row, its last one may be another.
+    def before_write(sql, is_counted)
       model = RailsEffects.counted[sql[UPDATE, 1]]
-      @before[model] ||= model.last if model&.primary_key && !is_inserted.call(model)
+      @before[model] ||= model.last if model&.primary_key && !is_counted.call(model)
     end
 
     # In the form of `Run#readings`.

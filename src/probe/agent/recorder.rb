@@ -28,6 +28,7 @@ module WhenwithAgent
     def start(steps, operands: false, searching: false)
       @hashed = ({}.compare_by_identity if searching)
       @steps = @given = steps
+      @objects = GC.stat(:total_allocated_objects)
       @operands = (Operands.new if operands)
       restart
     end
@@ -44,6 +45,11 @@ module WhenwithAgent
     # A thread that outlives its program may have put back the steps of another.
     def spent
       (@given - @steps).then { |steps| steps.finite? && steps.positive? ? steps : 0 }
+    end
+
+    # The objects that were allocated, unless many of them are the agent's own, or the work is Rails'.
+    def made
+      GC.stat(:total_allocated_objects) - @objects unless @operands || IN_RAILS
     end
 
     # Forgets the outcomes so far, so that set-up does not count.

@@ -51,7 +51,6 @@ module WhenwithAgent
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant
       Guards.arm
-      @made_before = GC.stat(:total_allocated_objects)
     end
 
     def enter_world
@@ -62,11 +61,10 @@ module WhenwithAgent
     end
 
     def end_run
-      @reply[:made] = GC.stat(:total_allocated_objects) - @made_before unless IN_RAILS || @mode == 'learn'
       World.leave
       $__w.turn_hashes(false)
       @reply.update(**Guards.records, operands: $__w.operands&.list, calls: $__a&.calls)
-      @reply.update(steps: $__w.spent, asked: AskedKeys.take, loaded: LateLibraries.take)
+      @reply.update(steps: $__w.spent, made: $__w.made, asked: AskedKeys.take, loaded: LateLibraries.take)
       @tools.usual_steps = @reply[:steps] if @mutant.negative?
       Guards.disarm
       $__m = -1

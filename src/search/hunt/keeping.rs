@@ -23,7 +23,7 @@ impl Hunt {
     pub(super) fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
         let worth = |known: u8| match known {
             RAISING_POORNESS.. => 120,
-            BLANK_POORNESS.. if knowledge.facts.rails.is_none() || self.seeks_rows => LIVELINESS_COST,
+            BLANK_POORNESS.. if knowledge.facts.rails.is_none() || self.nudges.seeks_rows => LIVELINESS_COST,
             _ => 30,
         };
         program.sequel.is_none()

@@ -137,6 +137,7 @@ impl Hunt {
             answers.extend(inventor.aged(program, reply));
         }
         answers.extend(inventor.on_heir(program));
+        answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));

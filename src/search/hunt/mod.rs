@@ -84,8 +84,6 @@ pub struct Hunt {
     isolating: Vec<Program>,
     /// A program has changed what no spec could put back, which a scan does not show.
     has_leaked: bool,
-    /// The method has given a relation that finds nothing.
-    seeks_rows: bool,
     tried: HashSet<u64>,
     answered: HashSet<u64>,
     /// Queued programs that are to be learnt from, whatever they meet.
@@ -135,7 +133,6 @@ impl Hunt {
             pending: VecDeque::new(),
             isolating: Vec::new(),
             has_leaked: false,
-            seeks_rows: false,
             tried: HashSet::new(),
             answered: HashSet::new(),
             curious: HashSet::new(),
@@ -255,7 +252,8 @@ impl Hunt {
                 if is_blocked && blocked.is_none() && (fresh > 0 || self.anchor.is_none()) {
                     blocked = Some((program.clone(), reply.clone()));
                 }
-                if is_novel {
+                // A leaner way to a refusal has room for what that asks.
+                if is_novel || is_cheaper && features.iter().any(|it| matches!(it, Feature::Crash(_))) {
                     novel.push(program);
                 } else if is_cheaper || is_sound && self.is_more_ordinary(knowledge, &program, &reply) {
                     cheaper.push(program);

@@ -20,6 +20,8 @@ pub struct Nudges {
     for_goals: BTreeMap<GoalId, Turn>,
     /// How many programs with a new stub have gone first.
     contained: usize,
+    /// The method has given a relation that finds nothing.
+    pub seeks_rows: bool,
 }
 
 impl Nudges {
@@ -65,8 +67,8 @@ impl Hunt {
 
     /// A relation that finds nothing would find nothing with any condition left out.
     pub(super) fn seek_rows(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
-        let Some(class) = reply.unfound.as_ref().filter(|_| !self.seeks_rows) else { return };
-        self.seeks_rows = true;
+        let Some(class) = reply.unfound.as_ref().filter(|_| !self.nudges.seeks_rows) else { return };
+        self.nudges.seeks_rows = true;
         let with_rows = self.inventor(knowledge, pool, 0, Vec::new()).with_row_of(program, class);
         self.nudges.first.extend(with_rows.into_iter().flatten());
     }

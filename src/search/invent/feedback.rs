@@ -33,9 +33,6 @@ impl Inventor<'_> {
             return [listed, self.looked_up(program, known.collect(), is_hash, &b)].concat();
         }
         let Some(a) = subject(tap, left) else {
-            if let ("<" | "<=", Expr::Const(base)) = (name, &b) {
-                return self.with_base(program, base);
-            }
             let asked = b.text().filter(|_| name == "respond_to?" && self.knowledge.facts.rails.is_none());
             return asked.map(|message| self.with_answer(program, message)).unwrap_or_default();
         };

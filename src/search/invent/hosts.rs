@@ -4,10 +4,11 @@ use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::english;
 use crate::probe::{ClassFacts, Raised, Value};
-use crate::ruby::{Kind, MethodId};
+use crate::ruby::{self, Kind, MethodId};
 use crate::search::host::Host;
 use crate::search::knowledge::{Mixin, plausible};
 use crate::search::program::Program;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 const CORE_BASES: [&str; 3] = ["Hash", "String", "Array"];
@@ -43,7 +44,16 @@ impl<'a> Inventor<'a> {
     }
 
     /// Programs in which a class of ours descends from one that the code asks about.
-    pub(super) fn with_base(&self, program: &Program, base: &str) -> Vec<Program> {
+    pub fn with_bases(&self, program: &Program) -> Vec<Program> {
+        let asked = self.nodes_in_focus(|node| node.call().and_then(ruby::Call::ancestor_asked).is_some());
+        let base = |(method, node): (MethodId, &ruby::Node)| {
+            let (path, index) = (node.call()?.ancestor_asked()?, self.knowledge.index);
+            Some(index.resolve(path, &index.methods[method].nesting).unwrap_or(path.trim_start_matches("::").into()))
+        };
+        asked.into_iter().filter_map(base).unique().flat_map(|base| self.with_base(program, &base)).collect()
+    }
+
+    fn with_base(&self, program: &Program, base: &str) -> Vec<Program> {
         let is_module = self.knowledge.classes.get(base).is_some_and(|it| it.module);
         let below = |(at, part): (usize, &Expr)| {
             let mut host = Host::of_class(part).filter(|host| is_module || host.base.is_none())?;
@@ -53,13 +63,7 @@ impl<'a> Inventor<'a> {
             }
             Some(program.with_part(at, host.definition()))
         };
-        program
-            .parts()
-            .into_iter()
-            .enumerate()
-            .filter(|_| self.knowledge.facts.rails.is_none())
-            .filter_map(below)
-            .collect()
+        program.parts().into_iter().enumerate().filter_map(below).collect()
     }
 
     /// The class of a host, for a mixin's own `initialize`.
@@ -179,7 +183,13 @@ impl<'a> Inventor<'a> {
         let answered = |class: &ClassFacts| {
             needs
                 .keys()
-                .filter(|name| if for_classes { class.class_methods.contains(name) } else { class.responds_to(name) })
+                .filter(|name| {
+                    if for_classes {
+                        class.class_methods.contains(name) && !self.knowledge.answers("Class", name)
+                    } else {
+                        class.responds_to(name)
+                    }
+                })
                 .count()
         };
         let is_usable = |class: &&ClassFacts| !class.module && (class.own || CORE_BASES.contains(&class.name.as_str()));

@@ -2,7 +2,7 @@
 
 use super::Knowledge;
 use super::macros::HOOKS;
-use crate::ruby::{Index, Node};
+use crate::ruby::{Call, Index, Kind, Node};
 use std::collections::BTreeMap;
 
 /// A module in its place among others.
@@ -18,10 +18,14 @@ pub(super) fn parts(index: &Index) -> BTreeMap<&str, Vec<Mixin<'_>>> {
     index.classes.keys().map(|whole| (whole.as_str(), parts_of(index, whole))).collect()
 }
 
-/// Whether a module has a hook for `extend`, and none for `include`.
+/// Whether a module has a hook for `extend`, and none for `include` but one that passes the class on to that.
 pub(super) fn is_for_extending(index: &Index, module: &str) -> bool {
-    let has_hook = |name: &str| index.lookup(module, true, name).is_some();
-    has_hook("extended") && !has_hook("included")
+    let hook = |name: &str| index.lookup(module, true, name).map(|id| &index.methods[id]);
+    let passes_on = |node: &Node| {
+        let is_itself = |call: &Call| call.args.first().is_some_and(|arg| matches!(arg.kind, Kind::SelfRef));
+        node.call().is_some_and(|call| call.name == "extended" || call.name == "extend" && is_itself(call))
+    };
+    hook("extended").is_some() && hook("included").is_none_or(|it| it.body().is_some_and(|body| body.any(&passes_on)))
 }
 
 fn parts_of<'a>(index: &'a Index, whole: &'a str) -> Vec<Mixin<'a>> {
@@ -53,15 +57,16 @@ fn mixed_by_hooks<'a>(index: &'a Index, module: &str) -> Vec<Mixin<'a>> {
 }
 
 impl<'a> Knowledge<'a> {
-    /// The public modules that bring a mixin with them. The one that brings most is first.
+    /// The public modules that bring a mixin with them. First comes its own namespace, then the one that brings most.
     pub fn wholes_of(&self, module: &str) -> Vec<Mixin<'a>> {
         let is_public = |name: &str| name != module && self.classes.get(name).is_some_and(|it| it.own && it.module);
         let whole = |(&name, parts): (&&'a str, &Vec<Mixin>)| {
             let part = parts.iter().find(|part| part.name == module).filter(|_| is_public(name))?;
-            Some((parts.len(), Mixin { name, extends: part.extends }))
+            let shared = name.split("::").zip(module.split("::")).take_while(|(own, other)| own == other).count();
+            Some(((shared == name.split("::").count(), shared > 0, parts.len()), Mixin { name, extends: part.extends }))
         };
         let mut found: Vec<_> = self.parts.iter().filter_map(whole).collect();
-        found.sort_by_key(|(parts, _)| std::cmp::Reverse(*parts));
+        found.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
         found.into_iter().map(|(_, whole)| whole).collect()
     }
 }

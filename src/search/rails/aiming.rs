@@ -94,14 +94,12 @@ impl<'a> Inventor<'a> {
             let name = key.strip_suffix("_id").filter(|_| is_id).unwrap_or(key);
             let Some(arg) = program.args.iter().find(|arg| Some(arg.name.as_str()) == root) else {
                 let given = root.and_then(|root| input_named(program, root.trim_start_matches('@')));
-                if let Some(given) =
-                    given.filter(|it| it.is_scalar() && model.attributes.iter().any(|it| it.name == name))
-                {
+                if let Some(given) = given.filter(|it| it.is_scalar() && model.attribute(name).is_some()) {
                     (row, is_linked) = (row.with(name, as_sought(given, value)), true);
                 }
                 continue;
             };
-            let is_field = model.attributes.iter().any(|it| it.name == name)
+            let is_field = model.attribute(name).is_some()
                 || model.associations.iter().any(|it| it.parent && it.name == name) && self.is_record(&arg.value);
             if let (true, Expr::Hash(_)) = (is_field, &arg.value) {
                 (row, is_linked) = (row.with(name, program.parts()[place_of(program, value)?].clone()), true);
@@ -133,7 +131,7 @@ impl<'a> Inventor<'a> {
             _ => return None,
         };
         let has_parent = |model: &Model, name: &str| model.associations.iter().any(|it| it.parent && it.name == name);
-        let has_column = |model: &Model, name: &str| model.attributes.iter().any(|it| it.name == name);
+        let has_column = |model: &Model, name: &str| model.attribute(name).is_some();
         let (name, read) = (key.trim_end_matches("_id"), reader.trim_end_matches("_id"));
         if has_parent(model, name) && reader == "id" {
             Some((name, receiver))

@@ -125,7 +125,7 @@ impl Inventor<'_> {
         let Some(model) = self.application().and_then(|it| it.built_by(&record.factory)) else { return Vec::new() };
         let mut found = Vec::new();
         if let Some(attribute) = read.attribute(model) {
-            let alike = known.iter().filter(|(_, other)| other.attributes.iter().any(|it| it.name == attribute.name));
+            let alike = known.iter().filter(|(_, other)| other.attribute(&attribute.name).is_some());
             let copied = alike.filter(|_| !attribute.closed).map(|(name, _)| name.clone().send(&attribute.name, []));
             let values = copied.take(1).chain(read.values(attribute));
             let given =

@@ -236,9 +236,7 @@ impl<'a> Inventor<'a> {
                     .pick(&read)
                     .filter(|key| !route.parts.contains(key) && model.is_none_or(|model| model.key != **key))?;
                 let Expr::Hash(mut params) = program.arg(PARAMS)?.clone() else { return None };
-                let known = model.and_then(|model| {
-                    self.dice.pick(&model.attributes.iter().find(|attribute| attribute.name == *key)?.values)?.literal()
-                });
+                let known = model.and_then(|model| self.dice.pick(&model.attribute(key)?.values)?.literal());
                 let text = self.literal(|value| matches!(value, Expr::Str(_))).filter(|_| self.dice.percent(40));
                 params.retain(|(own, _)| own.text() != Some(key));
                 params.push((Expr::sym(key), known.or(text).unwrap_or(Expr::str("1"))));

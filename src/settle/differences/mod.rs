@@ -9,10 +9,12 @@ use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{
-    Host, Prepared, Program, Stub, answers_of, data_of, decoded, is_command, is_stand_in, packed, uncopied, untapped,
+    Fact, Host, Prepared, Program, Stub, Witness, answers_of, data_of, decoded, is_command, is_stand_in, packed,
+    uncopied, untapped,
 };
 
 pub const DEFAULTS: &str = "the defaults apply";
+const UNPREPARED: &str = "nothing has been set beforehand";
 
 /// How much a clause says of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,18 +26,25 @@ pub enum Detail {
     Everything,
 }
 
-/// What is true of the program and not of the first of its siblings, `others`.
-pub fn clauses(method: &MethodDef, program: &Program, others: &[&Program], detail: Detail) -> Vec<String> {
+/// What is true of the witness's program and not of the first of its siblings, `others`.
+pub fn clauses(method: &MethodDef, witness: &Witness, others: &[&Program], detail: Detail) -> Vec<String> {
+    let program = &witness.program;
     let bare = Program { args: Vec::new(), steps: Vec::new(), block: None, sequel: None, ..program.clone() };
     let parts = others.iter().flat_map(|other| other.parts());
     let strings: Vec<&str> =
         parts.filter_map(|part| if let Expr::Str(text) = part { Some(text.as_str()) } else { None }).collect();
     let by_property = detail == Detail::Property;
     let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
-    wording.program(&english::class_noun(&method.owner), program, others.first().copied().unwrap_or(&bare));
-    let Wording { mut clauses, absences, .. } = wording;
+    let (mut rest, usual) = (program.clone(), others.first().copied().unwrap_or(&bare));
+    wording.clauses = super::rails::clauses(&mut rest, usual, super::rails::is_served(witness));
+    wording.program(&english::class_noun(&method.owner), &rest, usual);
+    let Wording { mut clauses, mut absences, .. } = wording;
     if clauses.is_empty() && absences.len() > 1 && by_property {
         return vec![DEFAULTS.to_owned()];
+    }
+    // The missing set-up may be the whole cause of an error, whatever else differs.
+    if !clauses.is_empty() && witness.facts.iter().any(|fact| matches!(fact, Fact::Raises { .. })) {
+        clauses.splice(..0, absences.extract_if(.., |absence| absence == UNPREPARED));
     }
     if clauses.is_empty() || detail == Detail::Everything {
         clauses.extend(absences);
@@ -88,9 +97,6 @@ pub(super) fn is(subject: &str) -> String {
 
 impl Wording<'_> {
     fn program(&mut self, class: &str, program: &Program, usual: &Program) {
-        let mut rest = program.clone();
-        self.clauses.extend(super::rails::clauses(&mut rest, usual));
-        let program = &rest;
         self.arguments("", &program.args, &usual.args);
         match (program.receiver.as_ref().map(uncopied), usual.receiver.as_ref().map(uncopied)) {
             (Some(own @ Expr::Const(_)), Some(theirs)) if own != theirs => {
@@ -113,7 +119,7 @@ impl Wording<'_> {
                 _ if program.receiver.as_ref().and_then(crate::rails::Record::of).is_some() => {
                     "it has the usual attributes"
                 }
-                _ => "nothing has been set beforehand",
+                _ => UNPREPARED,
             };
             self.absences.push(lacking.into());
         }

@@ -61,6 +61,14 @@ pub fn prepare(
     outermost.map(|(name, _)| Expr::name(name)).collect()
 }
 
+/// Whether a request succeeds or has an effect, and so has not been refused.
+pub fn is_served(witness: &Witness) -> bool {
+    let is_success = |status: &Value| status.literal().and_then(|it| it.number()).is_some_and(|it| it < 300.0);
+    let succeeds =
+        |fact: &Fact| matches!(fact, Fact::Changes { reader, to, .. } if reader == "status" && is_success(to));
+    counts(witness) || witness.facts.iter().any(succeeds)
+}
+
 fn counts(witness: &Witness) -> bool {
     witness
         .facts

@@ -4,6 +4,6 @@ mod examples;
 mod guards;
 mod wording;
 
-pub use examples::{example, named, prepare, travel};
+pub use examples::{example, is_served, named, prepare, travel};
 pub use guards::nest;
 pub use wording::{clauses, noun};

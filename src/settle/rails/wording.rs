@@ -79,14 +79,14 @@ fn is_of(attribute: &str, owner: &str) -> String {
 
 /// What is so of a program's records and request, and not of the usual one's. It takes those parts out of the program,
 /// by making them the usual ones, so that plain words serve for the rest.
-pub fn clauses(program: &mut Program, usual: &Program) -> Vec<String> {
+pub fn clauses(program: &mut Program, usual: &Program, is_served: bool) -> Vec<String> {
     let mut found = Vec::new();
     if let (Some(own), Some(theirs)) = (&mut program.receiver, &usual.receiver) {
         found.extend(difference("", own, theirs));
     }
     found.extend(upload(program, usual).unwrap_or_default());
     if program.request.is_some() {
-        found.extend(request(program, usual));
+        found.extend(request(program, usual, is_served));
     }
     for arg in &mut program.args {
         found.extend(
@@ -168,7 +168,7 @@ fn difference(subject: &str, own: &mut Expr, usual: &Expr) -> Vec<String> {
     found
 }
 
-fn request(program: &mut Program, usual: &Program) -> Vec<String> {
+fn request(program: &mut Program, usual: &Program, is_served: bool) -> Vec<String> {
     let has = |program: &Program, name: &str| {
         program.steps.iter().any(|step| step.call().is_some_and(|call| call.name == name))
     };
@@ -184,6 +184,7 @@ fn request(program: &mut Program, usual: &Program) -> Vec<String> {
     }
     let is_plain = |user: &Expr| Record::of(user).is_some_and(|it| it.traits.is_empty() && it.attributes.is_empty());
     if let Some((own, theirs)) = program.args.iter_mut().find(|arg| arg.name == USER).zip(usual.arg(USER))
+        && !is_served
         && is_plain(&own.value)
         && !is_plain(theirs)
     {

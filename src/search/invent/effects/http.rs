@@ -153,11 +153,15 @@ impl Callers<'_> {
     /// Those other than 200: the usual failures, and any that the code names as a number, a text or a class.
     fn statuses(&self) -> impl Iterator<Item = Status> {
         let literals: Vec<&Expr> = self.methods.iter().flat_map(|id| &self.knowledge.literals[*id]).collect();
-        let is_named = move |(code, class, _): &Status| {
-            let own = [Expr::Int(*code), Expr::Str(code.to_string()), Expr::Const(format!("Net::HTTP{class}"))];
-            let family = [Expr::Int(300), Expr::Int(399), Expr::constant("Net::HTTPRedirection")];
-            own.iter().chain(family.iter().filter(|_| *code == REDIRECTION)).any(|form| literals.contains(&form))
+        let bodies = || self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body());
+        let names = move |code: i64, class: &str| {
+            let is_it =
+                |node: &Node| node.constant().and_then(|it| it.rsplit_once("HTTP")).is_some_and(|it| it.1 == class);
+            [Expr::Int(code), Expr::Str(code.to_string())].iter().any(|form| literals.contains(&form))
+                || bodies().any(|body| body.any(&is_it))
         };
+        let is_named =
+            move |(code, class, _): &Status| names(*code, class) || *code == REDIRECTION && names(300, "Redirection");
         FAILURES.into_iter().chain(STATUSES.into_iter().filter(is_named))
     }
 
