@@ -10,7 +10,10 @@ use crate::code::Expr;
 /// Anything is allowed for a method that has not been seen to give more than nil or a flag.
 pub fn is_lifelike(knowledge: &Knowledge, pool: &Pool, program: &Program) -> bool {
     let fits = |class: &Expr, on_class: bool, name: &str, answer: &Expr| {
-        let seen = pool.answers(knowledge, &class.to_string(), on_class, name);
+        let class = class.to_string();
+        let is_made = on_class && name == "new" && knowledge.classes.get(class.as_str()).is_some_and(|it| it.own);
+        let seen = pool.answers(knowledge, &class, on_class, name).into_iter();
+        let seen: Vec<&str> = seen.chain(is_made.then_some(class.as_str())).collect();
         let given = match sort_of(pool, untapped(answer)) {
             Some(Sort::Nil) => return true,
             given => given,
@@ -22,7 +25,7 @@ pub fn is_lifelike(knowledge: &Knowledge, pool: &Pool, program: &Program) -> boo
         seen.iter().all(|class| !matches!(Sort::named(class), Sort::Of(_))) || seen.iter().any(is_alike)
     };
     let doubles = program.parts().into_iter().filter(|part| is_verified(part));
-    let mut stubs = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
+    let mut stubs = program.stubs.iter().filter(|stub| stub.isolates);
     stubs.all(|stub| {
         stub.inputs().iter().all(|(_, answer)| {
             match program.object_named(&stub.target).and_then(|it| pool.class_of(it)) {

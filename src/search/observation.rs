@@ -57,6 +57,11 @@ pub fn is_unstable(text: &str) -> bool {
     UNSTABLE.is_match(text)
 }
 
+/// The text up to the wording of an accident, which each version of Ruby changes.
+pub fn before_accident(text: &str) -> &str {
+    UNSTABLE.find_iter(text).find(|found| found.as_str().contains(' ')).map_or(text, |found| &text[..found.start()])
+}
+
 /// What two runs in different worlds agree on. `is_secret` says which texts must not be written.
 pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) -> Vec<Fact> {
     let agreed = |a: &Value, b: &Value| agreement(a, b, is_secret);

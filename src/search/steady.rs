@@ -1,6 +1,6 @@
 //! The part of a printed text that can be pinned, where the rest holds a time, an id or a path.
 
-use super::observation::is_unstable;
+use super::observation::{before_accident, is_unstable};
 use crate::code::Expr;
 
 /// In letters, and in characters.
@@ -10,6 +10,7 @@ const MATCHER: &str = "a_string_including";
 
 /// A matcher for the words that both texts start with, or for those that they end with, whichever say more.
 pub fn matcher(first: &str, second: &str) -> Option<Expr> {
+    let (first, second) = (before_accident(first), before_accident(second));
     let words = |text| str::split_inclusive(text, char::is_whitespace);
     let start = shared(words(first), words(second)).concat();
     let end: String = shared(words(first).rev(), words(second).rev()).into_iter().rev().collect();
@@ -64,5 +65,11 @@ mod tests {
     #[test]
     fn a_few_letters_are_not_worth_pinning() {
         assert_eq!(part("at 5\n", "at 6\n"), None);
+    }
+
+    #[test]
+    fn the_wording_of_an_accident_is_left_out() {
+        let text = "lookup failed: undefined method `name' for nil:NilClass";
+        assert_eq!(part(text, text).as_deref(), Some("lookup failed:"));
     }
 }

@@ -140,6 +140,9 @@ pub fn absence(stub: &Stub) -> Option<String> {
     if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
         return Some(format!("{} as usual", super::differences::is(&english::class_noun(path))));
     }
+    if let (Expr::Const(class), true) = (&stub.target, stub.isolates && stub.constant().is_none()) {
+        return Some(format!("the real {} is used", english::class_name(class)));
+    }
     let undefined = stub.constant().map(|path| format!("{path} is {}defined", if stub.hides() { "" } else { "not " }));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
 }

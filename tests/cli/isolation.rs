@@ -63,7 +63,7 @@ end
 fn the_happy_path_stays_beside_a_context_that_only_adds_a_stub() {
     let source = "class Tank\n  def self.level = 7\nend
 class Gauge\n  def reading = Tank.level * 2 + 1 > 100 ? :high : :low\nend\n";
-    assert_holds(&specified("gauge", source).1, &["when the defaults apply", "eq(:low)", "eq(:high)"]);
+    assert_holds(&specified("gauge", source).1, &["when the real Tank is used", "eq(:low)", "eq(:high)"]);
 }
 
 #[test]
@@ -79,4 +79,53 @@ class Door
 end
 ";
     assert_holds(&specified("door", source).1, &["allow(Seal).to receive(:new)", "eq(:open)"]);
+}
+
+#[test]
+fn a_collaborator_that_no_set_up_satisfies_is_doubled_with_all_its_answers() {
+    let source = r##"class Outcome
+  attr_reader :code, :data
+
+  def initialize(code, data = nil)
+    @code = code
+    @data = data
+  end
+
+  def ok? = code == 0
+end
+
+class Server
+  def initialize(name)
+    @name = name
+  end
+
+  def up? = File.exist?("/var/run/#{@name}.pid")
+
+  def version
+    path = "/opt/#{@name}/VERSION"
+    File.exist?(path) ? Outcome.new(0, File.read(path)) : Outcome.new(1)
+  end
+
+  def backup
+    path = "/opt/#{@name}/backup"
+    File.exist?(path) ? Outcome.new(0, path) : Outcome.new(2)
+  end
+end
+
+class Deploy
+  def call(name, target)
+    server = Server.new(name)
+    return :down unless server.up?
+
+    version = server.version
+    return :unknown unless version.ok?
+    return :current if version.data == target
+
+    server.backup.ok? ? :deployed : :unsafe
+  end
+end
+"##;
+    let spec = partly_specified("deploy", source);
+    assert_holds(&spec, &["eq(:deployed)", "eq(:current)", "eq(:unknown)", "eq(:unsafe)"]);
+    assert_holds(&spec, &["backup: instance_double(Outcome, ok?: false)", "when the real Server is used", "eq(:down)"]);
 }

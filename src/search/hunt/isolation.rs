@@ -7,18 +7,21 @@ use crate::search::invent::for_one_turn;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
+use itertools::Itertools;
 use std::cmp::Reverse;
 
 /// For each round.
 const MAX_ERRORS: usize = 6;
 const MAX_TAINTED: usize = 3;
+const MAX_BASES: usize = 2;
 const MAX_QUEUED: usize = 40;
 const MAX_TURNS: usize = 3;
 
 impl Hunt {
     /// Keeps programs with one more collaborator or a loop stubbed for the next round, and returns how many.
     pub fn isolate(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> usize {
-        let mut found = self.past_errors(knowledge, pool, open);
+        let mut found = self.with_surrogates(knowledge, pool);
+        found.extend(self.past_errors(knowledge, pool, open));
         let endless = self.entries.iter().filter(|entry| !entry.is_sound && entry.error.is_none());
         found.extend(endless.filter_map(|entry| for_one_turn(knowledge, &entry.program, &entry.trace)));
         found.extend(self.past_taints(knowledge, pool, open));
@@ -27,6 +30,21 @@ impl Hunt {
         found.truncate(MAX_QUEUED);
         self.isolating = found;
         self.isolating.len()
+    }
+
+    /// The programs that have got furthest in the method itself, each with all its collaborators doubled.
+    fn with_surrogates(&mut self, knowledge: &Knowledge, pool: &Pool) -> Vec<Program> {
+        let own: Vec<MethodId> =
+            knowledge.goals.entered(self.goals()).filter(|method| self.answers_for(knowledge, *method)).collect();
+        let goals = || own.iter().flat_map(|method| &knowledge.goals_of[*method]);
+        if !goals().any(|goal| self.is_open(pool, *goal)) {
+            return Vec::new();
+        }
+        let depth = |entry: &&Entry| (Reverse(goals().filter(|goal| entry.trace.has(**goal)).count()), entry.cost);
+        let furthest = self.entries.iter().filter(|it| !it.program.is_isolated()).sorted_by_key(depth);
+        let bases: Vec<Program> = furthest.take(MAX_BASES).map(|entry| entry.program.clone()).collect();
+        let mut inventor = self.inventor(knowledge, pool, 0, own.clone());
+        bases.iter().filter_map(|base| inventor.with_surrogates(base)).collect()
     }
 
     fn past_errors(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {

@@ -1,11 +1,11 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::{Inventor, bytes, dates, fields, stand_ins, values};
+use super::lookups::{LOOKUPS, MAX_MEMBERS};
+use super::{Inventor, bytes, dates, stand_ins};
 use crate::code::{Call, Expr, Regex};
 use crate::goals::Tap;
 use crate::probe::{Operands, Value};
 use crate::ruby::ParamKind;
-use crate::search::history::MAX_STEPS;
 use crate::search::knowledge::{self, Knowledge};
 use crate::search::moments::clear_of;
 use crate::search::program::{Program, Stub, position_in};
@@ -13,8 +13,6 @@ use std::collections::BTreeSet;
 
 const MAX_FIELDS: i64 = 12;
 const MAX_FLIPS: usize = 4;
-const MAX_MEMBERS: usize = 30;
-const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
 /// In characters.
 const LONGEST: f64 = 70_000.0;
 const MOST_ITEMS: f64 = 1001.0;
@@ -225,78 +223,20 @@ impl Inventor<'_> {
         spellings.flat_map(|other| replaced(program, name, &Expr::Str(other)).into_iter().take(1)).collect()
     }
 
-    fn looked_up(&mut self, program: &Program, mut members: Vec<Expr>, is_hash: bool, key: &Expr) -> Vec<Program> {
-        if !key.is_scalar()
-            || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
-        {
-            return Vec::new();
-        }
-        let is_missing = !members.contains(key);
-        let mut found = Vec::new();
-        for (at, part) in program.parts().into_iter().enumerate().filter(|_| is_missing) {
-            match part {
-                Expr::Hash(pairs) if is_hash && key.text().is_some() && pairs.iter().all(|(own, _)| own != key) => {
-                    for heat in [0, 100] {
-                        let (mut pairs, before) = (pairs.clone(), std::mem::replace(&mut self.heat, heat));
-                        values::set(&mut pairs, key.clone(), self.under_key(&self.knowledge.shape(&[]), key, 1));
-                        self.heat = before;
-                        found.push(program.with_part(at, Expr::Hash(pairs)));
-                    }
-                }
-                Expr::Str(text) if is_hash && matches!(key, Expr::Str(_) | Expr::Sym(_)) => {
-                    found.extend(self.with_json_key(text, &members, key).map(|it| program.with_part(at, it)))
-                }
-                Expr::Array(items) if !is_hash && *items == members => {
-                    found.push(program.with_part(at, Expr::Array([&items[..], std::slice::from_ref(key)].concat())))
-                }
-                _ => {}
-            }
-        }
-        if is_missing && is_hash && key.text().is_some() {
-            found.extend(self.with_option(program, key));
-        }
-        if is_missing && self.knowledge.facts.rails.is_none() {
-            found.extend(with_step_for(program, &members, key));
-            if let Some(name) = key.text().filter(|name| members.is_empty() && crate::code::is_identifier(name)) {
-                let value = self.under_key(&self.knowledge.shape(&[]), key, 1);
-                found.extend(self.with_option_given(program, name, &value));
-            }
-            let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
-            let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
-            found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));
-        }
-        self.dice.shuffle(&mut members);
-        found.extend(
-            members
-                .iter()
-                .filter(|member| *member != key)
-                .take(if is_missing { MAX_MEMBERS } else { 6 })
-                .flat_map(|member| replaced(program, key, member).into_iter().take(1)),
-        );
-        found
-    }
-
     /// The program with each of its flags in turn the other way, and with nil for what each stubbed class gives,
-    /// as a test of truth has no operand to learn from.
+    /// or its double, as a test of truth has no operand to learn from.
     pub fn flipped(&self, program: &Program) -> Vec<Program> {
         let isolating = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
-        let answers: Vec<&Expr> = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer).collect();
+        let doubles = program.parts().into_iter().filter(|part| self.pool.is_isolating && stand_ins::is_verified(part));
+        let plain = doubles.flat_map(stand_ins::answers_of).map(|(_, answer)| answer).filter(|it| it.is_scalar());
+        let answers: Vec<&Expr> = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer).chain(plain).collect();
         let flags = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
             Expr::Bool(flag) => Some(program.with_part(at, Expr::Bool(!flag))),
             Expr::Nil => None,
             _ => position_in(&answers, part).map(|_| program.with_part(at, Expr::Nil)),
         });
-        flags.take(MAX_FLIPS).collect()
+        flags.take(if self.pool.is_isolating { MAX_FLIPS * 3 } else { MAX_FLIPS }).collect()
     }
-}
-
-/// Where a step has put one of a table's keys there, the program with the same step for another key too.
-fn with_step_for(program: &Program, known: &[Expr], key: &Expr) -> Option<Program> {
-    let first = |step: &Call| step.args.first().map(|arg| arg.value.clone()).filter(Expr::is_scalar);
-    let mut steps = program.steps.iter().filter_map(Expr::call).filter(|_| program.steps.len() < MAX_STEPS);
-    let mut step = steps.rfind(|step| first(step).is_some_and(|own| known.contains(&own)))?.clone();
-    step.args[0].value = key.clone();
-    Some(Program { steps: [&program.steps[..], &[step.into()]].concat(), ..program.clone() })
 }
 
 /// A lexer matches the start of what it has yet to read, and the parser wants the rest as well.
@@ -310,13 +250,6 @@ fn after_first_token<'a>(subject: &'a Expr, pattern: &Expr) -> Option<&'a str> {
 /// The left operand, or the pattern that the source has in its place.
 fn subject(tap: &Tap, left: &Value) -> Option<Expr> {
     tap.pattern.clone().map(Expr::Regex).or_else(|| left.literal())
-}
-
-/// What a tap looked for in a table or a list, and did not find.
-pub fn missed_key(knowledge: &Knowledge, (tap, left, right): &Operands) -> Option<Expr> {
-    let (Value::Keys(members) | Value::Array(members)) = left else { return None };
-    let is_missed = LOOKUPS.contains(&knowledge.goals.taps[*tap].name.as_str()) && !members.contains(right);
-    right.literal().filter(|key| is_missed && key.is_scalar())
 }
 
 /// The program with another class for an argument that is a class.

@@ -3,15 +3,14 @@
 use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::english;
-use crate::probe::{ClassFacts, Raised, Value};
-use crate::ruby::{self, Kind, MethodId};
+use crate::probe::ClassFacts;
+use crate::ruby::{Kind, MethodId};
 use crate::search::host::Host;
 use crate::search::knowledge::{Mixin, plausible};
 use crate::search::program::Program;
-use itertools::Itertools;
 use std::collections::BTreeMap;
 
-const CORE_BASES: [&str; 3] = ["Hash", "String", "Array"];
+pub(super) const CORE_BASES: [&str; 3] = ["Hash", "String", "Array"];
 const MOST_MEMBERS: usize = 6;
 const MOST_DECLARATIONS: usize = 3;
 
@@ -29,43 +28,6 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    /// The program with a host that is a hash, a list or a text, where the mixin has handed itself to code for one.
-    pub(super) fn with_core_host(&mut self, program: &Program, error: &Raised) -> Option<Program> {
-        let (module, name) = (&self.target().owner, error.missing.as_ref()?);
-        let is_host =
-            error.receiver == Some([Value::Unknown]) && error.lacking.as_deref().is_none_or(|it| it == "Object");
-        let receiver =
-            program.receiver.as_ref().filter(|it| Host::behind(it).is_none_or(|host| host.base.is_none()))?;
-        let is_mixin = self.knowledge.classes.get(module.as_str())?.module;
-        let is_core = CORE_BASES.iter().any(|class| self.knowledge.answers(class, name));
-        (is_host && is_mixin && is_core && self.pool.class_of(receiver).as_ref() == Some(module)).then_some(())?;
-        let needs = self.needs(module).into_iter().chain([(name.clone(), false)]).collect();
-        Some(Program { receiver: Some(self.host_with(module, needs, 0)), ..program.clone() })
-    }
-
-    /// Programs in which a class of ours descends from one that the code asks about.
-    pub fn with_bases(&self, program: &Program) -> Vec<Program> {
-        let asked = self.nodes_in_focus(|node| node.call().and_then(ruby::Call::ancestor_asked).is_some());
-        let base = |(method, node): (MethodId, &ruby::Node)| {
-            let (path, index) = (node.call()?.ancestor_asked()?, self.knowledge.index);
-            Some(index.resolve(path, &index.methods[method].nesting).unwrap_or(path.trim_start_matches("::").into()))
-        };
-        asked.into_iter().filter_map(base).unique().flat_map(|base| self.with_base(program, &base)).collect()
-    }
-
-    fn with_base(&self, program: &Program, base: &str) -> Vec<Program> {
-        let is_module = self.knowledge.classes.get(base).is_some_and(|it| it.module);
-        let below = |(at, part): (usize, &Expr)| {
-            let mut host = Host::of_class(part).filter(|host| is_module || host.base.is_none())?;
-            match is_module {
-                true => host.body.insert(usize::from(host.mixin().is_some()), mixing("include", base)),
-                false => host.base = Some(base.to_owned()),
-            }
-            Some(program.with_part(at, host.definition()))
-        };
-        program.parts().into_iter().enumerate().filter_map(below).collect()
-    }
-
     /// The class of a host, for a mixin's own `initialize`.
     pub(super) fn host_class(&mut self, module: &str) -> Option<Expr> {
         self.knowledge.classes.get(module).filter(|it| it.module && self.knowledge.facts.rails.is_none())?;
@@ -75,7 +37,7 @@ impl<'a> Inventor<'a> {
         Some(Host { base, body: vec![mixing(verb, module)] }.definition())
     }
 
-    fn host_with(&mut self, module: &str, needs: BTreeMap<String, bool>, depth: usize) -> Expr {
+    pub(super) fn host_with(&mut self, module: &str, needs: BTreeMap<String, bool>, depth: usize) -> Expr {
         let is_met_by =
             |class: &str, name: &str| self.knowledge.classes.get(class).is_some_and(|class| class.responds_to(name));
         let is_macro = |name: &String| {
@@ -151,7 +113,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// The messages that a module sends to itself and does not answer, each with whether it could be an attribute.
-    fn needs(&self, module: &str) -> BTreeMap<String, bool> {
+    pub(super) fn needs(&self, module: &str) -> BTreeMap<String, bool> {
         let (index, mut needs) = (self.knowledge.index, BTreeMap::new());
         let is_answered = |name: &str| self.knowledge.answers(module, name);
         for method in
@@ -264,18 +226,6 @@ impl<'a> Inventor<'a> {
         host.body.push(line.into());
         *class = host.definition();
         Some(changed)
-    }
-
-    /// The program on a subclass, where the code asks a class's parent for what that has declared.
-    pub fn on_heir(&self, program: &Program) -> Option<Program> {
-        let asks = |method: &MethodId| self.knowledge.names_any(*method, &["superclass"]);
-        let class = program.receiver.as_ref().filter(|_| self.knowledge.facts.rails.is_none())?;
-        let is_class = match class {
-            Expr::Const(name) => self.knowledge.classes.get(name.as_str()).is_some_and(|it| it.own && !it.module),
-            defined => Host::of_class(defined).is_some(),
-        };
-        (is_class && self.focus.iter().any(asks))
-            .then(|| Program { receiver: Some(Host::heir_of(class)), ..program.clone() })
     }
 
     /// Half the time, changes a line that the host already has.

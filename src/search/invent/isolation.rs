@@ -106,7 +106,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// The messages that the described class sends to others, in the methods in focus and while it is built.
-    fn outward_calls(&self, program: &Program) -> Vec<(&'a MethodDef, &'a Call)> {
+    pub(super) fn outward_calls(&self, program: &Program) -> Vec<(&'a MethodDef, &'a Call)> {
         let (index, mut calls) = (self.knowledge.index, Vec::new());
         let class = program.receiver.as_ref().and_then(|receiver| self.pool.class_of(receiver));
         let mut ids = self.builders(class.as_ref().unwrap_or(&self.target().owner));
@@ -180,7 +180,7 @@ impl<'a> Inventor<'a> {
         found
     }
 
-    fn answer_to(&mut self, class: Option<&str>, name: &str, deciders: Option<&Deciders>) -> Expr {
+    pub(super) fn answer_to(&mut self, class: Option<&str>, name: &str, deciders: Option<&Deciders>) -> Expr {
         let shape = self.knowledge.answer(class, name);
         let seen = class.map(|class| self.pool.answers(self.knowledge, class, true, name)).unwrap_or_default();
         let seen: Vec<Sort> = seen.into_iter().map(Sort::named).filter(|it| matches!(it, Sort::Of(_))).collect();

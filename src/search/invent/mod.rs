@@ -17,6 +17,8 @@ mod guards;
 mod hosts;
 mod isolation;
 mod keys;
+mod lineage;
+mod lookups;
 pub mod markup;
 mod mutate;
 mod packing;
@@ -33,6 +35,7 @@ mod signatures;
 mod stand_ins;
 mod steering;
 mod strings;
+mod surrogates;
 mod switches;
 mod tables;
 mod values;
@@ -44,10 +47,10 @@ pub use effects::{
     file_state, is_on_socket, is_tunable, lacks_status, looks_outside, platform_of, with_effects_contained,
 };
 pub use encodings::decoded;
-pub use feedback::missed_key;
 pub use hosts::class_in;
 pub use isolation::label;
 pub use keys::says_what_it_lacks;
+pub use lookups::missed_key;
 pub use packing::{PAYLOAD, packed};
 pub use repairs::{is_sample, missed_name, roles};
 pub use round_trips::is_writer;

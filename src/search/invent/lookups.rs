@@ -1,0 +1,87 @@
+//! Where the code has looked for a key in a table or a list: another key, or that key put there.
+
+use super::feedback::replaced;
+use super::{Inventor, fields, values};
+use crate::code::{Call, Expr};
+use crate::probe::{Operands, Value};
+use crate::search::history::MAX_STEPS;
+use crate::search::knowledge::Knowledge;
+use crate::search::program::Program;
+
+pub(super) const MAX_MEMBERS: usize = 30;
+pub(super) const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
+
+impl Inventor<'_> {
+    pub(super) fn looked_up(
+        &mut self,
+        program: &Program,
+        mut members: Vec<Expr>,
+        is_hash: bool,
+        key: &Expr,
+    ) -> Vec<Program> {
+        if !key.is_scalar()
+            || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
+        {
+            return Vec::new();
+        }
+        let is_missing = !members.contains(key);
+        let mut found = Vec::new();
+        for (at, part) in program.parts().into_iter().enumerate().filter(|_| is_missing) {
+            match part {
+                Expr::Hash(pairs) if is_hash && key.text().is_some() && pairs.iter().all(|(own, _)| own != key) => {
+                    for heat in [0, 100] {
+                        let (mut pairs, before) = (pairs.clone(), std::mem::replace(&mut self.heat, heat));
+                        values::set(&mut pairs, key.clone(), self.under_key(&self.knowledge.shape(&[]), key, 1));
+                        self.heat = before;
+                        found.push(program.with_part(at, Expr::Hash(pairs)));
+                    }
+                }
+                Expr::Str(text) if is_hash && matches!(key, Expr::Str(_) | Expr::Sym(_)) => {
+                    found.extend(self.with_json_key(text, &members, key).map(|it| program.with_part(at, it)))
+                }
+                Expr::Array(items) if !is_hash && *items == members => {
+                    found.push(program.with_part(at, Expr::Array([&items[..], std::slice::from_ref(key)].concat())))
+                }
+                _ => {}
+            }
+        }
+        if is_missing && is_hash && key.text().is_some() {
+            found.extend(self.with_option(program, key));
+        }
+        if is_missing && self.knowledge.facts.rails.is_none() {
+            found.extend(with_step_for(program, &members, key));
+            if let Some(name) = key.text().filter(|name| members.is_empty() && crate::code::is_identifier(name)) {
+                let value = self.under_key(&self.knowledge.shape(&[]), key, 1);
+                found.extend(self.with_option_given(program, name, &value));
+            }
+            let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
+            let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
+            found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));
+        }
+        self.dice.shuffle(&mut members);
+        found.extend(
+            members
+                .iter()
+                .filter(|member| *member != key)
+                .take(if is_missing { MAX_MEMBERS } else { 6 })
+                .flat_map(|member| replaced(program, key, member).into_iter().take(1)),
+        );
+        found
+    }
+}
+
+/// What a tap looked for in a table or a list, and did not find.
+pub fn missed_key(knowledge: &Knowledge, (tap, left, right): &Operands) -> Option<Expr> {
+    let (Value::Keys(members) | Value::Array(members)) = left else { return None };
+    let is_missed = LOOKUPS.contains(&knowledge.goals.taps[*tap].name.as_str()) && !members.contains(right);
+    right.literal().filter(|key| is_missed && key.is_scalar())
+}
+
+/// Where a step has put one of a table's keys there, the program with the same step for another key too.
+fn with_step_for(program: &Program, known: &[Expr], key: &Expr) -> Option<Program> {
+    let first = |step: &Call| step.args.first().map(|arg| arg.value.clone()).filter(Expr::is_scalar);
+    let mut steps = program.steps.iter().filter_map(Expr::call).filter(|_| program.steps.len() < MAX_STEPS);
+    let mut step = steps.rfind(|step| first(step).is_some_and(|own| known.contains(&own)))?.clone();
+    step.args[0].value = key.clone();
+    Some(Program { steps: [&program.steps[..], &[step.into()]].concat(), ..program.clone() })
+}
