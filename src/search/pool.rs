@@ -10,6 +10,7 @@ use crate::code::{Call, Expr};
 use crate::goals::GoalId;
 use crate::probe::Audience;
 use crate::ruby::MethodId;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -204,15 +205,25 @@ impl Pool {
 
     /// The class of a value, or else the calls that lead to it.
     fn kind_of(&self, expr: &Expr) -> Option<String> {
-        self.class_of(expr).or_else(|| match expr {
+        let on = LazyCell::new(|| self.kind_of_receiver(expr));
+        self.class_on(expr, || on.clone()).or_else(|| match expr {
             Expr::Const(name) => Some(format!("{name}.")),
-            Expr::Call(call) => Some(format!("{} {}", self.kind_of(call.receiver.as_ref()?)?, call.name)),
+            Expr::Call(call) => Some(format!("{} {}", on.as_ref()?, call.name)),
             _ => None,
         })
     }
 
+    fn kind_of_receiver(&self, expr: &Expr) -> Option<String> {
+        self.kind_of(expr.call()?.receiver.as_ref()?)
+    }
+
     /// The class of the object that an expression builds.
     pub fn class_of(&self, expr: &Expr) -> Option<String> {
+        self.class_on(expr, || self.kind_of_receiver(expr))
+    }
+
+    /// `on` gives the kind of its receiver. To work that out twice at each link of a chain would take exponential time.
+    fn class_on(&self, expr: &Expr, on: impl FnOnce() -> Option<String>) -> Option<String> {
         match expr {
             Expr::Const(name) => self.returns.get(&(String::new(), name.clone())).cloned(),
             Expr::Call(call) => match (call.receiver.as_ref()?, call.name.as_str(), call.args.first()) {
@@ -230,7 +241,7 @@ impl Pool {
                 (receiver, "tap" | "replace", _) if call.name == "tap" || Host::behind(receiver).is_some() => {
                     self.class_of(receiver)
                 }
-                (receiver, name, _) => self.returns.get(&(name.to_owned(), self.kind_of(receiver)?)).cloned(),
+                (_, name, _) => self.returns.get(&(name.to_owned(), on()?)).cloned(),
             },
             _ => None,
         }
@@ -258,4 +269,18 @@ fn foreign_goals(knowledge: &Knowledge, methods: impl Iterator<Item = MethodId>)
     index.methods.iter().filter(|method| method.is_described()).for_each(|method| is_foreign[method.file] = true);
     methods.for_each(|method| is_foreign[index.methods[method].file] = false);
     (0..goals.count()).map(|goal| is_foreign[goals.site(goal as GoalId).file]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_class_at_the_end_of_a_long_chain_is_found() {
+        let (mut pool, page) = (Pool::default(), Expr::constant("Book").send("new", []));
+        let source = (0..80).fold(page, |page, _| page.send("turn", []));
+        let recipe = Recipe { class: "Page".into(), source: source.clone(), traits: Vec::new(), is_ordinary: false };
+        pool.merge(Harvest { recipes: vec![recipe], ..Harvest::default() });
+        assert_eq!(pool.class_of(&source).as_deref(), Some("Page"));
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::feedback::replaced;
 use super::{Inventor, bytes, stand_ins};
-use crate::code::{Arg, Call, Expr, Pass};
+use crate::code::{Arg, Expr, Pass};
 use crate::probe::{Raised, Reply};
 use crate::search::host::Host;
 use crate::search::knowledge::Sort;
@@ -49,9 +49,7 @@ impl Inventor<'_> {
         let mut found = match (culprit, &error.missing) {
             (Some(Some(value)), Some(name)) => self.responding(program, &value, name),
             (Some(None), Some(name)) => self.with_answer(program, name),
-            (Some(Some(text @ Expr::Str(_))), None) => {
-                replaced(program, &text, &Call::new(Some(text.clone()), "+@", Vec::new()).into())
-            }
+            (Some(Some(text @ Expr::Str(_))), None) => with_thawed(program, &text),
             _ => Vec::new(),
         };
         found.extend(self.with_named_keys(program, error));
@@ -179,6 +177,14 @@ pub fn roles(program: &Program) -> Vec<(&str, &Expr)> {
     given.chain(parts.iter().copied().filter_map(Host::method_in)).chain(keyed).chain(members).collect()
 }
 
+/// Programs in which the frozen text can be changed, in each place where it cannot be yet.
+fn with_thawed(program: &Program, text: &Expr) -> Vec<Program> {
+    let thawed = text.clone().send("+@", []);
+    let (twice, mut found) = (thawed.clone().send("+@", []), replaced(program, text, &thawed));
+    found.retain(|other| !other.parts().contains(&&twice));
+    found
+}
+
 /// With a text in its first empty stream, for a document to take the place of.
 fn with_stream_filled(program: &Program) -> Option<Program> {
     let stream = |text: Option<Expr>| Expr::constant("StringIO").send("new", text);
@@ -221,4 +227,17 @@ fn sort_called(word: &str) -> Sort {
 fn has_run_out(error: &Raised) -> bool {
     let is_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
     error.class == "EOFError" || is_nil && error.missing.as_deref().is_some_and(|name| DECODERS.contains(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_is_thawed_only_once() {
+        let (text, given) = (Expr::str("note"), |value| Program::new(None, vec![Arg::positional(value)]));
+        let thawed = given(text.clone().send("+@", []));
+        assert_eq!(with_thawed(&given(text.clone()), &text), std::slice::from_ref(&thawed));
+        assert!(with_thawed(&thawed, &text).is_empty());
+    }
 }
