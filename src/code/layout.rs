@@ -54,6 +54,14 @@ impl Style {
                 }
                 None => self.list(self.items(items), indent, &format!("{before}["), &format!("]{after}")),
             },
+            // A key stays on one line.
+            Expr::Hash(pairs)
+                if pairs.iter().any(|(key, _)| !self.fits(&format!("{pad}  {} => {{", self.flat(key)), key)) =>
+            {
+                let rows =
+                    pairs.iter().map(|(key, value)| Expr::Array(vec![key.clone(), value.clone()])).collect::<Vec<_>>();
+                self.list(self.items(&rows), indent, &format!("{before}["), &format!("].to_h{after}"))
+            }
             Expr::Hash(pairs) => self.list(self.pairs(pairs), indent, &format!("{before}{{"), &format!("}}{after}")),
             Expr::Lambda(block) => {
                 let body = block.body.iter().flat_map(|expr| self.lines(expr, indent + 2));
@@ -345,5 +353,13 @@ mod tests {
         let sum = Expr::name("a").send("+", [Expr::Int(1)]);
         assert_eq!(sum.clone().send("abs", []).to_string(), "(a + 1).abs");
         assert_eq!(Expr::name("a").send("[]=", [Expr::sym("k"), sum]).to_string(), "a[:k] = a + 1");
+    }
+
+    #[test]
+    fn a_hash_with_a_key_that_fills_a_line_is_built_from_pairs() {
+        let key = Expr::Array(vec![Expr::str("a long first part"), Expr::str("a long second part")]);
+        let lines = Style { width: 30, ..Style::default() }.lines(&Expr::Hash(vec![(key, Expr::Int(1))]), 0);
+        assert!(lines.iter().all(|line| line.len() <= 30), "{lines:?}");
+        assert_eq!(lines.concat().replace("  ", ""), "[[['a long first part','a long second part'],1]].to_h");
     }
 }

@@ -79,6 +79,7 @@ module WhenwithAgent
 
     def install_hooks(project, settings)
       Object.include(World::Addresses)
+      Proc.prepend(World::Addresses)
       Module.prepend(Guards::Definitions)
       AbsentFiles.install
       return if settings[:rails]

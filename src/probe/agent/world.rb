@@ -31,8 +31,10 @@ module WhenwithAgent
 
     # An object's default text holds its address, so which of two sorts first is chance. Here the worlds disagree on it.
     module Addresses
-      def to_s
-        Guards.armed? ? super.sub(/0x\h+(?=>\z)/) { format('0x%016x', World.address(self)) } : super
+      %i[to_s inspect].each do |name|
+        define_method(name) do
+          Guards.armed? ? super().sub(/(?<=:)0x\h+(?=[> ])/) { format('0x%016x', World.address(self)) } : super()
+        end
       end
     end
 
