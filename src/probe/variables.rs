@@ -84,12 +84,8 @@ pub fn state(index: &Index) -> Expr {
                     caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
                 }
             }
-            Kind::Call(call) if call.name == "fetch" && call.literal_block().is_some() => {
-                let tables = |call: &Call| call.receiver.as_ref().map(table_names);
-                let lines = call.literal_block().and_then(|(_, body)| body).into_iter().flat_map(Node::statements);
-                let mut fills =
-                    lines.filter_map(Node::call).filter(|it| it.name == "[]=" && tables(it) == tables(call));
-                fillings.extend(fills.next().filter(|it| follows_from_key(it)));
+            Kind::Call(call) if call.name == "fetch" => {
+                fillings.extend(call.literal_block().and_then(|(_, body)| filling(call, body?)))
             }
             Kind::Call(call) if call.name.contains("attr") => {
                 names.extend(call.args.iter().filter_map(Node::text).map(|name| format!("@{name}")))
@@ -200,13 +196,18 @@ fn fills(arm: &Node, name: &str) -> bool {
 /// The call in `table[key] = load(key) unless table.key?(key)`, where the value follows from the key alone.
 fn entry_filled<'a>(asked: &Node, arm: &'a Node) -> Option<&'a Call> {
     let asking = asked.call().filter(|it| matches!(it.name.as_str(), "[]" | "key?" | "has_key?" | "include?"))?;
-    let tables = |call: &Call| call.receiver.as_ref().map(table_names);
-    let mut calls = arm.statements().iter().filter_map(Node::call);
-    calls.find(|call| call.name == "[]=" && tables(call) == tables(asking)).filter(|it| follows_from_key(it))
+    filling(asking, arm)
 }
 
-fn follows_from_key(storing: &Call) -> bool {
-    matches!(&storing.args[..], [key, value] if !locals(value).is_empty() && locals(value).is_subset(&locals(key)))
+/// The call in `arm` that stores in the table which was asked, if the value follows from the key alone.
+fn filling<'a>(asking: &Call, arm: &'a Node) -> Option<&'a Call> {
+    let tables = |call: &Call| call.receiver.as_ref().map(table_names);
+    let follows = |call: &&Call| match &call.args[..] {
+        [key, value] => !locals(value).is_empty() && locals(value).is_subset(&locals(key)),
+        _ => false,
+    };
+    let mut calls = arm.statements().iter().filter_map(Node::call);
+    calls.find(|call| call.name == "[]=" && tables(call) == tables(asking)).filter(follows)
 }
 
 fn locals(node: &Node) -> BTreeSet<&str> {

@@ -80,11 +80,13 @@ impl History {
     }
 
     /// The program on this receiver, and asking for what the last call was about, if both start with one parameter.
-    pub fn asked_back(&self, program: &Program) -> Option<Program> {
-        let (mut lent, stored) = (self.lent(program, None), self.last_call()?.args.first()?);
-        let asked = lent.args.first_mut().filter(|it| it.name == stored.name && it.value != stored.value)?;
-        asked.value = Some(stored.value.clone()).filter(|it| it.text().is_some())?;
-        Some(lent)
+    pub fn asked_back(&self, program: &Program) -> Program {
+        let mut lent = self.lent(program, None);
+        let stored = self.last_call().and_then(|call| call.args.first()).filter(|it| it.value.text().is_some());
+        if let Some((asked, stored)) = lent.args.first_mut().zip(stored).filter(|(own, it)| own.name == it.name) {
+            asked.value = stored.value.clone();
+        }
+        lent
     }
 }
 

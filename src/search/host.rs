@@ -71,6 +71,11 @@ impl Host {
         (Self::of(parent).is_some() && *class == Self::heir_of(parent)).then_some(parent)
     }
 
+    /// Whether an expression defines a host, or the heir of one.
+    pub fn is_defined_by(class: &Expr) -> bool {
+        Self::of(class).is_some() || Self::parent_of(class).is_some()
+    }
+
     /// A subclass of a `Singleton` has an instance of its own.
     pub fn is_maker(message: &str) -> bool {
         matches!(message, "new" | "instance")

@@ -40,7 +40,7 @@ pub fn in_other_states<'p>(pool: &'p Pool, base: &'p Program) -> Vec<impl Iterat
     let lend = |(place, object): (Option<usize>, _)| {
         let histories = pool.histories.get(&pool.class_of(object)?)?;
         let lent = move |history: &History| match place {
-            None => history.asked_back(base).unwrap_or_else(|| history.lent(base, place)),
+            None => history.asked_back(base),
             Some(_) => history.lent(base, place),
         };
         Some(histories.iter().rev().map(lent))

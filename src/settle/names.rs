@@ -29,7 +29,7 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
     let host = built.and_then(Host::behind);
     let class = match built.and_then(Expr::call) {
         _ if host.as_ref().is_some_and(|host| host.mixin().is_some()) => "Host",
-        _ if built.is_some_and(|it| Host::of(it).is_some() || Host::parent_of(it).is_some()) => "Subclass",
+        _ if built.is_some_and(Host::is_defined_by) => "Subclass",
         Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
         Some(call) if matches!(call.name.as_str(), "extend" | "replace") => "Host",
         _ if built.is_some_and(is_number) => "Number",

@@ -83,6 +83,12 @@ impl<'a> Inventor<'a> {
             })
     }
 
+    /// Whether it is a class of the project that a spec may stub or double.
+    pub(super) fn is_collaborator(&self, program: &Program, class: &str) -> bool {
+        let facts = self.knowledge.classes.get(class).filter(|it| it.own && !self.is_kin(program, class));
+        facts.is_some_and(|it| !it.ancestors.iter().any(|it| it == "Exception"))
+    }
+
     /// The earlier names are the likelier.
     fn isolating(&mut self, program: &Program, names: &[&str], deciders: Option<&Deciders>) -> Vec<Program> {
         let (calls, mut found) = (self.outward_calls(program), Vec::new());
@@ -147,9 +153,7 @@ impl<'a> Inventor<'a> {
         let knowledge = self.knowledge;
         let class = knowledge.index.resolve(path, &from.nesting).unwrap_or(path.trim_start_matches("::").to_owned());
         let facts = knowledge.classes.get(class.as_str()).filter(|it| it.own);
-        let is_other = facts.map_or(knowledge.is_of_gem(&class), |facts| {
-            !facts.ancestors.iter().any(|it| it == "Exception") && !self.is_kin(program, &class)
-        });
+        let is_other = facts.map_or(knowledge.is_of_gem(&class), |_| self.is_collaborator(program, &class));
         let is_made = call.name == "new";
         let is_asked = |name: &&str| {
             let has = |facts: &&ClassFacts| facts.responds_to(name) || facts.responds_to(&format!("{name}?"));

@@ -139,8 +139,7 @@ impl Inventor<'_> {
         };
         let parts = program.parts();
         let position = |value: &Expr| program::position_in(&parts, value);
-        let built =
-            program.receiver.as_ref().filter(|it| Host::of(it).or(Host::parent_of(it).and_then(Host::of)).is_none());
+        let built = program.receiver.as_ref().filter(|it| !Host::is_defined_by(it));
         let instantiated = built.and_then(Expr::call).filter(|call| Host::is_maker(&call.name));
         let calls = parts.iter().filter(|part| Host::of(part).is_none());
         let inner = calls.filter_map(|part| part.call()).filter(|call| call.receiver.is_some());

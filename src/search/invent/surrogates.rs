@@ -51,11 +51,6 @@ impl Inventor<'_> {
         (!answers.is_empty()).then(|| verified(class, answers))
     }
 
-    fn is_collaborator(&self, program: &Program, class: &str) -> bool {
-        let facts = self.knowledge.classes.get(class).filter(|it| it.own && !self.is_kin(program, class));
-        facts.is_some_and(|it| !it.ancestors.iter().any(|it| it == "Exception"))
-    }
-
     /// An object that is only asked for what it holds is better real.
     fn acts(&self, class: &str, asked: &[&str]) -> bool {
         let is_work = |node: &Node| node.call().is_some_and(|call| call.name.starts_with(char::is_alphabetic));
