@@ -116,7 +116,7 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
         for (feature, sign) in signs.into_iter().filter(|(feature, _)| is_lacking(feature)) {
             let library = found.entry(feature).or_insert_with(|| Assumed { feature, ..Assumed::default() });
             library.users.insert(id);
-            if !sign.rsplit('#').next().is_some_and(|name| asked.contains(name)) {
+            if !sign.rsplit('#').next().is_some_and(|name| asked.contains(top_name(name))) {
                 library.signs.insert(sign);
             }
         }
@@ -150,6 +150,10 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
     let call = node.call()?;
     match (call.receiver.as_ref().and_then(Node::constant).map(top_name), call.name.as_str()) {
         (Some("Time"), "parse" | "strptime" | "iso8601") => return Some(("time", "Time#httpdate".into())),
+        // A plugin may have made a module of that name for its own classes.
+        (Some("ActiveSupport"), "on_load") if call.args.first().and_then(Node::text) == Some("active_record") => {
+            return Some(("active_record", "ActiveRecord::Base".into()));
+        }
         (Some("Dir"), "mktmpdir" | "tmpdir") => return Some(("tmpdir", call.name.clone())),
         _ => {}
     }

@@ -109,6 +109,10 @@ fn is_upset(report: &Option<SuiteReport>) -> bool {
 fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) -> bool {
     let (whole, own, learnt) = (fault_of(report), draft.record.file.id, &mut draft.requirements);
     let faults = || report.into_iter().flat_map(|it| &it.examples).filter_map(|it| it.fault.as_ref()).chain(&whole);
+    let lacks_connection = faults().any(|fault| fault.starts_with("ActiveRecord::Connection"));
+    if lacks_connection && writer.facts.scratch.is_some() && !std::mem::replace(&mut learnt.database, true) {
+        return true;
+    }
     let missed = faults().flat_map(|fault| writer.layout.libraries_missed_in(fault, writer.facts));
     if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
         return true;

@@ -121,6 +121,9 @@ impl<'a> Writer<'a> {
             .rails
             .iter()
             .for_each(|application| crate::rails::dress(application, &mut spec, &draft.path, &self.style));
+        if let Some(scratch) = &self.facts.scratch {
+            super::support::connect(scratch, &mut spec, draft.requirements.database, &self.style);
+        }
         // A group's `type:` would pass to those inside it.
         let (class, is_plain) = (&draft.record.file.class_name, |top: &Group| matches!(top.head, Head::Top(_, None)));
         let is_named = class != "Object"

@@ -77,6 +77,7 @@ impl<'a> Harness<'a> {
         let boot = Boot { search: true, stubbed: self.project.rules.stubs(), ..self.loading(self.load.clone()) };
         let mut pool = Pool::start(&self.launcher, &boot, self.jobs)?;
         pool.facts.rails.iter_mut().for_each(|application| application.settings = self.project.config.rails.clone());
+        crate::search::describe_host(self.layout.index, &mut pool.facts);
         Ok(pool)
     }
 
@@ -115,7 +116,7 @@ impl<'a> Harness<'a> {
     }
 
     fn supported(&self, pool: Pool, facts: &Facts) -> Pool {
-        pool.supported_by(facts.rails.iter().flat_map(|it| rails::files(self.project, it, None)).collect())
+        pool.supported_by(super::support::files(self.project, facts, None))
     }
 
     fn as_it_is(&self, facts: &Facts) -> Boot {

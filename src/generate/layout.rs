@@ -57,11 +57,13 @@ pub struct Requirements {
     pub borrowed: BTreeSet<String>,
     /// Files that add a method or a constant to a class which it uses.
     pub additions: BTreeSet<FileId>,
+    /// Its code asks the database, though the spec names no model.
+    pub database: bool,
 }
 
 pub struct Layout<'a> {
     project: &'a Project,
-    index: &'a Index,
+    pub(super) index: &'a Index,
     has_helper: bool,
     pub entry_points: BTreeSet<FileId>,
     /// The libraries that specs may require on the code's behalf.
@@ -281,7 +283,7 @@ fn describes(groups: &[Group], class: &Expr) -> bool {
 }
 
 /// The constants and the messages in a spec.
-fn names_in(groups: &[Group]) -> BTreeSet<String> {
+pub(super) fn names_in(groups: &[Group]) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for group in groups {
         let setup = group.setup.iter().flat_map(|step| match step {

@@ -14,6 +14,7 @@ mod rule_trial;
 mod scope;
 mod suite;
 mod summary;
+mod support;
 mod unloadable;
 
 pub use explain::{Explanation, explain};

@@ -62,12 +62,7 @@ impl<'a> Output<'a> {
         if !changes.is_empty() {
             let specs: Vec<String> =
                 changes.iter().map(|change| String::from_utf8_lossy(&change.after).into()).collect();
-            for (path, text) in writer
-                .facts
-                .rails
-                .iter()
-                .flat_map(|application| crate::rails::files(self.project, application, Some(&specs)))
-            {
+            for (path, text) in super::support::files(self.project, writer.facts, Some(&specs)) {
                 self.write(Change { path, after: text.into_bytes(), ..Change::default() })?;
             }
             for (path, text) in writer.layout.missing_files(writer.facts, &writer.style) {

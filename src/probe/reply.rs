@@ -38,6 +38,7 @@ pub struct Facts {
     /// The constants that come from the environment, each with what it is where no variable is set.
     pub tuned: Vec<(String, Value)>,
     pub rails: Option<crate::rails::Application>,
+    pub scratch: Option<super::Scratch>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
 }
@@ -125,6 +126,8 @@ pub struct Reply {
     pub steps: u64,
     /// The objects that it allocated, where few of those are the agent's.
     pub made: u64,
+    /// It sent a statement to the scratch database.
+    pub queried: bool,
     /// The calls that a guard blocked: each receiver and method.
     pub effects: Vec<(String, String)>,
     /// What it read or changed of the world: `now`, `today`, `seed`, `env`, `argv`, `warn`, `home`, `host`, `defines`,
@@ -236,14 +239,16 @@ impl Reply {
         /// More is a library being loaded, which happens once.
         const MOST_MADE: u64 = 32_768;
         const MADE_PER_STEP: u64 = 3;
+        /// Active Record first writes the methods of the program's model.
+        const QUERYING: u64 = 10_000;
         let made = if self.made < FEWEST_MADE { 0 } else { 1 << self.made.min(MOST_MADE).ilog2() };
-        self.steps.max(made / MADE_PER_STEP)
+        self.steps.max(made / MADE_PER_STEP).max(u64::from(self.queried) * QUERYING)
     }
 
     /// How many runs like this one a budget of short ones buys: never less than a tenth of it.
     pub fn share_of(&self, budget: usize) -> usize {
         const SHORT: u64 = 20_000;
-        budget.div_ceil((self.steps / SHORT).clamp(1, 10) as usize)
+        budget.div_ceil((self.steps / SHORT).clamp(if self.queried { 6 } else { 1 }, 10) as usize)
     }
 
     /// It took all the steps that it was given.

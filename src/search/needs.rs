@@ -1,4 +1,4 @@
-//! The stubs and the environment that a call cannot do without. They go with it wherever it is used.
+//! The stubs, the environment and the model that a call cannot do without. They go with it wherever it is used.
 
 use super::program::{Program, Stub};
 use crate::code::{Call, Expr};
@@ -8,30 +8,35 @@ use std::collections::HashMap;
 pub struct Needs {
     env: Option<Expr>,
     stubs: Vec<Stub>,
+    model: Vec<Expr>,
 }
 
 impl Needs {
     /// A stub on the receiver, of a failure, of the clock or of a terminal is part of one example, and stays behind.
     pub fn of(program: &Program) -> Self {
         let stubs = program.stubs.iter().filter(|stub| stub.is_general()).cloned().collect();
-        Self { env: program.env.clone(), stubs }
+        Self { env: program.env.clone(), stubs, model: program.model() }
     }
 
     /// The program without them.
     pub fn taken_from(&self, program: &Program) -> Program {
         let stubs = program.stubs.iter().filter(|stub| !self.stubs.contains(stub)).cloned().collect();
-        Program { env: program.env.clone().filter(|_| self.env.is_none()), stubs, ..program.clone() }
+        let rest = if self.model.is_empty() { program.clone() } else { program.with_model(&[]) };
+        Program { env: program.env.clone().filter(|_| self.env.is_none()), stubs, ..rest }
     }
 
     /// What the program has already is kept.
     pub fn given_to(&self, mut program: Program) -> Program {
         let lacking: Vec<Stub> = self.stubs.iter().filter(|it| it.twin_in(&program).is_none()).cloned().collect();
         program.stubs.extend(lacking);
+        if !self.model.is_empty() && program.model().is_empty() {
+            program = program.with_model(&self.model);
+        }
         Program { env: program.env.or_else(|| self.env.clone()), ..program }
     }
 
     fn count(&self) -> usize {
-        self.stubs.len() + usize::from(self.env.is_some())
+        self.stubs.len() + self.model.len() + usize::from(self.env.is_some())
     }
 }
 

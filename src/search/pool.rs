@@ -17,6 +17,7 @@ use std::sync::Arc;
 const MAX_RECIPES: usize = 150;
 const MAX_HISTORIES: usize = 80;
 const MAX_FOOTINGS: usize = 4;
+const MAX_MODELS: usize = 12;
 const MAX_SEEDS: usize = 30;
 
 #[derive(Default)]
@@ -39,6 +40,8 @@ pub struct Pool {
     /// The same for what they left in streams and files.
     pub stored: Vec<Expr>,
     pub needs: Ledger,
+    /// The models that calls have worked on, by the class or the module of the method.
+    pub models: BTreeMap<String, Vec<Vec<Expr>>>,
     pub stalls: Stalls,
     /// For each method, calls of others that have passed through it.
     pub footings: BTreeMap<MethodId, Vec<Arc<Footing>>>,
@@ -66,6 +69,7 @@ pub struct Harvest {
     pub written: Vec<(MethodId, Expr)>,
     pub stored: Vec<Expr>,
     pub needs: Vec<(Expr, Needs)>,
+    pub models: Vec<(String, Vec<Expr>)>,
     pub stalls: Stalls,
     pub footings: Vec<(MethodId, Arc<Footing>)>,
     pub verdicts: Vec<(GoalId, Arc<Footing>)>,
@@ -95,6 +99,10 @@ impl Pool {
                 pool.returns.insert((String::new(), constant.clone()), class.clone());
                 pool.recipes.entry(class.clone()).or_default().push(Expr::Const(constant));
             }
+        }
+        for model in knowledge.facts.scratch.iter().flat_map(|scratch| &scratch.models) {
+            let made = |maker: &str| ((maker.to_owned(), format!("{}.", model.name)), model.name.clone());
+            pool.returns.extend(super::model::MAKERS.map(made));
         }
         pool
     }
@@ -142,6 +150,9 @@ impl Pool {
         }
         self.stalls.add(harvest.stalls);
         harvest.needs.into_iter().for_each(|(call, needs)| self.needs.note(&call, needs));
+        for (owner, model) in harvest.models {
+            keep(self.models.entry(owner).or_default(), model, MAX_MODELS);
+        }
         for (method, footing) in harvest.footings {
             let known = self.footings.entry(method).or_default();
             if known.len() < MAX_FOOTINGS && !known.iter().any(|other| other.has_set_up_of(&footing)) {
@@ -193,6 +204,7 @@ impl Pool {
     /// Whether some search has found a way to build one, or one of its kin.
     pub fn can_build(&self, knowledge: &Knowledge, class: &str) -> bool {
         self.recipes.contains_key(class)
+            || knowledge.facts.scratch.as_ref().is_some_and(|scratch| scratch.model(class).is_some())
             || self.histories.contains_key(class)
             || self.built_like_kin(knowledge, class).is_some()
     }
@@ -205,6 +217,9 @@ impl Pool {
 
     /// The class of a value, or else the calls that lead to it.
     fn kind_of(&self, expr: &Expr) -> Option<String> {
+        if expr.call().is_some_and(|call| call.name == "tap") {
+            return self.kind_of_receiver(expr);
+        }
         let on = LazyCell::new(|| self.kind_of_receiver(expr));
         self.class_on(expr, || on.clone()).or_else(|| match expr {
             Expr::Const(name) => Some(format!("{name}.")),

@@ -1,5 +1,6 @@
 //! A candidate: build a receiver, prepare it, build the arguments, make the call.
 
+use super::model;
 use crate::code::{Arg, Block, Call, Expr, Pass};
 use crate::probe::{Mode, Request};
 use crate::ruby::MethodDef;
@@ -276,7 +277,10 @@ impl Program {
 
     /// A program that is likely to change a setting is never just scanned, lest it mislead the next.
     pub fn request(&self, method: &MethodDef, mode: Mode) -> Request {
-        let is_setting = |step: &Expr| is_on_constant(step) && !makes_file(step);
+        let declared = self.model();
+        let is_setting = |step: &Expr| {
+            is_on_constant(step) && !makes_file(step) && !declared.contains(step) && model::filled_by(step).is_none()
+        };
         let sets = self.steps.iter().any(is_setting) || method.on_class && method.name.ends_with(['=', '!']);
         Request {
             mode: if sets && mode == Mode::Scan { Mode::Trace } else { mode },
@@ -352,7 +356,7 @@ pub fn uncopied(value: &Expr) -> &Expr {
     original.filter(|original| matches!(original, Expr::Const(_))).unwrap_or(value)
 }
 
-/// Whether it is sent to a constant, or sets something on an object that a constant holds.
+/// Whether it defines a constant, is sent to one, or sets something on an object that a constant holds.
 pub fn is_on_constant(step: &Expr) -> bool {
     fn is_held(object: &Expr) -> bool {
         match object {
@@ -361,7 +365,10 @@ pub fn is_on_constant(step: &Expr) -> bool {
         }
     }
     let is_sent_to = |call: &Call, it: &Expr| is_held(it) && (call.is_assignment() || it.call().is_none());
+    let is_of_named_record = || model::filled_by(step).is_some() && step.any(&|part| matches!(part, Expr::Name(_)));
     step.call().is_some_and(|call| call.receiver.as_ref().is_some_and(|it| is_sent_to(call, it)))
+        && !is_of_named_record()
+        || model::defined_by(step).is_some()
 }
 
 fn makes_file(step: &Expr) -> bool {

@@ -15,6 +15,8 @@ const ROUND_PER_BRANCH: usize = 6;
 const CHEAP_PER_ROUND: usize = 8000;
 const CHEAP_PER_BRANCH: usize = 16;
 const LEAST_FOR_ALL: usize = 400;
+/// A program that asks the scratch database takes many units.
+const LEAST_WITH_ROWS: usize = 1200;
 const MOST_FOR_ALL: usize = 12_000;
 const MOST_PER_ROUND: usize = 4000;
 /// In methods.
@@ -77,7 +79,8 @@ pub fn run(
     let own = hunts.iter().flat_map(|hunt| &knowledge.goals_of[hunt.method]);
     let branches = own.filter(|goal| knowledge.goals.site(**goal).role != Role::Block).count();
     let total = hunts.len() * ROUND_PER_METHOD + branches * ROUND_PER_BRANCH;
-    let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(LEAST_FOR_ALL, MOST_FOR_ALL) };
+    let least = if knowledge.facts.scratch.is_some() { LEAST_WITH_ROWS } else { LEAST_FOR_ALL };
+    let total = if knowledge.facts.rails.is_some() { total } else { total.clamp(least, MOST_FOR_ALL) };
     let mut gains = vec![0; hunts.len()];
     let rounds = 3 + effort.rounds();
     let goals = pool.own_goals();

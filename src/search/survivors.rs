@@ -11,6 +11,8 @@ const FEWEST_TURNS: usize = 8;
 const MOST_TURNS: usize = 32;
 /// A program with files takes about as long as this many without.
 const TURNS_IN_FOLDER: usize = 3;
+/// One that has asked the scratch database takes as long as this many more.
+const TURNS_WITH_ROWS: usize = 11;
 /// The runs that a method's survivors share: in Rails, in a search of one file, and in a longer one.
 const RUNS_IN_RAILS: usize = 12;
 const RUNS_IF_SHORT: usize = 100;
@@ -71,6 +73,7 @@ impl Examiner<'_, '_> {
                     continue;
                 }
                 let mutated = self.observe(program, [observing(Some(mutant), false)].into_iter());
+                taken += usize::from(mutated[0].queried) * TURNS_WITH_ROWS;
                 steps += if mutated[0].is_lost() { most_steps / MOST_HANGS } else { mutated[0].steps };
                 if known.iter().any(|fact| fact.is_broken_by(&mutated[0])) {
                     let found = self.shrinker().first(std::slice::from_ref(program), &|_, _| true);

@@ -212,6 +212,7 @@ impl<'s> Examiner<'_, 's> {
         .is_assignment();
         let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
+            Fact::Changes { on, .. } if super::model::table_read_as(on).is_some() => true,
             _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
             // What a loop that is cut short returns, the code itself never would.
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment && !program.stubs.iter().any(Stub::is_one_turn),

@@ -154,7 +154,10 @@ impl Lifter<'_> {
         let mut bindings = Bindings { restores: witness.restores.clone(), ..Bindings::default() };
         let receiver = program.receiver.clone().map(|receiver| match receiver {
             Expr::Const(class)
-                if self.method.on_class || self.method.is_constructor() || class == self.method.owner =>
+                if self.method.on_class
+                    || self.method.is_constructor()
+                    || class == self.method.owner
+                    || program.steps.iter().any(|step| search::defined_by(step) == Some(&class)) =>
             {
                 bindings.watched.insert(RECEIVER.into(), class.clone());
                 Expr::Const(class)

@@ -51,6 +51,7 @@ pub fn of(
         let fact = super::rails::named(fact, &bindings.watched);
         let (text, body) = super::rails::example(&fact, &writer.subject, &bindings.watched)
             .or_else(|| super::files::example(&fact, &writer.subject))
+            .or_else(|| super::rows::example(&fact, &writer.subject))
             .or_else(|| writer.example(&fact))
             .map(|example| sequel.into_iter().fold(example, |example, it| sequels::example(it, subject, example)))
             .filter(|(text, _)| !texts.contains(text))?;

@@ -1,5 +1,6 @@
 //! The matcher for a value, and the words for it.
 
+use super::rows;
 use crate::code::{Arg, Call, Expr, Pass};
 use crate::english;
 use crate::probe::{Reading, Value};
@@ -16,6 +17,7 @@ pub fn comparable(value: &Value) -> Option<Expr> {
 }
 
 pub fn matcher(value: &Value) -> Expr {
+    let value = rows::found_by(value).unwrap_or(value);
     match (comparable(value), value) {
         (Some(Expr::Nil), _) => Expr::function("be_nil", []),
         (Some(flag @ Expr::Bool(_)), _) => Expr::function("be", [flag]),
@@ -94,7 +96,7 @@ pub fn shown(value: &Value) -> Option<String> {
 /// "0", "an order with subtotal 130", "an array of 3 items".
 pub fn words(value: &Value) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    shown(value).unwrap_or_else(|| match value {
+    shown(value).or_else(|| rows::found_by(value).map(rows::relation_words)).unwrap_or_else(|| match value {
         Value::Literal(Expr::Str(text)) if text.is_empty() => "an empty string".into(),
         Value::Literal(Expr::Str(text)) if text.trim_end().contains('\n') => {
             format!("a string of {}", counted(text.lines().count(), "line"))

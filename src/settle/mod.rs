@@ -13,6 +13,7 @@ mod matchers;
 mod names;
 mod nouns;
 mod rails;
+mod rows;
 mod sequels;
 mod setup;
 mod stubs;

@@ -30,8 +30,13 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
     let class = match built.and_then(Expr::call) {
         _ if host.as_ref().is_some_and(|host| host.mixin().is_some()) => "Host",
         _ if built.is_some_and(Host::is_defined_by) => "Subclass",
-        Some(Call { receiver: Some(Expr::Const(class)), name, .. }) if name == "new" => class,
+        Some(Call { receiver: Some(Expr::Const(class)), name, .. })
+            if matches!(name.as_str(), "new" | "create!" | "first") =>
+        {
+            class
+        }
         Some(call) if matches!(call.name.as_str(), "extend" | "replace") => "Host",
+        Some(Call { receiver: Some(Expr::Const(_)), name, .. }) if name == "all" => "Relation",
         _ if built.is_some_and(is_number) => "Number",
         _ => &method.owner,
     };

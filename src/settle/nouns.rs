@@ -22,7 +22,7 @@ pub fn key_words(key: &Expr) -> String {
 
 /// A value in a few words.
 pub fn noun(value: &Expr) -> String {
-    if let Some(noun) = super::rails::noun(value) {
+    if let Some(noun) = super::rails::noun(value).or_else(|| super::rows::noun(value)) {
         return noun;
     }
     if let Some(text) = crate::search::decoded(value) {

@@ -2,12 +2,16 @@
 
 use super::bindings::{Bindings, reference};
 use super::nouns::noun;
+use super::rows;
 use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{Prepared, RESULT};
 
 /// "the result is called with 5", "the new method active? is called after active is set to true".
 pub fn clause(sequel: &Expr) -> Option<String> {
+    if let Some(event) = rows::event(sequel) {
+        return Some(event);
+    }
     let call = sequel.call()?;
     let given = |call: &Call| english::list(&call.args.iter().map(|arg| noun(&arg.value)).collect::<Vec<_>>(), "and");
     let mut clause = format!("{} is called", name(sequel));
@@ -26,6 +30,9 @@ pub fn example(sequel: &Expr, subject: &str, (text, mut body): (String, Vec<Expr
         return (format!("returns a proc that {text}"), body);
     }
     body.splice(..0, (!sequel.mentions(RESULT)).then(|| Expr::name(subject)));
+    if rows::event(sequel).is_some() {
+        return (format!("then {}", text.replacen("returns", "gives", 1)), body);
+    }
     (format!("defines {}, which {text}", sequel.call().map_or("", |call| &call.name)), body)
 }
 

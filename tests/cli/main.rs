@@ -5,6 +5,7 @@ mod aims;
 mod analyze;
 mod clients;
 mod collaborators;
+mod database;
 mod discover;
 mod docs;
 #[cfg(target_os = "linux")]

@@ -107,7 +107,7 @@ module WhenwithAgent
 
     def deliberate?(error, klass, message)
       return true if SystemExit === error || thrown(error)
-      return false if Guards::Blocked === error || SignalException === error
+      return false if Guards::Blocked === error || SignalException === error || ScratchDatabase.refusal?(error)
       return worded_by_code?(error, klass, message) if NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 

@@ -19,6 +19,15 @@ module WhenwithAgent
         struct_methods: Struct.instance_methods }
     end
 
+    def describe(mod)
+      name = Reflect.public_name(mod) or return
+      { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
+        ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
+        methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
+        parameters: parameters(mod), hidden: hidden(mod), held: held(mod),
+        class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
+    end
+
     private
 
     # The project may have given one of the names to something else.
@@ -33,15 +42,6 @@ module WhenwithAgent
         path = Object.const_source_location(name)&.first
         String === path && path.end_with?('.rb') && !path.start_with?(*rubys) && !@project.own?(path)
       end
-    end
-
-    def describe(mod)
-      name = Reflect.public_name(mod) or return
-      { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
-        ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
-        methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
-        parameters: parameters(mod), hidden: hidden(mod), held: held(mod),
-        class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 
     def members(mod)

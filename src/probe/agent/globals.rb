@@ -123,8 +123,14 @@ module WhenwithAgent
 
     def undo_thread
       changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
-      ours = changed.select { |key| @names[key] }
-      ours.each { |key| Thread.current[key] = @thread[key] }.map { |key| [THREAD, key] }
+      changed.select { |key| @names[key] }.filter_map { |key| undo_key(key) }
+    end
+
+    # An empty collection is what the code would make again on first use.
+    def undo_key(key)
+      is_memo = @thread[key].nil? && [[], {}].any? { |empty| empty.eql?(Thread.current[key]) }
+      Thread.current[key] = @thread[key]
+      [THREAD, key] unless is_memo
     end
   end
 end

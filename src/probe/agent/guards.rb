@@ -179,22 +179,24 @@ module WhenwithAgent
       (%i[method_added singleton_method_added const_set remove_const] + MIXING).each do |name|
         define_method(name) do |*arguments|
           replaced = arguments.first if name == :method_added && !singleton_class.method_defined?(arguments.first)
-          is_memo = Definitions.running?(name == :const_set ? :const_missing : replaced)
-          Definitions.note(MIXING.include?(name) ? arguments.first : self) unless is_memo
+          memo = name == :const_set ? :const_missing : replaced
+          Definitions.note(MIXING.include?(name) ? arguments.first : self, memo)
           super(*arguments)
         end
         __send__(:private, name) unless name == :const_set
       end
 
-      def self.note(target)
+      def self.note(target, memo = nil)
         named = Guards.armed? && Module === target && Reflect.of_module(target, :name)
-        Guards.note('defines') if named && !Stage.stubbing && !loading?
+        return if !named || Stage.stubbing || ScratchDatabase.passing?(named)
+
+        Guards.note('defines') unless running?(memo) || loading?
       end
 
       # A method that replaces itself, or a constant that is made when it is first missed, is there for every example.
       # A macro may have the name of the method that it defines, and is no such method.
       def self.running?(name)
-        name && Guards.armed? && !IN_RAILS && caller_locations.any? { |at| at.base_label == name.to_s }
+        name && !IN_RAILS && caller_locations.any? { |at| at.base_label == name.to_s }
       end
 
       # An extension in C has no frame of its own, so there it is `require` that defines.

@@ -16,11 +16,12 @@ module WhenwithAgent
     # The objects of the program that a spec could name, while their use is observed.
     attr_writer :given
 
-    # A double has nothing to tell it by but its name.
+    # A double has nothing to tell it by but its name. A record is best told so too, however often it is loaded.
     def reference(object)
-      return unless @given && Stage::Double === object
+      is_record = ScratchDatabase.record?(object)
+      return unless @given && (is_record || Stage::Double === object)
 
-      name, = @given.merge(@names).find { |_, held| held.equal?(object) }
+      name, = @given.merge(@names).find { |_, held| is_record ? object == held : held.equal?(object) }
       ['reference', name] if name
     end
 

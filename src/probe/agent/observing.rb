@@ -25,10 +25,14 @@ module WhenwithAgent
     end
 
     def imprint
+      Imprint.of(imprint_parts, @tools.project)
+    end
+
+    def imprint_parts
       sent = STAGE.messages.map { |to, *message| [name_of(to), message] }
       error = @reply[:error]&.values_at(:class, :message, :status)
       written = [$stdout.string, $stderr.string, STAGE.folder&.entries]
-      Imprint.of([@result, error, @watched.values + STAGE.tables.values, written, STAGE.yields, sent], @tools.project)
+      [@result, error, @watched.values + STAGE.tables.values, written, STAGE.yields, sent]
     end
 
     def observe_streams

@@ -26,6 +26,10 @@ module WhenwithAgent
       @ids[path]
     end
 
+    def paths
+      @ids.keys
+    end
+
     def own?(path)
       @ids.key?(path)
     end

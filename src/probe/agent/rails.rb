@@ -69,7 +69,6 @@ module WhenwithAgent
     # Whatever a suite writes outside its examples, as loading fixtures does, is undone too.
     module Checking
       def call
-        RailsApp.load_support(@support)
         RailsDatabase.used? && !RailsDatabase.sqlite? ? RailsDatabase.rolled_back { super } : super
       end
     end
@@ -120,18 +119,9 @@ module WhenwithAgent
         RailsDatabase.require_transactions
         # Code may ask for the level, so specs are checked with the project's own.
         ::Rails.logger.level = :fatal if is_search
-        load_support(@settings[:support])
+        Suite.load_support(@settings[:support])
         load_ahead(is_search)
         RailsDatabase.disconnect
-      end
-
-      def load_support(files)
-        files.each do |path, text|
-          next if $LOADED_FEATURES.include?(File.expand_path(path))
-
-          $LOADED_FEATURES << path.delete_prefix('spec/')
-          TOPLEVEL_BINDING.eval(text, File.expand_path(path))
-        end
       end
 
       def warm_up(project, settings)

@@ -15,6 +15,7 @@ module WhenwithAgent
     CONTENTS = { Exception: :message, StringIO: :string, Array: :to_a, Hash: :to_h }.freeze
     MESSAGES = { 'Net::HTTPGenericRequest' => %i[method path body], 'Net::HTTPResponse' => %i[code body] }.freeze
     IGNORED = %i[hash inspect object_id dup clone freeze].freeze
+    MOST_KNOWN_WITH_MODELS = 24
 
     # `pure` holds "path:line" for each method that takes no argument and changes nothing.
     def initialize(project, pure)
@@ -26,7 +27,7 @@ module WhenwithAgent
     # Each is a name and a rank.
     def of(object)
       klass = Module === object ? object.singleton_class : Reflect.object(object, :class)
-      fixed, candidates = @known[klass] ||= [standard(object), candidates(klass)]
+      fixed, candidates = @known[klass] || learn(object, klass)
       state = Reflect.object(object, :instance_variables)
       own = candidates.filter_map do |name, variable, pure|
         next [name, STATE] if state.include?(variable)
@@ -37,6 +38,12 @@ module WhenwithAgent
     end
 
     private
+
+    # A model that a program has defined is large, and no later program sees it.
+    def learn(object, klass)
+      @known.clear if @known.size >= MOST_KNOWN_WITH_MODELS && ScratchDatabase.host
+      @known[klass] = [standard(object), candidates(klass)]
+    end
 
     # Whether some other library, or an object that it stands for, gives it a text.
     def text?(object)
@@ -54,6 +61,7 @@ module WhenwithAgent
     end
 
     def members_of(object)
+      return ScratchRows.columns(object.class).map { |it| it.name.to_sym } if ScratchDatabase.record?(object)
       return object.members if Struct === object || (defined?(Data.define) && Data === object)
 
       MESSAGES.find { |kind, _| Object.const_get(kind) === object }&.last if defined?(Net::HTTPResponse)

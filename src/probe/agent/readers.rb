@@ -33,8 +33,8 @@ module WhenwithAgent
     end
 
     # The answer in a list of one, or an empty list.
-    def ask(object, name)
-      aside { [values(1, object).describe(object.public_send(name))] } || []
+    def ask(object, *message)
+      aside { [values(1, object).describe(object.public_send(*message))] } || []
     end
 
     # A class or a module with no constant.
@@ -92,6 +92,7 @@ module WhenwithAgent
       klass = Reflect.object(object, :class)
       return if [$stdin, $stdout, $stderr].any? { |stream| stream.equal?(object) }
       return sequence(object) if Enumerator === object && depth.zero?
+      return found_by(object, depth) if ScratchDatabase.relation?(object)
       return ['object', nil, []] unless Reflect.ordinary?(object)
 
       readings = depth > 1 ? [] : readings(object, depth)
@@ -106,6 +107,11 @@ module WhenwithAgent
 
     def opaque?(readings)
       readings.all? { |*, value| Array === value && %w[? object].include?(value.first) }
+    end
+
+    # Its class has no name that a spec could use.
+    def found_by(relation, depth)
+      aside { ['object', nil, [[:records, STATE, values(depth).describe(relation.to_a)]]] }
     end
 
     def sequence(enumerator)

@@ -22,7 +22,10 @@ module WhenwithAgent
       # The name by which a spec can reach a module, if there is one.
       def public_name(mod)
         @names ||= {}.compare_by_identity
-        @names.fetch(mod) { @names[mod] = of_module(mod, :name).then { |name| name if reachable?(name, mod) } }
+        @names.fetch(mod) do
+          name = of_module(mod, :name)
+          (name if reachable?(name, mod)).tap { |found| @names[mod] = found unless ScratchDatabase.passing?(name) }
+        end
       end
 
       # A module that the source opens through an alias, as in `module EM::Mongo`, goes by that path.

@@ -16,6 +16,20 @@ module WhenwithAgent
       end
     end
 
+    def self.evaluate(text, path)
+      RubyVM::InstructionSequence.compile(text, path, path).eval
+    end
+
+    # A later `require` of one of these finds it loaded.
+    def self.load_support(files)
+      files.each do |path, text|
+        next if $LOADED_FEATURES.include?(File.expand_path(path))
+
+        $LOADED_FEATURES << path.delete_prefix('spec/')
+        evaluate(text, File.expand_path(path))
+      end
+    end
+
     # Each spec is a path and its text, which need not be on disk yet. So is each support file.
     def initialize(specs, options)
       @specs = specs
@@ -25,6 +39,7 @@ module WhenwithAgent
     end
 
     def call
+      Suite.load_support(@support)
       broken = @specs.filter_map { |path, text| load_spec(path, text) }
       narrow unless @only.empty?
       $__m = @mutant
@@ -57,7 +72,7 @@ module WhenwithAgent
     def load_spec(path, text)
       full = File.expand_path(path)
       RSpec.configuration.loaded_spec_files << full
-      loading { RubyVM::InstructionSequence.compile(text, full, full).eval }
+      loading { Suite.evaluate(text, full) }
     rescue Exception => e
       line = e.backtrace_locations&.find { |frame| frame.path == full }&.lineno || e.message[/\.rb:(\d+)/, 1].to_i
       [path, line, e.message.lines.first.to_s.strip]

@@ -52,7 +52,7 @@ module WhenwithAgent
       case value
       when String, Array, Hash then value.empty?
       when Integer, Float then value.zero? && !IN_RAILS
-      else [nil, false].include?(value)
+      else ScratchDatabase.relation?(value) ? value.to_a.empty? : [nil, false].include?(value)
       end
     end
 

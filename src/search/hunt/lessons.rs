@@ -4,11 +4,13 @@ use super::clues::Clue;
 use super::{Hunt, MAX_COST, fingerprint};
 use crate::code::Expr;
 use crate::probe::{Operands, Part, Reply, Value};
+use crate::ruby::MethodId;
 use crate::search::carved::{is_of_one_run, lasting, rebuilt};
 use crate::search::cost;
 use crate::search::history::History;
 use crate::search::invent::{data_of, is_writer};
 use crate::search::knowledge::{Knowledge, Seed};
+use crate::search::model::{defined_by, without_blank_options};
 use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool, Recipe};
 use crate::search::program::Program;
@@ -33,6 +35,7 @@ impl Hunt {
         if reply.error.is_some() || !is_own_call {
             return;
         }
+        harvest.models.extend(models(knowledge, self.method, program).map(|model| (method.owner.clone(), model)));
         // What it has put into a store of its class, the next call of the object can find.
         if !reply.leaks.is_empty() && !method.is_constructor() {
             let stores = reply.leaks.iter().filter_map(|(store, _)| store.clone()).collect();
@@ -128,6 +131,8 @@ impl Hunt {
         let mut answers = inventor.repairs(program, reply);
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, reply));
+            answers.extend(inventor.with_lives(program));
+            answers.extend(inventor.with_more_rows(program).into_iter().filter(|_| is_usual));
         }
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));
@@ -224,6 +229,15 @@ impl Hunt {
             }
         }
     }
+}
+
+/// The program's model, as it is after the call.
+fn models(knowledge: &Knowledge, method: MethodId, program: &Program) -> Option<Vec<Expr>> {
+    let mut model = Some(program.model()).filter(|model| !model.is_empty())?;
+    let is_on_it = program.receiver == defined_by(&model[0]).map(Expr::constant);
+    let call = Program { steps: Vec::new(), ..program.clone() }.as_recipe(&knowledge.index.methods[method]);
+    model.extend(call.filter(|_| is_on_it && knowledge.model_macros.contains(&method)).map(without_blank_options));
+    Some(model)
 }
 
 fn is_steady((_, left, right): &Operands) -> bool {

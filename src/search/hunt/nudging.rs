@@ -69,8 +69,12 @@ impl Hunt {
     pub(super) fn seek_rows(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
         let Some(class) = reply.unfound.as_ref().filter(|_| !self.nudges.seeks_rows) else { return };
         self.nudges.seeks_rows = true;
-        let with_rows = self.inventor(knowledge, pool, 0, Vec::new()).with_row_of(program, class);
-        self.nudges.first.extend(with_rows.into_iter().flatten());
+        let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let with_rows = inventor
+            .with_row_of(program, class)
+            .map(Vec::from)
+            .unwrap_or_else(|| inventor.with_findable_rows(program, class));
+        self.nudges.first.extend(with_rows);
     }
 
     /// Callbacks and validations run on what a model's own first record does not show.

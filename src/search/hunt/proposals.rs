@@ -12,6 +12,7 @@ use itertools::Itertools;
 const FIRST_GUESSES: usize = 12;
 /// In units of work. Programs that take more each are run a few at a time.
 const HEAVY: usize = 150;
+const HEAVY_WITH_ROWS: usize = 12;
 
 impl Hunt {
     /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
@@ -22,7 +23,8 @@ impl Hunt {
         known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
         let on_subclasses = inventor.on_each_subclass();
         let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
-        let inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let on_models = usual.as_ref().map(|usual| inventor.on_each_model(usual)).unwrap_or_default();
         let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
         if self.anchor.is_none() || knowledge.index.methods[method].on_class {
             known.extend(on_subclasses);
@@ -36,6 +38,9 @@ impl Hunt {
         let base = bases.clone().next().or(known.first()).cloned();
         let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
         known.extend(reading.into_iter().filter(is_new).take(budget / 5));
+        if self.is_stuck() || knowledge.goals.entered(self.goals()).any(|method| open[method] > 0) {
+            known.extend(on_models.into_iter().filter(is_new).take(budget / 3));
+        }
         if open[method] > 0 {
             known.extend(self.on_verdicts(knowledge, pool).into_iter().filter(is_new).take(budget / 4));
         }
@@ -84,7 +89,8 @@ impl Hunt {
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
         let (mut programs, mut frontier) = (Vec::new(), self.frontier(knowledge, pool));
         frontier.retain(|(_, at)| self.entries[*at].program.request.is_none());
-        let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
+        let limit = if knowledge.facts.scratch.is_some() { HEAVY_WITH_ROWS } else { HEAVY };
+        let is_heavy = self.heaviness > limit && knowledge.facts.rails.is_none();
         let most = if pool.is_isolating { MAX_COST * 3 / 2 } else { MAX_COST };
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
@@ -92,6 +98,7 @@ impl Hunt {
             let aimed = queued.or_else(|| self.aimed(knowledge, pool, &frontier));
             let program = aimed.or_else(|| self.invent(knowledge, pool, open, &weights));
             let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
+            let program = program.map(|it| self.inventor(knowledge, pool, 0, Vec::new()).with_model_defined(it));
             let program = program.filter(|it| it.env.as_ref().is_none_or(soundness::is_environment));
             let program = program.filter(|it| !pool.stalls.foretell(it));
             let program = program.filter(|it| self.inventor(knowledge, pool, 0, Vec::new()).could_run(it));

@@ -20,15 +20,18 @@ mod keys;
 mod lineage;
 mod lookups;
 pub mod markup;
+mod models;
 mod mutate;
 mod packing;
 mod partial_stubs;
 mod patterns;
 mod polish;
 mod properties;
+mod records;
 mod repairs;
 mod responders;
 mod round_trips;
+mod rows;
 mod selectors;
 mod sequels;
 mod signatures;
@@ -129,6 +132,9 @@ impl<'a> Inventor<'a> {
             Some(seed.receiver.as_ref().filter(fits).cloned().or_else(|| self.receiver())?)
         };
         let mut program = Program::new(receiver, self.arguments(self.method, &seed.args, 0));
+        if seed.args.is_empty() && self.knowledge.model_macros.contains(&self.method) {
+            self.name_a_column(self.method, &mut program.args);
+        }
         if takes_block(target) && self.is_wild() != needs_block(target) {
             program.block = Some(self.block_value(self.method, 0));
         }
@@ -142,6 +148,11 @@ impl<'a> Inventor<'a> {
             return Some(receiver);
         }
         let target = self.target();
+        if let Some(holder) = self.holder_of(&target.owner, target.on_class || target.is_constructor())
+            && !self.dice.percent(self.heat / 4)
+        {
+            return Some(holder);
+        }
         let mut kinds = self.knowledge.kinds_of(&target.owner);
         if target.is_constructor() {
             kinds.retain(|kind| kind.class_methods.iter().any(|name| name == "new"));
@@ -208,7 +219,9 @@ impl<'a> Inventor<'a> {
 
     /// An instance of exactly this class of the project.
     fn instance(&mut self, class: &str, depth: usize) -> Option<Expr> {
-        if let Some(ruled) = self.ruled(class).or_else(|| self.record(class, depth)) {
+        if let Some(ruled) =
+            self.ruled(class).or_else(|| self.record(class, depth)).or_else(|| self.new_record(class, depth))
+        {
             return Some(ruled);
         }
         if let Some(specimen) =

@@ -5,6 +5,7 @@ use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::{MethodDef, MethodId, ParamKind};
 use crate::search::history::{self, History};
 use crate::search::knowledge::{self, Setting, Shape, Sort, Specimen};
+use crate::search::model;
 use crate::search::program::{self, Program, RECEIVER};
 
 const MAX_STEPS: usize = 3;
@@ -12,7 +13,7 @@ const MAX_STEPS: usize = 3;
 impl<'a> Inventor<'a> {
     /// `donor` is another program for the same method, to take parts from.
     pub fn mutated(&mut self, program: &Program, donor: &Program) -> Program {
-        if let Some(changed) = self.with_records_changed(program) {
+        if let Some(changed) = self.with_records_changed(program).or_else(|| self.with_database_changed(program)) {
             return changed;
         }
         let mut changed = program.clone();
@@ -25,7 +26,7 @@ impl<'a> Inventor<'a> {
             when(has_params, 10.0),
             when(is_built, 4.0),
             when(program.receiver.is_some(), if is_built { 1.5 } else { 0.2 }),
-            when(program.steps.len() < MAX_STEPS, if is_built { 2.0 } else { 0.7 }),
+            when(program.steps.len() < MAX_STEPS + program.model().len(), if is_built { 2.0 } else { 0.7 }),
             when(!program.steps.is_empty(), 3.0),
             when(takes_block(self.target()), if has_audience { 6.0 } else { 1.5 }),
             when(program.env.is_some(), 2.0),
@@ -243,6 +244,7 @@ impl<'a> Inventor<'a> {
                 self.change_answer(&mut answers, shape, depth);
                 *value = super::structure(answers);
             }
+            Expr::Call(_) if self.model_of(value).is_some() => _ = self.change_row(value, depth),
             Expr::Call(_) if self.is_record(value) => self.change_record(value),
             Expr::Call(call) => match &call.receiver {
                 Some(Expr::Const(class)) if matches!(class.as_str(), "Time" | "Date") => {
@@ -364,6 +366,12 @@ impl<'a> Inventor<'a> {
 
     fn change_step(&mut self, program: &mut Program) {
         let at = self.dice.below(program.steps.len());
+        if model::defined_by(&program.steps[at]).is_some()
+            || self.model_of(&program.steps[at]).is_some() && self.dice.percent(80)
+        {
+            self.change_row(&mut program.steps[at], 1);
+            return;
+        }
         if let Some(content) = written(&mut program.steps[at]).filter(|_| self.dice.percent(85)) {
             return self.change_inside(content, &self.knowledge.named("content"), 0);
         }

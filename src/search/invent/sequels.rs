@@ -52,6 +52,9 @@ impl Inventor<'_> {
         if !offer.is_for_instance {
             return value.map(|_| Expr::name(name));
         }
+        if let Some(Expr::Const(class)) = value {
+            return self.new_record(class, 1);
+        }
         let host = Host::of(value?)?;
         let constructor = host.base.as_deref().or(host.mixin()).and_then(|it| self.knowledge.lookup(it, true, "new"));
         let args = constructor.map(|constructor| self.arguments(constructor, &[], 1));

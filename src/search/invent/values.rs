@@ -3,6 +3,7 @@
 use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr, Regex};
 use crate::search::knowledge::{Shape, Sort, Specimen, plausible};
+use crate::search::model::{BASE, RELATION};
 use crate::search::program::{self, FOLDER};
 
 const MAX_DEPTH: usize = 4;
@@ -56,6 +57,9 @@ impl Inventor<'_> {
                 return value.clone();
             }
         }
+        if let Some(object) = self.of_database(shape, depth) {
+            return object;
+        }
         let first = if self.is_wild() {
             self.dice.weighted(shape.sorts.iter().map(|(_, weight)| *weight)).unwrap_or(0)
         } else {
@@ -67,6 +71,11 @@ impl Inventor<'_> {
 
     pub(super) fn of_sort(&mut self, sort: &Sort, shape: &Shape, depth: usize) -> Option<Expr> {
         match sort {
+            Sort::Of(class)
+                if self.scratch().is_some() && [BASE, RELATION].contains(&class.trim_start_matches("::")) =>
+            {
+                self.holder_of(class.trim_start_matches("::"), false)
+            }
             Sort::Nil => Some(Expr::Nil),
             Sort::Bool => Some(Expr::Bool(!self.dice.percent(self.heat / 2))),
             Sort::Duck => self.stand_in(shape, depth),

@@ -43,7 +43,8 @@ impl Examples {
     }
 
     fn read_lines(&mut self, index: &Index, lines: &[&str], nesting: &[String]) {
-        for line in lines.iter().filter(|line| line.contains(['(', '"', '\'']) && line.len() < 300) {
+        let may_be_call = |line: &&str| (line.contains(['(', '"', '\'']) || line.contains(" :")) && line.len() < 300;
+        for line in lines.iter().flat_map(|comment| comment.lines()).filter(may_be_call) {
             let code = line.split("# =>").next().unwrap_or_default().trim().trim_start_matches(">>");
             if let Ok(file) = ruby::parse("", code.as_bytes().to_vec()) {
                 self.read(index, &file.root, nesting);

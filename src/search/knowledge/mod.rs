@@ -1,6 +1,7 @@
 //! What is known before any program runs: how each value is used, and the literals and examples in the project.
 
 mod deciders;
+mod declarations;
 mod duties;
 mod examples;
 mod flow;
@@ -19,6 +20,7 @@ mod tuned;
 mod wholes;
 
 pub use deciders::{Deciders, Path, may_send};
+pub use declarations::{Line, describe_host};
 pub use examples::Text;
 pub use flow::{Format, SlotId};
 pub use literals::{arguments, default_of, parameter_name};
@@ -59,6 +61,9 @@ pub struct Knowledge<'a> {
     pub optional: BTreeSet<String>,
     pub status_readers: BTreeSet<MethodId>,
     pub tuned: tuned::Tuned,
+    pub declarations: declarations::Declarations<'a>,
+    /// The methods with which an Active Record model declares something.
+    pub model_macros: Vec<MethodId>,
     /// Those in each method's body.
     calls: Vec<Vec<&'a Call>>,
     flow: flow::Flow,
@@ -94,7 +99,10 @@ impl<'a> Knowledge<'a> {
         let mut mutants_of = vec![Vec::new(); index.methods.len()];
         goals.mutants.iter().enumerate().for_each(|(id, mutant)| mutants_of[mutant.method].push(id));
         let touches: Vec<_> = index.methods.iter().map(|method| state::touches(index, method, 1)).collect();
+        let declarations = declarations::Declarations::of(index, facts);
         Self {
+            model_macros: declarations.macros(index),
+            declarations,
             mutants_of,
             owners: crate::rails::with_hooks(index, crate::analyze::owners(index)),
             index,
@@ -281,7 +289,7 @@ impl<'a> Knowledge<'a> {
             |name| self.classes.get(class)?.ancestors.iter().find_map(|owner| self.index.lookup(owner, false, name));
         match on_class {
             true if name == "new" => self.own_new(class).or_else(|| by_ancestors("initialize")),
-            true => self.index.lookup(class, true, name),
+            true => self.index.lookup(class, true, name).or_else(|| self.of_host(class, name)),
             false => by_ancestors(name),
         }
     }

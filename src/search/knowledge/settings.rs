@@ -2,7 +2,7 @@
 
 use super::Knowledge;
 use crate::code::Expr;
-use crate::probe::{ClassFacts, Facts};
+use crate::probe::{ClassFacts, Facts, Scratch};
 use crate::ruby::MethodId;
 
 const MAX_NAMESAKES: usize = 3;
@@ -32,7 +32,14 @@ pub fn setters<'a>(facts: &'a Facts) -> Vec<Setting<'a>> {
     let classes = || facts.classes.iter().filter(|class| class.own);
     let held =
         held(facts).filter_map(|(holder, _, name)| Some(on(holder, classes().rfind(|it| it.name == name)?, false)));
-    classes().map(|class| on(Expr::constant(&class.name), class, true)).chain(held).flatten().collect()
+    // The agent does not watch what Active Record itself keeps in a model.
+    let is_unwatched = |setting: &Setting| {
+        let is_model = |it: &&Scratch| it.model(setting.class).is_some() || setting.class == crate::search::model::BASE;
+        let host = facts.scratch.as_ref().filter(is_model).map(|scratch| &scratch.classes[0]);
+        host.is_some_and(|host| host.class_methods.iter().any(|name| name == setting.message))
+    };
+    let all = classes().map(|class| on(Expr::constant(&class.name), class, true)).chain(held).flatten();
+    all.filter(|setting| !is_unwatched(setting)).collect()
 }
 
 /// The objects that classes hold, each with its reader and its class.

@@ -2,7 +2,7 @@
 
 use super::Knowledge;
 use super::macros::HOOKS;
-use crate::ruby::{Call, Index, Kind, Node};
+use crate::ruby::{Call, Index, Kind, MethodId, Node};
 use std::collections::BTreeMap;
 
 /// A module in its place among others.
@@ -41,17 +41,18 @@ fn parts_of<'a>(index: &'a Index, whole: &'a str) -> Vec<Mixin<'a>> {
 }
 
 fn mixed_by_hooks<'a>(index: &'a Index, module: &str) -> Vec<Mixin<'a>> {
-    let mut found = Vec::new();
-    for hook in HOOKS.iter().filter_map(|hook| index.lookup(module, true, hook)).map(|hook| &index.methods[hook]) {
-        let mut note = |node: &Node| {
-            let Some(call) = node.call() else { return };
-            let verb = call.args.first().and_then(Node::text).unwrap_or(&call.name);
-            let named = call.args.iter().filter(|_| ["include", "prepend", "extend"].contains(&verb));
-            let modules = named.filter_map(|arg| index.resolve(arg.constant()?, &hook.nesting));
-            let modules = modules.filter_map(|name| index.classes.get_key_value(&name));
-            found.extend(modules.map(|(name, _)| Mixin { name, extends: verb == "extend" }));
-        };
-        hook.body().into_iter().for_each(|body| body.walk(&mut note));
+    HOOKS.iter().filter_map(|hook| index.lookup(module, true, hook)).flat_map(|hook| mixed_by(index, hook)).collect()
+}
+
+/// The modules that a method mixes into some class.
+pub(super) fn mixed_by(index: &Index, method: MethodId) -> Vec<Mixin<'_>> {
+    let (method, mut found) = (&index.methods[method], Vec::new());
+    for call in super::mentions::calls(method) {
+        let verb = call.args.first().and_then(Node::text).unwrap_or(&call.name);
+        let named = call.args.iter().filter(|_| ["include", "prepend", "extend"].contains(&verb));
+        let modules = named.filter_map(|arg| index.resolve(arg.constant()?, &method.nesting));
+        let modules = modules.filter_map(|name| index.classes.get_key_value(&name));
+        found.extend(modules.map(|(name, _)| Mixin { name, extends: verb == "extend" }));
     }
     found
 }

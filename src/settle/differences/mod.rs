@@ -1,5 +1,6 @@
 //! Words for a context that no characteristic names, from what sets its witness apart.
 
+mod rows;
 mod set_up;
 
 use super::nouns::{key_words, label, noun, property};
@@ -9,8 +10,8 @@ use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{
-    Fact, Host, Prepared, Program, Stub, Witness, answers_of, data_of, decoded, is_command, is_stand_in, packed,
-    uncopied, untapped,
+    Fact, Host, Prepared, Program, Stub, Witness, answers_of, data_of, decoded, defined_by, filled_by, is_command,
+    is_stand_in, packed, uncopied, untapped,
 };
 
 pub const DEFAULTS: &str = "the defaults apply";
@@ -37,7 +38,13 @@ pub fn clauses(method: &MethodDef, witness: &Witness, others: &[&Program], detai
     let mut wording = Wording { clauses: Vec::new(), absences: Vec::new(), by_property, others: &strings };
     let (mut rest, usual) = (program.clone(), others.first().copied().unwrap_or(&bare));
     wording.clauses = super::rails::clauses(&mut rest, usual, super::rails::is_served(witness));
-    wording.program(&english::class_noun(&method.owner), &rest, usual);
+    let class = english::class_noun(&method.owner);
+    if [&rest, usual].iter().any(|it| it.steps.iter().any(|step| defined_by(step).or(filled_by(step)).is_some())) {
+        wording.program(&class, &rows::without_database(&rest), &rows::without_database(usual));
+        wording.database(&rest, usual);
+    } else {
+        wording.program(&class, &rest, usual);
+    }
     let Wording { mut clauses, mut absences, .. } = wording;
     if clauses.is_empty() && absences.len() > 1 && by_property {
         return vec![DEFAULTS.to_owned()];
@@ -218,6 +225,9 @@ impl Wording<'_> {
                     self.absences.push(format!("less has been done to the {subject}"));
                 }
                 self.value(subject, &own.object, twin.as_ref().map(|twin| &twin.object), is_receiver)
+            }
+            _ if rows::records(own, usual).is_some() => {
+                rows::records(own, usual).into_iter().for_each(|records| self.record(subject, records, is_receiver))
             }
             _ if Host::of(own).is_some() => self.host(own, usual),
             _ if Host::parent_of(own).is_some() => {
