@@ -2,6 +2,7 @@
 
 use super::hunt::{Feature, Hunt};
 use super::knowledge::Knowledge;
+use super::model;
 use super::observation::{self, Fact, is_telling, is_unstable};
 use super::pool::Pool;
 use super::program::{Program, RECEIVER, Stub};
@@ -212,7 +213,11 @@ impl<'s> Examiner<'_, 's> {
         .is_assignment();
         let is_constructor = self.knowledge.index.methods[self.hunt.method].is_constructor();
         facts.retain(|fact| match fact {
-            Fact::Changes { on, .. } if super::model::table_read_as(on).is_some() => true,
+            // The record that a sequel gives already shows its own columns.
+            Fact::Changes { on, reader, .. } if model::table_read_as(on).is_some() && program.sequel.is_some() => {
+                reader.is_empty()
+                    || program.steps.iter().all(|step| model::defined_by(step) != model::table_read_as(on))
+            }
             _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
             // What a loop that is cut short returns, the code itself never would.
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment && !program.stubs.iter().any(Stub::is_one_turn),

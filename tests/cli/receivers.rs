@@ -321,3 +321,36 @@ end
 ";
     assert_holds(&specified("job", source).1, &["let(:job) { Job.kind.new }"]);
 }
+
+#[test]
+fn an_object_whose_constructor_is_a_librarys_is_given_the_attributes_that_its_method_reads() {
+    let library = "class Resource
+  attr_reader :gateway
+
+  def self.field(name) = attr_accessor(name)
+
+  def initialize(attributes = {})
+    @gateway = attributes[:gateway]
+    attributes.except(:gateway).each { |name, value| public_send(:\"#{name}=\", value) }
+  end
+end
+";
+    let source = "class Parcel < Resource
+  field :barcode
+
+  def cancel
+    return :unsent unless barcode
+
+    gateway.recall(barcode) ? :recalled : :too_late
+  end
+end
+";
+    let helper = "require_relative 'resource'\n";
+    let files = [("lib/parcel.rb", source), ("spec/resource.rb", library), ("spec/spec_helper.rb", helper)];
+    let project = crate::scratch::Scratch::with(&files);
+    project.covered();
+    assert_holds(
+        &project.read("spec/parcel_spec.rb"),
+        &["gateway: gateway", "instance_double('Gateway'", "eq(:too_late)"],
+    );
+}

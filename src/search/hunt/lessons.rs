@@ -132,7 +132,6 @@ impl Hunt {
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, reply));
             answers.extend(inventor.with_lives(program));
-            answers.extend(inventor.with_more_rows(program).into_iter().filter(|_| is_usual));
         }
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));

@@ -43,6 +43,8 @@ const FOLDER_WORK: usize = 3;
 const FILE_WORK: usize = 2;
 /// The new process that follows a program which changed a class, or was denied by the kernel.
 const FORK_WORK: usize = 24;
+/// Programs that ask the scratch database are dear, so what they have cost says less of how hopeless a search is.
+const QUERYING_DISCOUNT: usize = 6;
 /// The programs that are kept for a later round, for each unit of this round's budget.
 const QUEUED_PER_UNIT: usize = 2;
 
@@ -219,6 +221,7 @@ impl Hunt {
             let mode = if self.has_leaked { Mode::Trace } else { Mode::Scan };
             let replies = self.execute(knowledge, session, &programs, mode);
             self.heaviness = work_of(&replies) / replies.len().max(1);
+            let has_queried = replies.iter().any(|reply| reply.queried);
             let in_folders = programs.iter().filter(|program| program.uses_folder());
             let files: usize = in_folders.map(|program| FOLDER_WORK + program.files_made() * FILE_WORK).sum();
             let forks =
@@ -272,7 +275,7 @@ impl Hunt {
             // The end of the way is run even where the budget ends here, as others wait for the object.
             let way = blocked.map_or(0, |blocked| self.contain(knowledge, pool, session, blocked));
             spent += if way > 0 && spent == 0 { 1 } else { work + way };
-            self.barren += work;
+            self.barren += if has_queried { work / QUERYING_DISCOUNT } else { work };
         }
         self.clues = std::mem::take(&mut self.clues).of(|goal| self.is_open(pool, goal));
         // What waits in the queues is most of a large project's memory.

@@ -65,8 +65,15 @@ impl Hunt {
         found
     }
 
-    /// A relation that finds nothing would find nothing with any condition left out.
+    /// A relation that finds nothing would find nothing with any condition left out. So would a query of empty tables.
     pub(super) fn seek_rows(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
+        let is_unfinished = reply.blank || knowledge.goals_of[self.method].iter().any(|goal| !reply.hits.has(*goal));
+        if reply.queried && reply.error.is_none() && is_unfinished && !self.nudges.seeks_rows && reply.unfound.is_none()
+        {
+            self.nudges.seeks_rows = true;
+            let with_rows = self.inventor(knowledge, pool, 0, vec![self.method]).with_more_rows(program);
+            self.nudges.first.extend(with_rows);
+        }
         let Some(class) = reply.unfound.as_ref().filter(|_| !self.nudges.seeks_rows) else { return };
         self.nudges.seeks_rows = true;
         let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());

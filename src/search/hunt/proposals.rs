@@ -12,7 +12,6 @@ use itertools::Itertools;
 const FIRST_GUESSES: usize = 12;
 /// In units of work. Programs that take more each are run a few at a time.
 const HEAVY: usize = 150;
-const HEAVY_WITH_ROWS: usize = 12;
 
 impl Hunt {
     /// The best guess as it stands now, calls that were seen elsewhere, and the receivers that others have built.
@@ -25,6 +24,7 @@ impl Hunt {
         let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
         let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
         let on_models = usual.as_ref().map(|usual| inventor.on_each_model(usual)).unwrap_or_default();
+        let described = usual.as_ref().map(|usual| inventor.with_attributes(usual, None)).unwrap_or_default();
         let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
         if self.anchor.is_none() || knowledge.index.methods[method].on_class {
             known.extend(on_subclasses);
@@ -39,6 +39,7 @@ impl Hunt {
         let reading = lending::with_other_contents(pool, self.entries.iter().map(|entry| &entry.program));
         known.extend(reading.into_iter().filter(is_new).take(budget / 5));
         if self.is_stuck() || knowledge.goals.entered(self.goals()).any(|method| open[method] > 0) {
+            known.extend(described.into_iter().filter(is_new));
             known.extend(on_models.into_iter().filter(is_new).take(budget / 3));
         }
         if open[method] > 0 {
@@ -89,8 +90,7 @@ impl Hunt {
             .for_each(|(weight, entry)| *weight = weight.sqrt() / (2.0 + entry.picks as f32).sqrt());
         let (mut programs, mut frontier) = (Vec::new(), self.frontier(knowledge, pool));
         frontier.retain(|(_, at)| self.entries[*at].program.request.is_none());
-        let limit = if knowledge.facts.scratch.is_some() { HEAVY_WITH_ROWS } else { HEAVY };
-        let is_heavy = self.heaviness > limit && knowledge.facts.rails.is_none();
+        let is_heavy = self.heaviness > HEAVY && knowledge.facts.rails.is_none();
         let most = if pool.is_isolating { MAX_COST * 3 / 2 } else { MAX_COST };
         for attempt in 0..BATCH * 3 {
             let is_queued = attempt % 3 != 2 || self.entries.is_empty();
@@ -105,7 +105,8 @@ impl Hunt {
             let program = program.filter(|it| !pool.is_isolating || likeness::is_lifelike(knowledge, pool, it));
             programs
                 .extend(program.filter(|program| cost::fits(program, most) && self.tried.insert(fingerprint(program))));
-            if programs.len() == if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
+            let is_heavy = is_heavy || programs.iter().any(|it| knowledge.names_a_model(it));
+            if programs.len() >= if is_heavy { BATCH / 4 } else { knowledge.paced(BATCH) } {
                 break;
             }
         }

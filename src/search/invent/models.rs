@@ -81,6 +81,12 @@ impl<'a> Inventor<'a> {
                     if model.iter().filter_map(Expr::call).any(|call| call.name == *name) {
                         continue;
                     }
+                    let served = self.pool.models.values().flatten().flatten().filter_map(Expr::call);
+                    let served: Vec<&Call> = served.filter(|call| call.name == *name).collect();
+                    if let Some(call) = served.get(self.choice(served.len() + 1)) {
+                        model.push((*call).clone().into());
+                        continue;
+                    }
                     let seeds = self.pool.seeds.get(&method).map_or(&[][..], Vec::as_slice);
                     let seed = seeds.get(self.choice(seeds.len() * 2));
                     let mut call = self.call_of(method, name, seed.map_or(&[], |seed| &seed.args), 1);
@@ -121,6 +127,7 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_model_mended(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let Some(host) = self.host_in(program).filter(|_| !program.model().is_empty()) else { return Vec::new() };
         let mut found = self.with_real_columns(program, error);
+        found.extend((error.class == "ActiveRecord::RecordInvalid").then(|| with_blank_rows(program, host)));
         let Some(name) = missed_name(error).filter(|_| found.is_empty()) else { return found };
         for method in self.knowledge.index.methods_named(&name) {
             if let Some(way) = self.knowledge.declarations.ways(&self.knowledge.index.methods[*method].owner).first() {
@@ -137,4 +144,16 @@ impl<'a> Inventor<'a> {
         }
         found
     }
+}
+
+/// What the model declares may refuse our usual values.
+fn with_blank_rows(program: &Program, host: &str) -> Program {
+    let mut changed = program.clone();
+    let mut blank = |part: &mut Expr| {
+        if model::filled_by(part) == Some(host) {
+            *part = Expr::constant(host).send(model::MAKERS[0], []);
+        }
+    };
+    changed.roots_mut().for_each(|root| root.rewrite(&mut blank));
+    changed
 }

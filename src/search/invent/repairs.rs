@@ -54,6 +54,7 @@ impl Inventor<'_> {
         };
         found.extend(self.with_named_keys(program, error));
         if self.knowledge.facts.rails.is_none() {
+            found.extend(self.with_attributes(program, Some(error)));
             found.extend(self.with_model_mended(program, error));
             found.extend(self.with_other_object(program, error));
             found.extend(self.with_core_host(program, error));

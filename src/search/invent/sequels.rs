@@ -33,6 +33,9 @@ impl Inventor<'_> {
 
     /// Gives one of its calls another argument.
     pub(super) fn change_sequel(&mut self, sequel: &mut Expr) {
+        if self.change_row(sequel, 1).is_some() {
+            return;
+        }
         let Expr::Call(call) = sequel else { return };
         let at = self.dice.below(call.args.len());
         match (call.args.get_mut(at), &mut call.receiver, &mut call.block) {

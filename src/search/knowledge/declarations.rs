@@ -2,10 +2,12 @@
 
 use super::wholes::{self, Mixin};
 use super::{Knowledge, mentions};
+use crate::code::Expr;
 use crate::english;
-use crate::probe::{ClassFacts, Facts};
+use crate::probe::{ClassFacts, Facts, Scratch};
 use crate::ruby::{Call, Index, MethodId};
 use crate::search::model::BASE;
+use crate::search::program::Program;
 use std::collections::{BTreeMap, VecDeque};
 
 const MOST_WAYS: usize = 3;
@@ -48,7 +50,7 @@ impl<'a> Declarations<'a> {
         let models = facts.classes.iter().filter(|it| scratch.models[1..].iter().any(|model| model.name == it.name));
         let taken: Vec<&String> = models.flat_map(|model| &model.ancestors).collect();
         meant.retain(|name| taken.iter().all(|it| it != name));
-        meant.sort_by_key(|name| (std::cmp::Reverse(parts[name].len()), name.len()));
+        meant.sort_by_key(|name| (name.matches("::").count(), std::cmp::Reverse(parts[name].len())));
         for name in meant.into_iter().filter(|name| !name.ends_with("::ClassMethods")) {
             let mixin = Mixin { name, extends: is_for_class(index, &scratch.classes[0], name) };
             if !found.0.contains_key(name) {
@@ -194,6 +196,11 @@ pub fn describe_host(index: &Index, facts: &mut Facts) {
 }
 
 impl Knowledge<'_> {
+    pub fn names_a_model(&self, program: &Program) -> bool {
+        let is_model = |scratch: &Scratch, part: &Expr| matches!(part, Expr::Const(it) if scratch.model(it).is_some());
+        self.facts.scratch.iter().any(|scratch| program.roots().any(|root| root.any(&|part| is_model(scratch, part))))
+    }
+
     /// The method that the host answers a name with, once it has declared what it takes.
     pub(super) fn of_host(&self, class: &str, name: &str) -> Option<MethodId> {
         self.facts.scratch.as_ref().filter(|scratch| scratch.host() == class)?;

@@ -142,7 +142,9 @@ impl<'a> Knowledge<'a> {
             let is_noticed = match defined {
                 Some(method) if readers.first() == Some(&method) => return Some((name.as_str(), 2.0)),
                 Some(method) if !self.touches[method].writes.is_empty() => self.prepares(method, readers),
-                None if is_setter => self.is_read(name.trim_end_matches('='), readers),
+                None if is_setter && self.facts.scratch.iter().all(|it| it.model(class).is_none()) => {
+                    self.is_read(name.trim_end_matches('='), readers)
+                }
                 _ => return None,
             };
             Some((name.as_str(), if is_noticed { NOTICED } else { 0.4 }))
