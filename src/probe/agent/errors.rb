@@ -62,11 +62,18 @@ module WhenwithAgent
 
     # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
     def raised_on_purpose?(error)
-      STAGE.planted.any? { |planted| planted.equal?(error) } || error.backtrace_locations.nil? ||
-        raising_line(error).match?(/\b(raise|fail)\b/)
+      return true if STAGE.planted.any? { |planted| planted.equal?(error) }
+
+      error.backtrace_locations ? raising_line(error).match?(/\b(raise|fail)\b/) : !wrapped_by_library?(error)
     end
 
     private
+
+    # A library may give its own error the backtrace of another, as those do that wrap a parser or a database.
+    def wrapped_by_library?(error)
+      path = error.backtrace&.first.to_s[/\A.*?\.rb(?=:\d)/]
+      !IN_RAILS && path && !path.start_with?(__dir__) && !@project.own?(path)
+    end
 
     # The project's lines that led to it, the outermost first, each with the method that it was calling.
     def trail(innermost_first)
@@ -107,7 +114,7 @@ module WhenwithAgent
 
     def deliberate?(error, klass, message)
       return true if SystemExit === error || thrown(error)
-      return false if Guards::Blocked === error || SignalException === error || ScratchDatabase.refusal?(error)
+      return false if Guards::Blocked === error || SignalException === error
       return worded_by_code?(error, klass, message) if NONSENSE_PATTERN.match?(message.scrub)
       return raised_by_name?(error) if ACCIDENTS.any? { |kind| kind === error }
 

@@ -70,11 +70,6 @@ module WhenwithAgent
         @facts && ActiveRecord::Relation === object
       end
 
-      # The database refuses a statement where the input was nonsense, or where our tables are not what the code meant.
-      def refusal?(error)
-        @facts && ActiveRecord::StatementInvalid === error
-      end
-
       # Whether a change to the module of this name ends with the example, or is only Active Record's memo.
       def passing?(name)
         @facts && name && (name == @host || name.start_with?("#{@host}::") || GENERATED.match?(name))

@@ -84,7 +84,9 @@ impl<'a> Inventor<'a> {
                     let served = self.pool.models.values().flatten().flatten().filter_map(Expr::call);
                     let served: Vec<&Call> = served.filter(|call| call.name == *name).collect();
                     if let Some(call) = served.get(self.choice(served.len() + 1)) {
-                        model.push((*call).clone().into());
+                        let mut call = (*call).clone();
+                        self.name_a_column(method, &mut call.args);
+                        model.push(call.into());
                         continue;
                     }
                     let seeds = self.pool.seeds.get(&method).map_or(&[][..], Vec::as_slice);

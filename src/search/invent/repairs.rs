@@ -74,7 +74,7 @@ impl Inventor<'_> {
             found.extend(self.with_fetched_key(program, error));
             found.extend(self.with_writable_key(program, error));
             found.extend(self.with_guard_met(program, error));
-            let is_known = error.class == "JSON::ParserError" && self.reads_a_document();
+            let is_known = is_from_json(error) && self.reads_a_document();
             let documents = if is_known { self.with_documents(program) } else { Vec::new() };
             found.extend(if documents.is_empty() { self.with_keys_read(program, error) } else { Vec::new() });
             found.extend(if documents.is_empty() { with_readable_text(program, error) } else { documents });
@@ -198,10 +198,16 @@ pub fn is_sample(text: &str) -> bool {
     READABLE.iter().any(|(_, sample)| *sample == text)
 }
 
+/// Libraries wrap the parser, and its error in one of their own.
+fn is_from_json(error: &Raised) -> bool {
+    error.class.to_lowercase().contains("json") && ["Pars", "Decode"].iter().any(|it| error.class.contains(it))
+}
+
 /// The texts that the error quotes are tried first.
 fn with_readable_text(program: &Program, error: &Raised) -> Vec<Program> {
     let Some(Expr::Str(message)) = error.message.literal() else { return Vec::new() };
-    let readable = READABLE.iter().find(|(said, _)| error.class == *said || message.contains(said));
+    let class = if is_from_json(error) { "JSON::ParserError" } else { &error.class };
+    let readable = READABLE.iter().find(|(said, _)| class == *said || message.contains(said));
     let Some((_, readable)) = readable else { return Vec::new() };
     let mut texts: Vec<_> =
         program.parts().into_iter().enumerate().filter(|(_, it)| matches!(it, Expr::Str(_))).collect();

@@ -72,7 +72,8 @@ impl Format {
         let is_reading =
             is_among("parse parse! decode load safe_load unsafe_load load_file safe_load_file", &call.name);
         match call.receiver.as_ref()?.constant().filter(|_| is_reading)?.trim_start_matches("::") {
-            "JSON" | "MultiJson" | "Oj" | "ActiveSupport::JSON" => Some(Self::Json),
+            "MultiJson" | "Oj" => Some(Self::Json),
+            path if crate::english::base_name(path) == "JSON" => Some(Self::Json),
             "YAML" | "Psych" => Some(Self::Yaml),
             _ => None,
         }
