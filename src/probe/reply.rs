@@ -260,6 +260,11 @@ impl Reply {
         Self { stopped: Some("lost".into()), ..Self::default() }
     }
 
+    /// It took long, and so would the next like it: it was lost, or a large library goes with its process.
+    pub fn is_dear(&self) -> bool {
+        self.is_lost() || !self.loaded.is_empty() && self.spoils_process()
+    }
+
     /// It hung, or its process died.
     pub fn is_lost(&self) -> bool {
         self.stopped.as_deref() == Some("lost")

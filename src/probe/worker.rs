@@ -218,8 +218,8 @@ impl Session<'_> {
         result
     }
 
-    /// Ends at the first program that is lost, as each takes long, and those after it are often much the same.
-    pub fn run_until_lost(&mut self, requests: &[Request]) -> Vec<Reply> {
+    /// Ends at the first program that takes long, as those after it are often much the same.
+    pub fn run_until_dear(&mut self, requests: &[Request]) -> Vec<Reply> {
         if self.worker.is_rails { self.run(requests) } else { self.execute(&Vec::from_iter(requests), true) }
     }
 
@@ -240,10 +240,10 @@ impl Session<'_> {
         self.execute(&[request], false).remove(0)
     }
 
-    fn execute(&mut self, requests: &[&Request], ends_if_lost: bool) -> Vec<Reply> {
+    fn execute(&mut self, requests: &[&Request], ends_if_dear: bool) -> Vec<Reply> {
         let lines: Vec<String> = requests.iter().map(|request| request.line()).collect();
         let mut replies: Vec<Reply> = Vec::new();
-        while replies.len() < lines.len() && !(ends_if_lost && replies.last().is_some_and(Reply::is_lost)) {
+        while replies.len() < lines.len() && !(ends_if_dear && replies.last().is_some_and(Reply::is_dear)) {
             let sent = self.send(&lines[replies.len()..]);
             while replies.len() < lines.len() {
                 let fork = self.fork;
@@ -252,7 +252,7 @@ impl Session<'_> {
                     .and_then(|()| self.receive(PROGRAM_TIME))
                     .unwrap_or_else(Reply::lost);
                 let denied = self.denied(fork);
-                self.worker.loaded.append(&mut reply.loaded);
+                self.worker.loaded.extend(reply.loaded.iter().cloned());
                 // The agent knows a refusal only by the method that met it.
                 reply.effects.retain(|(owner, _)| owner != KERNEL || denied.is_empty());
                 reply.effects.extend(denied.into_iter().map(|call| (KERNEL.into(), call)));

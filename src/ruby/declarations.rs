@@ -209,6 +209,11 @@ impl Walker<'_> {
     }
 
     fn call(&mut self, node: &Node, call: &Call, scope: &mut Scope) {
+        // Such a block may reopen a class of Rails', and runs as soon as that is loaded.
+        let deferred = call.literal_block().filter(|_| call.name == "on_load").and_then(|(_, body)| body);
+        for line in deferred.into_iter().flat_map(Node::statements).filter(|it| matches!(it.kind, Kind::Class { .. })) {
+            self.statement(line, scope);
+        }
         if !call.is_on_self() {
             return self.definitions_in_loop(call, scope);
         }

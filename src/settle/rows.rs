@@ -48,6 +48,9 @@ pub fn relation_words(records: &Value) -> String {
 /// "an article", "a relation".
 pub fn noun(value: &Expr) -> Option<String> {
     let call = value.call()?;
+    if call.name == "id" && call.receiver.as_ref().is_some_and(|record| filled_by(record).is_some()) {
+        return Some("that of another row".into());
+    }
     let Some(Expr::Const(model)) = &call.receiver else { return None };
     match call.name.as_str() {
         "create!" => Some(english::with_article(&english::class_noun(model))),

@@ -114,3 +114,28 @@ end
     assert!(project.green() > 0 && spec.contains(".total") && !spec.contains("StatementInvalid"), "{spec}");
     assert!(!spec.contains(":widened") || spec.contains("receive(:connection)"), "{spec}");
 }
+
+#[test]
+fn a_macro_in_a_block_that_waits_for_active_record_gives_its_model_a_parent_and_a_child() {
+    let source = "module Nesting
+  def kind
+    return :inner if parent
+
+    children.any? ? :root : :alone
+  end
+end
+
+ActiveSupport.on_load(:active_record) do
+  class ActiveRecord::Base
+    def self.nested(foreign_key: :parent_id)
+      belongs_to :parent, class_name: name, foreign_key: foreign_key
+      has_many :children, class_name: name, foreign_key: foreign_key
+      include Nesting
+    end
+  end
+end
+";
+    let project = Scratch::with(&[("lib/nesting.rb", source)]);
+    project.covered();
+    assert_holds(&project.read("spec/nesting_spec.rb"), &["Article.nested", "parent_id: article.id"]);
+}

@@ -219,3 +219,40 @@ end
     let (_, spec) = specified("fetcher", source);
     assert_holds(&spec, &["Net::HTTPFound.new('1.1', '302', 'Found')", "eq('https://example.com/moved')"]);
 }
+
+#[test]
+fn an_error_that_a_library_wraps_is_mended_and_not_expected() {
+    let library = "require 'json'
+
+module Codec
+  module JSON
+    class DecodeError < StandardError; end
+
+    def self.decode(text)
+      ::JSON.parse(text)
+    rescue ::JSON::ParserError => e
+      raise DecodeError, e.message, e.backtrace
+    end
+  end
+end
+";
+    let source = "module Stock
+  def self.state(reply) = Codec::JSON.decode(reply)['sold'] ? :gone : :here
+end
+";
+    let helper = "require_relative 'codec'\n";
+    let project =
+        Scratch::with(&[("lib/stock.rb", source), ("spec/codec.rb", library), ("spec/spec_helper.rb", helper)]);
+    project.covered();
+    assert!(!project.read("spec/stock_spec.rb").contains("DecodeError"));
+}
+
+#[test]
+fn an_absent_library_that_a_file_is_named_for_gets_a_stand_in() {
+    let source = "class PagerdutyChannel
+  def deliver(text) = text.empty? ? :skipped : Pagerduty.trigger(text)
+end
+";
+    let (_, spec) = crate::scratch::specified("pagerduty", source);
+    assert_holds(&spec, &["stub_const('Pagerduty'"]);
+}

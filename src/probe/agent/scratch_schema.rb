@@ -9,7 +9,7 @@ module WhenwithAgent
     TYPES = { /(\A|_)(id|count|position|lft|rgt|depth|order|rank|level|version|priority|attempts)\z/ => 'integer',
               /_(at|until)\z/ => 'datetime', /_on\z/ => 'date', /\A(is_|has_|active\z)|ed\z/ => 'boolean' }.freeze
     # A setting's default, as in `position_column: 'position'`.
-    SETTING = /column(?:_name)?['"\]]*\s*(?:=>|:|\|\|=?|=)\s*[:'"]([a-z]\w*)\b(?!#)/.freeze
+    SETTING = /(?:column|column_name|foreign_key)['"\]]*\s*(?:=>|:|\|\|=?|=)\s*[:'"]([a-z]\w*)\b(?!#)/.freeze
     # The names that are given to queries and writers.
     USES = [/\b(?:(?:read|write|update)_attribute|update_column|(?:in|de)crement!?|order|m(?:ax|in)imum|sum)[( ]:(\w+)/,
             /\b(?:where|where\.not|update|update_columns|update_all|find_by|order)!?[( ]([a-z]\w*):/].freeze

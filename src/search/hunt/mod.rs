@@ -306,7 +306,7 @@ impl Hunt {
             && self.unentered(knowledge, open).is_empty()
     }
 
-    /// Those that come after a lost one get no reply, and go back to the queue.
+    /// Those that come after a dear one get no reply, and go back to the queue.
     fn execute(
         &mut self,
         knowledge: &Knowledge,
@@ -316,7 +316,7 @@ impl Hunt {
     ) -> Vec<Reply> {
         let method = &knowledge.index.methods[self.method];
         let requests = programs.iter().map(|program| self.thrift.allotted(program).request(method, mode));
-        let replies = session.run_until_lost(&requests.collect::<Vec<_>>());
+        let replies = session.run_until_dear(&requests.collect::<Vec<_>>());
         for (program, reply) in programs.iter().zip(&replies).filter(|_| knowledge.facts.rails.is_none()) {
             self.has_leaked |= self.anchor.is_none() && reply.leaks.iter().any(|(_, accessor)| accessor.is_none());
             self.thrift.note(reply);
@@ -348,6 +348,6 @@ impl Hunt {
 fn work_of(replies: &[Reply]) -> usize {
     replies
         .iter()
-        .map(|reply| 1 + (reply.labour() / STEPS_PER_UNIT) as usize + usize::from(reply.is_lost()) * 500)
+        .map(|reply| 1 + (reply.labour() / STEPS_PER_UNIT) as usize + usize::from(reply.is_dear()) * 500)
         .sum()
 }

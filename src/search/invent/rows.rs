@@ -40,10 +40,25 @@ impl Inventor<'_> {
                 found.push(Program { receiver, ..with(vec![own, row.into()]) });
             }
         }
+        found.extend(self.with_kin(program).into_iter().flatten());
         for (_, class) in self.records_in(program) {
             found.extend(self.with_children(program, &class));
         }
         found
+    }
+
+    /// Where the host has a key to a row of its own table: the receiver with a child, and with a parent.
+    fn with_kin(&mut self, program: &Program) -> Option<[Program; 2]> {
+        let host = &self.scratch()?.models[0];
+        let Field(key, ..) = host.columns.iter().find(|Field(name, ..)| name.ends_with("parent_id"))?;
+        let own = program.receiver.as_ref().filter(|it| model::filled_by(it) == Some(&host.name))?.call()?;
+        let other = self.nth_row(BASE, 1, 1)?;
+        let below = |row: &Call, parent: Expr| {
+            let args = row.args.iter().filter(|arg| arg.name != *key).cloned();
+            Expr::from(Call { args: args.chain([Arg::keyword(key, parent.send("id", []))]).collect(), ..row.clone() })
+        };
+        let with_parent = Program { receiver: Some(below(own, other.clone().into())), ..program.clone() };
+        Some([program.then(below(&other, Expr::name(RECEIVER))), with_parent])
     }
 
     /// The receiver and the arguments that are records: each name and model.

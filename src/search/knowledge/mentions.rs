@@ -34,6 +34,7 @@ pub fn commands(index: &Index) -> BTreeSet<&str> {
 /// names more than once, as a slip of the pen is seldom made twice.
 pub fn optional(index: &Index) -> BTreeSet<String> {
     let mut names: Vec<&str> = index.classes.keys().flat_map(|class| class.split("::").skip(1)).collect();
+    names.extend(index.files.iter().filter_map(|file| file.path.rsplit('/').next()?.strip_suffix(".rb")));
     let mut seen = BTreeSet::new();
     each_node(index, &mut |node| match &node.kind {
         Kind::Const(path) => names.extend(Some(top_name(path.trim_start_matches("::"))).filter(|it| !seen.insert(*it))),

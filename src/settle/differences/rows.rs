@@ -3,7 +3,7 @@
 use super::{Wording, is};
 use crate::code::{Call, Expr};
 use crate::english;
-use crate::search::{Program, filled_by};
+use crate::search::{Program, RECEIVER, filled_by};
 use crate::settle::nouns::noun;
 
 fn rows(program: &Program) -> Vec<&Expr> {
@@ -59,6 +59,9 @@ impl Wording<'_> {
                 .for_each(|(own, twin)| self.value(&format!("stored {noun}"), own, Some(twin), false)),
             0 => self.absences.push(format!("no {noun} is stored beforehand")),
             2 if is_first => {}
+            1 if own[0].mentions(RECEIVER) => {
+                self.clauses.push(format!("{} belongs to it", english::with_article(&noun)))
+            }
             1 => self.clauses.push(format!("{} is stored beforehand", english::with_article(&noun))),
             count => self.clauses.push(format!("{count} rows are stored beforehand")),
         }
