@@ -115,6 +115,7 @@ fn searched(
         application.level = options.test_level;
         output.diagnostics.extend(rails::warnings(application, records));
     }
+    output.diagnostics.extend(support::warning(project, &facts));
     output.diagnostics.extend(rule_trial::faults(&project.rules, &harness.layout, &searcher));
 
     unloadable::take_out(&mut work, &facts, output);

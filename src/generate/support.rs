@@ -2,6 +2,7 @@
 
 use super::layout::names_in;
 use crate::code::{Quote, Style};
+use crate::diagnostic::Diagnostic;
 use crate::probe::{Facts, Scratch};
 use crate::project::Project;
 use crate::spec::{Setup, Spec};
@@ -15,6 +16,16 @@ pub fn files(project: &Project, facts: &Facts, specs: Option<&[String]>) -> Vec<
         _ => (Scratch::SUPPORT.to_owned(), text.clone()),
     });
     facts.rails.iter().flat_map(|application| crate::rails::files(project, application, specs)).chain(scratch).collect()
+}
+
+pub fn warning(project: &Project, facts: &Facts) -> Option<Diagnostic> {
+    let fault = facts.scratch_fault.as_ref()?;
+    let warning = Diagnostic::warning(format!("Active Record gets no database: {fault}"));
+    Some(match project.path(Scratch::SUPPORT).exists() {
+        _ if fault.contains("sqlite3") => warning.help("install the sqlite3 gem, and add it to any Gemfile"),
+        true => warning.in_file(Scratch::SUPPORT).help("mend this file, or delete it to get a new one"),
+        false => warning.help("a db/schema.rb that SQLite can load says which tables to make"),
+    })
 }
 
 /// Gives the database to each group that names a model, or to all if one has been seen to miss it.

@@ -39,6 +39,8 @@ pub struct Facts {
     pub tuned: Vec<(String, Value)>,
     pub rails: Option<crate::rails::Application>,
     pub scratch: Option<super::Scratch>,
+    /// The error that kept the code from one.
+    pub scratch_fault: Option<String>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
 }

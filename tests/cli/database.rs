@@ -94,6 +94,20 @@ fn a_schema_is_loaded_as_it_is_and_an_edited_support_file_stays() {
     let edited = project.read(SUPPORT);
     project.covered();
     assert_eq!(project.read(SUPPORT), edited);
+
+    project.edit(SUPPORT, "t.string :heading", "t.strong :heading");
+    project.edit("lib/library.rb", ":free", ":empty");
+    let said = project.run("generate --only Shelf.labelled").stderr;
+    assert_holds(&said, &["Active Record gets no database", "strong", SUPPORT, "delete it to get a new one"]);
+}
+
+#[test]
+fn models_that_a_suite_connects_by_itself_never_see_another_database() {
+    let helper =
+        "require 'library'\nActiveRecord::Base.establish_connection(adapter: 'sqlite3', database: ':memory:')\n";
+    let project = Scratch::with(&[("lib/library.rb", LIBRARY), ("spec/spec_helper.rb", helper)]);
+    project.run("generate");
+    assert!(project.path(".whenwith.lock").exists() && !project.path(SUPPORT).exists());
 }
 
 #[test]

@@ -79,12 +79,12 @@ module WhenwithAgent
       return Facts.new(@project).to_h unless @settings[:search]
 
       Guards.forbid(@settings[:stubbed])
-      scratch = ScratchDatabase.install(@project) unless @settings[:rails]
+      scratch = @settings[:rails] ? {} : ScratchDatabase.install(@project)
       [World, Machine].each { |part| part.install(@project) }
       warm_up
       @runner = Runner.new(@project, @settings)
       places = @runner.places unless @settings[:rails]
-      Facts.new(@project).to_h.merge(places: places, tuned: tuned, kept_variables: KeptVariables.all, scratch: scratch)
+      Facts.new(@project).to_h.merge(places: places, tuned: tuned, kept_variables: KeptVariables.all, **scratch)
     end
 
     # The constants that come from the environment, each with what it is where no variable is set.

@@ -4,11 +4,6 @@ module WhenwithAgent
   # A database in memory, for code that uses Active Record outside a Rails application. Programs run on the very
   # support file that their specs get.
   module ScratchDatabase
-    SUPPORT = 'spec/support/spec_database.rb'
-    SCHEMA = 'db/schema.rb'
-    LOADING = "ActiveRecord::Migration.suppress_messages { load File.expand_path('../../#{SCHEMA}', __dir__) }"
-    HOSTS = %w[Article Book Entry Widget].freeze
-    USE = /\bActiveRecord\b|:active_record\b/.freeze
     # What Active Record fills on first use.
     GENERATED = /::(Generated\w+Methods|ActiveRecord_\w+)\z/.freeze
 
@@ -38,15 +33,17 @@ module WhenwithAgent
       # The name of the model that a spec defines for a mixin to be mixed into, and the project's own models.
       attr_reader :host, :models
 
-      # Gives the facts, or nil where there is no use for a database, or no way to have one.
+      # Gives the facts, or why there is no database for code that could use one.
       def install(project)
-        return unless defined?(ActiveRecord::Base) && (sources = code_of(project)).values.any?(USE)
+        opening = ScratchOpening.new(project)
+        Runner.attempt { Guards.tolerating { @facts = opening.facts } } if opening.named?
+        return { scratch_fault: opening.fault } unless @facts
 
-        require 'sqlite3'
-        Runner.attempt { Guards.tolerating { @facts = open_for(project, sources) } }
-        @facts&.tap { hook }
-      rescue LoadError
-        nil
+        @host = opening.host
+        @models = opening.models
+        Run.prepend(Running, ScratchRows)
+        ActiveRecord::Timestamp.prepend(Stamping)
+        { scratch: @facts }
       end
 
       # Runs the block in a transaction, and tells whether the connection and the tables are then as they were.
@@ -76,48 +73,6 @@ module WhenwithAgent
       end
 
       private
-
-      def hook
-        Run.prepend(Running, ScratchRows)
-        ActiveRecord::Timestamp.prepend(Stamping)
-      end
-
-      def code_of(project)
-        project.paths.to_h { |path| [path, File.read(path).scrub.gsub(/^=begin.*?^=end|^\s*#[^\n]*/m, '')] }
-      end
-
-      def open_for(project, sources)
-        @models = project.modules.select { |mod| Class === mod && mod < ActiveRecord::Base && !mod.abstract_class? }
-        @host = HOSTS.find { |name| free?(name) } or return
-        return described(project) if File.exist?(SUPPORT) && require(File.expand_path(SUPPORT))
-
-        drafts(ScratchSchema.new(sources, @models, @host.tableize)).lazy.filter_map { |it| tried(project, it) }.first
-      end
-
-      def free?(name)
-        !Object.const_defined?(name) && @models.none? { |model| model.table_name == name.tableize }
-      end
-
-      def drafts(schema)
-        [*([[LOADING, *schema.host_lines]] if File.exist?(SCHEMA)), schema.lines].map do |lines|
-          indented = lines.map { |line| line.empty? ? "\n" : "    #{line}\n" }.join
-          File.read(File.join(__dir__, 'spec_database.rb')).sub("    :tables\n") { indented }
-        end
-      end
-
-      def tried(project, support)
-        Object.send(:remove_const, :SpecDatabase) if defined?(SpecDatabase)
-        Suite.evaluate(support.sub(/^RSpec.*/m, ''), File.expand_path(SUPPORT))
-        described(project).merge(support: support)
-      rescue StandardError
-        nil
-      end
-
-      def described(project)
-        SpecDatabase.use { ScratchFacts.new(project, @host, @models.select!(&:table_exists?) || @models).to_h }
-      ensure
-        STAGE.reset
-      end
 
       def fingerprint
         connection = ActiveRecord::Base.connection

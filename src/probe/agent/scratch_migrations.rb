@@ -17,7 +17,8 @@ module WhenwithAgent
 
     def initialize(paths)
       @tables = Hash.new { |tables, name| tables[name] = {} }
-      paths.map { |path| File.read(path).scrub }.grep(/create_table|_column|add_reference/).each do |text|
+      texts = paths.map { |path| File.read(path, mode: 'r:bom|utf-8').scrub }
+      texts.grep(/create_table|_column|add_reference/).each do |text|
         text.sub(/^\s*def (self\.)?down\b.*/m, '').each_line { |line| read(line.strip) }
       end
     end

@@ -17,7 +17,7 @@ module WhenwithAgent
     # `sources` has the text of each of the project's files, by its path.
     def initialize(sources, models, host_table)
       @sources = sources
-      migrations = Dir.glob('{db/migrate,lib}/**/*.{rb,erb,tt}').sort
+      migrations = Dir.glob('{db/migrate,lib}/**/*.{rb,erb,tt}').sort.select { |path| File.file?(path) }
       @migrated = ScratchMigrations.new(File.exist?('db/schema.rb') ? ['db/schema.rb'] : migrations).tables
       @host_table = host_table
       @tables = [host_table, *models.map(&:table_name)].to_h { |it| [it, @migrated[it].transform_values(&:to_a)] }

@@ -131,7 +131,8 @@ fn class_methods<'a>(index: &'a Index, module: &str, extends: bool) -> impl Iter
 fn reached(index: &Index, method: MethodId) -> Vec<MethodId> {
     let (mut found, mut done) = (vec![method], 0);
     for _ in 0..DEEPEST {
-        for caller in found[std::mem::replace(&mut done, found.len())..].to_vec() {
+        for at in std::mem::replace(&mut done, found.len())..done {
+            let caller = found[at];
             for call in mentions::calls(&index.methods[caller]) {
                 let only = if let [only] = index.methods_named(&call.name) { Some(*only) } else { None };
                 let callee = index.callee(&index.methods[caller], call).or(only);
