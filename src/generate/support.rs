@@ -22,7 +22,9 @@ pub fn warning(project: &Project, facts: &Facts) -> Option<Diagnostic> {
     let fault = facts.scratch_fault.as_ref()?;
     let warning = Diagnostic::warning(format!("Active Record gets no database: {fault}"));
     Some(match project.path(Scratch::SUPPORT).exists() {
-        _ if fault.contains("sqlite3") => warning.help("install the sqlite3 gem, and add it to any Gemfile"),
+        _ if fault.contains("sqlite3") && fault.ends_with("LoadError)") => {
+            warning.help("install the sqlite3 gem, and add it to any Gemfile")
+        }
         true => warning.in_file(Scratch::SUPPORT).help("mend this file, or delete it to get a new one"),
         false => warning.help("a db/schema.rb that SQLite can load says which tables to make"),
     })

@@ -51,7 +51,8 @@ fn text_size(text: &str) -> usize {
 pub fn of(program: &Program) -> usize {
     let extras = program.steps.len() * 8 + program.stubs.len() * 10 + usize::from(program.block.is_some()) * 4;
     let extras = extras + usize::from(program.sequel.is_some()) * 8;
-    extras + program.roots().map(size).sum::<usize>()
+    let odd_statuses = program.stubs.iter().filter(|it| it.is_exiting() && it.answer.number() > Some(1.0)).count();
+    extras + odd_statuses + program.roots().map(size).sum::<usize>()
 }
 
 /// A stand-in or a host starts with all that the code could ask of it, and most of that is shrunk away.

@@ -26,7 +26,7 @@ module WhenwithAgent
       @host = HOSTS.find { |name| free?(name) }
       opened if @host && (@models.empty? || !connected_elsewhere?)
     rescue StandardError, ScriptError => e
-      @fault = "#{e.message.lines.first&.strip} (#{e.class})" if File.exist?(SUPPORT) || @models.any?
+      @fault = "#{e.message[/.*?(?= for #<|$)/]} (#{e.class})" if File.exist?(SUPPORT) || @models.any?
       nil
     end
 

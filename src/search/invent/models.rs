@@ -17,10 +17,10 @@ impl<'a> Inventor<'a> {
         self.knowledge.facts.scratch.as_ref()
     }
 
-    /// The host, if the program names it.
+    /// The host, if the program names it other than to declare something in it.
     fn host_in(&self, program: &Program) -> Option<&'a str> {
         let host = self.scratch()?.host();
-        program.roots().any(|root| root.any(&|part| matches!(part, Expr::Const(it) if it == host))).then_some(host)
+        program.with_model(&[]).parts().contains(&&Expr::constant(host)).then_some(host)
     }
 
     /// A program that names the host starts by defining it.

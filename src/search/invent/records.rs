@@ -24,10 +24,10 @@ const LACKS: [&str; 5] =
     ["no such column", "no column named", "unknown attribute", "missing attribute", "undefined method"];
 
 impl Inventor<'_> {
-    /// A saved record, if the class is a model.
+    /// A record, as a rule a saved one, if the class is a model.
     pub(super) fn new_record(&mut self, class: &str, depth: usize) -> Option<Expr> {
-        let maker = MAKERS[usize::from(self.dice.percent(self.heat / 4))];
-        Some(Call { name: maker.into(), ..self.nth_row(class, 0, depth)? }.into())
+        let row = self.nth_row(class, 0, depth)?;
+        Some(Call { name: MAKERS[usize::from(self.dice.percent(self.heat / 4))].into(), ..row }.into())
     }
 
     /// Rows of one table differ in each column, which may have to be unique.
@@ -47,7 +47,8 @@ impl Inventor<'_> {
         let (shape, at) = (self.knowledge.answer(None, name), nth + self.choice(3));
         match kind.as_str() {
             "string" | "text" if self.dice.percent(self.heat / 2) => self.standard("String", &shape, depth),
-            "string" | "text" => {
+            "json" => Some(Expr::Hash(vec![(Expr::str("color"), Expr::str("red"))])),
+            "string" | "text" | "binary" => {
                 let usual = plausible(name).into_iter().filter(|it| matches!(it, Expr::Str(_))).nth(at);
                 usual.or_else(|| Some(Expr::str(["first", "second", "third"][at % 3])))
             }
@@ -55,7 +56,9 @@ impl Inventor<'_> {
             "float" | "decimal" => self.standard("Float", &shape, depth),
             "boolean" => Some(Expr::Bool(at % 2 == 0)),
             "date" => self.standard("Date", &shape, depth),
-            "datetime" => Some(Expr::constant("Time").send("utc", [2024, 5, [14, 16, 1][at % 3]].map(Expr::Int))),
+            "datetime" | "time" => {
+                Some(Expr::constant("Time").send("utc", [2024, 5, [14, 16, 1][at % 3]].map(Expr::Int)))
+            }
             parent => (depth < DEEPEST).then(|| self.nth_row(parent, nth, depth + 1))?.map(Expr::from),
         }
     }
@@ -103,7 +106,9 @@ impl Inventor<'_> {
             of(&scratch.connection) + named("connection"),
         ];
         let best = (0..scores.len()).rev().max_by(|a, b| scores[*a].total_cmp(&scores[*b]))?;
-        (scores[best] > rival + 0.01 && !self.dice.percent(self.heat / 4)).then_some(())?;
+        // A value that is never asked anything is most plainly a plain one.
+        let is_guess = shape.methods.is_empty();
+        (scores[best] > rival + 0.01 && self.dice.percent(self.heat / 4) == is_guess).then_some(())?;
         match best {
             0 => self.nth_row(BASE, 1, depth).map(Expr::from),
             1 => Some(Expr::constant(&host.name)),
