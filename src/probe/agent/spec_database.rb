@@ -23,7 +23,8 @@ module SpecDatabase
     return ActiveRecord::Base.connection if ActiveRecord::Base.connected?
 
     ActiveRecord::Base.establish_connection(adapter: 'sqlite3', database: ':memory:', reaping_frequency: 0)
-    ActiveRecord::Base.connection.tap { |connection| connection.instance_eval(&SCHEMA) }
+    ActiveRecord::Migration.suppress_messages { ActiveRecord::Schema.define(&SCHEMA) }
+    ActiveRecord::Base.connection
   end
 end
 
