@@ -124,6 +124,12 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
         return true;
     }
+    let constants = faults().filter(|fault| fault.contains("uninitialized constant"));
+    let missed = constants.flat_map(|fault| writer.layout.files_missed_in(fault));
+    let missed = missed.filter(|file| !Layout::is_left_out(*file, writer.facts));
+    if missed.filter(|file| learnt.autoloaded.insert(*file)).count() > 0 {
+        return true;
+    }
     let lacks_file =
         whole.is_some() || faults().any(|it| it.starts_with("NameError") || it.starts_with("NoMethodError"));
     let next = if learnt.files == Requiring::Names { Requiring::Roots } else { Requiring::Everything };

@@ -57,6 +57,8 @@ pub struct Requirements {
     pub borrowed: BTreeSet<String>,
     /// Files that add a method or a constant to a class which it uses.
     pub additions: BTreeSet<FileId>,
+    /// Files that the search had through another's `autoload`, and so with no step of their own.
+    pub autoloaded: BTreeSet<FileId>,
     /// Its code asks the database, though the spec names no model.
     pub database: bool,
 }
@@ -264,6 +266,7 @@ impl<'a> Layout<'a> {
                 _ => {}
             }
         }
+        spec.requires.extend(learnt.autoloaded.iter().filter_map(|file| self.feature(*file)));
         spec
     }
 }

@@ -245,3 +245,17 @@ end
     assert_holds(&spec, &["describe '#allocate'", "eq(:row)"]);
     assert!(!spec.contains("described_class.allocate"), "{spec}");
 }
+
+#[test]
+fn a_spec_requires_a_file_that_only_another_file_would_have_autoloaded() {
+    let project = Scratch::with(&[
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", "require 'shop'\n"),
+        ("lib/shop.rb", "module Shop\nend\n"),
+        ("lib/shop/all.rb", "module Shop\n  autoload :Rate, 'shop/rate'\nend\n"),
+        ("lib/shop/rate.rb", "module Shop\n  class Rate\n    def of(sum) = sum > 9 ? 2 : 1\n  end\nend\n"),
+        ("lib/shop/till.rb", "module Shop\n  class Till\n    def fee(sum) = Rate.new.of(sum) * 3\n  end\nend\n"),
+    ]);
+    project.covered();
+    assert_holds(&project.read("spec/shop/till_spec.rb"), &["require 'shop/rate'", "describe '#fee'"]);
+}
