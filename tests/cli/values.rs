@@ -235,3 +235,34 @@ end
 ";
     assert_holds(&specified("plugins", source).1, &["'String'", "eq(:ordered)", "eq(:other)"]);
 }
+
+#[test]
+fn a_value_that_is_made_a_text_unless_it_is_a_pattern_is_usually_a_text() {
+    let source = "module Commands
+  def self.escape(target)
+    case target
+    when Regexp then target.source
+    else target.to_s
+    end
+  end
+
+  def self.check(user) = \"id #{escape(user)}\"
+end
+";
+    let spec = specified("commands", source).1;
+    let check = spec.split("describe '.check'").nth(1).unwrap();
+    assert!(check.split("let(:user) { ").nth(1).unwrap().starts_with('\''), "{spec}");
+}
+
+#[test]
+fn a_splat_with_no_name_is_called_arguments() {
+    let source = "class Tally
+  def count(items) = items.size
+end
+
+class LoudTally < Tally
+  def count(*) = super + 1
+end
+";
+    assert!(!specified("tally", source).1.contains("argument1"));
+}

@@ -18,6 +18,9 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
             let ancestor = english::class_name(call.ancestor_asked()?);
             Some(Claim::does(subject()?, "descend", &format!("from {ancestor}")))
         }
+        ("respond_to?", name) if name.text().is_none() => {
+            Some(Claim::does(subject()?, "respond", &format!("to {}", scope.operand(name)?)))
+        }
         ("respond_to?", name) => Some(match name.text()? {
             "to_str" => Claim::is(subject()?, "string-like"),
             "to_ary" => Claim::is(subject()?, "array-like"),

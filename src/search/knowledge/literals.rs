@@ -1,7 +1,7 @@
 //! Values that stand in the source.
 
 use crate::code::{Arg, Call, Expr, Pass, Regex};
-use crate::ruby::{Index, Kind, MethodDef, Node};
+use crate::ruby::{Index, Kind, MethodDef, Node, Param, ParamKind};
 
 const MAX_PER_METHOD: usize = 150;
 
@@ -123,9 +123,17 @@ pub fn default_of(index: &Index, method: crate::ruby::MethodId, position: usize)
 
 pub fn parameter_name(method: &MethodDef, position: usize) -> String {
     let params = &method.def.params;
-    let name = &params[position].name;
-    let is_repeated = params[..position].iter().any(|param| param.name == *name);
-    if name.is_empty() || is_repeated { format!("argument{}", position + 1) } else { name.clone() }
+    let is_taken = |name: &str, among: &[Param]| among.iter().any(|param| param.name == name);
+    let name = match (params[position].name.as_str(), params[position].kind) {
+        ("", ParamKind::Rest) if !is_taken("arguments", params) => "arguments",
+        ("", ParamKind::KeywordRest) if !is_taken("options", params) => "options",
+        (name, _) => name,
+    };
+    if name.is_empty() || is_taken(name, &params[..position]) {
+        format!("argument{}", position + 1)
+    } else {
+        name.into()
+    }
 }
 
 /// The scalars and patterns of a value, however deep.

@@ -49,6 +49,8 @@ pub struct Shape {
     pub methods: BTreeMap<String, f32>,
     /// Those to its class that not every class answers. With any, `methods` has `class`.
     class_methods: Vec<String>,
+    /// The messages of code that tests for some classes, and makes a text of any other. A text need not answer them.
+    special: Vec<String>,
 }
 
 impl Sort {
@@ -92,6 +94,12 @@ impl Sort {
 /// Whether a word of a comment names a type, and does not just begin a sentence.
 fn is_type(knowledge: &Knowledge, word: &str) -> bool {
     knowledge.facts.constants.contains(english::top_name(word)) || Sort::named(word) != Sort::Of(word.to_owned())
+}
+
+/// It has methods of its own, and its objects have none.
+fn is_for_functions(knowledge: &Knowledge, class: &ClassFacts) -> bool {
+    let object = knowledge.classes.get("Object").filter(|it| it.methods.len() >= class.methods.len());
+    object.is_some_and(|it| it.class_methods.len() < class.class_methods.len())
 }
 
 const PRIORS: [(&str, f32); 12] = [
@@ -213,6 +221,10 @@ impl Shape {
         for name in slot.methods.iter().filter(|name| *name == OWN_METHOD || !is_universal(name)) {
             self.methods.entry(name.clone()).or_insert(weight * weight);
         }
+        if slot.methods.iter().any(|name| name == "to_s") && slot.tested.iter().any(|test| !test.starts_with('#')) {
+            let is_tested_for = |name: &&String| slot.tested.iter().any(|class| knowledge.answers(class, name));
+            self.special.extend(slot.methods.iter().filter(is_tested_for).cloned());
+        }
         let classes = slot.parts.iter().filter(|(part, _)| matches!(part, Part::Result(name) if name == "class"));
         let asked = classes.flat_map(|(_, class)| &knowledge.flow.slots[*class].methods);
         for name in asked.filter(|name| !knowledge.answers("Class", name) && knowledge.facts.rails.is_none()) {
@@ -253,7 +265,11 @@ impl Shape {
                         && (name != OWN_METHOD || class.own)
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
-                let answered = self.methods.iter().filter(|(name, _)| class.responds_to(name) && is_meant(name));
+                let is_spared = |name: &String| class.name == "String" && self.special.contains(name);
+                let answered = self
+                    .methods
+                    .iter()
+                    .filter(|(name, _)| class.responds_to(name) && is_meant(name) || is_spared(name));
                 answered.map(|(_, weight)| weight).sum::<f32>() / total
             }),
             _ => 0.2,
@@ -337,6 +353,7 @@ impl Shape {
                 0.0
             };
             let weight = match () {
+                _ if self.methods.is_empty() && is_for_functions(knowledge, class) => 0.0,
                 _ if self.methods.is_empty() => by_name * 0.6,
                 _ if by_name == 0.0 && self.methods.keys().all(|name| knowledge.passes_on(&class.name, name)) => 0.2,
                 _ => by_name + 0.4,
