@@ -221,7 +221,7 @@ impl<'a> Scope<'a> {
             ("[]", [Node { kind: Kind::Int(at @ -1..=2), .. }]) => {
                 self.item(&owner, ["last", "first", "second", "third"][(at + 1) as usize])
             }
-            ("[]" | "fetch" | "delete", [key, rest @ ..]) if rest.is_empty() || name == "fetch" => {
+            ("[]" | "fetch" | "get" | "delete", [key, rest @ ..]) if rest.is_empty() || name == "fetch" => {
                 let key = self.key(key)?;
                 let is_settings =
                     ["options", "rules", "settings", "flags"].iter().any(|noun| owner.words.ends_with(noun));

@@ -1,4 +1,4 @@
-//! What the source takes from `ENV`.
+//! What the source takes from `ENV` and from the platform.
 
 use super::launch::is_in_environment;
 use super::settings::strings;
@@ -38,4 +38,10 @@ pub fn constants(index: &Index) -> Expr {
         }
     }
     strings(found.difference(&index.private_constants).map(String::as_str))
+}
+
+/// The public constants that tell the platform.
+pub fn flags(index: &Index) -> Expr {
+    let public = index.constants.keys().filter(|name| !index.private_constants.contains(*name));
+    strings(public.map(String::as_str).filter(|name| index.tells_platform(name, &[])))
 }

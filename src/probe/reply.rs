@@ -136,6 +136,10 @@ pub struct Reply {
     /// or a question such as `$stdout.tty?`.
     pub notes: Vec<String>,
     pub paths: Vec<(PathUse, String)>,
+    /// The paths outside the project that it asked after, each behind the class and the method that it asked.
+    pub looks: Vec<(String, String, String)>,
+    /// What a run that is learnt from asked of doubles and stubs: each receiver, method and plain arguments.
+    pub questions: Vec<(String, String, Vec<Value>)>,
     /// The global state that it changed: each module, and the accessor that can undo that.
     pub leaks: Vec<(Option<String>, Option<String>)>,
     /// The large libraries that it had to load.

@@ -3,6 +3,7 @@
 mod convert;
 mod declarations;
 mod index;
+mod platform;
 mod source;
 mod tree;
 

@@ -57,10 +57,11 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetche
 }
 
 /// How a connection is opened and used, or an answer fetched, need not be said where the happy path has, or where that
-/// takes a page, unless a mutant does it otherwise.
+/// takes a page, unless a mutant does it otherwise. Nor need how often a question is asked.
 fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetches: &dyn Fn(&str) -> bool) {
     for at in (0..facts.len()).rev() {
-        let Fact::Sends { to, name, args, .. } = &facts[at] else { continue };
+        let Fact::Sends { to, name, args, times } = &facts[at] else { continue };
+        let counts_questions = *times > 1 && (name.ends_with('?') || fetches(name));
         let opens = matches!(name.as_str(), "connect" | "open") && to != "File";
         let is_long = opens && args.iter().map(weight).sum::<usize>() > MOST_FOR_OPENING;
         let is_known =
@@ -69,7 +70,7 @@ fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&R
         let is_needed = |reply: &Reply| facts[at].is_broken_by(reply) && others().all(|it| !it.is_broken_by(reply));
         let says_more =
             |fact: &Fact| super::witnesses::is_strong(fact) && *fact != Fact::Returns(Value::Literal(Expr::Nil));
-        if (is_long || is_known) && others().any(says_more) && !mutated.iter().any(is_needed) {
+        if (is_long || is_known || counts_questions) && others().any(says_more) && !mutated.iter().any(is_needed) {
             facts.remove(at);
         }
     }

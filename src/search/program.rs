@@ -53,6 +53,8 @@ pub struct Stub {
     pub name: String,
     /// A value, or a call of `raise` or `yield`.
     pub answer: Expr,
+    /// Unless this is empty, it answers only to such arguments, and an earlier stub or a double answers to the others.
+    pub given: Vec<Expr>,
     /// It is there to leave another class out, and not to contain an effect.
     pub isolates: bool,
 }

@@ -1,12 +1,15 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
-use super::invent::{is_stand_in, is_tunable, is_verified, lacks_status, looks_outside, markup, swallows_a_block};
+use super::invent::{
+    data_of, is_stand_in, is_tunable, is_verified, lacks_status, looks_at_fixed_path, looks_outside, markup,
+    swallows_a_block,
+};
 use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
 use super::moments::is_about_now;
 use super::program::{Program, RECEIVER, Stub, uncopied};
 use super::repetition::repetition;
-use super::stubs::untapped;
+use super::stubs::{Answer, untapped};
 use crate::code::{Call, Expr};
 use crate::probe::Reply;
 use crate::ruby::MethodId;
@@ -29,6 +32,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
         && !lacks_status(knowledge, program, reply)
         && !looks_outside(knowledge, program, reply)
+        && !looks_at_fixed_path(knowledge, reply)
         && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
@@ -42,8 +46,27 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(|step| repetition(step).0.call()).any(is_send)
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
+        && program.stubs.iter().all(suits_a_file)
+        && !program.steps.iter().filter_map(Expr::call).any(writes_a_symbol)
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+}
+
+/// A file gives a text or lines of it, and a question about one a flag.
+fn suits_a_file(stub: &Stub) -> bool {
+    let is_text = |value: &Expr| matches!(value, Expr::Str(_)) || data_of(value).is_some();
+    match (stub.does(), stub.name.as_str()) {
+        (Answer::Returns(value), name) if stub.is_on_files() => match &value {
+            Expr::Bool(_) => name.ends_with('?'),
+            Expr::Array(lines) => name == "readlines" && lines.iter().all(is_text),
+            _ => name.ends_with("read") && is_text(&value),
+        },
+        _ => true,
+    }
+}
+
+fn writes_a_symbol(step: &Call) -> bool {
+    step.receiver == Some(Expr::constant("File")) && step.args.iter().any(|arg| matches!(arg.value, Expr::Sym(_)))
 }
 
 fn is_send(call: &Call) -> bool {
@@ -60,7 +83,7 @@ fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, 
     let is_double = |(_, made): &(String, &Expr)| is_verified(untapped(made));
     // An input may have been changed since it was stubbed.
     let built = program.object_named(&stub.target).and_then(|it| it.call()?.receiver.as_ref());
-    !knowledge.are_kin(&knowledge.index.methods[method].owner, &built.unwrap_or(&stub.target).to_string())
+    !knowledge.shares_stubs(&knowledge.index.methods[method].owner, &built.unwrap_or(&stub.target).to_string())
         && program.object_named(&stub.target).is_none_or(|it| it.call().is_some() && !is_stand_in(it))
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))

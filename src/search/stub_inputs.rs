@@ -2,7 +2,7 @@
 
 use super::data_of;
 use super::program::Stub;
-use super::stubs::as_named;
+use super::stubs::{Answer, as_named};
 use crate::code::{Call, Expr};
 use crate::english;
 
@@ -22,6 +22,8 @@ impl Stub {
     /// Whether it gives a text, as input or a command does.
     pub fn is_reader(&self) -> bool {
         !self.isolates
+            && !self.is_on_files()
+            && !self.passes()
             && READERS.contains(&self.name.as_str())
             && !self.answer.any(&|part| matches!(part, Expr::Raw(_)))
     }
@@ -52,6 +54,7 @@ impl Stub {
     fn places(&self) -> Vec<Place> {
         match self.answer {
             _ if self.is_tuning() => vec![(Vec::new(), english::class_noun(&self.target.to_string()))],
+            _ if self.is_narrow() && matches!(self.does(), Answer::Returns(_)) => vec![Place::default()],
             _ if self.is_exiting() => vec![(Vec::new(), "exit status".into())],
             _ if self.name == crate::rails::USER && as_named(&self.answer).is_some() => {
                 vec![(vec![1], "current user".into())]

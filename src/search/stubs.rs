@@ -14,6 +14,7 @@ const DEFINED: &str = "defined?";
 /// The same for a constant that has a value, and gets another.
 const SET: &str = "=";
 const HOME: &str = "enter_home";
+const ORIGINAL: &str = "and_call_original";
 const STATUS: &str = "$?";
 
 /// What a stub does when it is called.
@@ -28,6 +29,8 @@ pub enum Answer {
     Yields(Vec<Expr>, Option<Expr>),
     /// Returns the size of its argument, as `write` does.
     Measures,
+    /// Does what the real method does, beside a stub that is for some arguments.
+    Passes,
 }
 
 impl Answer {
@@ -47,6 +50,7 @@ impl Answer {
                 _ => Self::Returns(answer.clone()),
             },
             _ if *answer == measuring() => Self::Measures,
+            Expr::Call(call) if call.name == ORIGINAL => Self::Passes,
             Expr::Raw(source) => {
                 let raised = source.strip_prefix("raise ").or_else(|| source.strip_prefix("raise(")?.strip_suffix(')'));
                 raised.map_or_else(|| Self::Returns(answer.clone()), |error| Self::Raises(Expr::Raw(error.into())))
@@ -67,7 +71,26 @@ impl Stub {
     }
 
     pub fn new(target: Expr, name: &str, answer: Expr) -> Self {
-        Self { target, name: name.to_owned(), answer, isolates: false }
+        Self { target, name: name.to_owned(), answer, given: Vec::new(), isolates: false }
+    }
+
+    pub fn passing(target: Expr, name: &str) -> Self {
+        Self::new(target, name, Expr::function(ORIGINAL, []))
+    }
+
+    pub fn passes(&self) -> bool {
+        matches!(self.does(), Answer::Passes)
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        !self.given.is_empty()
+    }
+
+    /// Whether the statement is that of a narrow stub.
+    pub fn is_narrowed_by(statement: &Expr) -> bool {
+        let message = statement.call().and_then(|call| call.args.first()).map(|arg| &arg.value);
+        let chain = std::iter::successors(message.and_then(Expr::call), |call| call.receiver.as_ref()?.call());
+        chain.into_iter().any(|call| call.name == "with")
     }
 
     /// Its answer gets a `let`, and is an input like any other.
@@ -145,12 +168,21 @@ impl Stub {
     pub fn is_general(&self) -> bool {
         let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
         let is_own = is_own || super::platform_of(self).is_some() || self.hides() || self.is_tuning();
+        let is_own = is_own || self.is_narrow();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
     }
 
-    /// The program's stub of the same method.
+    /// Whether it says what the machine has at one path.
+    pub fn is_on_files(&self) -> bool {
+        self.is_narrow() && ["File", "Dir"].iter().any(|class| self.target == Expr::constant(class))
+    }
+
+    /// The program's stub of the same method, for the same arguments.
     pub fn twin_in<'a>(&self, program: &'a Program) -> Option<&'a Stub> {
-        program.stubs.iter().find(|other| other.target == self.target && other.name == self.name)
+        program
+            .stubs
+            .iter()
+            .find(|other| (&other.target, &other.name, &other.given) == (&self.target, &self.name, &self.given))
     }
 
     pub fn does(&self) -> Answer {
@@ -171,7 +203,9 @@ impl Stub {
             return Expr::function("stub_const", [Expr::str(path), self.answer.clone()]);
         }
         let message = Expr::function("receive", [Expr::sym(&self.name)]);
+        let message = if self.is_narrow() { message.send("with", self.given.clone()) } else { message };
         let message = match self.does() {
+            Answer::Passes => message.send(ORIGINAL, []),
             Answer::Returns(Expr::Nil) => message,
             Answer::Returns(value) => message.send("and_return", [value]),
             Answer::InTurn(first, rest) => message.send("and_return", [first, rest]),

@@ -72,8 +72,9 @@ fn put_common_stubs_first(bindings: &mut [Bindings]) {
     for own in bindings {
         let stubs = own.before.iter().take_while(|line| super::common::is_stub(line)).count();
         let is_constant = |line: &Expr| line.call().is_some_and(|call| call.name == "stub_const");
-        // A stub may read a constant, or be of one.
-        let rank = |line: &Expr| (!is_constant(line), common.iter().position(|it| it == line).unwrap_or(usize::MAX));
+        let place = |line: &Expr| common.iter().position(|it| it == line).unwrap_or(usize::MAX);
+        // A stub may read a constant, or be of one. One for all arguments hides a narrow one that comes before it.
+        let rank = |line: &Expr| (!is_constant(line), Stub::is_narrowed_by(line), place(line));
         own.before[..stubs].sort_by_key(rank);
     }
 }

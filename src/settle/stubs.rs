@@ -55,12 +55,20 @@ pub fn clause(stub: &Stub) -> String {
     }
     if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
         let value = if stub.is_tuning() { noun(&stub.answer) } else { "in a new folder".into() };
-        return format!("{} {value}", super::differences::is(&english::class_noun(path)));
+        let flag = if matches!(stub.answer, Expr::Bool(_)) && english::is_plural(&english::class_noun(path)) {
+            " flag"
+        } else {
+            ""
+        };
+        return format!("{} {value}", super::differences::is(&format!("{}{flag}", english::class_noun(path))));
     }
     if let Some(path) = stub.constant() {
         return format!("{path} is {}defined", if stub.hides() { "not " } else { "" });
     }
     let name = Some(english::words(&stub.name)).filter(|words| !words.is_empty()).unwrap_or("the command".into());
+    if stub.is_narrow() {
+        return narrow_clause(stub, &name);
+    }
     if let [(words, answer)] = &stub.inputs()[..]
         && stub.isolates
     {
@@ -88,8 +96,28 @@ pub fn clause(stub: &Stub) -> String {
             let values: Vec<String> = values.iter().map(by_answers).collect();
             format!("{name} yields {}", english::list(&values, "and")).trim_end().to_owned()
         }
-        (Answer::Yields(..) | Answer::Measures, _) => format!("{} succeeds", action(stub, &name)),
+        (Answer::Yields(..) | Answer::Measures | Answer::Passes, _) => format!("{} succeeds", action(stub, &name)),
     })
+}
+
+/// "get returns "on" for "campaign"", or what is at a path.
+fn narrow_clause(stub: &Stub, name: &str) -> String {
+    let keys: Vec<String> = stub.given.iter().filter(|key| key.is_scalar()).map(noun).collect();
+    let keys = english::list(&keys, "and");
+    match (stub.does(), name) {
+        (Answer::Returns(value), _) if !stub.is_on_files() => {
+            format!("{name} returns {} for {keys}", by_answers(&value))
+        }
+        (Answer::Returns(Expr::Bool(true)), "exist" | "file" | "directory") => format!("{keys} exists"),
+        (Answer::Returns(Expr::Bool(flag)), "readable" | "executable") => {
+            format!("{keys} is {}{name}", if flag { "" } else { "not " })
+        }
+        (Answer::Returns(Expr::Bool(false)), "exist" | "file" | "directory") | (Answer::Raises(_), _) => {
+            format!("{keys} does not exist")
+        }
+        (Answer::Returns(flag @ Expr::Bool(_)), _) => format!("{name} returns {flag} for {keys}"),
+        _ => format!("{keys} holds {}", noun(&as_line(&stub.answer).unwrap_or(stub.answer.clone()))),
+    }
 }
 
 /// Two pages go by the field in which they differ.

@@ -251,3 +251,26 @@ end
     let (_, spec) = specified("alarm", source);
     assert!(spec.contains("eq(:rung)") && !spec.contains("twice"), "{spec}");
 }
+
+#[test]
+fn a_collaborator_answers_apart_for_each_thing_that_it_is_asked_about() {
+    let source = "class Checkout
+  def initialize(flags) = @flags = flags
+
+  def button
+    return 'Buy now' if @flags.enabled?(:one_click)
+
+    @flags.enabled?(:wallet) ? 'Pay with wallet' : 'Checkout'
+  end
+
+  def access(user)
+    return :hidden unless user.can?(:read)
+
+    user.can?(:edit) ? :editable : :read_only
+  end
+end
+";
+    let spec = specified("checkout", source).1;
+    assert_holds(&spec, &["but wallet is not enabled", "receive(:enabled?).with(:wallet)", "receive(:can?).with("]);
+    assert!(!spec.contains("twice"), "{spec}");
+}

@@ -83,7 +83,9 @@ end
 
 #[test]
 fn a_collaborator_that_no_set_up_satisfies_is_doubled_with_all_its_answers() {
-    let source = r##"class Outcome
+    let source = r##"require 'digest'
+
+class Outcome
   attr_reader :code, :data
 
   def initialize(code, data = nil)
@@ -99,17 +101,13 @@ class Server
     @name = name
   end
 
-  def up? = File.exist?("/var/run/#{@name}.pid")
+  def up? = has?('pid')
+  def version = has?('version') ? Outcome.new(0, @name) : Outcome.new(1)
+  def backup = has?('backup') ? Outcome.new(0, @name) : Outcome.new(2)
 
-  def version
-    path = "/opt/#{@name}/VERSION"
-    File.exist?(path) ? Outcome.new(0, File.read(path)) : Outcome.new(1)
-  end
+  private
 
-  def backup
-    path = "/opt/#{@name}/backup"
-    File.exist?(path) ? Outcome.new(0, path) : Outcome.new(2)
-  end
+  def has?(part) = Digest::SHA1.hexdigest("#{@name}/#{part}").count('0') > 30
 end
 
 class Deploy
@@ -128,4 +126,20 @@ end
     let spec = partly_specified("deploy", source);
     assert_holds(&spec, &["eq(:deployed)", "eq(:current)", "eq(:unknown)", "eq(:unsafe)"]);
     assert_holds(&spec, &["backup: instance_double(Outcome, ok?: false)", "when the real Server is used", "eq(:down)"]);
+}
+
+#[test]
+fn a_modules_own_method_is_stubbed_though_the_class_includes_the_module() {
+    let source = r#"module Shell
+  def self.run(command) = `#{command}`
+  def prompt = '$'
+end
+
+class Probe
+  include Shell
+
+  def state(name) = Shell.run(name).empty? ? :absent : :present
+end
+"#;
+    assert_holds(&partly_specified("probe", source), &["allow(Shell).to receive(:run)", "eq(:present)"]);
 }

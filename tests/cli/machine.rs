@@ -157,3 +157,60 @@ fn an_order_that_comes_from_hashes_is_not_pinned() {
     assert_eq!(spec.matches("describe '.pair").count(), 24, "{spec}");
     assert!((0..24).all(|at| !spec.contains(&format!("a{at}b")) && !spec.contains(&format!("b{at}a"))), "{spec}");
 }
+
+#[test]
+fn what_the_machine_has_at_a_fixed_path_is_stated_by_a_stub() {
+    let source = "module Host
+  def self.family
+    return :unix if File.exist?('/etc/passwd')
+
+    File.exist?('/etc/redhat-release') ? :redhat : :unknown
+  end
+
+  def self.title
+    File.read('/etc/hostname').strip.upcase
+  rescue Errno::ENOENT
+    'localhost'
+  end
+end
+";
+    let spec = specified("host", source).1;
+    assert_holds(&spec, &["receive(:exist?).and_call_original", r#"when "/etc/passwd" exists"#]);
+    assert_holds(&spec, &["with('/etc/passwd').and_return(true)", "with('/etc/passwd').and_return(false)"]);
+    assert_holds(&spec, &["with('/etc/hostname').and_raise(Errno::ENOENT)", "with('/etc/hostname').and_return("]);
+}
+
+#[test]
+fn a_constant_that_tells_the_platform_is_stubbed_both_ways() {
+    let source = "class Login
+  WINDOWS = RbConfig::CONFIG['host_os'] =~ /mswin|mingw/
+  def file_name = WINDOWS ? '_login' : '.login'
+end
+";
+    let spec = specified("login", source).1;
+    assert_holds(&spec, &["stub_const('Login::WINDOWS', true)", "stub_const('Login::WINDOWS', false)", "eq('_login')"]);
+    assert_holds(&spec, &["when windows flag is true", "when windows flag is false"]);
+}
+
+#[test]
+fn a_question_about_a_path_that_is_put_together_gets_both_contexts() {
+    let source = r#"class Service
+  def state(name) = File.exist?("/var/run/#{name}.pid") ? :up : :down
+end
+"#;
+    assert_holds(&specified("service", source).1, &["when file exists", "when file does not exist"]);
+}
+
+#[test]
+fn the_file_of_the_caller_is_not_looked_for_in_a_temporary_folder() {
+    let source = "class Notice
+  def place
+    file = caller(1, 1).first.split(':').first
+    File.readable?(file) ? File.readlines(file).first : 'nowhere'
+  end
+
+  def title = 'notice'
+end
+";
+    assert!(!partly_specified("notice", source).contains("nowhere"));
+}

@@ -3,6 +3,7 @@
 mod comparison;
 mod equality;
 mod membership;
+mod platform;
 mod predicate;
 mod presence;
 mod quantity;
@@ -16,13 +17,14 @@ use super::terms::{Scope, Term};
 use crate::metadata::CharacteristicKind;
 use crate::ruby::{Kind, Node};
 
-const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 9] = [
+const KINDS: [fn(&Scope, &Node) -> Option<Claim>; 10] = [
     comparison::claim,
     equality::claim,
     membership::claim,
     text::claim,
     types::claim,
     quantity::claim,
+    platform::claim,
     presence::claim,
     state::claim,
     predicate::claim,

@@ -5,7 +5,7 @@ use crate::analyze::models;
 use crate::analyze::terms::{Scope, Term};
 use crate::english::{self, words};
 use crate::metadata::CharacteristicKind;
-use crate::ruby::Node;
+use crate::ruby::{Call, Kind, Node};
 
 const VERBS: &str = "exist match include contain allow accept need require support use want expect belong overlap own \
     permit respond cover show raise skip ignore suppress handle exceed depend differ look send take keep";
@@ -16,8 +16,12 @@ const ADJECTIVE_ENDINGS: [&str; 16] =
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     let call = atom.call().filter(|call| call.name.ends_with('?') && call.block.is_none())?;
-    let objects: Vec<String> = call.args.iter().map(|argument| scope.operand(argument)).collect::<Option<_>>()?;
     let name = words(&call.name);
+    if let Some((subject, name)) = about_its_argument(scope, call, &name) {
+        let service = models::service_called(scope.index, scope.method, call);
+        return Some(worded(Term { service, ..Term::named(subject) }, name, ""));
+    }
+    let objects: Vec<String> = call.args.iter().map(|argument| scope.operand(argument)).collect::<Option<_>>()?;
     let is_own_class =
         |receiver: &Node| receiver.call().is_some_and(|inner| inner.name == "class" && inner.is_on_self());
     let is_function = call.is_on_self()
@@ -38,6 +42,21 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     };
     let service = subject.service.clone().or_else(|| models::service_called(scope.index, scope.method, call));
     Some(worded(Term { service, ..subject }, &name, &english::list(objects, "and")))
+}
+
+/// `flags.enabled?(:wallet)` is "wallet is enabled", and a question to `File` is about the path.
+fn about_its_argument<'n>(scope: &Scope, call: &Call, name: &'n str) -> Option<(String, &'n str)> {
+    let [argument] = &call.args[..] else { return None };
+    let class = call.receiver.as_ref().and_then(Node::constant);
+    let is_path = matches!(class, Some("File" | "Dir"));
+    match (&scope.resolved(argument).kind, name.rsplit(' ').next()?) {
+        (Kind::Str(_), _) if is_path => Some((scope.literal(argument)?, name)),
+        (_, "exist") if is_path && scope.operand(argument).is_none() => {
+            Some((if class == Some("Dir") { "folder" } else { "file" }.into(), name))
+        }
+        (Kind::Sym(_) | Kind::Str(_), state @ ("enabled" | "disabled")) => Some((scope.literal(argument)?, state)),
+        _ => None,
+    }
 }
 
 pub fn worded(subject: Term, name: &str, object: &str) -> Claim {

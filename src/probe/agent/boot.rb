@@ -4,7 +4,8 @@ module WhenwithAgent
   # The part of `Server` that loads the project, and tells what that showed.
   module Boot
     # Those that need Ruby's libraries, of which the bundle must first choose the versions.
-    PARTS = %w[file_access checkpoints guards input folder hearing stage mocks keys method_lists imprint].freeze
+    PARTS = %w[file_access checkpoints guards input folder hearing narrow_stubs stage mocks keys method_lists
+               imprint].freeze
 
     private
 
@@ -87,10 +88,13 @@ module WhenwithAgent
       Facts.new(@project).to_h.merge(places: places, tuned: tuned, kept_variables: KeptVariables.all, **scratch)
     end
 
-    # The constants that come from the environment, each with what it is where no variable is set.
+    # The constants that come from the environment or the platform, each with what it is where no variable is set.
     def tuned
-      loaded = @settings[:tuned].select { |name| Reflect.loaded?(name) }
-      loaded.map { |name| [name, Values.new(8).describe(Reflect.loaded(name))] }
+      (@settings[:tuned] | @settings[:flags]).select { |name| Reflect.loaded?(name) }.map do |name|
+        value = Reflect.loaded(name)
+        value = value ? true : false if @settings[:flags].include?(name)
+        [name, Values.new(8).describe(value)]
+      end
     end
 
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.

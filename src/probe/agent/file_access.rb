@@ -8,7 +8,7 @@ module WhenwithAgent
     EXISTS = FileTest.method(:exist?)
     WRITING = File::WRONLY | File::RDWR | File::CREAT
     # A project's folders that one checkout has and the next has not, and the source of a program, which a spec has.
-    PASSING = %r{\A(tmp|log|coverage)(/|\z)|\A\(eval}.freeze
+    PASSING = %r{\A(tmp|log|coverage)(/|\z)|(\A|/)\(eval}.freeze
 
     def initialize(project)
       @project = project
@@ -25,7 +25,7 @@ module WhenwithAgent
       path = path_of(argument)
       return if !ask(owner, name, argument) || Guards.owned?(path)
 
-      Guards.note('host') if SECRET_FILE.match?(path) || !(path.start_with?("#{@project.root}/") || bundled?(path))
+      Guards.note('host') if SECRET_FILE.match?(path) || outside?(path)
     end
 
     def opening(owner, name, arguments)
@@ -41,6 +41,7 @@ module WhenwithAgent
     def ask(owner, name, argument)
       path = path_of(argument) or return
       Guards.note('host') if PASSING.match?(path.delete_prefix("#{@project.root}/").b)
+      Guards.note_look(owner, name, path) if outside?(path)
       EXISTS.call(path) || missing(owner, name, argument, path)
     end
 
@@ -82,6 +83,10 @@ module WhenwithAgent
       File.absolute_path(argument) if String === argument || (Kernel === argument && argument.respond_to?(:to_path))
     rescue ArgumentError
       nil
+    end
+
+    def outside?(path)
+      !(path.start_with?("#{@project.root}/") || Guards.owned?(path) || bundled?(path))
     end
 
     def bundled?(path)

@@ -25,11 +25,8 @@ module WhenwithAgent
       end
 
       def arm
-        @effects = []
-        @notes = []
-        @paths = []
+        @effects, @notes, @paths, @looks, @fresh = Array.new(5) { [] }
         @owned ||= []
-        @fresh = []
         @kept = nil
         @armed = true
       end
@@ -50,7 +47,7 @@ module WhenwithAgent
 
       def records
         Input.check
-        { effects: @effects, notes: @notes, paths: @paths }
+        { effects: @effects, notes: @notes, paths: @paths, looks: @looks }
       end
 
       def armed?
@@ -63,6 +60,11 @@ module WhenwithAgent
 
       def note_path(use, path)
         @paths |= [[use, path]] if @paths.size < MAX_PATHS
+      end
+
+      # At an absolute path, which another machine may have and need not have.
+      def note_look(*look)
+        @looks |= [look] if @looks.size < MAX_PATHS
       end
 
       # A path that `Dir.mktmpdir` or `Tempfile` has just chosen, which no one else can be using.
@@ -85,12 +87,12 @@ module WhenwithAgent
 
       # Gives nil if the block tries an effect or is the first to read the machine, and keeps no record of that.
       def aside
-        before = [@effects, @paths, @notes]
-        yield.then { |result| result if @effects == before.first && readings_since(before.last).empty? }
+        before = [@effects, @looks, @paths, @notes]
+        yield.then { |result| result if before.first(2) == [@effects, @looks] && readings_since(before.last).empty? }
       rescue Blocked
         nil
       ensure
-        @effects, @paths = before
+        @effects, @looks, @paths = before
         @notes -= readings_since(before.last) unless @notes.equal?(before.last)
       end
 

@@ -3,6 +3,8 @@
 module WhenwithAgent
   # The part of a run that tells the search what it could use again: objects, states and texts.
   module Learning
+    MOST_QUESTIONS = 12
+
     private
 
     def note_before
@@ -43,9 +45,17 @@ module WhenwithAgent
 
     def note_lessons
       @reply.update(text: Parts.text(@result), audience: @tools.parts.audience(STAGE.block_self, STAGE.yields.first))
-      @reply.update(stored: stored, offers: @offers.after(@result))
+      @reply.update(stored: stored, offers: @offers.after(@result), questions: questions)
       state = receiver_state
       @reply.update(state: state, held: @tools.parts.of(@watched['receiver'], true)) unless state == @state
+    end
+
+    # The messages to doubles and stubs, each with those of its arguments that tell it from its like.
+    def questions
+      STAGE.messages.first(MOST_QUESTIONS).filter_map do |to, name, arguments|
+        keys = arguments.map { |it| Values.scalar?(it) ? Values.new(1).describe(it) : Values::UNKNOWN }
+        name_of(to)&.then { |receiver| [receiver, name, keys] } if keys.any?
+      end
     end
 
     # What the call left in a stream or in a file.

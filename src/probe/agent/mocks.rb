@@ -69,31 +69,47 @@ module WhenwithAgent
     end
 
     # What `receive` gives.
-    Message = Struct.new(:name, :answer) do
+    Message = Struct.new(:name, :answer, :arguments) do
+      def with(*arguments)
+        Message.new(name, answer, arguments)
+      end
+
+      def and_call_original
+        Message.new(name)
+      end
+
       def and_return(*values)
-        Message.new(name, proc { |&block| answer.call(&block).then { values.size > 1 ? values.shift : values.first } })
+        answering { |&block| answer.call(&block).then { values.size > 1 ? values.shift : values.first } }
       end
 
       def and_invoke(*answers)
-        Message.new(name, proc { (answers.size > 1 ? answers.shift : answers.first).call })
+        answering { (answers.size > 1 ? answers.shift : answers.first).call }
       end
 
       def and_raise(*error)
         STAGE.planted << error.first
-        Message.new(name, proc { raise(*error) })
+        answering { raise(*error) }
       end
 
       # RSpec wants a block that takes just so many values.
       def and_yield(*values)
         fits = ->(block) { block && (block.parameters.size == values.size || block.parameters.assoc(:rest)) }
-        Message.new(name, proc { |&block| fits.call(block) ? block.call(*values) : raise(Guards::Blocked) })
+        answering { |&block| fits.call(block) ? block.call(*values) : raise(Guards::Blocked) }
+      end
+
+      private
+
+      def answering(&answer)
+        Message.new(name, answer, arguments)
       end
     end
 
     # What `allow` gives.
     Allowance = Struct.new(:target) do
       def to(message)
-        STAGE.stub(target, message.name, &message.answer)
+        return STAGE.stub_narrowly(target, message) if message.arguments
+
+        message.answer ? STAGE.stub(target, message.name, &message.answer) : STAGE.keep_original(target, message.name)
       end
     end
   end

@@ -5,6 +5,7 @@ module WhenwithAgent
   class Stage
     include Folder::Staging
     include Hearing
+    include NarrowStubs
 
     class << self
       attr_accessor :stubbing
@@ -21,6 +22,7 @@ module WhenwithAgent
       forget_messages
       @yields = []
       @planted = []
+      @originals = []
       @stubs = {}.compare_by_identity
       @folder = @block_self = nil
     end

@@ -170,6 +170,7 @@ impl Hunt {
                 self.pending.push_back(answer)
             }
         });
+        self.answer_apart(knowledge, open, program, reply);
         self.pending.truncate(MAX_PENDING);
         if reply.error.as_ref().is_none_or(|error| error.deliberate) {
             let inner = reply

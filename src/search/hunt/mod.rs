@@ -11,6 +11,7 @@ mod keeping;
 mod lessons;
 mod nudging;
 mod proposals;
+mod questioning;
 mod stalls;
 mod thrift;
 mod troubles;
@@ -96,6 +97,7 @@ pub struct Hunt {
     last_phase: Option<usize>,
     clues: clues::Clues,
     nudges: nudging::Nudges,
+    questions: questioning::Questions,
     guesses: usize,
     /// How many programs have been aimed at each feature.
     aims: BTreeMap<Feature, usize>,
@@ -142,6 +144,7 @@ impl Hunt {
             last_phase: None,
             clues: clues::Clues::default(),
             nudges: nudging::Nudges::default(),
+            questions: questioning::Questions::default(),
             guesses: 0,
             aims: BTreeMap::new(),
             isolated: BTreeMap::new(),

@@ -19,13 +19,13 @@ impl<'a> Inventor<'a> {
     /// Programs without the collaborator that the error came from, or that gave the value which caused it.
     pub fn isolated_from(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
         let knowledge = self.knowledge;
-        let owner = |at: usize| {
+        let method = |at: usize| {
             let (file, line, _) = error.trail.get(at)?;
-            Some(knowledge.index.methods[knowledge.method_at(Some((*file, *line)))?].owner.as_str())
+            Some(&knowledge.index.methods[knowledge.method_at(Some((*file, *line)))?])
         };
-        let last = (0..error.trail.len()).rfind(|at| owner(*at).is_some_and(|it| self.is_kin(program, it)));
+        let last = (0..error.trail.len()).rfind(|at| method(*at).is_some_and(|it| self.is_described(program, it)));
         let Some(last) = last else {
-            return owner(0).map(|class| self.doubling(program, |it| it.name == class, None)).unwrap_or_default();
+            return method(0).map(|of| self.doubling(program, |it| it.name == of.owner, None)).unwrap_or_default();
         };
         let (file, line, callee) = &error.trail[last];
         let callee = callee.as_deref().map(|name| if name == "initialize" { "new" } else { name });
@@ -40,7 +40,7 @@ impl<'a> Inventor<'a> {
     /// Programs without each of the other classes that the methods in focus belong to.
     pub fn isolated_from_each(&mut self, program: &Program) -> Vec<Program> {
         let index = self.knowledge.index;
-        let others = self.focus.iter().map(|id| &index.methods[*id]).filter(|it| !self.is_kin(program, &it.owner));
+        let others = self.focus.iter().map(|id| &index.methods[*id]).filter(|it| !self.is_described(program, it));
         let others: Vec<&MethodDef> = others.collect();
         let leads_there = |(from, call): &&(&MethodDef, &Call)| {
             let class = call.receiver.as_ref().and_then(|it| index.resolve(it.constant()?, &from.nesting));
@@ -83,10 +83,17 @@ impl<'a> Inventor<'a> {
             })
     }
 
+    /// Whether it is a method of the described class or of its kin. A mixin's own methods are neither.
+    fn is_described(&self, program: &Program, method: &MethodDef) -> bool {
+        self.is_kin(program, &method.owner) && !(method.on_class && self.is_collaborator(program, &method.owner))
+    }
+
     /// Whether it is a class of the project that a spec may stub or double.
     pub(super) fn is_collaborator(&self, program: &Program, class: &str) -> bool {
-        let facts = self.knowledge.classes.get(class).filter(|it| it.own && !self.is_kin(program, class));
-        facts.is_some_and(|it| !it.ancestors.iter().any(|it| it == "Exception"))
+        self.knowledge.classes.get(class).filter(|it| it.own).is_some_and(|it| match it.module {
+            true => !self.knowledge.shares_stubs(&self.target().owner, class),
+            false => !self.is_kin(program, class) && !it.ancestors.iter().any(|it| it == "Exception"),
+        })
     }
 
     /// The earlier names are the likelier.
@@ -117,7 +124,7 @@ impl<'a> Inventor<'a> {
         let class = program.receiver.as_ref().and_then(|receiver| self.pool.class_of(receiver));
         let mut ids = self.builders(class.as_ref().unwrap_or(&self.target().owner));
         ids.extend(&self.focus);
-        for from in ids.into_iter().map(|id| &index.methods[id]).filter(|it| self.is_kin(program, &it.owner)) {
+        for from in ids.into_iter().map(|id| &index.methods[id]).filter(|it| self.is_described(program, it)) {
             from.body().into_iter().for_each(|body| {
                 body.walk(&mut |node| calls.extend(node.call().filter(|it| !it.is_on_self()).map(|it| (from, it))))
             });

@@ -48,7 +48,8 @@ mod wear;
 pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
 pub use effects::{
-    file_state, is_on_socket, is_tunable, lacks_status, looks_outside, platform_of, with_effects_contained,
+    file_state, is_on_socket, is_tunable, lacks_status, looks_at_fixed_path, looks_outside, platform_of,
+    with_effects_contained,
 };
 pub use encodings::decoded;
 pub use hosts::class_in;

@@ -4,6 +4,7 @@ use super::Inventor;
 use super::isolation::has_room;
 use super::stand_ins::{answers_of, verified};
 use crate::code::Expr;
+use crate::english;
 use crate::probe::ClassFacts;
 use crate::ruby::{Kind, Node};
 use crate::search::program::{Program, Stub, collaborators};
@@ -64,7 +65,9 @@ impl Inventor<'_> {
         let is_own = |class: &&str| self.knowledge.classes.get(class).is_some_and(|it| it.own && !it.module);
         let (seen, sent) = (self.pool.answers(self.knowledge, class, on_class, name), self.sent_to_answer(name));
         let suits = |class: &&ClassFacts| !sent.is_empty() && sent.iter().all(|name| class.responds_to(name));
-        let likeliest = self.knowledge.facts.classes.iter().filter(suits).min_by_key(|it| (it.own, it.methods.len()));
+        let is_named = |class: &str| class.split("::").any(|part| english::snake_case(part) == name);
+        let fitting = self.knowledge.facts.classes.iter().filter(suits);
+        let likeliest = fitting.min_by_key(|it| (it.own, !is_named(&it.name), it.methods.len()));
         seen.into_iter().chain(likeliest.map(|it| it.name.as_str())).find(is_own).map(str::to_owned)
     }
 

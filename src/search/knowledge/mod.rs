@@ -228,6 +228,14 @@ impl<'a> Knowledge<'a> {
         one == other || is_below(one, other) || is_below(other, one)
     }
 
+    /// Whether a stub of `other` could replace a method that `class` has. A mixin's own methods stay with the mixin.
+    pub fn shares_stubs(&self, class: &str, other: &str) -> bool {
+        match self.classes.get(other).filter(|it| it.module) {
+            Some(mixin) => mixin.ancestors.iter().any(|name| name == class),
+            None => self.are_kin(class, other),
+        }
+    }
+
     pub fn block_result(&self, method: MethodId) -> Arc<Shape> {
         self.shape(&[self.flow.block_results[method]])
     }

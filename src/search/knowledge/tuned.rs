@@ -1,4 +1,4 @@
-//! The constants that come from the environment, and the methods that name them.
+//! The constants that come from the environment or the platform, and the methods that name them.
 
 use crate::code::Expr;
 use crate::probe::Facts;

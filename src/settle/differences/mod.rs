@@ -146,7 +146,11 @@ impl Wording<'_> {
             .env
             .iter()
             .for_each(|env| self.value("ENV", env, usual.env.as_ref().or(Some(&Expr::Hash(Vec::new()))), false));
-        program.stubs.iter().filter(|stub| !usual.stubs.contains(stub)).for_each(|it| self.stub(it, it.twin_in(usual)));
+        program
+            .stubs
+            .iter()
+            .filter(|stub| !usual.stubs.contains(stub) && !stub.passes())
+            .for_each(|it| self.stub(it, it.twin_in(usual)));
         self.absences
             .extend(usual.stubs.iter().filter(|stub| !program.stubs.contains(stub)).filter_map(stubs::absence));
     }

@@ -5,6 +5,7 @@ mod clients;
 mod completing;
 mod file_states;
 mod files;
+mod fixed_paths;
 mod gateways;
 mod http;
 mod libraries;
@@ -18,6 +19,7 @@ mod tuning;
 
 pub use clients::is_on_socket;
 pub use file_states::file_state;
+pub use fixed_paths::looks_at_fixed_path;
 pub use places::looks_outside;
 pub use platforms::platform_of;
 pub use statuses::lacks_status;
@@ -110,12 +112,15 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
         return Vec::from_iter(program.with_stub(Stub::exiting(0)));
     }
     let needs_env = reply.noted("env") && program.env.is_none();
-    if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() {
+    if !needs_env && reply.effects.is_empty() && reply.paths.is_empty() && reply.looks.is_empty() {
         return completing::with_what_was_missed(knowledge, program, reply).unwrap_or_default();
     }
     let callers = Callers::entered(knowledge, reply);
     let mut contained =
         if needs_env { with_environment(&callers, program) } else { files::moved(&callers, program, reply) };
+    if contained.is_empty() {
+        contained = fixed_paths::stubbing(&callers, program, reply);
+    }
     if reply.effects.is_empty() && knowledge.facts.rails.is_none() {
         contained.extend(completing::with_what_was_missed(knowledge, program, reply).unwrap_or_default());
     }
@@ -301,6 +306,9 @@ impl Inventor<'_> {
                 shape => shape,
             };
             return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
+        }
+        if stub.is_narrow() || stub.passes() {
+            return;
         }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };
         let answers = callers.answers(&stub.target.to_string(), &stub.name);

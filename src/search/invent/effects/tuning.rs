@@ -1,4 +1,4 @@
-//! Constants that come from `ENV` while the code loads. No stub of `ENV` reaches them, so they are stubbed themselves.
+//! Constants that come from `ENV` or the platform while the code loads. No stub of those reaches them, so they get their own.
 
 use super::Callers;
 use crate::code::Expr;
