@@ -1,5 +1,6 @@
 //! Reads what each method branches on. It executes nothing.
 
+mod commands;
 mod conditions;
 mod decisions;
 mod locals;

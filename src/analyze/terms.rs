@@ -128,6 +128,7 @@ impl<'a> Scope<'a> {
                 None => name.starts_with('@').then(|| self.reader(name)),
             },
             Kind::SelfRef => Some(self.itself()),
+            Kind::Other(_) => super::commands::output_of(self, node.bare()),
             Kind::Assign { target, value, operator } if operator.is_empty() => {
                 self.assigned(target.variable().unwrap_or_default(), value)
             }

@@ -52,7 +52,7 @@ impl Examiner<'_, '_> {
                     && reply.messages.iter().all(|it| it.0.as_ref() != Some(to) || it.1 != *name)
             };
             (is_telling && !name.ends_with('?') && takes(program, to, name) && reply.is_none_or(is_unsent))
-                .then(|| Fact::Sends { to: to.clone(), name: name.clone(), args: Vec::new(), times: 0 })
+                .then(|| Fact::Sends { to: to.clone(), name: name.clone(), args: Vec::new(), times: 0, turn: None })
         })
     }
 

@@ -62,7 +62,7 @@ pub use program::{
 pub use rails::finish;
 pub use repetition::{repeating, repetition};
 pub use steady::part_of;
-pub use stubs::{Answer, as_named, untapped};
+pub use stubs::{Answer, OTHER, as_named, untapped};
 
 use crate::goals::{GoalId, Role};
 use crate::metadata;

@@ -3,12 +3,15 @@
 use super::steady;
 use crate::code::Expr;
 use crate::probe::{Raised, Reading, Reply, Value};
+use itertools::Itertools;
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// In letters, and in characters.
 const MIN_OPENING: usize = 4;
 const MAX_OPENING: usize = 60;
+/// More calls of one method are counted.
+const MOST_TURNS: usize = 3;
 
 /// Text that holds an address, a temporary path or the wording of an accident, or that reads as a placeholder.
 /// The code may have changed the case of the first two.
@@ -50,7 +53,17 @@ pub enum Fact {
         name: String,
         args: Vec<Value>,
         times: usize,
+        /// Where each of those times has a fact of its own.
+        turn: Option<Turn>,
     },
+}
+
+/// One of a few calls of one method that differ in an argument.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    pub number: usize,
+    /// The position of that argument.
+    pub key: usize,
 }
 
 pub fn is_unstable(text: &str) -> bool {
@@ -120,17 +133,39 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
     if let Value::Array(calls) = single(&first.yields, &second.yields) {
         facts.extend((!calls.is_empty()).then_some(Fact::Yields(calls)));
     }
-    for (at, ((to, name, args), (_, _, others))) in first.messages.iter().zip(&second.messages).enumerate() {
-        let alike = |other: &&(Option<String>, String, Vec<Value>)| (&other.0, &other.1) == (to, name);
-        let [times, again] = [first, second].map(|reply| reply.messages.iter().filter(alike).count());
-        let is_first = !first.messages[..at].iter().any(|other| alike(&other));
-        if let Some(to) = to.clone().filter(|_| is_first && times == again) {
-            let agreed = |(a, b): (&Value, &Value)| if names_an_agent(a) { Value::Unknown } else { agreed(a, b) };
-            let args = args.iter().zip(others).map(agreed).collect();
-            facts.push(Fact::Sends { to, name: name.clone(), args, times });
+    facts.extend(sent(first, second, &agreed));
+    facts
+}
+
+fn sent(first: &Reply, second: &Reply, agreed: &dyn Fn(&Value, &Value) -> Value) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for (to, name) in first.messages.iter().filter_map(|(to, name, _)| Some((to.as_ref()?, name))).unique() {
+        let [calls, again] = [first, second].map(|reply| {
+            let alike = reply.messages.iter().filter(|it| it.0.as_ref() == Some(to) && it.1 == *name);
+            alike.map(|(.., args)| args).collect_vec()
+        });
+        if calls.len() != again.len() {
+            continue;
+        }
+        let agreed = |(a, b): (&Value, &Value)| if names_an_agent(a) { Value::Unknown } else { agreed(a, b) };
+        let calls = calls.iter().zip(again).map(|(own, other)| own.iter().zip(other).map(agreed).collect_vec());
+        let calls: Vec<Vec<Value>> = calls.collect();
+        let (times, key) = (calls.len(), key_of(&calls));
+        for (number, args) in calls.into_iter().enumerate().take(if key.is_some() { times } else { 1 }) {
+            let turn = key.map(|key| Turn { number, key });
+            facts.push(Fact::Sends { to: to.clone(), name: name.clone(), args, times, turn });
         }
     }
     facts
+}
+
+/// The first position at which each of a few calls has a literal of its own.
+fn key_of(calls: &[Vec<Value>]) -> Option<usize> {
+    let tells = |at: &usize| {
+        let keys: Option<Vec<Expr>> = calls.iter().map(|args| args.get(*at)?.literal()).collect();
+        keys.is_some_and(|keys| keys.iter().map(|key| key.number().map_or(key.clone(), Expr::float)).all_unique())
+    };
+    (0..calls.first()?.len()).find(tells).filter(|_| (2..=MOST_TURNS).contains(&calls.len()))
 }
 
 /// The headers of a request hold the version of the library that made it.
@@ -327,9 +362,9 @@ impl Fact {
                 after(on, reader).is_none_or(|seen| seen.literal().as_ref() == Some(value))
             }
             Fact::Yields(calls) => is(&reply.yields, &Value::Array(calls.clone())),
-            Fact::Sends { to, name, args, times } => {
+            Fact::Sends { to, name, args, times, turn } => {
                 let sent = reply.messages.iter().filter(|it| it.0.as_ref() == Some(to) && it.1 == *name);
-                match *times {
+                match if turn.is_some() { 1 } else { *times } {
                     0 => sent.count() == 0,
                     1 => sent.filter(|it| args.iter().zip(&it.2).all(|(a, b)| matches(a, b))).count() == 1,
                     _ if args.is_empty() => sent.count() > 1,

@@ -60,8 +60,8 @@ pub fn chosen(facts: Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetche
 /// takes a page, unless a mutant does it otherwise. Nor need how often a question is asked.
 fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&Reply>, fetches: &dyn Fn(&str) -> bool) {
     for at in (0..facts.len()).rev() {
-        let Fact::Sends { to, name, args, times } = &facts[at] else { continue };
-        let counts_questions = *times > 1 && (name.ends_with('?') || fetches(name));
+        let Fact::Sends { to, name, args, times, turn } = &facts[at] else { continue };
+        let counts_questions = *times > 1 && (name.ends_with('?') || fetches(name) && turn.is_none());
         let opens = matches!(name.as_str(), "connect" | "open") && to != "File";
         let is_long = opens && args.iter().map(weight).sum::<usize>() > MOST_FOR_OPENING;
         let is_known =
@@ -70,7 +70,10 @@ fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&R
         let is_needed = |reply: &Reply| facts[at].is_broken_by(reply) && others().all(|it| !it.is_broken_by(reply));
         let says_more =
             |fact: &Fact| super::witnesses::is_strong(fact) && *fact != Fact::Returns(Value::Literal(Expr::Nil));
-        if (is_long || is_known || counts_questions) && others().any(says_more) && !mutated.iter().any(is_needed) {
+        let has_result = others().any(|fact| matches!(fact, Fact::Returns(Value::Literal(_))));
+        let is_idle =
+            (is_long || is_known || counts_questions) && others().any(says_more) || counts_questions && has_result;
+        if is_idle && !mutated.iter().any(is_needed) {
             facts.remove(at);
         }
     }

@@ -130,8 +130,8 @@ fn with_names(mut fact: Fact, fresh: &[Fact]) -> Fact {
             {
                 take_names(to, theirs)
             }
-            (Fact::Sends { to, name, args, .. }, Fact::Sends { to: a, name: b, args: theirs, .. })
-                if (&*to, &*name) == (a, b) =>
+            (Fact::Sends { to, name, args, turn, .. }, Fact::Sends { to: a, name: b, args: theirs, turn: c, .. })
+                if (&*to, &*name, &*turn) == (a, b, c) =>
             {
                 args.iter_mut().zip(theirs).for_each(|(own, theirs)| take_names(own, theirs))
             }

@@ -16,6 +16,8 @@ const SET: &str = "=";
 const HOME: &str = "enter_home";
 const ORIGINAL: &str = "and_call_original";
 const STATUS: &str = "$?";
+/// Before the name of a narrow stub's answer, where the usual answer has that name.
+pub const OTHER: &str = "other_";
 
 /// What a stub does when it is called.
 pub enum Answer {

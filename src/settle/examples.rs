@@ -135,7 +135,7 @@ impl Writer<'_> {
                 )
             }
             Fact::Yields(calls) => self.yielding(calls)?,
-            Fact::Sends { to, name, args, times } => {
+            Fact::Sends { to, name, args, times, turn } => {
                 let (target, noun) = self.object(to).unwrap_or_else(|| {
                     (if to.starts_with('$') { Expr::Raw(to.clone()) } else { Expr::constant(to) }, to.clone())
                 });
@@ -146,7 +146,11 @@ impl Writer<'_> {
                     _ if to == RECEIVER => format!("calls {name}"),
                     _ => format!("calls {name} on {noun}"),
                 };
-                match *times {
+                if let Some(turn) = turn {
+                    let place = || format!("for the {} time", ["first", "second", "third"][turn.number]);
+                    text = format!("{text} {}", shown(&args[turn.key]).map_or_else(place, |key| format!("with {key}")));
+                }
+                match if turn.is_some() { 1 } else { *times } {
                     0 => {
                         let unsent = Expr::function("expect", [target]).command("not_to", received);
                         return Some((text.replacen("calls", "does not call", 1), vec![subject, unsent]));

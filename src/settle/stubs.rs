@@ -4,7 +4,7 @@ use super::bindings::Bindings;
 use super::nouns::{key_words, noun};
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, FOLDER, Stub, answers_of, as_named, platform_of, untapped};
+use crate::search::{Answer, FOLDER, OTHER, Stub, answers_of, as_named, parameter_behind, platform_of, untapped};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[&Stub], bindings: &mut Bindings) -> Vec<Expr> {
@@ -102,9 +102,16 @@ pub fn clause(stub: &Stub) -> String {
 
 /// "get returns "on" for "campaign"", or what is at a path.
 fn narrow_clause(stub: &Stub, name: &str) -> String {
-    let keys: Vec<String> = stub.given.iter().filter(|key| key.is_scalar()).map(noun).collect();
-    let keys = english::list(&keys, "and");
+    let word = |key: &Expr| match key.call() {
+        Some(call) => call.args.first().and_then(|url| url.value.text()?.rsplit('/').next()).map(english::words),
+        None => Some(parameter_behind(key).map_or_else(|| noun(key), english::words)),
+    };
+    let keys = english::list(&stub.given.iter().filter_map(word).collect::<Vec<_>>(), "and");
+    let mut inner = None;
+    let other = |(label, object): (&str, &Expr)| about((label.strip_prefix(OTHER)?, object));
+    stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(other)));
     match (stub.does(), name) {
+        _ if inner.is_some() => format!("{} for {keys}", inner.unwrap_or_default()),
         (Answer::Returns(value), _) if !stub.is_on_files() => {
             format!("{name} returns {} for {keys}", by_answers(&value))
         }

@@ -18,8 +18,9 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     let call = atom.call().filter(|call| call.name.ends_with('?') && call.block.is_none())?;
     let name = words(&call.name);
     if let Some((subject, name)) = about_its_argument(scope, call, &name) {
+        let whom = call.args.get(1).and_then(|it| scope.operand(it)).map(|it| format!("for {it}"));
         let service = models::service_called(scope.index, scope.method, call);
-        return Some(worded(Term { service, ..Term::named(subject) }, name, ""));
+        return Some(worded(Term { service, ..Term::named(subject) }, name, &whom.unwrap_or_default()));
     }
     let objects: Vec<String> = call.args.iter().map(|argument| scope.operand(argument)).collect::<Option<_>>()?;
     let is_own_class =
@@ -41,14 +42,17 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
         (_, false) => (scope.term(call.receiver.as_ref()?)?, &objects[..]),
     };
     let service = subject.service.clone().or_else(|| models::service_called(scope.index, scope.method, call));
-    Some(worded(Term { service, ..subject }, &name, &english::list(objects, "and")))
+    let is_keyed =
+        objects.len() == 2 && matches!(&call.args[..], [key, other] if key.text().is_some() && other.text().is_none());
+    let object = if is_keyed { objects.join(" for ") } else { english::list(objects, "and") };
+    Some(worded(Term { service, ..subject }, &name, &object))
 }
 
 /// `flags.enabled?(:wallet)` is "wallet is enabled", and a question to `File` is about the path.
 fn about_its_argument<'n>(scope: &Scope, call: &Call, name: &'n str) -> Option<(String, &'n str)> {
-    let [argument] = &call.args[..] else { return None };
+    let ([argument] | [argument, _]) = &call.args[..] else { return None };
     let class = call.receiver.as_ref().and_then(Node::constant);
-    let is_path = matches!(class, Some("File" | "Dir"));
+    let is_path = matches!(class, Some("File" | "Dir")) && call.args.len() == 1;
     match (&scope.resolved(argument).kind, name.rsplit(' ').next()?) {
         (Kind::Str(_), _) if is_path => Some((scope.literal(argument)?, name)),
         (_, "exist") if is_path && scope.operand(argument).is_none() => {

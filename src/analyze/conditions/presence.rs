@@ -6,6 +6,9 @@ use crate::metadata::CharacteristicKind;
 use crate::ruby::Node;
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
+    if let Some(command) = crate::analyze::commands::run_by(atom) {
+        return Some(Claim::does(command, "succeed", ""));
+    }
     match atom.call().map(|call| (call.name.as_str(), call.receiver.as_ref())) {
         Some(("nil?", Some(subject))) => Some(of(scope.term(subject)?, "present", "nil").negated()),
         Some(("blank?", Some(subject))) => Some(of(scope.term(subject)?, "present", "blank").negated()),

@@ -236,6 +236,7 @@ impl Hunt {
             let (mut novel, mut cheaper, mut promised) = (Vec::new(), Vec::new(), BTreeSet::new());
             let (mut blocked, mut bids) = (None, BTreeMap::new());
             for (program, reply) in programs.into_iter().zip(replies) {
+                self.note_answers(&program);
                 let contained = with_effects_contained(knowledge, &program, &reply);
                 let is_blocked = !contained.is_empty() && knowledge.facts.rails.is_none();
                 match knowledge.facts.rails.is_some() && self.nudges.may_contain() {

@@ -51,6 +51,8 @@ pub struct Shape {
     class_methods: Vec<String>,
     /// The messages of code that tests for some classes, and makes a text of any other. A text need not answer them.
     special: Vec<String>,
+    /// The messages that Ruby's own classes answer only by name.
+    namesakes: Vec<String>,
 }
 
 impl Sort {
@@ -120,6 +122,10 @@ const PRIORS: [(&str, f32); 12] = [
 /// Likeliest first. They are considered only where none of `PRIORS` answers every message.
 const FURTHER: [&str; 8] =
     ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
+
+fn is_of_ruby(class: &str) -> bool {
+    PRIORS.iter().any(|(name, _)| *name == class) || FURTHER.contains(&class)
+}
 
 /// Code that sends nothing but this message means some other object.
 const BY_CHANCE: [(&str, &str); 4] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update"), ("String", "-@")];
@@ -217,6 +223,7 @@ impl Shape {
             self.suggested = names::plausible(&slot.name);
         }
         self.takes_commands |= slot.takes_commands;
+        self.namesakes.extend(slot.namesakes.iter().cloned());
         let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
         for name in slot.methods.iter().filter(|name| *name == OWN_METHOD || !is_universal(name)) {
             self.methods.entry(name.clone()).or_insert(weight * weight);
@@ -263,6 +270,7 @@ impl Shape {
                     (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
                         && (name != "class" || self.class_methods.iter().any(|it| class.class_methods.contains(it)))
                         && (name != OWN_METHOD || class.own)
+                        && !(is_of_ruby(&class.name) && self.namesakes.iter().any(|it| it == name))
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
                 let is_spared = |name: &String| class.name == "String" && self.special.contains(name);

@@ -1,5 +1,6 @@
 //! What a call says of its receiver, and where its result comes from.
 
+use super::namesakes::is_namesake;
 use super::reader::Reader;
 use super::{Format, OWN_METHOD, Part, SENDING, SlotId, is_among, parsers, spellings};
 use crate::code::Expr;
@@ -69,6 +70,10 @@ impl Reader<'_> {
         self.flow.slots[slot].takes_commands |=
             (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
         match (name, key, first) {
+            _ if is_namesake(call) => {
+                self.flow.slots[slot].namesakes.push(name.to_owned());
+                Some(self.flow.part(slot, Part::Result(name.to_owned())))
+            }
             ("delete", Some(marks), _) if strips_marks(call, marks) => {
                 self.flow.slots[slot].documented.push("String".into());
                 Some(slot)

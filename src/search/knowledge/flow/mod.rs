@@ -3,6 +3,7 @@
 mod arguments;
 mod calls;
 mod collections;
+mod namesakes;
 mod parsers;
 mod reader;
 mod spellings;
@@ -20,6 +21,8 @@ pub type SlotId = usize;
 pub struct Slot {
     pub name: String,
     pub methods: Vec<String>,
+    /// Those of `methods` that are sent with arguments which Ruby's own methods of those names do not take.
+    pub namesakes: Vec<String>,
     /// The classes that it is tested for.
     pub tested: Vec<String>,
     /// The classes that documentation gives it.
