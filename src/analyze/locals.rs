@@ -11,19 +11,26 @@ const VAGUE: &str = "result value temp data object obj item element entry match 
 /// The variable's own name, where that says something and it has this one value throughout the method.
 pub fn term(method: &MethodDef, name: &str, value: &Node) -> Option<Term> {
     let is_sought = value.call().is_some_and(Call::is_finder);
+    let is_computed = value.call().is_some_and(|call| call.name != "new");
+    (is_telling(name) && is_computed && changes(method, name, is_sought) == 1)
+        .then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
+}
+
+/// The same for what another object gives to a block.
+pub fn yielded(method: &MethodDef, name: &str) -> Option<Term> {
+    (is_telling(name) && changes(method, name, true) == 0).then(|| Term::named(spelled_out(name)))
+}
+
+fn is_telling(name: &str) -> bool {
     let is_word = |word: &str| {
         let is_spoken = word.chars().all(|c| c.is_ascii_lowercase()) && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         is_spoken && !is_among(VAGUE, word)
     };
-    let is_telling = name.len() > 3 && name.split('_').all(is_word);
-    let is_computed = value.call().is_some_and(|call| call.name != "new");
-    (is_telling && is_computed && is_fixed(method, name, is_sought))
-        .then(|| Term { is_sought, ..Term::named(spelled_out(name)) })
+    name.len() > 3 && name.split('_').all(is_word)
 }
 
-/// Whether it is assigned once, and nothing is added to it or taken from it. What has been found stays that one thing,
-/// whatever it is told to do.
-fn is_fixed(method: &MethodDef, name: &str, is_sought: bool) -> bool {
+/// How often it is assigned, added to or taken from. What has been found stays that one thing, whatever it is told to do.
+fn changes(method: &MethodDef, name: &str, is_sought: bool) -> usize {
     let (is_it, mut changes) = (|node: &Node| node.variable() == Some(name), 0);
     let is_changing =
         |message: &str| matches!(message, "<<" | "push" | "shift" | "pop") || message.ends_with('!') && !is_sought;
@@ -37,5 +44,5 @@ fn is_fixed(method: &MethodDef, name: &str, is_sought: bool) -> bool {
             })
         })
     });
-    changes == 1
+    changes
 }

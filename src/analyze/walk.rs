@@ -2,6 +2,7 @@
 
 use super::conditions;
 use super::decisions::{self, Decision};
+use super::locals;
 use super::owners::Owners;
 use super::terms::Scope;
 use crate::goals::{Condition, Place};
@@ -248,6 +249,11 @@ impl Walker<'_> {
         }
         let mut inner = scope.clone();
         inner.variables.extend(params.iter().map(|param| (param.name.clone(), None)));
+        if let [only] = params
+            && call.receiver.as_ref().is_some_and(|holder| holder.call().is_some_and(|query| !query.args.is_empty()))
+        {
+            inner.variables.insert(only.name.clone(), locals::yielded(scope.method, &only.name));
+        }
         if let Some(list) = list {
             let elements = if call.name.starts_with("each_with") { 1 } else { 2 };
             inner.variables.extend(

@@ -1,7 +1,9 @@
 //! Tells an input that a caller might really pass from nonsense, so that a crash on it is worth reporting.
 
+use super::invent::answers_of;
 use super::program::Program;
 use crate::code::{Arg, Expr, Pass};
+use crate::probe::Raised;
 
 /// It has the build of a call that works, and differs from it in one value of the same sort.
 pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
@@ -11,6 +13,13 @@ pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
         && !program.args.iter().any(gives_nothing)
         && own.len() == usual.len()
         && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
+}
+
+/// An answer that we made up may lack a method which the real one has.
+pub fn is_of_the_set_up(program: &Program, error: &Raised) -> bool {
+    let lacking = error.receiver.as_ref().and_then(|[value]| value.literal());
+    let is_it = |answer: &Expr| lacking.as_ref().map_or(!answer.children().is_empty(), |value| value == answer);
+    error.missing.is_some() && program.parts().into_iter().flat_map(answers_of).any(|(_, answer)| is_it(answer))
 }
 
 fn differences(own: &Expr, usual: &Expr) -> usize {

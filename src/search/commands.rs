@@ -2,14 +2,15 @@
 //! inside another value, and the happy path's commands that a context leaves out.
 
 use super::invent::{answers_of, is_stand_in, is_verified};
-use super::observation::Fact;
+use super::observation::{Fact, is_telling};
 use super::program::{Program, collaborators, variable};
+use super::restating::with_names;
 use super::stubs::{as_named, named};
 use super::witnesses::Examiner;
 use super::{Purpose, Witness};
 use crate::code::Expr;
 use crate::english;
-use crate::probe::Reply;
+use crate::probe::{Reply, Value};
 use std::collections::BTreeSet;
 
 /// A reply lists no more, so of a longer talk nothing can be said to be missing.
@@ -17,7 +18,9 @@ const MOST_MESSAGES: usize = 12;
 
 impl Examiner<'_, '_> {
     pub fn commands(&mut self) {
-        let spelled: Vec<Program> = self.case.witnesses.iter().map(|it| self.with_inner_names(&it.program)).collect();
+        let roles = self.roles_to_name();
+        let spelled: Vec<Program> =
+            self.case.witnesses.iter().map(|it| with_inner_names(&it.program, roles.clone())).collect();
         let mut told: Vec<Fact> = Vec::new();
         for (at, spelled) in spelled.into_iter().enumerate() {
             let is_named = spelled != self.case.witnesses[at].program;
@@ -28,9 +31,11 @@ impl Examiner<'_, '_> {
             let (facts, replies) = self.facts(&spelled);
             let silence = self.first_command(&spelled, &self.case.witnesses[at], Some(&replies[0])).filter(|_| at > 0);
             let witness = &mut self.case.witnesses[at];
-            if witness.facts.iter().all(|fact| fact.holds_in(&replies[0])) {
+            let renamed: Vec<Fact> = witness.facts.iter().map(|it| with_names(it.clone(), &facts)).collect();
+            if renamed.iter().all(|fact| fact.holds_in(&replies[0])) {
                 let is_inner =
                     |fact: &Fact| matches!(fact, Fact::Sends { to, .. } if inner_double(&spelled, to).is_some());
+                witness.facts = renamed;
                 let news: Vec<Fact> = facts.into_iter().filter(|it| is_inner(it) && !told.contains(it)).collect();
                 told.extend(news.iter().cloned());
                 witness.facts.extend(news.into_iter().chain(silence));
@@ -56,26 +61,58 @@ impl Examiner<'_, '_> {
         })
     }
 
-    /// The program with a name for each double that lies inside another value, and takes a command.
-    fn with_inner_names(&self, program: &Program) -> Program {
-        let (mut changed, mut labels) = (program.clone(), BTreeSet::new());
-        let takes_command = |double: &Expr| {
-            let mut messages = answers_of(double).into_iter().filter_map(|(name, _)| name.text());
-            is_stand_in(double) && !is_verified(double) && messages.any(|name| self.is_command(name))
-        };
-        let mut name = |part: &mut Expr| {
-            let role = part.call().filter(|_| takes_command(part)).and_then(|it| it.args[0].value.text());
-            let label = role.map(english::snake_case);
-            if let Some(label) = label.filter(|label| crate::code::is_free(label) && labels.insert(label.clone())) {
-                *part = named(&label, part.clone());
+    /// Those of the doubles inside other values that take a command or may be handed on, in any witness.
+    fn roles_to_name(&self) -> BTreeSet<String> {
+        let mut roles = BTreeSet::new();
+        for witness in &self.case.witnesses {
+            let has_vague = witness.facts.iter().any(|fact| match fact {
+                Fact::Returns(value) => is_vague(value),
+                Fact::Sends { args, .. } => args.iter().any(is_vague),
+                _ => false,
+            });
+            for part in witness.program.parts() {
+                let mut messages = answers_of(part).into_iter().filter_map(|(name, _)| name.text());
+                roles.extend(role_of(part).filter(|_| has_vague || messages.any(|name| self.is_command(name))));
             }
-        };
-        let built = changed.receiver.iter_mut().flat_map(collaborators);
-        for holder in changed.args.iter_mut().chain(built).map(|arg| &mut arg.value) {
-            let is_plain = matches!(holder, Expr::Array(_) | Expr::Hash(_)) || is_stand_in(holder);
-            holder.children_mut().into_iter().filter(|_| is_plain).for_each(|child| child.rewrite(&mut name));
         }
-        changed
+        roles
+    }
+}
+
+fn role_of(part: &Expr) -> Option<String> {
+    let double = part.call().filter(|_| is_stand_in(part) && !is_verified(part))?;
+    double.args[0].value.text().map(english::snake_case).filter(|role| crate::code::is_free(role))
+}
+
+/// The program with a name for the first double of each role that lies inside another value.
+fn with_inner_names(program: &Program, mut roles: BTreeSet<String>) -> Program {
+    let mut changed = program.clone();
+    let mut name = |part: &mut Expr| {
+        if let Some(role) = role_of(part).filter(|role| roles.remove(role)) {
+            *part = named(&role, part.clone());
+        }
+    };
+    let built = changed.receiver.iter_mut().flat_map(collaborators);
+    for holder in changed.args.iter_mut().chain(built).filter_map(|arg| unstubbed(&mut arg.value)) {
+        let is_plain = matches!(holder, Expr::Array(_) | Expr::Hash(_)) || is_stand_in(holder);
+        holder.children_mut().into_iter().filter(|_| is_plain).for_each(|child| child.rewrite(&mut name));
+    }
+    changed
+}
+
+fn unstubbed(object: &mut Expr) -> Option<&mut Expr> {
+    if object.call().is_some_and(|call| call.name == "tap") {
+        object.children_mut().into_iter().next()
+    } else {
+        Some(object)
+    }
+}
+
+fn is_vague(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(is_vague),
+        Value::Hash(pairs) => pairs.iter().any(|(_, item)| is_vague(item)),
+        _ => !is_telling(value),
     }
 }
 

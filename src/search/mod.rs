@@ -9,6 +9,7 @@ mod defaults;
 mod dice;
 mod echoes;
 mod flags;
+mod gaps;
 mod history;
 mod host;
 mod hunt;

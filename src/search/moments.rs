@@ -3,11 +3,13 @@
 
 use super::knowledge::Knowledge;
 use super::lapse;
+use crate::code::Expr;
 
 const DAY: f64 = lapse::DAY as f64;
 const USUAL_NOON_IN_UTC: f64 = 1_715_774_400.0;
 /// Those at which a spec may stop the clock.
 const STOPPED: std::ops::Range<f64> = 1.7e9..1.78e9;
+const YEARS: std::ops::Range<i64> = 1500..2500;
 
 pub fn is_about_now(seconds: f64) -> bool {
     lapse::spans().chain([0]).any(|span| (seconds - USUAL_NOON_IN_UTC - span as f64).abs() < DAY)
@@ -30,4 +32,11 @@ mod tests {
         }
         assert!(!is_about_now(USUAL_NOON_IN_UTC - 2.0 * DAY));
     }
+}
+
+/// A number that was meant for seconds may have landed in a year.
+pub fn is_far_off(part: &Expr) -> bool {
+    let is_moment = |class: &Expr| ["Time", "Date", "DateTime"].iter().any(|it| *class == Expr::constant(it));
+    let call = part.call().filter(|it| it.args.len() > 2 && it.receiver.as_ref().is_some_and(is_moment));
+    call.is_some_and(|it| matches!(it.args[0].value, Expr::Int(year) if !YEARS.contains(&year)))
 }

@@ -64,8 +64,8 @@ fn drop_idle_messages(facts: &mut Vec<Fact>, mutated: &[Reply], usual: Option<&R
         let counts_questions = *times > 1 && (name.ends_with('?') || fetches(name) && turn.is_none());
         let opens = matches!(name.as_str(), "connect" | "open") && to != "File";
         let is_long = opens && args.iter().map(weight).sum::<usize>() > MOST_FOR_OPENING;
-        let is_known =
-            (opens || to.starts_with("stub_") || fetches(name)) && usual.is_some_and(|usual| facts[at].holds_in(usual));
+        let is_known = (opens || turn.is_some() || to.starts_with("stub_") || fetches(name))
+            && usual.is_some_and(|usual| facts[at].holds_in(usual));
         let others = || facts.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, fact)| fact);
         let is_needed = |reply: &Reply| facts[at].is_broken_by(reply) && others().all(|it| !it.is_broken_by(reply));
         let says_more =

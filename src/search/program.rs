@@ -317,7 +317,7 @@ impl Program {
             let mut receiver = receiver.clone();
             for arg in collaborators(&mut receiver) {
                 arg.value = bind(own_variable(arg), &arg.value, &mut lines);
-                lines.extend(late.extract_if(.., |it| it.target == arg.value).map(stub));
+                lines.extend(late.extract_if(.., |it| it.target == arg.value && !it.names_an_argument()).map(stub));
             }
             bind(RECEIVER.into(), &receiver, &mut lines)
         });

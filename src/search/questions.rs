@@ -25,16 +25,19 @@ impl Examiner<'_, '_> {
             Some(Kind::BlockPass(Some(passed))) if passed.text() == Some(name) => call.name == "each",
             _ => call.name == name && (!call.args.is_empty() || !self.is_question(name, &[], 1)),
         };
-        !name.ends_with('?') && name != "[]" && sent.iter().any(is_told)
+        crate::code::is_setter(name) || !name.ends_with('?') && name != "[]" && sent.iter().any(is_told)
     }
 
-    /// Whether its answer is kept, passed on, given a default, or put into a collection or a text.
+    /// Whether its answer is kept, passed on, compared, given a default, or put into a collection or a text.
     pub(super) fn is_value(&self, name: &str) -> bool {
         let is_it = |node: &Node| node.call().is_some_and(|call| call.name == name);
         let holds_it = |node: &Node| match &node.kind {
-            Kind::Call(call) => call.args.iter().any(is_it),
+            Kind::Call(call) => {
+                let is_operator = !call.name.starts_with(char::is_alphabetic) && !matches!(&*call.name, "<<" | "[]=");
+                call.args.iter().chain(call.receiver.iter().filter(|_| is_operator)).any(is_it)
+            }
             Kind::Pair(..) | Kind::Array(_) | Kind::Template(_) => node.children().into_iter().any(is_it),
-            Kind::Or(left, default) => is_it(left) && default.text().is_some(),
+            Kind::Or(left, default) => is_it(left) && default.text().is_some() || is_it(default),
             Kind::Assign { value, .. } => is_it(value) && value.call().is_some_and(|call| !call.args.is_empty()),
             _ => false,
         };

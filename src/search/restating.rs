@@ -35,7 +35,7 @@ impl Examiner<'_, '_> {
         let program = self.case.witnesses[at].program.clone();
         let structs = program.parts().into_iter().filter(|part| is_structure(part)).take(MOST_KEPT);
         let structs: Vec<Option<&Expr>> = structs.map(Some).collect();
-        for kept in [None].into_iter().chain(structs.clone()).filter(|_| !structs.is_empty()) {
+        for kept in [None].into_iter().chain(structs.clone()) {
             let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&program, kept);
             if doubled != program && self.case.witnesses[at].program == program {
                 let fresh = self.likely_facts(&doubled);
@@ -121,7 +121,7 @@ fn about_argument(mut fact: Fact) -> Fact {
 }
 
 /// The same fact, where one of `fresh` has the name of a double for what it tells by the members of a `Struct`.
-fn with_names(mut fact: Fact, fresh: &[Fact]) -> Fact {
+pub(super) fn with_names(mut fact: Fact, fresh: &[Fact]) -> Fact {
     for other in fresh {
         match (&mut fact, other) {
             (Fact::Returns(own), Fact::Returns(theirs)) => take_names(own, theirs),

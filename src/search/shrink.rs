@@ -133,7 +133,7 @@ impl<'a> Shrinker<'a, '_> {
         self.first(&programs, &|_, reply| reply.hits == hits).unwrap_or(best)
     }
 
-    fn inventor<'d>(&self, dice: &'d mut Dice) -> Inventor<'d>
+    pub(super) fn inventor<'d>(&self, dice: &'d mut Dice) -> Inventor<'d>
     where
         'a: 'd,
     {

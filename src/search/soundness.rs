@@ -6,7 +6,7 @@ use super::invent::{
 };
 use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
-use super::moments::is_about_now;
+use super::moments::{is_about_now, is_far_off};
 use super::program::{Program, RECEIVER, Stub, uncopied};
 use super::repetition::repetition;
 use super::stubs::{Answer, untapped};
@@ -36,6 +36,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
+        && !program.roots().any(|root| root.any(&|part| is_far_off(part) || has_mangled_role(part)))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
         && program.steps.iter().all(|step| repetition(step).1 > 0)
         && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
@@ -63,6 +64,14 @@ fn suits_a_file(stub: &Stub) -> bool {
         },
         _ => true,
     }
+}
+
+/// The name of a double is no input.
+fn has_mangled_role(part: &Expr) -> bool {
+    let role = part.call().filter(|_| is_stand_in(part)).and_then(|double| double.args[0].value.text());
+    role.is_some_and(|it| {
+        !it.starts_with(char::is_uppercase) || it.contains(|c: char| !c.is_alphanumeric() && c != ':')
+    })
 }
 
 fn writes_a_symbol(step: &Call) -> bool {

@@ -88,6 +88,10 @@ impl Stub {
         !self.given.is_empty()
     }
 
+    pub fn names_an_argument(&self) -> bool {
+        self.given.iter().any(|key| super::program::parameter_behind(key).is_some())
+    }
+
     /// Whether the statement is that of a narrow stub.
     pub fn is_narrowed_by(statement: &Expr) -> bool {
         let message = statement.call().and_then(|call| call.args.first()).map(|arg| &arg.value);

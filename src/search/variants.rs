@@ -11,7 +11,11 @@ use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
 use super::repetition::{repeating, repetition};
 use crate::code::{Arg, Block, Call, Expr, Pass};
+use crate::english::is_among;
 use std::collections::BTreeSet;
+
+/// Without a member of such a name, a `Struct` would still answer, and about its members.
+const OF_STRUCTS: &str = "count size length first min max sum values members entries zip";
 
 pub fn of(program: &Program, anchor: &Program) -> Vec<Program> {
     let mut found = Vec::new();
@@ -212,8 +216,12 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
         }
         Expr::Call(_) if is_structure(value) => {
             let [own, twin] = [Some(value), usual].map(|it| it.and_then(members).map(Expr::Hash));
+            let shadowing = |pairs: &[(Expr, Expr)]| {
+                pairs.iter().filter_map(|(name, _)| name.text()).filter(|name| is_among(OF_STRUCTS, name)).count()
+            };
+            let needed = shadowing(&members(value).unwrap_or_default());
             found.extend(own.iter().flat_map(|own| variants(own, twin.as_ref())).filter_map(|it| match it {
-                Expr::Hash(pairs) if !pairs.is_empty() => Some(structure(pairs)),
+                Expr::Hash(pairs) if !pairs.is_empty() && shadowing(&pairs) >= needed => Some(structure(pairs)),
                 _ => None,
             }));
         }

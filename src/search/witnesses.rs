@@ -15,6 +15,8 @@ use crate::probe::{Mode, Reply, Request, Session, Value};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The rank of a reader that works its answer out.
+const QUERY: u8 = 3;
 const MUTANTS_PER_WITNESS: usize = 40;
 const SPARE_WAYS: usize = 3;
 const MOST_VERDICTS: usize = 8;
@@ -228,8 +230,8 @@ impl<'s> Examiner<'_, 's> {
             Fact::Sends { name, args, .. } if args.is_empty() && program.stubs.iter().any(|it| it.lends(name)) => false,
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
             Fact::Sends { to, name, args, .. } if to.starts_with("stub_") && self.knowledge.facts.rails.is_none() => {
-                let is_own =
-                    self.knowledge.messages.contains(name.as_str()) || ["request", "write"].contains(&name.as_str());
+                let is_own = [name, name.trim_end_matches('=')].iter().any(|it| self.knowledge.messages.contains(it))
+                    || ["request", "write"].contains(&name.as_str());
                 let mut answered = program.stubs.iter().flat_map(Stub::inputs).map(|(words, _)| words);
                 let is_read = to == "stub_response" || answered.any(|words| words.ends_with(&format!(" {name}")));
                 is_own && !name.ends_with('?') && !((args.is_empty() || name == "[]") && is_read)
@@ -240,6 +242,14 @@ impl<'s> Examiner<'_, 's> {
             Fact::Changes { on, .. } if on == RECEIVER && is_constructor => replies[0].leaks.is_empty(),
             _ => true,
         });
+        // What an object works out from its doubles is for the groups of those methods to say.
+        if let Some(Fact::Returns(Value::Object { readings, .. })) = facts.first_mut()
+            && is_constructor
+            && self.knowledge.goals_of[self.hunt.method].len() == 1
+            && program.parts().into_iter().any(|part| !super::answers_of(part).is_empty())
+        {
+            readings.retain(|reading| reading.rank != QUERY);
+        }
         let is_reading = |fact: &Fact| matches!(fact, Fact::Sends { name, args, .. } if args.is_empty() && self.is_question(name, args, 1));
         if self.knowledge.facts.rails.is_none() && facts.iter().any(|fact| is_strong(fact) && !is_reading(fact)) {
             facts.retain(|fact| !is_reading(fact));
@@ -283,7 +293,9 @@ impl<'s> Examiner<'_, 's> {
         {
             return false;
         }
-        let (program, reply) = self.shrinker().on_named_platform((program, reply));
+        let found = self.shrinker().on_named_platform((program, reply));
+        let is_usual = matches!(purpose, Purpose::Ordinary | Purpose::Context(_));
+        let (program, reply) = if is_usual { self.shrinker().with_gaps_filled(found) } else { found };
         let program = self.with_constants_named(program, &reply.hits);
         let (facts, observed) = self.facts(&program);
         let prints = facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));

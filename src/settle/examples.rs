@@ -148,7 +148,10 @@ impl Writer<'_> {
                 };
                 if let Some(turn) = turn {
                     let place = || format!("for the {} time", ["first", "second", "third"][turn.number]);
-                    text = format!("{text} {}", shown(&args[turn.key]).map_or_else(place, |key| format!("with {key}")));
+                    text = match shown(&args[turn.key]) {
+                        Some(command) if name == "`" => format!("runs {command}"),
+                        key => format!("{text} {}", key.map_or_else(place, |key| format!("with {key}"))),
+                    };
                 }
                 match if turn.is_some() { 1 } else { *times } {
                     0 => {

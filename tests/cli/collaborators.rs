@@ -274,3 +274,148 @@ end
     assert_holds(&spec, &["but wallet is not enabled", "receive(:enabled?).with(:wallet)", "receive(:can?).with("]);
     assert!(!spec.contains("twice"), "{spec}");
 }
+
+const STOCK: &str = "class Stock
+  def initialize(repo) = @repo = repo
+
+  def transfer(from_id, to_id, count)
+    from = @repo.find(from_id) or return :no_source
+    to = @repo.find(to_id) or return :no_target
+
+    @repo.update(from_id, count: from.count - count)
+    @repo.update(to_id, count: to.count + count)
+    from.open? && to.open? ? :moved : :held
+  end
+end
+";
+
+#[test]
+fn each_of_a_few_calls_is_expected_with_its_own_arguments() {
+    let spec = specified("stock", STOCK).1;
+    assert_holds(&spec, &["let(:from_id) { 'alpha' }", "let(:to_id) { 'beta' }", "receive(:find).with(to_id)"]);
+    assert_holds(
+        &spec,
+        &["have_received(:update).with('alpha', { count:", "have_received(:update).with('beta', { count:"],
+    );
+}
+
+#[test]
+fn a_message_that_only_shares_its_name_with_one_of_rubys_goes_to_a_double() {
+    let source = "class Report
+  Row = Struct.new(:total)
+
+  def initialize(cache, scanner, sales)
+    @cache = cache
+    @scanner = scanner
+    @sales = sales
+  end
+
+  def title = @cache.read('title') ? :cached : :fresh
+  def verdict(path) = @scanner.scan(path).infected? ? :virus : :clean
+  def best = @sales.where(paid: true).group(:sku).order(:total).limit(3).select(:sku).sum(:total) > 9 ? :good : :poor
+end
+";
+    let spec = specified("report", source).1;
+    assert_holds(&spec, &["instance_double('Cache', read:", "instance_double('Scanner', scan:", "eq(:good)"]);
+    assert!(!spec.contains("instance_double('Path'"), "{spec}");
+}
+
+#[test]
+fn a_double_inside_another_is_named_where_it_is_set_or_handed_on() {
+    let source = "class Login
+  def initialize(users) = @users = users
+
+  def fail_once(email)
+    user = @users.find_by_email(email)
+    user.attempts += 1
+    user.touch(:failed_at)
+    @users.save(user)
+    { user: user }
+  end
+end
+";
+    let spec = specified("login", source).1;
+    assert_holds(
+        &spec,
+        &["eq({ user: user })", "have_received(:save).with(user)", "expect(user).to have_received(:attempts=)"],
+    );
+}
+
+#[test]
+fn an_error_comes_from_a_command_and_not_from_a_reader() {
+    let source = "class Renewal
+  class Declined < StandardError; end
+
+  def initialize(gateway) = @gateway = gateway
+
+  def renew(customer)
+    @gateway.charge(customer.token, customer.plan, customer.seats)
+    :renewed
+  rescue Declined
+    :declined
+  end
+end
+";
+    assert_holds(&specified("renewal", source).1, &["receive(:charge).and_raise(Renewal::Declined"]);
+}
+
+#[test]
+fn data_has_the_fields_that_are_only_passed_on() {
+    let source = "require 'json'
+
+class Hook
+  def initialize(events) = @events = events
+
+  def handle(payload)
+    event = JSON.parse(payload)
+    return :ignored unless event['type'] == 'paid'
+
+    @events.record(event['id'], event['email'])
+    :ok
+  end
+end
+";
+    let spec = specified("hook", source).1;
+    assert_holds(&spec, &["'email' => 'ada@example.com'", "have_received(:record).with("]);
+    assert!(!spec.contains("nil"), "{spec}");
+}
+
+#[test]
+fn a_condition_on_what_a_query_yields_or_on_a_command_gets_its_words() {
+    let source = "class Cleanup
+  def initialize(scope) = @scope = scope
+
+  def run
+    kept = 0
+    @scope.where(old: true).find_each { |export| kept += 1 if export.pinned? }
+    kept
+  end
+
+  def keep(booking) = booking.save ? :kept : :lost
+  def grant(flags, account) = flags.enabled?(:wallet, account) ? :wallet : :card
+end
+";
+    let spec = specified("cleanup", source).1;
+    assert_holds(&spec, &["when export is pinned", "when booking save succeeds", "when wallet is enabled for account"]);
+}
+
+#[test]
+fn a_constructor_that_only_keeps_its_doubles_gets_no_example_about_another_method() {
+    let source = "class Policy
+  def initialize(user) = @user = user
+  def show? = @user.admin? || @user.owner_id == 7
+end
+";
+    let spec = specified("policy", source).1;
+    assert!(!spec.contains("describe '.new'") && !spec.contains("have_received"), "{spec}");
+}
+
+#[test]
+fn a_collaborator_is_looked_up_by_its_name_in_a_hash() {
+    let source = "class Router
+  def initialize(channels) = @channels = channels
+  def route(name) = @channels.fetch(name).deliver(:ping) ? :sent : :failed
+end
+";
+    assert_holds(&specified("router", source).1, &["eq(:sent)", "eq(:failed)", "instance_double('Channel'"]);
+}

@@ -62,3 +62,32 @@ fn effects_become_set_up_and_expectations() {
     let world = ["to_stdout", "SystemExit", "receive(:now)", "receive(:today)", "srand(1)", "'OFFICE_REGION' =>"];
     assert_holds(&spec("world"), &world);
 }
+
+#[test]
+fn each_of_two_commands_has_an_outcome_and_words_of_its_own() {
+    let source = "require 'open3'
+
+class Deployer
+  def ship
+    return :red unless system('bundle exec rake test')
+
+    system('git push origin') ? :shipped : :rejected
+  end
+
+  def state
+    return :dirty unless `git status --porcelain`.empty?
+
+    `git branch --show-current`.strip == 'main' ? :ready : :elsewhere
+  end
+
+  def migrate
+    return :unknown unless Open3.capture2('rake db:version').last.success?
+
+    Open3.capture2('rake db:migrate').last.success? ? :migrated : :broken
+  end
+end
+";
+    let spec = crate::scratch::specified("deployer", source).1;
+    assert_holds(&spec, &["when rake test command succeeds", "when git status output is empty", "eq(:ready)"]);
+    assert_holds(&spec, &["have_received(:system).with('git push origin')", "let(:other_status)", "eq(:broken)"]);
+}

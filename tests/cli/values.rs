@@ -266,3 +266,14 @@ end
 ";
     assert!(!specified("tally", source).1.contains("argument1"));
 }
+
+#[test]
+fn seconds_are_not_taken_for_a_year() {
+    let source = "class Policy
+  def early?(starts_at, booked_at) = starts_at - booked_at > 86_400 ? :early : :late
+end
+";
+    let spec = specified("policy", source).1;
+    let mut years = spec.split("Time.local(").skip(1).map(|rest| rest.split(',').next().unwrap());
+    assert!(spec.contains("Time.local(") && years.all(|year| year.len() == 4), "{spec}");
+}

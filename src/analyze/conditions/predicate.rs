@@ -39,6 +39,9 @@ pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
                 .map_or(scope.itself(), |path| Term::named(english::class_noun(path))),
             &objects[..],
         ),
+        (Some(item), false) if name == "exists" && objects.len() == 1 => {
+            return Some(Claim::does(item, "exist", &format!("in {}", scope.operand(call.receiver.as_ref()?)?)));
+        }
         (_, false) => (scope.term(call.receiver.as_ref()?)?, &objects[..]),
     };
     let service = subject.service.clone().or_else(|| models::service_called(scope.index, scope.method, call));

@@ -39,6 +39,9 @@ impl Hunt {
             answers_to(program, name).into_iter().for_each(|answer| found.extend(questions.learn(name, answer)));
         }
         let stubs = narrow_stubs(program, reply);
+        for name in stubs.iter().map(|stub| &stub.name).unique() {
+            wanted(program, name, reply).into_iter().for_each(|answer| found.extend(questions.learn(name, answer)));
+        }
         for (name, known) in &questions.answers {
             found.extend(known.iter().flat_map(|answer| answered(program, &stubs, name, answer)));
         }
@@ -104,6 +107,14 @@ fn usual_answers<'p>(program: &'p Program, name: &'p str) -> impl Iterator<Item 
     let is_plain = |(_, object): &(&str, &Expr)| object.call().is_none();
     let all = stubbed.chain(doubled.map(|(_, value)| value.clone()));
     all.map(move |value| as_named(&value).filter(is_plain).map_or(value.clone(), |(_, object)| object.clone()))
+}
+
+/// What the code compared the answer with.
+fn wanted(program: &Program, name: &str, reply: &Reply) -> Vec<Expr> {
+    let trimmed = |value: Expr| if let Expr::Str(text) = &value { Expr::str(text.trim()) } else { value };
+    let answers = usual_answers(program, name).map(trimmed).collect_vec();
+    let compared = reply.operands.iter().filter_map(|(_, left, right)| Some((left.literal()?, right.literal()?)));
+    compared.filter(|(left, right)| right.is_scalar() && answers.contains(left)).map(|(_, right)| right).collect()
 }
 
 /// A flag stands for the other one too.

@@ -42,15 +42,27 @@ impl<'a> Inventor<'a> {
             let Kind::Begin(begin) = &node.kind else { continue };
             for error in self.rescued(method, begin) {
                 found.extend(failing_in_host(program, &raising(&error)));
+                let (mut commands, mut readers) = (Vec::new(), Vec::new());
                 begin.body.iter().for_each(|body| {
-                    body.walk(&mut |inner| found.extend(self.failing_at(program, method, inner, &error)))
+                    body.walk(&mut |inner| {
+                        let is_reader = inner.call().is_some_and(|it| it.args.is_empty() && self.is_read(&it.name));
+                        let kind = if is_reader { &mut readers } else { &mut commands };
+                        kind.extend(self.failing_at(program, method, inner, &error))
+                    })
                 });
+                // It is the gateway that declines a card, and not the customer who is asked for its number.
+                readers.retain(|_| commands.is_empty() || self.pool.is_isolating);
+                found.extend(commands.into_iter().chain(readers));
             }
         }
         found.dedup();
         self.dice.shuffle(&mut found);
         found.truncate(MAX_PROGRAMS);
         found
+    }
+
+    fn is_read(&self, message: &str) -> bool {
+        !message.ends_with('!') && !self.knowledge.commands.contains(message)
     }
 
     /// Each with its method. In Rails there are none.

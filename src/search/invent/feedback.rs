@@ -229,7 +229,12 @@ impl Inventor<'_> {
         let isolating = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
         let doubles = program.parts().into_iter().filter(|part| self.pool.is_isolating && stand_ins::is_verified(part));
         let plain = doubles.flat_map(stand_ins::answers_of).map(|(_, answer)| answer).filter(|it| it.is_scalar());
-        let answers: Vec<&Expr> = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer).chain(plain).collect();
+        let may_be_missing =
+            |(name, _): &(&Expr, &Expr)| name.text().is_some_and(|it| self.knowledge.answer(None, it).is_optional);
+        let optional =
+            program.parts().into_iter().flat_map(stand_ins::answers_of).filter(may_be_missing).map(|it| it.1);
+        let answers = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer);
+        let answers: Vec<&Expr> = answers.chain(plain).chain(optional).collect();
         let flags = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
             Expr::Bool(flag) => Some(program.with_part(at, Expr::Bool(!flag))),
             Expr::Nil => None,

@@ -335,11 +335,20 @@ impl<'a> Inventor<'a> {
                 && param.kind != ParamKind::Block
                 && (!is_optional || self.dice.percent(self.heat / 2) != is_usual)
             {
-                values[at] = Some(self.argument(method, at, depth));
+                let value = self.argument(method, at, depth);
+                values[at] = Some(self.unlike(value, &values, &self.knowledge.parameter(method, at)));
             }
         }
         self.fill_gaps(method, &mut values, depth);
         knowledge::arguments(definition, values)
+    }
+
+    /// Two arguments with one value, as `from_id` and `to_id` would have, do not show which goes where.
+    fn unlike(&self, value: Expr, others: &[Option<Expr>], shape: &knowledge::Shape) -> Expr {
+        let is_taken = |value: &Expr| others.iter().flatten().any(|other| other == value);
+        let is_free = |other: &&Expr| !is_taken(other) && Sort::of(other) == Sort::of(&value);
+        let is_twin = value.is_scalar() && is_taken(&value) && shape.suggested.contains(&value);
+        shape.suggested.iter().find(is_free).filter(|_| is_twin).cloned().unwrap_or(value)
     }
 
     /// A positional argument can be given only if those before it are. A setter is given one, and no more.

@@ -214,7 +214,9 @@ impl Inventor<'_> {
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
                 for (name, answer) in answers {
                     let name = name.text().filter(|name| *name != "new");
-                    inside(answer, &name.map_or(own.clone(), |name| self.knowledge.answer(None, name).name.clone()));
+                    let role = name.map_or(own.clone(), |name| self.knowledge.answer(None, name).name.clone());
+                    name.into_iter().for_each(|name| self.recast(answer, name, &role));
+                    inside(answer, &role);
                 }
             }
             Expr::Call(call) => {
@@ -226,6 +228,18 @@ impl Inventor<'_> {
                 lines.flat_map(Expr::children_mut).for_each(|part| inside(part, role));
             }
             _ => {}
+        }
+    }
+
+    /// A double that was made for a message goes by the variable which takes the answer.
+    fn recast(&self, answer: &mut Expr, message: &str, role: &str) {
+        let Some(role @ Expr::Str(_)) = self.role(role) else { return };
+        let is_vague = |own: &Expr| [message, ""].iter().any(|name| self.role(name).as_ref() == Some(own));
+        if let Expr::Call(double) = answer
+            && double.name == "instance_double"
+            && double.args.first().is_some_and(|own| is_vague(&own.value))
+        {
+            double.args[0].value = role;
         }
     }
 
@@ -260,7 +274,7 @@ impl Inventor<'_> {
                 } else if name.ends_with('=') && !self.is_wild() {
                     Expr::Nil
                 } else {
-                    self.value(&result, depth + 1)
+                    self.value(&result, depth + usize::from(!result.is_link))
                 },
             )
         };

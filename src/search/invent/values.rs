@@ -333,7 +333,7 @@ impl Inventor<'_> {
             .unwrap_or_else(|| Expr::str(["color", "name", "item", "list"][self.choice(4)]))
     }
 
-    pub(super) fn under_key(&mut self, hash: &Shape, key: &Expr, depth: usize) -> Expr {
+    pub fn under_key(&mut self, hash: &Shape, key: &Expr, depth: usize) -> Expr {
         if let Some(field) = key.text().and_then(|name| self.record_named(name, depth + 1)) {
             return field;
         }

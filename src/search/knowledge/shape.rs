@@ -31,7 +31,11 @@ pub struct Shape {
     pub name: String,
     /// The code asks only whether it is truthy.
     pub is_flag: bool,
+    /// The code asks whether there is one.
+    pub is_optional: bool,
     pub takes_commands: bool,
+    /// It is only sent the next query of a chain, as in `where(…).order(…)`, and so cannot lead back to itself.
+    pub is_link: bool,
     /// It is asked for its size, and neither used as a number nor tested for its class.
     pub is_collection: bool,
     /// Likeliest first, each with its weight.
@@ -123,8 +127,22 @@ const PRIORS: [(&str, f32); 12] = [
 const FURTHER: [&str; 8] =
     ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
 
-fn is_of_ruby(class: &str) -> bool {
-    PRIORS.iter().any(|(name, _)| *name == class) || FURTHER.contains(&class)
+fn has_from_ruby(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> bool {
+    let is_rubys = |class: &str| PRIORS.iter().any(|(name, _)| *name == class) || FURTHER.contains(&class);
+    let has_it = |class: &String| (is_rubys(class) || class == "Enumerable") && knowledge.answers("Array", method);
+    is_rubys(&class.name)
+        || class.own && class.ancestors.iter().any(has_it) && knowledge.lookup(&class.name, false, method).is_none()
+}
+
+/// Ruby's own methods of these names give a number, a text or a list.
+const PLAINLY_ANSWERED: &str = "scan split index count size length keys read sum sort select reject";
+
+/// The message, if the code asks of its answer what none of Ruby's own values has.
+fn misread(knowledge: &Knowledge, (part, answer): &(Part, SlotId)) -> Option<String> {
+    let Part::Result(name) = part else { return None };
+    let is_foreign = |message: &String| PRIORS.iter().all(|(class, _)| !knowledge.answers(class, message));
+    (english::is_among(PLAINLY_ANSWERED, name) && knowledge.flow.slots[*answer].methods.iter().any(is_foreign))
+        .then(|| name.clone())
 }
 
 /// Code that sends nothing but this message means some other object.
@@ -188,6 +206,7 @@ impl Shape {
                 }
             }
         }
+        shape.is_link = shape.takes_commands && seen.len() == roots.len();
         shape.is_flag = hints.contains_key(&Sort::Bool)
             && hints.keys().all(|sort| matches!(sort, Sort::Bool | Sort::Nil))
             && shape.methods.is_empty()
@@ -223,9 +242,15 @@ impl Shape {
             self.suggested = names::plausible(&slot.name);
         }
         self.takes_commands |= slot.takes_commands;
+        self.is_optional |= slot.is_tested_for_truth || slot.is_tested_for_nil;
         self.namesakes.extend(slot.namesakes.iter().cloned());
+        self.namesakes.extend(slot.parts.iter().filter_map(|part| misread(knowledge, part)));
         let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
-        for name in slot.methods.iter().filter(|name| *name == OWN_METHOD || !is_universal(name)) {
+        for name in slot
+            .methods
+            .iter()
+            .filter(|name| *name == OWN_METHOD || slot.namesakes.contains(name) || !is_universal(name))
+        {
             self.methods.entry(name.clone()).or_insert(weight * weight);
         }
         if slot.methods.iter().any(|name| name == "to_s") && slot.tested.iter().any(|test| !test.starts_with('#')) {
@@ -270,7 +295,7 @@ impl Shape {
                     (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
                         && (name != "class" || self.class_methods.iter().any(|it| class.class_methods.contains(it)))
                         && (name != OWN_METHOD || class.own)
-                        && !(is_of_ruby(&class.name) && self.namesakes.iter().any(|it| it == name))
+                        && !(self.namesakes.iter().any(|it| it == name) && has_from_ruby(knowledge, class, name))
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
                 let is_spared = |name: &String| class.name == "String" && self.special.contains(name);

@@ -67,6 +67,7 @@ impl Reader<'_> {
         // These go to an enumerator, which shares the slot of its collection.
         let is_its_own = !is_among("with_index with_object", name) && (name != OWN_METHOD || first.is_none());
         self.flow.slots[slot].methods.extend(is_its_own.then(|| name.to_owned()));
+        self.flow.slots[slot].is_tested_for_nil |= call.safe || name == "nil?";
         self.flow.slots[slot].takes_commands |=
             (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);
         match (name, key, first) {
@@ -105,6 +106,10 @@ impl Reader<'_> {
                 self.visit(name).into_iter().for_each(|name| self.flow.slots[name].documented.push("String".into()));
                 Some(self.flow.part(slot, Part::Element))
             }
+            ("fetch", None, Some(name)) if self.is_register(slot, name) => {
+                self.flow.slots[slot].methods.push("each_pair".into());
+                Some(self.flow.part(slot, Part::Element))
+            }
             ("[]", _, Some(Node { kind: Kind::Int(at @ 0..4), .. })) if call.args.len() == 1 => {
                 Some(self.flow.part(slot, Part::Item(*at as usize)))
             }
@@ -125,13 +130,17 @@ impl Reader<'_> {
                 }
                 Some(self.flow.part(slot, Part::Result(name.to_owned())))
             }
+            ("scan", _, Some(pattern)) => {
+                self.matched(Some(slot).filter(|_| self.closed(pattern).is_some()), pattern);
+                Some(self.flow.part(slot, Part::Result(name.to_owned())))
+            }
             ("respond_to?", Some(key), _) => {
                 self.flow.slots[slot].tested.push(format!("#{}", key.text()?));
                 None
             }
             (
                 "==" | "!=" | "<" | "<=" | ">" | ">=" | "=~" | "!~" | "match" | "match?" | "is_a?" | "kind_of?"
-                | "instance_of?" | "eql?" | "scan",
+                | "instance_of?" | "eql?",
                 _,
                 Some(other),
             ) => {
@@ -169,6 +178,12 @@ impl Reader<'_> {
         let is_number = |name: &str| super::super::plausible(name).first().is_some_and(|it| it.number().is_some());
         self.flow.documents.get(&self.id).is_some_and(|(_, document)| *document == slot)
             && key.variable().is_some_and(|name| !is_number(name))
+    }
+
+    /// Whether things are looked up by a word, as in `channels.fetch(name)`.
+    fn is_register(&self, slot: SlotId, key: &Node) -> bool {
+        let is_word = |name: &str| super::super::plausible(name).first().is_some_and(|it| it.text().is_some());
+        crate::english::is_plural(&self.flow.slots[slot].name) && key.variable().is_some_and(is_word)
     }
 
     /// A message to anything else: a reader of `self`, a lookup in a table, a pattern's match.

@@ -32,6 +32,8 @@ pub struct Slot {
     /// What callers and defaults put there.
     pub given: Vec<Expr>,
     pub is_tested_for_truth: bool,
+    /// By `nil?` or `&.`.
+    pub is_tested_for_nil: bool,
     /// Some message to it has arguments or a block.
     pub takes_commands: bool,
     pub parts: Vec<(Part, SlotId)>,

@@ -13,6 +13,7 @@ pub fn is_namesake(call: &Call) -> bool {
         name if is_among("find detect select filter reject clear close keys size length", name) => call.block.is_none(),
         "read" => is_text(first),
         "sum" => matches!(first.kind, Kind::Sym(_)),
+        "first" | "last" | "count" => matches!(first.kind, Kind::Hash(_)),
         "store" => is_alone,
         "insert" => is_alone || is_text(first),
         "update" | "replace" => call.args.len() > 1 && call.block.is_none(),
