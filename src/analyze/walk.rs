@@ -239,18 +239,18 @@ impl Walker<'_> {
 
     fn block(&mut self, node: &Node, call: &Call, scope: &mut Scope, mut parent: Parent) {
         let Some((params, Some(body))) = call.literal_block() else { return };
-        let list = call
-            .receiver
-            .as_ref()
-            .and_then(|list| scope.term(list))
-            .filter(|_| LOOPS.split(' ').any(|name| name == call.name));
+        let is_loop = LOOPS.split(' ').any(|name| name == call.name);
+        let list = call.receiver.as_ref().and_then(|list| scope.term(list)).filter(|_| is_loop);
         if !params.is_empty() {
             forget_assigned(body, scope);
         }
         let mut inner = scope.clone();
         inner.variables.extend(params.iter().map(|param| (param.name.clone(), None)));
         if let [only] = params
-            && call.receiver.as_ref().is_some_and(|holder| holder.call().is_some_and(|query| !query.args.is_empty()))
+            && call
+                .receiver
+                .as_ref()
+                .is_some_and(|holder| holder.call().is_some_and(|query| !query.args.is_empty()) || is_loop)
         {
             inner.variables.insert(only.name.clone(), locals::yielded(scope.method, &only.name));
         }

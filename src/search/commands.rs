@@ -80,7 +80,7 @@ impl Examiner<'_, '_> {
 }
 
 fn role_of(part: &Expr) -> Option<String> {
-    let double = part.call().filter(|_| is_stand_in(part) && !is_verified(part))?;
+    let double = part.call().filter(|it| it.name == "instance_double" && is_stand_in(part) && !is_verified(part))?;
     double.args[0].value.text().map(english::snake_case).filter(|role| crate::code::is_free(role))
 }
 
@@ -112,7 +112,7 @@ fn is_vague(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(is_vague),
         Value::Hash(pairs) => pairs.iter().any(|(_, item)| is_vague(item)),
-        _ => !is_telling(value),
+        _ => matches!(value, Value::Unknown | Value::Object { class: None, .. }) && !is_telling(value),
     }
 }
 

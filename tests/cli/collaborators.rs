@@ -419,3 +419,13 @@ end
 ";
     assert_holds(&specified("router", source).1, &["eq(:sent)", "eq(:failed)", "instance_double('Channel'"]);
 }
+
+#[test]
+fn an_answer_that_may_be_missing_is_also_nil() {
+    let source = "class Presenter
+  def initialize(order) = @order = order
+  def total = @order.discount&.amount.to_i + @order.customer.credit
+end
+";
+    assert_holds(&specified("presenter", source).1, &["discount: nil"]);
+}

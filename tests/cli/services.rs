@@ -171,3 +171,31 @@ end
     assert_holds(&spec, &["expect(account).to have_received(:debit).with(100)", "let(:gift) { true }"]);
     assert!(!spec.contains("stubbed_"), "{spec}");
 }
+
+#[test]
+fn a_class_method_that_hands_on_all_its_arguments_is_given_those_of_the_constructor() {
+    let source = "class Refund
+  Success = Struct.new(:refund)
+
+  def self.call(...) = new(...).call
+
+  def initialize(payments:, gateway:)
+    @payments = payments
+    @gateway = gateway
+  end
+
+  def call
+    payment = @payments.detect { |it| it.state == 'captured' }
+    return :unpaid unless payment
+
+    Success.new(@gateway.refund(payment.reference))
+  end
+end
+";
+    let spec = crate::scratch::specified("refund", source).1;
+    assert_holds(
+        &spec,
+        &["described_class.call(payments: payments, gateway: gateway)", "have_received(:refund).with("],
+    );
+    assert!(!spec.contains("[nil]"), "{spec}");
+}

@@ -229,18 +229,23 @@ impl Inventor<'_> {
         let isolating = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
         let doubles = program.parts().into_iter().filter(|part| self.pool.is_isolating && stand_ins::is_verified(part));
         let plain = doubles.flat_map(stand_ins::answers_of).map(|(_, answer)| answer).filter(|it| it.is_scalar());
-        let may_be_missing =
-            |(name, _): &(&Expr, &Expr)| name.text().is_some_and(|it| self.knowledge.answer(None, it).is_optional);
-        let optional =
-            program.parts().into_iter().flat_map(stand_ins::answers_of).filter(may_be_missing).map(|it| it.1);
+        let parts = program.parts();
+        let answers_that = |test: fn(&knowledge::Shape) -> bool| {
+            let all = parts.iter().copied().flat_map(stand_ins::answers_of);
+            let fits = move |name: &Expr| name.text().is_some_and(|it| test(&self.knowledge.answer(None, it)));
+            all.filter(move |(name, _)| fits(name)).map(|(_, answer)| answer)
+        };
         let answers = isolating.flat_map(Stub::inputs).map(|(_, answer)| answer);
-        let answers: Vec<&Expr> = answers.chain(plain).chain(optional).collect();
-        let flags = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
+        let answers: Vec<&Expr> = answers.chain(plain).chain(answers_that(|it| it.is_optional)).collect();
+        let flags = parts.iter().enumerate().filter_map(|(at, part)| match part {
             Expr::Bool(flag) => Some(program.with_part(at, Expr::Bool(!flag))),
             Expr::Nil => None,
             _ => position_in(&answers, part).map(|_| program.with_part(at, Expr::Nil)),
         });
-        flags.take(if self.pool.is_isolating { MAX_FLIPS * 3 } else { MAX_FLIPS }).collect()
+        // What becomes of these, the flow has not shown.
+        let unknown = answers_that(|it| it.is_unused()).filter(|it| matches!(it, Expr::Str(_)));
+        let unknown = unknown.filter_map(|it| Some(program.with_part(position_in(&parts, it)?, Expr::Nil)));
+        flags.chain(unknown).take(if self.pool.is_isolating { MAX_FLIPS * 3 } else { MAX_FLIPS }).collect()
     }
 }
 

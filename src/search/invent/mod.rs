@@ -322,6 +322,9 @@ impl<'a> Inventor<'a> {
     }
 
     fn arguments(&mut self, method: MethodId, known: &[Option<Expr>], depth: usize) -> Vec<Arg> {
+        if let Some(constructor) = self.knowledge.forwarded_to(method).filter(|_| known.is_empty()) {
+            return self.arguments(constructor, known, depth);
+        }
         let definition = &self.knowledge.index.methods[method];
         let params = &definition.def.params;
         let mut values: Vec<Option<Expr>> = (0..params.len()).map(|at| known.get(at).cloned().flatten()).collect();

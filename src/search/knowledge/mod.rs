@@ -34,7 +34,7 @@ pub use wholes::Mixin;
 use crate::code::Expr;
 use crate::goals::{GoalId, Goals};
 use crate::probe::{ClassFacts, Facts, Reply};
-use crate::ruby::{Call, Index, MethodId, ParamKind};
+use crate::ruby::{Call, Index, MethodId, Node, ParamKind};
 use crate::rules::Rules;
 use memo::Memo;
 use std::collections::{BTreeMap, BTreeSet};
@@ -234,6 +234,17 @@ impl<'a> Knowledge<'a> {
             Some(mixin) => mixin.ancestors.iter().any(|name| name == class),
             None => self.are_kin(class, other),
         }
+    }
+
+    /// The constructor to which a class method hands all that it is given, as `def self.call(...) = new(...).call` does.
+    pub fn forwarded_to(&self, method: MethodId) -> Option<MethodId> {
+        let from = Some(&self.index.methods[method]).filter(|it| it.on_class && it.name != "new")?;
+        let kinds = || from.def.params.iter().map(|param| param.kind).filter(|kind| *kind != ParamKind::Block);
+        let is_open = |kind| matches!(kind, ParamKind::Forward | ParamKind::Rest | ParamKind::KeywordRest);
+        let builds =
+            |node: &Node| node.call().is_some_and(|it| it.name == "new" && it.is_on_self() && !it.args.is_empty());
+        (kinds().next().is_some() && kinds().all(is_open) && from.body()?.any(&builds)).then_some(())?;
+        self.lookup(&from.owner, true, "new").filter(|id| self.index.methods[*id].is_constructor())
     }
 
     pub fn block_result(&self, method: MethodId) -> Arc<Shape> {

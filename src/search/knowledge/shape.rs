@@ -57,6 +57,8 @@ pub struct Shape {
     special: Vec<String>,
     /// The messages that Ruby's own classes answer only by name.
     namesakes: Vec<String>,
+    /// Those that are sent with arguments.
+    commands: Vec<String>,
 }
 
 impl Sort {
@@ -132,6 +134,18 @@ fn has_from_ruby(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> boo
     let has_it = |class: &String| (is_rubys(class) || class == "Enumerable") && knowledge.answers("Array", method);
     is_rubys(&class.name)
         || class.own && class.ancestors.iter().any(has_it) && knowledge.lookup(&class.name, false, method).is_none()
+}
+
+/// Whether the project's class has the method as a member or an attribute, or with no parameter.
+fn only_reads(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> bool {
+    let is_member =
+        || class.ancestors.iter().any(|it| it == "Struct") && !knowledge.facts.struct_methods.contains(method);
+    let is_attribute =
+        || knowledge.index.classes.get(&class.name).is_some_and(|it| it.attributes.iter().any(|it| it.0 == method));
+    class.own
+        && knowledge
+            .lookup(&class.name, false, method)
+            .map_or_else(|| is_member() || is_attribute(), |id| knowledge.index.methods[id].def.params.is_empty())
 }
 
 /// Ruby's own methods of these names give a number, a text or a list.
@@ -243,6 +257,7 @@ impl Shape {
         }
         self.takes_commands |= slot.takes_commands;
         self.is_optional |= slot.is_tested_for_truth || slot.is_tested_for_nil;
+        self.commands.extend(slot.commands.iter().cloned());
         self.namesakes.extend(slot.namesakes.iter().cloned());
         self.namesakes.extend(slot.parts.iter().filter_map(|part| misread(knowledge, part)));
         let is_universal = |name: &str| knowledge.classes.get("Object").is_some_and(|object| object.responds_to(name));
@@ -295,6 +310,7 @@ impl Shape {
                     (self.methods.len() > 1 || !BY_CHANCE.contains(&(&class.name, name)))
                         && (name != "class" || self.class_methods.iter().any(|it| class.class_methods.contains(it)))
                         && (name != OWN_METHOD || class.own)
+                        && !(self.commands.iter().any(|it| it == name) && only_reads(knowledge, class, name))
                         && !(self.namesakes.iter().any(|it| it == name) && has_from_ruby(knowledge, class, name))
                         && (self.takes_commands || class.own || !NOUNS.contains(&name))
                 };
@@ -328,7 +344,7 @@ impl Shape {
 
     /// A stand-in comes first where no sort is likely, and has its turn wherever none answers every message.
     fn weight_of_duck(&self, knowledge: &Knowledge, sorts: &BTreeMap<Sort, f32>) -> f32 {
-        let likely = || sorts.iter().filter(|(_, weight)| **weight >= LIKELY);
+        let likely = || sorts.iter().filter(|(sort, weight)| **weight >= LIKELY && **sort != Sort::Nil);
         let best_fit = likely().map(|(sort, _)| self.fit(knowledge, sort)).fold(0.0, f32::max);
         match self.methods.len() {
             0 => 0.0,

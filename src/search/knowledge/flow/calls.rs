@@ -67,6 +67,10 @@ impl Reader<'_> {
         // These go to an enumerator, which shares the slot of its collection.
         let is_its_own = !is_among("with_index with_object", name) && (name != OWN_METHOD || first.is_none());
         self.flow.slots[slot].methods.extend(is_its_own.then(|| name.to_owned()));
+        let has_argument = first.is_some_and(|it| !matches!(it.kind, Kind::Splat(_)));
+        self.flow.slots[slot]
+            .commands
+            .extend((has_argument && crate::code::is_identifier(name)).then(|| name.to_owned()));
         self.flow.slots[slot].is_tested_for_nil |= call.safe || name == "nil?";
         self.flow.slots[slot].takes_commands |=
             (first.is_some() || call.block.is_some()) && !is_among("== != is_a? respond_to?", name);

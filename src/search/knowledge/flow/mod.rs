@@ -23,6 +23,8 @@ pub struct Slot {
     pub methods: Vec<String>,
     /// Those of `methods` that are sent with arguments which Ruby's own methods of those names do not take.
     pub namesakes: Vec<String>,
+    /// Those that are sent with any argument.
+    pub commands: Vec<String>,
     /// The classes that it is tested for.
     pub tested: Vec<String>,
     /// The classes that documentation gives it.

@@ -14,6 +14,7 @@ pub fn is_namesake(call: &Call) -> bool {
         "read" => is_text(first),
         "sum" => matches!(first.kind, Kind::Sym(_)),
         "first" | "last" | "count" => matches!(first.kind, Kind::Hash(_)),
+        "offset" => call.receiver.as_ref().and_then(Node::call).is_some_and(|query| query.name == "limit"),
         "store" => is_alone,
         "insert" => is_alone || is_text(first),
         "update" | "replace" => call.args.len() > 1 && call.block.is_none(),
