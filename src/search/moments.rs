@@ -21,6 +21,13 @@ pub fn clear_of(knowledge: &Knowledge, seconds: f64) -> Option<[f64; 2]> {
     (reads_clock && STOPPED.contains(&seconds)).then_some([seconds + 2.0 * DAY, seconds - 2.0 * DAY])
 }
 
+/// A number that was meant for seconds may have landed in a year.
+pub fn is_far_off(part: &Expr) -> bool {
+    let is_moment = |class: &Expr| ["Time", "Date", "DateTime"].iter().any(|it| *class == Expr::constant(it));
+    let call = part.call().filter(|it| it.args.len() > 2 && it.receiver.as_ref().is_some_and(is_moment));
+    call.is_some_and(|it| matches!(it.args[0].value, Expr::Int(year) if !YEARS.contains(&year)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -32,11 +39,4 @@ mod tests {
         }
         assert!(!is_about_now(USUAL_NOON_IN_UTC - 2.0 * DAY));
     }
-}
-
-/// A number that was meant for seconds may have landed in a year.
-pub fn is_far_off(part: &Expr) -> bool {
-    let is_moment = |class: &Expr| ["Time", "Date", "DateTime"].iter().any(|it| *class == Expr::constant(it));
-    let call = part.call().filter(|it| it.args.len() > 2 && it.receiver.as_ref().is_some_and(is_moment));
-    call.is_some_and(|it| matches!(it.args[0].value, Expr::Int(year) if !YEARS.contains(&year)))
 }
