@@ -27,10 +27,12 @@ fn records(program: &Program) -> Vec<&Expr> {
 
 impl Shrinker<'_, '_> {
     pub(super) fn with_gaps_filled(&mut self, mut best: (Program, Reply)) -> (Program, Reply) {
+        if best.1.error.is_some() {
+            return best;
+        }
         for _ in 0..MOST_FILLED {
-            let (programs, usual) = (self.with_one_more_field(&best.0), best.1.clone());
-            let keeps =
-                |_: &Program, reply: &Reply| reply.hits == usual.hits && reply.error.is_none() && usual.error.is_none();
+            let (programs, hits) = (self.with_one_more_field(&best.0), best.1.hits.clone());
+            let keeps = |_: &Program, reply: &Reply| reply.hits == hits && reply.error.is_none();
             let Some(found) = self.first(&programs, &keeps) else { break };
             best = found;
         }

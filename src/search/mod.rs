@@ -35,6 +35,7 @@ mod repetition;
 mod restating;
 mod rivals;
 mod rounds;
+mod sendings;
 mod shrink;
 mod soundness;
 mod steady;

@@ -8,6 +8,7 @@ mod flow;
 mod gates;
 mod literals;
 mod macros;
+mod meanings;
 mod members;
 mod memo;
 mod mentions;

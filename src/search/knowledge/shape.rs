@@ -1,6 +1,7 @@
 //! The uses of a value, gathered from everywhere it flows, and the sorts of value that would bear them.
 
 use super::flow::{OWN_METHOD, Part, SlotId};
+use super::meanings::{has_from_ruby, misread, only_reads};
 use super::{Knowledge, Specimen, names};
 use crate::code::{Expr, Regex};
 use crate::english;
@@ -110,7 +111,7 @@ fn is_for_functions(knowledge: &Knowledge, class: &ClassFacts) -> bool {
     object.is_some_and(|it| it.class_methods.len() < class.class_methods.len())
 }
 
-const PRIORS: [(&str, f32); 12] = [
+pub(super) const PRIORS: [(&str, f32); 12] = [
     ("String", 1.0),
     ("Integer", 0.9),
     ("Array", 0.8),
@@ -126,38 +127,8 @@ const PRIORS: [(&str, f32); 12] = [
 ];
 
 /// Likeliest first. They are considered only where none of `PRIORS` answers every message.
-const FURTHER: [&str; 8] =
+pub(super) const FURTHER: [&str; 8] =
     ["URI::HTTPS", "Pathname", "RuntimeError", "MatchData", "File", "StringScanner", "Set", "Date"];
-
-fn has_from_ruby(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> bool {
-    let is_rubys = |class: &str| PRIORS.iter().any(|(name, _)| *name == class) || FURTHER.contains(&class);
-    let has_it = |class: &String| (is_rubys(class) || class == "Enumerable") && knowledge.answers("Array", method);
-    is_rubys(&class.name)
-        || class.own && class.ancestors.iter().any(has_it) && knowledge.lookup(&class.name, false, method).is_none()
-}
-
-/// Whether the project's class has the method as a member or an attribute, or with no parameter.
-fn only_reads(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> bool {
-    let is_member =
-        || class.ancestors.iter().any(|it| it == "Struct") && !knowledge.facts.struct_methods.contains(method);
-    let is_attribute =
-        || knowledge.index.classes.get(&class.name).is_some_and(|it| it.attributes.iter().any(|it| it.0 == method));
-    class.own
-        && knowledge
-            .lookup(&class.name, false, method)
-            .map_or_else(|| is_member() || is_attribute(), |id| knowledge.index.methods[id].def.params.is_empty())
-}
-
-/// Ruby's own methods of these names give a number, a text or a list.
-const PLAINLY_ANSWERED: &str = "scan split index count size length keys read sum sort select reject";
-
-/// The message, if the code asks of its answer what none of Ruby's own values has.
-fn misread(knowledge: &Knowledge, (part, answer): &(Part, SlotId)) -> Option<String> {
-    let Part::Result(name) = part else { return None };
-    let is_foreign = |message: &String| PRIORS.iter().all(|(class, _)| !knowledge.answers(class, message));
-    (english::is_among(PLAINLY_ANSWERED, name) && knowledge.flow.slots[*answer].methods.iter().any(is_foreign))
-        .then(|| name.clone())
-}
 
 /// Code that sends nothing but this message means some other object.
 const BY_CHANCE: [(&str, &str); 4] = [("Symbol", "name"), ("Method", "name"), ("Hash", "update"), ("String", "-@")];
