@@ -2,9 +2,10 @@
 
 use super::draft::{Draft, Writer};
 use super::layout::{Layout, Requiring};
-use super::polluters;
+use super::{hooks, polluters};
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
+use crate::ruby::FileId;
 use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
@@ -46,6 +47,9 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
         let specs: Vec<Printed> = unsettled.iter().filter_map(|at| printed(writer, drafts, *at)).collect();
         let reports = each_alone(&specs, pool, &mut plain);
         unsettled.clear();
+        if let Some(error) = (attempt == 1).then(|| hooks::fault(&reports, pool)).flatten() {
+            return drafts.iter_mut().for_each(|draft| draft.give_up(error.clone()));
+        }
         for (spec, report) in specs.iter().zip(reports) {
             let draft = &mut drafts[spec.draft];
             let (failures, fault) =
@@ -126,7 +130,8 @@ fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>
     }
     let constants = faults().filter(|fault| fault.contains("uninitialized constant"));
     let missed = constants.flat_map(|fault| writer.layout.files_missed_in(fault));
-    let missed = missed.filter(|file| !Layout::is_left_out(*file, writer.facts));
+    let loads = |file: &FileId| writer.facts.failures.iter().all(|(failed, ..)| failed != file);
+    let missed = missed.filter(|file| !Layout::is_left_out(*file, writer.facts)).filter(loads);
     if missed.filter(|file| learnt.autoloaded.insert(*file)).count() > 0 {
         return true;
     }
@@ -223,7 +228,7 @@ fn in_batches(drafts: &mut [Draft], writer: &Writer, pool: &Pool) -> Vec<usize> 
     in_doubt.into_iter().collect()
 }
 
-fn alone<'a>(path: &'a str, text: &'a str) -> SuiteRun<'a> {
+pub(super) fn alone<'a>(path: &'a str, text: &'a str) -> SuiteRun<'a> {
     SuiteRun { is_draft: true, ..SuiteRun::of(path, text) }
 }
 
@@ -244,7 +249,7 @@ fn part(writer: &Writer, drafts: &[Draft], at: usize, is_wanted: impl Fn(usize) 
     Some(Printed { draft: at, path: drafts[at].path.clone(), origins: lines.zip(origins).collect(), text })
 }
 
-fn is_faulty(example: &ExampleReport) -> bool {
+pub(super) fn is_faulty(example: &ExampleReport) -> bool {
     example.fault.is_some() || !example.effects.is_empty()
 }
 

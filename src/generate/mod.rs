@@ -6,6 +6,7 @@ mod explain;
 mod finder;
 mod fit;
 mod harness;
+mod hooks;
 mod layout;
 mod neighbourhoods;
 mod output;

@@ -259,3 +259,39 @@ fn a_spec_requires_a_file_that_only_another_file_would_have_autoloaded() {
     project.covered();
     assert_holds(&project.read("spec/shop/till_spec.rb"), &["require 'shop/rate'", "describe '#fee'"]);
 }
+
+#[test]
+fn a_spec_never_requires_a_file_that_does_not_load() {
+    let agent = "module Shop\n  class Agent\n    def socket(far) = far ? Pipe.new.to_s : :near\n  end\nend\n";
+    let project = Scratch::with(&[
+        ("lib/shop/agent.rb", agent),
+        (
+            "lib/shop/pipe.rb",
+            "module Shop\n  class Pipe\n    def to_s = 'pipe'\n  end\nend\nrequire 'absent_library'\n",
+        ),
+    ]);
+    project.run("generate");
+    assert_holds(&project.read("spec/shop/agent_spec.rb"), &["eq(:near)"]);
+    assert!(project.green() > 0);
+}
+
+#[test]
+fn a_hook_that_fails_every_example_is_named_once_and_nothing_counts_as_done() {
+    let helper = "RSpec.configure { |config| config.before { File.write('hooked.txt', 'x') } }\n";
+    let project = Scratch::with(&[
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", helper),
+        ("lib/dial.rb", "class Dial\n  def show(long) = long ? 'one' : '1'\nend\n"),
+        ("lib/knob.rb", "class Knob\n  def turn(by) = by > 2 ? :far : :near\nend\n"),
+    ]);
+    let outcome = project.run("generate");
+    assert_eq!(outcome.code, 1, "{outcome:?}");
+    assert_eq!(
+        outcome.stderr.matches("a hook that RSpec runs for every example calls File.write").count(),
+        1,
+        "{outcome:?}"
+    );
+    project.write("spec/spec_helper.rb", "");
+    project.covered();
+    assert!(project.path("spec/knob_spec.rb").exists() && !project.path("hooked.txt").exists());
+}

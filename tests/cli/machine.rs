@@ -214,3 +214,16 @@ end
 ";
     assert!(!partly_specified("notice", source).contains("nowhere"));
 }
+
+#[test]
+fn what_differs_while_coverage_is_measured_is_not_pinned() {
+    let source = "class Compiler
+  def mode = defined?(::Coverage) && ::Coverage.running? ? :plain : :cached
+  def title = 'compiler'
+end
+";
+    let project = crate::scratch::Scratch::with(&[("lib/compiler.rb", source)]);
+    project.done("generate");
+    project.write("spec/spec_helper.rb", "require 'coverage'\nCoverage.start\n");
+    assert!(project.green() > 0);
+}

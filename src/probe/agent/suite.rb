@@ -101,7 +101,7 @@ module WhenwithAgent
     end
 
     # Backwards, each example runs before those that it followed.
-    # Warnings are off there, `ARGV` is not empty, and the zone is the one that CI has.
+    # Warnings are off there, `ARGV` is not empty, coverage is measured, and the zone is the one that CI has.
     def arrange(configuration)
       return configuration.force(order: @order) unless @order == 'reverse'
 
@@ -110,6 +110,12 @@ module WhenwithAgent
       ENV['TZ'] = 'UTC'
       $VERBOSE = nil
       ARGV.replace(%w[--order rand spec])
+      start_coverage
+    end
+
+    def start_coverage
+      require 'coverage'
+      Coverage.start unless Coverage.running?
     end
 
     def fault_of(example)
