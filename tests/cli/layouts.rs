@@ -262,8 +262,16 @@ fn a_spec_requires_a_file_that_only_another_file_would_have_autoloaded() {
 
 #[test]
 fn a_spec_never_requires_a_file_that_does_not_load() {
-    let agent = "module Shop\n  class Agent\n    def socket(far) = far ? Pipe.new.to_s : :near\n  end\nend\n";
+    let agent = "module Shop
+  class Agent
+    def socket = caller.grep(/_spec.rb/).any? ? Pipe.new : :far
+    def title = :near
+  end
+end
+";
     let project = Scratch::with(&[
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", "require 'shop/agent'\n"),
         ("lib/shop/agent.rb", agent),
         (
             "lib/shop/pipe.rb",
