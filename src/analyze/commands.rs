@@ -10,11 +10,11 @@ const PREFIXES: [&str; 4] = ["sudo", "bundle", "exec", "env"];
 pub fn run_by(node: &Node) -> Option<Term> {
     let call = node.call().filter(|call| call.name == "system")?;
     let is_rubys = call.is_on_self() || call.receiver.as_ref().and_then(Node::constant) == Some("Kernel");
-    let mut parts = call.args.iter().flat_map(|arg| match &arg.kind {
+    let parts = call.args.iter().flat_map(|arg| match &arg.kind {
         Kind::Template(parts) => parts.iter().collect(),
         _ => vec![arg],
     });
-    let start: Vec<&str> = parts.by_ref().map_while(Node::text).collect();
+    let start: Vec<&str> = parts.map_while(Node::text).collect();
     is_rubys.then(|| named(&start.join(" "), "command"))
 }
 

@@ -84,6 +84,11 @@ impl Block {
 }
 
 impl Call {
+    /// Whether it is sent to `Time`, `Date` or `DateTime`.
+    pub fn is_to_calendar(&self) -> bool {
+        matches!(&self.receiver, Some(Expr::Const(class)) if ["Time", "Date", "DateTime"].contains(&class.as_str()))
+    }
+
     pub fn new(receiver: Option<Expr>, name: &str, args: Vec<Arg>) -> Self {
         Self { receiver, name: name.to_owned(), args, block: None, command: false }
     }

@@ -2,7 +2,7 @@
 
 use super::check::{alone, is_faulty};
 use crate::diagnostic::Diagnostic;
-use crate::probe::{Pool, SuiteReport};
+use crate::probe::{Pool, SuiteReport, call_of};
 
 const PATH: &str = "spec/whenwith_empty_spec.rb";
 const EMPTY: &str = "RSpec.describe 'nothing' do\n  it('passes') { expect(1).to eq(1) }\nend\n";
@@ -14,8 +14,7 @@ pub fn fault(reports: &[Option<SuiteReport>], pool: &Pool) -> Option<Diagnostic>
     let report = pool.each([()], |(), session| session.suite(&alone(PATH, EMPTY))).pop()??;
     let example = report.examples.into_iter().find(is_faulty)?;
     let why = match example.effects.first() {
-        Some((owner, name)) if owner.starts_with(char::is_uppercase) => format!("calls {owner}.{name}"),
-        Some((_, name)) => format!("calls {name}"),
+        Some((owner, name)) => format!("calls {}", call_of(owner, name)),
         None => format!("fails with {}", example.fault?.lines().next().unwrap_or_default()),
     };
     let error = Diagnostic::error(format!("no spec was written, as a hook that RSpec runs for every example {why}"));

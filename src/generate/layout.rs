@@ -176,7 +176,7 @@ impl<'a> Layout<'a> {
             named.any(|class| self.index.ancestors(class).contains(&owner))
         };
         let methods = self.index.methods_named(name).iter().map(|id| &self.index.methods[*id]);
-        let has_attribute = |class: &Class| class.attributes.iter().any(|it| it.0 == name.trim_end_matches('='));
+        let has_attribute = |class: &Class| class.has_attribute(name.trim_end_matches('='));
         let classes = self.index.classes.iter().filter(|(owner, class)| has_attribute(class) && is_lacking(owner));
         let files = methods.filter(|method| is_lacking(&method.owner)).map(|method| method.file);
         files.chain(classes.flat_map(|(_, class)| class.files.iter().copied())).collect()

@@ -10,6 +10,11 @@ pub const KERNEL: &str = "kernel";
 /// The agent stops these in the kernel's name, as no stub would help, where no other thread is there to end them.
 const WAITS: [&str; 4] = ["wait", "pop", "shift", "deq"];
 
+/// An effect as a person reads it: `File.write`, `Net::HTTP#start`, `system`.
+pub fn call_of(owner: &str, name: &str) -> String {
+    format!("{owner}.{name}").replace(".#", "#").trim_start_matches("self.").to_owned()
+}
+
 /// What loading the project showed.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -65,6 +65,12 @@ pub enum Visibility {
     Private,
 }
 
+impl Class {
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attributes.iter().any(|(own, _)| own == name)
+    }
+}
+
 impl MethodDef {
     pub fn is_constructor(&self) -> bool {
         self.name == "initialize" && !self.on_class

@@ -322,9 +322,7 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
     });
     let obstacle = match (&hunt.trouble, blocked) {
         _ if hunt.anchor.is_some() && case.witnesses.is_empty() => Obstacle::NothingStable,
-        (_, Some((_, (owner, name)))) => {
-            Obstacle::Blocked(format!("{owner}.{name}").replace(".#", "#").trim_start_matches("self.").to_owned())
-        }
+        (_, Some((_, (owner, name)))) => Obstacle::Blocked(probe::call_of(owner, name)),
         _ if hunt.anchor.is_some() => Obstacle::OutOfBudget,
         (Some((_, Reply { called: true, error: Some(error), .. })), _) => Obstacle::Crashes(error.class.clone()),
         (Some((_, reply)), _) if reply.called && (!reply.leaks.is_empty() || reply.noted("defines")) => {

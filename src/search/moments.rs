@@ -23,8 +23,7 @@ pub fn clear_of(knowledge: &Knowledge, seconds: f64) -> Option<[f64; 2]> {
 
 /// A number that was meant for seconds may have landed in a year.
 pub fn is_far_off(part: &Expr) -> bool {
-    let is_moment = |class: &Expr| ["Time", "Date", "DateTime"].iter().any(|it| *class == Expr::constant(it));
-    let call = part.call().filter(|it| it.args.len() > 2 && it.receiver.as_ref().is_some_and(is_moment));
+    let call = part.call().filter(|it| it.args.len() > 2 && it.is_to_calendar());
     call.is_some_and(|it| matches!(it.args[0].value, Expr::Int(year) if !YEARS.contains(&year)))
 }
 

@@ -8,7 +8,7 @@ impl Examiner<'_, '_> {
     /// The set-up has said all there is to say of such a message.
     pub(super) fn is_question(&self, name: &str, args: &[Value], times: usize) -> bool {
         let is_used = || !self.knowledge.answer(None, name).is_unused();
-        let is_reader = || self.knowledge.index.classes.values().any(|it| it.attributes.iter().any(|it| it.0 == name));
+        let is_reader = || self.knowledge.index.classes.values().any(|it| it.has_attribute(name));
         let is_chained = || {
             let calls = self.knowledge.calls_in(&self.case.scope).into_iter();
             calls.filter_map(|call| call.receiver.as_ref()?.call()).any(|inner| inner.name == name)

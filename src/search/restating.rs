@@ -34,8 +34,7 @@ impl Examiner<'_, '_> {
     fn put_doubles(&mut self, at: usize) {
         let program = self.case.witnesses[at].program.clone();
         let structs = program.parts().into_iter().filter(|part| is_structure(part)).take(MOST_KEPT);
-        let structs: Vec<Option<&Expr>> = structs.map(Some).collect();
-        for kept in [None].into_iter().chain(structs.clone()) {
+        for kept in [None].into_iter().chain(structs.map(Some)) {
             let doubled = self.hunt.inventor(self.knowledge, self.pool, 0, Vec::new()).with_doubles(&program, kept);
             if doubled != program && self.case.witnesses[at].program == program {
                 let fresh = self.likely_facts(&doubled);

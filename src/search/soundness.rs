@@ -47,7 +47,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(|step| repetition(step).0.call()).any(is_send)
         && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
-        && program.stubs.iter().all(suits_a_file)
+        && program.stubs.iter().filter(|stub| stub.is_on_files()).all(suits_a_file)
         && !program.steps.iter().filter_map(Expr::call).any(writes_a_symbol)
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
@@ -57,7 +57,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
 fn suits_a_file(stub: &Stub) -> bool {
     let is_text = |value: &Expr| matches!(value, Expr::Str(_)) || data_of(value).is_some();
     match (stub.does(), stub.name.as_str()) {
-        (Answer::Returns(value), name) if stub.is_on_files() => match &value {
+        (Answer::Returns(value), name) => match &value {
             Expr::Bool(_) => name.ends_with('?'),
             Expr::Array(lines) => name == "readlines" && lines.iter().all(is_text),
             _ => name.ends_with("read") && is_text(&value),

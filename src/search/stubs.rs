@@ -81,7 +81,7 @@ impl Stub {
     }
 
     pub fn passes(&self) -> bool {
-        matches!(self.does(), Answer::Passes)
+        self.answer.call().is_some_and(|call| call.name == ORIGINAL)
     }
 
     pub fn is_narrow(&self) -> bool {

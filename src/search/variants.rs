@@ -235,10 +235,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
                     .map(|result| Expr::Lambda(Block { body: vec![result], ..block.clone() })),
             );
         }
-        Expr::Call(call)
-            if !matches!(&call.receiver, Some(Expr::Const(class)) if ["Time", "Date", "DateTime"].contains(&class.as_str()))
-                && call.receiver.is_some() =>
-        {
+        Expr::Call(call) if !call.is_to_calendar() && call.receiver.is_some() => {
             let twin = usual.and_then(Expr::call).filter(|other| other.name == call.name);
             let with = |receiver, args| Expr::from(Call { receiver, args, ..(**call).clone() });
             found.extend(

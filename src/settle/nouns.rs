@@ -96,9 +96,7 @@ pub fn noun(value: &Expr) -> String {
             None => "a plain object".into(),
         },
         Expr::Call(call) => match (&call.receiver, call.name.as_str()) {
-            (Some(Expr::Const(class)), _)
-                if matches!(class.as_str(), "Time" | "DateTime" | "Date") && call.args.len() >= 3 =>
-            {
+            (Some(Expr::Const(class)), _) if call.is_to_calendar() && call.args.len() >= 3 => {
                 let part = |at: usize| call.args.get(at).and_then(|arg| arg.value.number()).unwrap_or(0.0);
                 let offset = call.args.get(6).and_then(|arg| arg.value.text()).map(|it| format!(" and offset {it}"));
                 let zone = offset.or((call.name == "utc").then(|| " UTC".into())).unwrap_or_default();

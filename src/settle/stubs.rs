@@ -55,12 +55,9 @@ pub fn clause(stub: &Stub) -> String {
     }
     if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
         let value = if stub.is_tuning() { noun(&stub.answer) } else { "in a new folder".into() };
-        let flag = if matches!(stub.answer, Expr::Bool(_)) && english::is_plural(&english::class_noun(path)) {
-            " flag"
-        } else {
-            ""
-        };
-        return format!("{} {value}", super::differences::is(&format!("{}{flag}", english::class_noun(path))));
+        let name = english::class_noun(path);
+        let flag = if matches!(stub.answer, Expr::Bool(_)) && english::is_plural(&name) { " flag" } else { "" };
+        return format!("{} {value}", super::differences::is(&format!("{name}{flag}")));
     }
     if let Some(path) = stub.constant() {
         return format!("{path} is {}defined", if stub.hides() { "not " } else { "" });
@@ -77,9 +74,8 @@ pub fn clause(stub: &Stub) -> String {
             _ => format!("{name} returns {}", by_answers(answer)),
         };
     }
-    let mut inner = None;
     let lasting = Some(&stub.answer).filter(|_| !matches!(stub.does(), Answer::Recovers(..)));
-    lasting.unwrap_or(&Expr::Nil).walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(about)));
+    let inner = lasting.and_then(|answer| about_first_named(answer, ""));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(_), _) if stub.target == Expr::constant("Thread") => "the thread has yet to run".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
@@ -107,11 +103,10 @@ fn narrow_clause(stub: &Stub, name: &str) -> String {
         None => Some(parameter_behind(key).map_or_else(|| noun(key), english::words)),
     };
     let keys = english::list(&stub.given.iter().filter_map(word).collect::<Vec<_>>(), "and");
-    let mut inner = None;
-    let other = |(label, object): (&str, &Expr)| about((label.strip_prefix(OTHER)?, object));
-    stub.answer.walk(&mut |part| inner = inner.take().or_else(|| as_named(part).and_then(other)));
+    if let Some(inner) = about_first_named(&stub.answer, OTHER) {
+        return format!("{inner} for {keys}");
+    }
     match (stub.does(), name) {
-        _ if inner.is_some() => format!("{} for {keys}", inner.unwrap_or_default()),
         (Answer::Returns(value), _) if !stub.is_on_files() => {
             format!("{name} returns {} for {keys}", by_answers(&value))
         }
@@ -125,6 +120,13 @@ fn narrow_clause(stub: &Stub, name: &str) -> String {
         (Answer::Returns(flag @ Expr::Bool(_)), _) => format!("{name} returns {flag} for {keys}"),
         _ => format!("{keys} holds {}", noun(&as_line(&stub.answer).unwrap_or(stub.answer.clone()))),
     }
+}
+
+/// Of the parts of an answer whose names have the prefix, the first of which there is something to say.
+fn about_first_named(answer: &Expr, prefix: &str) -> Option<String> {
+    let (mut found, said) = (None, |(label, object): (&str, &Expr)| about((label.strip_prefix(prefix)?, object)));
+    answer.walk(&mut |part| found = found.take().or_else(|| as_named(part).and_then(said)));
+    found
 }
 
 /// Two pages go by the field in which they differ.

@@ -303,3 +303,16 @@ fn a_hook_that_fails_every_example_is_named_once_and_nothing_counts_as_done() {
     project.covered();
     assert!(project.path("spec/knob_spec.rb").exists() && !project.path("hooked.txt").exists());
 }
+
+#[test]
+fn a_hook_that_calls_a_method_of_an_object_names_it_as_one() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let client = format!("Net::HTTP.new('127.0.0.1', {})", listener.local_addr().unwrap().port());
+    let helper = &format!("require 'net/http'\nRSpec.configure {{ |config| config.before {{ {client}.start }} }}\n");
+    let project = Scratch::with(&[
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", helper),
+        ("lib/dial.rb", "class Dial\n  def show(long) = long ? 'one' : '1'\nend\n"),
+    ]);
+    assert_holds(&project.run("generate").stderr, &["for every example calls Net::HTTP#start"]);
+}

@@ -10,10 +10,7 @@ use crate::ruby::Node;
 const ATTEMPTS: &str = "save update destroy set setnx acquire try_lock deliver publish";
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
-    if let Some(command) = crate::analyze::commands::run_by(atom) {
-        return Some(Claim::does(command, "succeed", ""));
-    }
-    if let Some(attempt) = attempt(scope, atom) {
+    if let Some(attempt) = crate::analyze::commands::run_by(atom).or_else(|| attempt(scope, atom)) {
         return Some(Claim::does(attempt, "succeed", ""));
     }
     match atom.call().map(|call| (call.name.as_str(), call.receiver.as_ref())) {

@@ -30,6 +30,9 @@ pub struct Questions {
 impl Hunt {
     /// Each question of an earlier program gets this one's answers, and each of this one's gets those of the others.
     pub(super) fn answer_apart(&mut self, knowledge: &Knowledge, open: &[usize], program: &Program, reply: &Reply) {
+        if reply.questions.is_empty() {
+            return;
+        }
         let entered = knowledge.goals.entered(reply.hits.goals()).filter(|method| open[*method] > 0).collect_vec();
         if entered.is_empty() {
             return;
@@ -82,7 +85,7 @@ impl Questions {
 /// The program with each of the stubs of a message in turn giving an answer that it has not given.
 fn answered(program: &Program, stubs: &[Stub], name: &str, answer: &Expr) -> Vec<Program> {
     let is_new = usual_answers(program, name).all(|usual| usual != *answer);
-    let Some(answer) = beside(program, answer).filter(|_| is_new) else { return Vec::new() };
+    let Some(answer) = is_new.then(|| beside(program, answer)).flatten() else { return Vec::new() };
     let stubs = stubs.iter().filter(|stub| stub.name == name);
     stubs.filter_map(|stub| program.with_stub(Stub { answer: answer.clone(), ..stub.clone() })).collect()
 }

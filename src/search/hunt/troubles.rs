@@ -48,10 +48,10 @@ impl Hunt {
             .error
             .as_ref()
             .filter(|error| !error.deliberate && reply.called && reply.effects.is_empty())
-            .filter(|error| !bugs::is_of_the_set_up(program, error))
             .and_then(|error| error.place);
         if let (Some(place), Some((anchor, 0))) = (place, &self.anchor)
             && bugs::is_plausible(program, anchor)
+            && !reply.error.as_ref().is_some_and(|error| bugs::is_of_the_set_up(program, error))
             && self
                 .accidents
                 .get(&place)

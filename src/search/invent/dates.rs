@@ -5,8 +5,7 @@ use crate::code::Expr;
 /// So many months and days later. A day that not every month has is stepped over.
 pub fn moved(moment: &Expr, months: i64, days: i64) -> Option<Expr> {
     let mut call = moment.call().filter(|call| matches!(call.name.as_str(), "new" | "local" | "utc"))?.clone();
-    matches!(call.receiver.as_ref()?, Expr::Const(class) if ["Date", "Time", "DateTime"].contains(&class.as_str()))
-        .then_some(())?;
+    call.is_to_calendar().then_some(())?;
     let [year, month, day, ..] = &mut call.args[..] else { return None };
     let [y, m, d] = [&*year, month, day].map(|part| part.value.number().map(|number| number as i64));
     let (months, d) = match d? + days {

@@ -227,9 +227,9 @@ impl Inventor<'_> {
     /// or its double, as a test of truth has no operand to learn from.
     pub fn flipped(&self, program: &Program) -> Vec<Program> {
         let isolating = program.stubs.iter().filter(|stub| stub.isolates && stub.name != "new");
-        let doubles = program.parts().into_iter().filter(|part| self.pool.is_isolating && stand_ins::is_verified(part));
-        let plain = doubles.flat_map(stand_ins::answers_of).map(|(_, answer)| answer).filter(|it| it.is_scalar());
         let parts = program.parts();
+        let doubles = parts.iter().copied().filter(|part| self.pool.is_isolating && stand_ins::is_verified(part));
+        let plain = doubles.flat_map(stand_ins::answers_of).map(|(_, answer)| answer).filter(|it| it.is_scalar());
         let answers_that = |test: fn(&knowledge::Shape) -> bool| {
             let all = parts.iter().copied().flat_map(stand_ins::answers_of);
             let fits = move |name: &Expr| name.text().is_some_and(|it| test(&self.knowledge.answer(None, it)));

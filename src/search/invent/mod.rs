@@ -351,7 +351,7 @@ impl<'a> Inventor<'a> {
         let is_taken = |value: &Expr| others.iter().flatten().any(|other| other == value);
         let is_free = |other: &&Expr| !is_taken(other) && Sort::of(other) == Sort::of(&value);
         let is_twin = value.is_scalar() && is_taken(&value) && shape.suggested.contains(&value);
-        shape.suggested.iter().find(is_free).filter(|_| is_twin).cloned().unwrap_or(value)
+        is_twin.then(|| shape.suggested.iter().find(is_free).cloned()).flatten().unwrap_or(value)
     }
 
     /// A positional argument can be given only if those before it are. A setter is given one, and no more.

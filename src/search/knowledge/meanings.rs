@@ -17,8 +17,7 @@ pub fn has_from_ruby(knowledge: &Knowledge, class: &ClassFacts, method: &str) ->
 pub fn only_reads(knowledge: &Knowledge, class: &ClassFacts, method: &str) -> bool {
     let is_member =
         || class.ancestors.iter().any(|it| it == "Struct") && !knowledge.facts.struct_methods.contains(method);
-    let is_attribute =
-        || knowledge.index.classes.get(&class.name).is_some_and(|it| it.attributes.iter().any(|it| it.0 == method));
+    let is_attribute = || knowledge.index.classes.get(&class.name).is_some_and(|it| it.has_attribute(method));
     class.own
         && knowledge
             .lookup(&class.name, false, method)
