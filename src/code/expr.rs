@@ -89,6 +89,11 @@ impl Call {
         matches!(&self.receiver, Some(Expr::Const(class)) if ["Time", "Date", "DateTime"].contains(&class.as_str()))
     }
 
+    /// Whether it makes one of RSpec's verifying doubles. A project's own `read_double` does not.
+    pub fn is_double(&self) -> bool {
+        self.receiver.is_none() && ["instance_double", "class_double"].contains(&&*self.name) && !self.args.is_empty()
+    }
+
     pub fn new(receiver: Option<Expr>, name: &str, args: Vec<Arg>) -> Self {
         Self { receiver, name: name.to_owned(), args, block: None, command: false }
     }

@@ -114,7 +114,7 @@ pub fn block_of(body: Vec<Expr>) -> Block {
 /// Whether a line of a block tells the object that it is run for to do something.
 pub fn is_command(call: &Call) -> bool {
     match &call.receiver {
-        None => call.name.starts_with(char::is_lowercase) && !call.name.ends_with("_double"),
+        None => call.name.starts_with(char::is_lowercase) && !call.is_double(),
         Some(receiver) => *receiver == Expr::name(ITEM),
     }
 }

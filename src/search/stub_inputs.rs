@@ -77,7 +77,7 @@ impl Stub {
 fn places_in(part: &Expr) -> Vec<Place> {
     match as_named(part) {
         Some((REPLY, _)) => vec![(vec![1], REPLY.into())],
-        Some(("response", Expr::Call(double))) if double.name.ends_with("_double") => {
+        Some(("response", Expr::Call(double))) if double.is_double() => {
             let is_data = |(path, words): &Place| {
                 let answer = double.args[1].value.children()[path[0]];
                 let is_body = words.ends_with("body") || words.ends_with("parsed_response");
@@ -91,7 +91,7 @@ fn places_in(part: &Expr) -> Vec<Place> {
         _ if data_of(part).is_some() => vec![(Vec::new(), format!("{SERVED}body"))],
         _ if gives_text(part, "[]") => vec![(vec![1], format!("{SERVED}header"))],
         _ if gives_text(part, "body") => vec![(vec![1], format!("{SERVED}body"))],
-        Some((label, Expr::Call(double))) if double.name.ends_with("_double") && !FIXED.contains(&label) => {
+        Some((label, Expr::Call(double))) if double.is_double() && !FIXED.contains(&label) => {
             answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
         }
         _ => {

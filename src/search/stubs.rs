@@ -39,18 +39,22 @@ impl Answer {
     /// `raise` and `yield` stand for themselves, in a rule's Ruby too.
     fn of(answer: &Expr) -> Self {
         match answer {
-            Expr::Call(call) if call.name == "raise" => Self::Raises(call.args[0].value.clone()),
-            Expr::Call(call) if call.name == IN_TURN => match Self::of(&call.args[0].value) {
+            Expr::Call(call) if call.name == "raise" && call.receiver.is_none() && !call.args.is_empty() => {
+                Self::Raises(call.args[0].value.clone())
+            }
+            Expr::Call(call) if call.name == IN_TURN && call.args.len() == 2 => match Self::of(&call.args[0].value) {
                 Self::Raises(error) => Self::Recovers(error, call.args[1].value.clone()),
                 _ => Self::InTurn(call.args[0].value.clone(), call.args[1].value.clone()),
             },
-            Expr::Call(call) if call.name == "yield" => {
+            Expr::Call(call) if call.name == "yield" && call.receiver.is_none() => {
                 Self::Yields(call.args.iter().map(|arg| arg.value.clone()).collect(), None)
             }
-            Expr::Call(call) if call.name == RETURNING => match call.receiver.as_ref().map(Self::of) {
-                Some(Self::Yields(values, _)) => Self::Yields(values, Some(call.args[0].value.clone())),
-                _ => Self::Returns(answer.clone()),
-            },
+            Expr::Call(call) if call.name == RETURNING && call.args.len() == 1 => {
+                match call.receiver.as_ref().map(Self::of) {
+                    Some(Self::Yields(values, _)) => Self::Yields(values, Some(call.args[0].value.clone())),
+                    _ => Self::Returns(answer.clone()),
+                }
+            }
             _ if *answer == measuring() => Self::Measures,
             Expr::Call(call) if call.name == ORIGINAL => Self::Passes,
             Expr::Raw(source) => {

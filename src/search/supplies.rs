@@ -27,6 +27,6 @@ pub fn handed_in(mut program: Program) -> Program {
 }
 
 fn is_handed_in(name: &str, answer: &Expr) -> bool {
-    let is_double = |part: &Expr| part.call().is_some_and(|call| call.name.ends_with("_double"));
+    let is_double = |part: &Expr| part.call().is_some_and(|call| call.is_double());
     is_identifier(name) && (answer.mentions(FOLDER) || answer.any(&is_double))
 }

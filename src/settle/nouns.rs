@@ -121,12 +121,12 @@ pub fn noun(value: &Expr) -> String {
                 format!("the method {}", noun(&call.args[0].value))
             }
             (Some(text @ (Expr::Str(_) | Expr::Bytes(_))), _) => noun(text),
-            (Some(Expr::Array(_)), "*") => format!("a list of {} items", call.args[0].value),
+            (Some(Expr::Array(_)), "*") if call.args.len() == 1 => format!("a list of {} items", call.args[0].value),
             (None, "instance_double") if crate::search::is_stand_in(value) => {
                 let class = call.args[0].value.to_string();
                 english::with_article(&english::class_noun(class.trim_matches('\'').trim_start_matches("Fake")))
             }
-            (None, name) => english::with_article(if name.ends_with("_double") { "double" } else { name }),
+            (None, name) => english::with_article(if call.is_double() { "double" } else { name }),
             (Some(number @ Expr::Const(_)), "-@") => format!("minus {}", noun(number)),
             (_, "extend" | "new") => "a plain object".into(),
             (_, name) if english::words(name).is_empty() => "the result of an operator".into(),

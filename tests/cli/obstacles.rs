@@ -337,3 +337,23 @@ end
 ";
     assert_holds(&specified("driver", source).1, &["eq(:many)"]);
 }
+
+#[test]
+fn a_method_of_the_project_that_ends_like_a_double_is_none() {
+    let source = "class Packet
+  class Reader
+    def initialize(bytes) = @bytes = bytes
+    def read_double = @bytes.size * 1.5
+    def to_double = self
+  end
+
+  def initialize(log) = @log = log
+
+  def weigh(reader = Reader.new('ab').to_double, limit: Reader.new('abc').read_double)
+    @log.note(limit) if reader.read_double > limit
+    @log.level == 2 ? :loud : :quiet
+  end
+end
+";
+    assert_holds(&specified("packet", source).1, &["eq(:loud)", "eq(:quiet)"]);
+}

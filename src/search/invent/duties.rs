@@ -64,7 +64,9 @@ impl<'a> Inventor<'a> {
 
     /// The program with each of its classes that have no name in turn answering the message.
     pub(super) fn with_class_method(&mut self, program: &Program, name: &str) -> Vec<Program> {
-        if !crate::code::is_identifier(name.trim_end_matches(['?', '!'])) || name.ends_with("_double") {
+        if !crate::code::is_identifier(name.trim_end_matches(['?', '!']))
+            || ["instance_double", "class_double"].contains(&name)
+        {
             return Vec::new();
         }
         let answer = match name.ends_with('?') {

@@ -67,8 +67,7 @@ impl Inventor<'_> {
         let parts = program.parts();
         let is_name = |part: &Expr| {
             let calls = parts.iter().filter_map(|whole| whole.call());
-            let naming =
-                calls.filter(|call| call.name.ends_with("_double") || matches!(call.name.as_str(), "join" | "pack"));
+            let naming = calls.filter(|call| call.is_double() || matches!(call.name.as_str(), "join" | "pack"));
             let keys = parts.iter().flat_map(|whole| if let Expr::Hash(pairs) = whole { &pairs[..] } else { &[] });
             let mut names = naming.flat_map(|call| &call.args).map(|arg| &arg.value).chain(keys.map(|(key, _)| key));
             let specimens = parts.iter().filter(|whole| Specimen::of(whole).is_some_and(|it| !it.has_markup()));

@@ -234,7 +234,7 @@ impl<'a> Inventor<'a> {
             Expr::Call(_) if super::packed(value).is_some() => self.change_packing(value),
             Expr::Call(_) if documents::data_of(value).is_some() => self.change_document(value),
             Expr::Call(call) if call.name == "method" || call.name == "*" => *value = self.value(shape, depth),
-            Expr::Call(call) if call.name.ends_with("_double") => {
+            Expr::Call(call) if call.is_double() => {
                 if let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) {
                     self.change_answer(answers, shape, depth)
                 }

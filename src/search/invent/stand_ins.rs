@@ -101,7 +101,7 @@ fn yielded_by(role: &str) -> String {
 }
 
 pub(super) fn as_double(value: &Expr) -> Option<&Call> {
-    value.call().filter(|call| call.name.ends_with("_double") && !call.args.is_empty())
+    value.call().filter(|call| call.is_double())
 }
 
 /// The double with one more answer, unless it has that one or too many.
@@ -209,7 +209,7 @@ impl Inventor<'_> {
         match value {
             Expr::Array(items) => items.iter_mut().for_each(|item| inside(item, &english::singular(role))),
             Expr::Hash(pairs) => pairs.iter_mut().for_each(|(key, it)| inside(it, key.text().unwrap_or_default())),
-            Expr::Call(call) if call.name.ends_with("_double") => {
+            Expr::Call(call) if call.is_double() => {
                 let own = english::snake_case(call.args[0].value.text().unwrap_or_default());
                 let Some(Expr::Hash(answers)) = call.args.get_mut(1).map(|arg| &mut arg.value) else { return };
                 for (name, answer) in answers {
