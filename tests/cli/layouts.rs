@@ -316,3 +316,15 @@ fn a_hook_that_calls_a_method_of_an_object_names_it_as_one() {
     ]);
     assert_holds(&project.run("generate").stderr, &["for every example calls Net::HTTP#start"]);
 }
+
+#[test]
+fn a_file_that_reads_standard_input_as_it_loads_costs_only_its_own_spec() {
+    let project = Scratch::with(&[
+        ("lib/filter.rb", "class Filter\n  TEXT = STDIN.read\n  def size(all) = all ? 1 : 0\nend\n"),
+        ("lib/knob.rb", "class Knob\n  def turn(by) = by > 2 ? :far : :near\nend\n"),
+    ]);
+    let outcome = project.run("generate");
+    assert_holds(&outcome.stderr, &["while it loads", "lib/filter.rb"]);
+    assert_holds(&project.read("spec/knob_spec.rb"), &["eq(:far)", "eq(:near)"]);
+    assert!(!project.path("spec/filter_spec.rb").exists());
+}

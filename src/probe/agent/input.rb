@@ -26,7 +26,7 @@ module WhenwithAgent
         return if !Guards.armed? || REAL.pos.zero?
 
         Guards.record('kernel', :read)
-        lay_bait
+        Guards.unarmed { lay_bait }
       rescue IOError, SystemCallError
         nil
       end

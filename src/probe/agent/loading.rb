@@ -3,6 +3,8 @@
 module WhenwithAgent
   # The part of `Project` that loads the files which the spec helper has not.
   module Loading
+    ACTING = 'while it loads'
+
     # Loads what the helper left out: entry points first, then what autoloads, then the rest, twice over
     # in case one file needs a later one.
     def load_files
@@ -76,7 +78,7 @@ module WhenwithAgent
     end
 
     def load_file(id)
-      return @failures.delete(id) if (before = loaded).include?(id)
+      return forget_failure(id) if (before = loaded).include?(id)
 
       @order.refuse_patch(id, before)
       guarded { require @ids.key(id) }
@@ -84,6 +86,11 @@ module WhenwithAgent
       @order.note(id, loaded - before)
     rescue Exception => e
       note_failure(id, e, loaded - before)
+    end
+
+    # A file can act and still load to its end, as where it reads standard input.
+    def forget_failure(id)
+      @failures.delete(id) unless @failures[id]&.last&.include?(ACTING)
     end
 
     # What it required before it failed stays loaded, so a spec that needs any of that must ask for it by name.
@@ -102,7 +109,7 @@ module WhenwithAgent
       Guards.disarm
       $__w.start(Float::INFINITY)
       owner, name = Guards.effects.first
-      raise "it calls #{"#{owner}.".delete_prefix('self.')}#{name} while it loads" if owner
+      raise "it calls #{"#{owner}.".delete_prefix('self.')}#{name} #{ACTING}" if owner
     end
 
     def line_of(error, path)
