@@ -4,6 +4,9 @@ module WhenwithAgent
   # Keeps the keys that OpenSSL makes, as each takes as long as hundreds of programs and no step counts that.
   # Within a program or an example no two are the same, nor does one world have the other's.
   module Keys
+    # OpenSSL takes as long to read a key as the project's code does for this many steps.
+    READING_STEPS = 2000
+
     class << self
       # A key stands in for its own parameters. That is near enough for a search, but not for a check.
       def install(is_search)
@@ -14,6 +17,8 @@ module WhenwithAgent
 
         OpenSSL::PKey.singleton_class.prepend(Parameters)
         OpenSSL::X509::Store.prepend(Authorities)
+        OpenSSL::PKey.singleton_class.prepend(Reading)
+        [OpenSSL::PKey::RSA, OpenSSL::PKey::DSA, OpenSSL::PKey::EC].each { |kind| kind.prepend(Building) }
       end
 
       def enter(variant)
@@ -26,7 +31,12 @@ module WhenwithAgent
         return yield unless Guards.armed? && @count
 
         name = OpenSSL::Digest.hexdigest('SHA1', [kind, @variant, @count += 1].inspect)
-        Guards.unarmed { OpenSSL::PKey.read(stored(File.join(Guards::Scratch::FOLDER, "#{name}.pem"), &make)) }
+        path = File.join(Guards::Scratch::FOLDER, "#{name}.pem")
+        ((@read ||= {})[name] ||= Guards.unarmed { OpenSSL::PKey.read(stored(path, &make)) }).dup
+      end
+
+      def charge(source)
+        $__w.charge(READING_STEPS) if Guards.armed? && String === source
       end
 
       private
@@ -46,6 +56,22 @@ module WhenwithAgent
     module Whole
       def generate_key(*arguments)
         arguments.first == 'RSA' ? Keys.kept(arguments) { super } : super
+      end
+    end
+
+    # Any kind of key, from its text.
+    module Reading
+      def read(*arguments)
+        Keys.charge(arguments.first)
+        super
+      end
+    end
+
+    # The same for one kind.
+    module Building
+      def initialize(*arguments)
+        Keys.charge(arguments.first)
+        super
       end
     end
 

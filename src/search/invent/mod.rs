@@ -100,6 +100,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// An assignment takes one value, whatever the setter's parameters are, and only a list is splatted.
+    /// A key of an odd size would have to be made anew.
     pub fn could_run(&self, program: &Program) -> bool {
         let calls: Vec<&Call> = program.parts().into_iter().filter_map(Expr::call).collect();
         let is_in_folder_twice = |call: &&Call| {
@@ -109,6 +110,7 @@ impl<'a> Inventor<'a> {
             |arg: &Arg| arg.pass != Pass::Splat || !arg.value.is_scalar() && !matches!(arg.value, Expr::Hash(_));
         (!crate::code::is_setter(&self.target().name) || program.args.len() == 1)
             && !calls.iter().any(is_in_folder_twice)
+            && !calls.iter().any(|call| super::Specimen::is_odd_key(call))
             && calls.iter().flat_map(|call| &call.args).chain(&program.args).all(is_list)
             && self.has_factories(program)
     }

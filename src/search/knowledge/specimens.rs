@@ -172,6 +172,12 @@ impl Specimen {
         ALL.iter().find(|it| it.forms.iter().any(|form| is_form(form, value)))
     }
 
+    /// Whether the call makes a key of a size that no one uses.
+    pub fn is_odd_key(call: &Call) -> bool {
+        let is_key = matches!(&call.receiver, Some(Expr::Const(class)) if class.starts_with("OpenSSL::PKey::"));
+        is_key && matches!(call.args.first().map(|it| &it.value), Some(Expr::Int(bits)) if ![1024, 2048].contains(bits))
+    }
+
     pub fn class(&self) -> &'static str {
         self.classes.split(' ').next().unwrap_or_default()
     }
