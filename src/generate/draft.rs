@@ -34,6 +34,7 @@ pub struct Draft<'a> {
     pub outdated: Vec<u32>,
     /// How many examples its spec gained.
     pub added: usize,
+    /// With an error, nothing is written. With a warning too, the next run takes the file up again.
     pub errors: Vec<Diagnostic>,
 }
 
@@ -130,7 +131,7 @@ impl<'a> Writer<'a> {
             && (self.facts.constants.contains(class) || self.facts.classes.iter().any(|known| known.name == *class))
             || spec.groups.iter().any(|top| top.head == Head::Top(Expr::constant(class), None));
         spec.main_class = (self.one_group && is_named && spec.groups.iter().all(is_plain)).then(|| class.clone());
-        (!spec.groups.is_empty() && draft.errors.is_empty()).then_some((spec, origins))
+        (!spec.groups.is_empty() && !draft.errors.iter().any(Diagnostic::is_error)).then_some((spec, origins))
     }
 
     /// Ruby puts a method of the top level in `Object`, but nobody thinks of it as being there.

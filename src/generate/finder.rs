@@ -1,12 +1,13 @@
 //! Gives drafts their findings. In Rails, the plain Ruby among them is searched by itself, and as a library is.
 
 use super::draft::Draft;
+use crate::diagnostic::Diagnostic;
 use crate::goals::Goals;
 use crate::probe::{Facts, Pool};
 use crate::rails::Plain;
 use crate::ruby::Index;
 use crate::rules::Rules;
-use crate::search::{self, Knowledge, Settings, Text};
+use crate::search::{self, Finding, Knowledge, Obstacle, Settings, Text};
 use std::cell::OnceCell;
 
 pub struct Finder<'a> {
@@ -38,7 +39,7 @@ impl<'a> Finder<'a> {
             self.plain.is_some_and(|plain| files.all(|file| plain.files.contains(&file)))
         };
         let (plain, others): (Vec<&mut Draft>, _) = drafts.iter_mut().partition(is_plain);
-        for (mut drafts, part) in [(others, None), (plain, self.plain)] {
+        for (drafts, part) in [(others, None), (plain, self.plain)] {
             let methods: Vec<_> = drafts.iter().flat_map(|draft| draft.methods.clone()).collect();
             if methods.is_empty() {
                 continue;
@@ -52,7 +53,18 @@ impl<'a> Finder<'a> {
                 witnesses.for_each(|witness| search::finish(application, witness));
             }
             let mut findings = findings.into_iter();
-            drafts.iter_mut().for_each(|draft| draft.findings = findings.by_ref().take(draft.methods.len()).collect());
+            for draft in drafts {
+                draft.findings = findings.by_ref().take(draft.methods.len()).collect();
+                draft.errors.extend(draft.findings.iter().filter_map(|finding| self.fault_in(finding)));
+            }
         }
+    }
+
+    fn fault_in(&self, finding: &Finding) -> Option<Diagnostic> {
+        let Obstacle::Fault(_) = finding.obstacle else { return None };
+        let method = &self.index.methods[finding.method];
+        let warning = Diagnostic::warning(format!("{} has no examples, as {}", method.full_label(), finding.obstacle));
+        let help = "the other methods were done; try another `--seed`, and report this with the method's source";
+        Some(warning.in_file(&self.index.files[method.file].path).on_line(method.line).help(help))
     }
 }

@@ -165,6 +165,8 @@ pub enum Obstacle {
     ChangesGlobalState,
     /// It ran, but nothing that it did could be pinned.
     NothingStable,
+    /// whenwith itself failed, and said this.
+    Fault(String),
 }
 
 /// Searches methods that share what they learn, and share out the branches that several of them reach.
@@ -191,9 +193,10 @@ pub fn findings(
             let jobs = hunts.iter_mut().zip(cases).enumerate().map(|job| (job.1.0.best.len() + 1, job)).collect();
             probe.each_by_weight(jobs, |(at, (hunt, case)), session| {
                 let is_secret = &|text: &str| settings.secrets.contains(text);
-                hunt.working(session, |hunt, session| {
+                let done = hunt.working(session, |hunt, session| {
                     work(at, &mut Examiner { knowledge, pool: &pool, hunt, case, session, is_secret })
-                })
+                });
+                case.witnesses.retain(|_| done.is_some());
             });
         };
     examine(&mut hunts, &mut cases, 0, &|_, examiner| {
@@ -331,6 +334,7 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
         (Some((_, reply)), _) if reply.called => Obstacle::NothingStable,
         _ => Obstacle::NoRecipe { class: method.owner.clone() },
     };
+    let obstacle = hunt.fault.map_or(obstacle, Obstacle::Fault);
     let accidents = hunt.accidents.into_values().filter_map(|(program, reply)| Some((program, reply.error?))).collect();
     Finding { method: hunt.method, wanted: hunt.wanted, witnesses: case.witnesses, obstacle, accidents }
 }
@@ -360,6 +364,7 @@ impl std::fmt::Display for Obstacle {
             Obstacle::Blocked(call) => write!(out, "it calls {call}, which a spec must not"),
             Obstacle::ChangesGlobalState => write!(out, "it changes global state that a spec could not put back"),
             Obstacle::NothingStable => write!(out, "nothing that it does can be seen, or is the same twice"),
+            Obstacle::Fault(said) => write!(out, "whenwith itself failed on it, with `{said}`"),
         }
     }
 }

@@ -188,6 +188,7 @@ fn play(
     gains.iter_mut().for_each(|gain| *gain /= 2);
     let mut all_gains = 0;
     for (at, harvest) in harvests {
+        let Some(harvest) = harvest else { continue };
         gains[at] += harvest.advances.min(3) * usize::from(hunts[at].anchor.is_none() || pool.is_isolating);
         let gain = pool.merge(harvest);
         gains[at] += gain;

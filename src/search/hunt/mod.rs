@@ -4,6 +4,7 @@ mod aims;
 mod clues;
 mod containment;
 mod curiosity;
+mod faults;
 mod features;
 mod footings;
 mod isolation;
@@ -77,6 +78,8 @@ pub struct Hunt {
     /// The work done since a context or a goal that was new to the project.
     pub barren: usize,
     pub dice: Dice,
+    /// What went wrong in whenwith itself. Nothing more is done for the method.
+    pub fault: Option<String>,
     memory: Memory,
     /// What the most ordinary call needs, and so each new guess is given.
     needs: Needs,
@@ -124,6 +127,7 @@ impl Hunt {
             method,
             wanted,
             dice,
+            fault: None,
             memory: Memory::default(),
             entries: Vec::new(),
             best: BTreeMap::new(),
@@ -156,13 +160,14 @@ impl Hunt {
     }
 
     /// Does some work for this method with all that its programs have answered so far.
+    /// A panic ends the work for this method alone.
     pub fn working<'s, R>(
         &mut self,
         session: &mut Session<'s>,
         work: impl FnOnce(&mut Self, &mut Session<'s>) -> R,
-    ) -> R {
+    ) -> Option<R> {
         let mut memory = std::mem::take(&mut self.memory);
-        let result = session.remembering(&mut memory, |session| work(self, session));
+        let result = session.remembering(&mut memory, |session| self.unless_faulty(|hunt| work(hunt, session)));
         self.memory = memory;
         result
     }
