@@ -3,6 +3,7 @@
 mod commands;
 mod conditions;
 mod decisions;
+mod inherited;
 mod locals;
 mod models;
 mod owners;
@@ -10,6 +11,7 @@ mod states;
 mod terms;
 mod walk;
 
+pub use inherited::{hooks, inherit};
 pub use models::{is_model, service_called};
 pub use owners::{Owners, with_callees};
 pub use terms::spelled_out;
@@ -53,9 +55,22 @@ pub fn described(index: &Index, file: FileId) -> Vec<MethodId> {
 
 /// One entry for each of `described` that no rule skips, in that order.
 pub fn methods(index: &Index, file: FileId, rules: &Rules) -> Vec<Method> {
+    analyzed(index, file, described(index, file), rules).into_iter().map(|(_, method)| method).collect()
+}
+
+/// The same for the methods that its classes inherit, once the index has those.
+pub fn inherited_methods(index: &Index, file: FileId, rules: &Rules) -> Vec<(MethodId, Method)> {
+    let own: Vec<MethodId> = inherited(index).filter(|id| index.methods[*id].file == file).collect();
+    if own.is_empty() { Vec::new() } else { analyzed(index, file, own, rules) }
+}
+
+fn inherited(index: &Index) -> impl Iterator<Item = MethodId> {
+    (0..index.methods.len()).filter(|id| index.methods[*id].inherited.is_some())
+}
+
+fn analyzed(index: &Index, file: FileId, methods: Vec<MethodId>, rules: &Rules) -> Vec<(MethodId, Method)> {
     let main_class = class_name(index, file);
-    let described = described(index, file);
-    let owners = owners::of(index, &described);
+    let owners = owners::with_heirs(index, owners::of(index, &described(index, file)), &methods);
     let stubs = rules.stubs();
     let analyzed = |id: &MethodId| {
         let method = &index.methods[*id];
@@ -69,12 +84,14 @@ pub fn methods(index: &Index, file: FileId, rules: &Rules) -> Vec<Method> {
             ..Method::default()
         }
     };
-    described.iter().filter(|id| rules.skips(&index.methods[**id].full_label()).is_none()).map(analyzed).collect()
+    let wanted = methods.iter().filter(|id| rules.skips(&index.methods[**id].full_label()).is_none());
+    wanted.map(|id| (*id, analyzed(id))).collect()
 }
 
 /// The owner of each private method of the project.
 pub fn owners(index: &Index) -> Owners {
-    (0..index.files.len()).flat_map(|file| owners::of(index, &described(index, file))).collect()
+    let owners = (0..index.files.len()).flat_map(|file| owners::of(index, &described(index, file))).collect();
+    owners::with_heirs(index, owners, &Vec::from_iter(inherited(index)))
 }
 
 /// The classes that a method names, other than its own.

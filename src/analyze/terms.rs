@@ -91,6 +91,15 @@ impl<'a> Scope<'a> {
         Self { index, stubs, method, variables, states }
     }
 
+    /// Calls each variable that nothing has assigned by its name.
+    pub fn name_unknown_variables(&mut self, body: &Node) {
+        body.walk(&mut |node| {
+            if let Some(name) = node.variable() {
+                self.variables.entry(name.to_owned()).or_insert_with(|| Some(Term::named(spelled_out(name))));
+            }
+        });
+    }
+
     /// The object that the method belongs to.
     pub fn itself(&self) -> Term {
         Term {

@@ -21,9 +21,14 @@ pub fn characteristics(index: &Index, id: MethodId, owners: &Owners, stubs: &[St
     let at_start = scope.clone();
     if let Some(body) = method.body() {
         let result = body.statements().last().filter(|_| method.name.ends_with('?') && !method.from_block);
+        if method.inherited.is_some() {
+            scope.name_unknown_variables(body);
+        }
         walker.statements(body.statements(), result, &mut scope, None);
     }
-    walker.optional_arguments(&at_start);
+    if method.inherited.is_none() {
+        walker.optional_arguments(&at_start);
+    }
     walker.found
 }
 
@@ -297,8 +302,9 @@ impl Walker<'_> {
                 inner.variables.extend(key.text().map(|name| (name.to_owned(), scope.term(value))));
             }
         }
+        let is_verdict = scope.method.inherited.is_some() && method.name.ends_with('?');
         self.call_depth += 1;
-        self.statements(body.statements(), None, &mut inner, parent);
+        self.statements(body.statements(), body.statements().last().filter(|_| is_verdict), &mut inner, parent);
         self.call_depth -= 1;
     }
 

@@ -24,7 +24,7 @@ pub fn run(args: Args, project: &Project, format: Format) -> Result<Status> {
     let mut survey = Survey::discover(project, &Selection::default())?;
     survey.analyze();
     let options = Options { only: vec![args.method], ..args.searching.options(&Writing::default()) };
-    let explanation = generate::explain(project, &survey, &options, &Bar::new())?;
+    let explanation = generate::explain(project, &mut survey, &options, &Bar::new())?;
     if format == Format::Json {
         terminal::print_json(&explanation)?;
     } else {

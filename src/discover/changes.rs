@@ -31,15 +31,15 @@ pub struct Versions {
     pub staged: Option<Vec<u8>>,
 }
 
+/// One for each method of the file.
 pub fn of(index: &Index, file: FileId, versions: Option<Versions>) -> Vec<MethodChange> {
     let changes = versions.map(|versions| compare(&index.files[file].bytes, versions));
-    let described = index.methods_in(file).iter().filter(|&&id| index.methods[id].is_described());
     let entry = |&id: &MethodId| {
         let method = &index.methods[id];
         let change = changes.as_ref().map(|all| all.get(&place(method)).copied().unwrap_or(Change::Unchanged));
         MethodChange { id, name: method.full_label(), line: method.line, change }
     };
-    described.map(entry).collect()
+    index.methods_in(file).iter().map(entry).collect()
 }
 
 /// Each version is indexed alone, so that the rest of the project cannot make their names differ.

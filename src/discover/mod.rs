@@ -59,6 +59,8 @@ pub struct File {
     pub digest: String,
     /// The methods that get a `describe`.
     pub methods: Vec<MethodChange>,
+    /// The others.
+    pub helpers: Vec<MethodChange>,
     /// A rule, if the rules leave out the whole file.
     pub skipped_by: Option<Origin>,
 }
@@ -88,6 +90,8 @@ pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagno
     let describe = |&id: &FileId| {
         let source_file = index.files[id].path.clone();
         let change = history.as_ref().and_then(|history| history.changed.get(&source_file));
+        let changes = changes::of(&index, id, change.map(|change| change.versions(project)).transpose()?);
+        let (methods, helpers) = changes.into_iter().partition(|method| index.methods[method.id].is_described());
         Ok(File {
             id,
             class_name: classes[id].clone(),
@@ -98,7 +102,8 @@ pub fn run(project: &Project, selection: &Selection) -> Result<Discovery, Diagno
             spec_path: spec_paths[id].clone(),
             digest: digest::short([&digests[id], project.rules.digest()]),
             skipped_by: skipped_by(&index, id, &classes[id], &project.rules),
-            methods: changes::of(&index, id, change.map(|change| change.versions(project)).transpose()?),
+            methods,
+            helpers,
             source_file,
         })
     };

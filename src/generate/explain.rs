@@ -46,10 +46,11 @@ pub struct Shown {
 /// Searches the one method of `options.only` among the others of its file, and writes nothing.
 pub fn explain(
     project: &Project,
-    survey: &Survey,
+    survey: &mut Survey,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Explanation, Diagnostics> {
+    survey.inherit(crate::rails::application(project)?.is_some());
     let (index, label) = (&survey.index, options.only.concat());
     let records: Vec<&Record> = survey.records.iter().filter(|record| record.is_active()).collect();
     if let Some(rule) = project.rules.skips(&label) {

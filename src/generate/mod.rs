@@ -70,8 +70,12 @@ pub fn run(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Outcome, Diagnostics> {
-    if options.runs && rails::application(project)?.is_some() {
-        rails::declare(&mut survey.index);
+    if options.runs {
+        let is_rails = rails::application(project)?.is_some();
+        survey.inherit(is_rails);
+        if is_rails {
+            rails::declare(&mut survey.index);
+        }
     }
     let records: Vec<&Record> = survey.records.iter().filter(|record| record.is_active()).collect();
     let drafts = scope::drafts(project, &survey.index, &records, &survey.lock, options)?;

@@ -24,7 +24,7 @@ pub fn drafts<'a>(
         let metadata = options.metadata.as_ref().unwrap_or(&record.metadata);
         let mut methods = described(index, record, metadata, project);
         let all = methods.len();
-        methods.retain(|(id, _)| is_changed(record, *id));
+        methods.retain(|(id, _)| is_changed(index, record, *id));
         methods.retain(|(id, _)| options.only.is_empty() || options.only.contains(&index.methods[*id].full_label()));
         let path = metadata.spec_path.clone().unwrap_or_else(|| record.file.spec_path.clone());
         let entry = lock.files.get(&record.file.source_file);
@@ -52,7 +52,7 @@ pub fn input(draft: &Draft, spec: &[u8], options: &Options) -> String {
 /// The methods of a file that get a `describe`, each with its metadata.
 pub fn described<'a>(
     index: &Index,
-    record: &Record,
+    record: &'a Record,
     metadata: &'a Metadata,
     project: &Project,
 ) -> Vec<(MethodId, &'a Method)> {
@@ -66,18 +66,24 @@ pub fn described<'a>(
         Some((id, metadata.methods.iter().find(is_it).filter(|_| !is_skipped)?))
     };
     let mut methods: Vec<_> = analyze::described(index, record.file.id).into_iter().filter_map(with_metadata).collect();
+    methods.extend(record.inherited.iter().map(|(id, method)| (*id, method)));
     let declared = rails::declared(index, record.file.id);
     methods.splice(..0, declared.filter(|(id, _)| project.rules.skips(&index.methods[*id].full_label()).is_none()));
     methods
 }
 
-fn is_changed(record: &Record, id: MethodId) -> bool {
+/// An inherited method changes with the file's private ones.
+fn is_changed(index: &Index, record: &Record, id: MethodId) -> bool {
+    if index.methods[id].inherited.is_some() {
+        return record.file.helpers.iter().any(|helper| helper.change != Some(Change::Unchanged));
+    }
     !record.file.methods.iter().any(|method| method.id == id && method.change == Some(Change::Unchanged))
 }
 
 fn known(label: &str, index: &Index, records: &[&Record]) -> Result<(), Diagnostic> {
     let labels = || records.iter().flat_map(|record| &record.file.methods).map(|method| method.name.as_str());
-    if labels().any(|known| known == label) {
+    let mut inherited = records.iter().flat_map(|record| &record.inherited);
+    if labels().any(|known| known == label) || inherited.any(|(id, _)| index.methods[*id].full_label() == label) {
         return Ok(());
     }
     let ending = labels().find(|known| known.strip_suffix(label).is_some_and(|rest| rest.ends_with([':', '#', '.'])));

@@ -31,6 +31,7 @@ pub fn declare(index: &mut Index) {
                 nesting: Arc::from([owner.clone()]),
                 def: Arc::new(def),
                 from_block: true,
+                inherited: None,
             });
         };
         let macros = |is_one: &dyn Fn(&str) -> bool| -> Vec<(FileId, &Node)> {
@@ -65,7 +66,7 @@ fn parameters(lambda: &Node) -> Option<Vec<Param>> {
 }
 
 pub fn is_declared(method: &MethodDef) -> bool {
-    method.end == 0
+    method.end == 0 && method.inherited.is_none()
 }
 
 /// The declared methods of a file, which have no characteristics.

@@ -205,6 +205,7 @@ impl Walker<'_> {
             nesting,
             def,
             from_block,
+            inherited: None,
         });
     }
 

@@ -56,6 +56,8 @@ pub struct MethodDef {
     pub def: Arc<Def>,
     /// Made by `define_method` or `define_singleton_method`, so its body is a block.
     pub from_block: bool,
+    /// The method of an ancestor that it stands for. It then has no source, and its body only calls that and the hooks.
+    pub inherited: Option<MethodId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,6 +187,12 @@ impl Index {
             }
         }
         found
+    }
+
+    /// Whether the project defines each superclass of the class.
+    pub fn is_all_own(&self, class: &str) -> bool {
+        let own = self.ancestors(class).into_iter().filter_map(|name| self.classes.get(name));
+        own.filter_map(|it| it.superclass.as_ref()).all(|name| self.classes.contains_key(name))
     }
 
     /// The method that a class or its instances answer a name with.

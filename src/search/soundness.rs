@@ -50,7 +50,14 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.stubs.iter().filter(|stub| stub.is_on_files()).all(suits_a_file)
         && !program.steps.iter().filter_map(Expr::call).any(writes_a_symbol)
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
-        && knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry))
+        && enters(knowledge, method, reply)
+}
+
+/// An inherited method is there for its hooks, so it must get to one.
+fn enters(knowledge: &Knowledge, method: MethodId, reply: &Reply) -> bool {
+    let is_entered = |method: MethodId| knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry));
+    let hooks = crate::analyze::hooks(knowledge.index, &knowledge.index.methods[method]);
+    if hooks.is_empty() { is_entered(method) } else { hooks.into_iter().any(is_entered) }
 }
 
 /// A file gives a text or lines of it, and a question about one a flag.

@@ -124,7 +124,8 @@ impl<'s> Examiner<'_, 's> {
     /// A witness for each answer of a predicate, and for each way past an `or return`.
     pub fn verdicts(&mut self) {
         let (knowledge, method) = (self.knowledge, self.hunt.method);
-        let own = knowledge.goals_of[method].iter().copied().filter(|goal| knowledge.goals.is_verdict(*goal));
+        let goals = knowledge.bodies(method).flat_map(|body| &knowledge.goals_of[body]);
+        let own = goals.copied().filter(|goal| knowledge.is_verdict_of(method, *goal));
         self.goals(&own.take(MOST_VERDICTS).collect::<Vec<_>>());
     }
 

@@ -16,6 +16,15 @@ impl Survey {
         let found: Vec<Diagnostic> = stale.flat_map_iter(|record| analyze(&self.index, &self.rules, record)).collect();
         self.diagnostics.extend(found);
     }
+
+    /// Gives each record the methods that its classes inherit and have hooks for.
+    pub fn inherit(&mut self, is_rails: bool) {
+        // In Rails, a class of the framework calls most hooks.
+        analyze::inherit(&mut self.index, |index, class| !is_rails || index.is_all_own(class));
+        for record in &mut self.records {
+            record.inherited = analyze::inherited_methods(&self.index, record.file.id, &self.rules);
+        }
+    }
 }
 
 fn analyze(index: &Index, rules: &Rules, record: &mut Record) -> Vec<Diagnostic> {

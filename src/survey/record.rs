@@ -12,6 +12,7 @@ use crate::discover::File;
 use crate::metadata::edits::{self, Edits};
 use crate::metadata::{self, Loaded, Metadata, Method, Stage};
 use crate::project::Project;
+use crate::ruby::MethodId;
 use crate::{atomic, digest, yaml};
 
 pub struct Record {
@@ -22,6 +23,8 @@ pub struct Record {
     pub metadata: Metadata,
     /// The analysis in `metadata` is from an earlier run, and still holds.
     pub cached: bool,
+    /// The methods that are described for its classes' hooks. No metadata file holds these.
+    pub inherited: Vec<(MethodId, Method)>,
     pub(super) edits: Edits,
     origin: Origin,
     copy: PathBuf,
@@ -71,7 +74,10 @@ impl Record {
         }
         drop_idle(&mut edits, &discovered);
         edits::apply(&mut metadata, &edits);
-        Ok((Self { file, metadata_file: slot.name, metadata, cached, edits, origin, copy }, warnings))
+        Ok((
+            Self { file, metadata_file: slot.name, metadata, cached, inherited: Vec::new(), edits, origin, copy },
+            warnings,
+        ))
     }
 
     /// Whether later stages should work on it: it is selected, and the red zone did not stop it.

@@ -17,6 +17,7 @@ mod flow;
 mod formats;
 mod generate;
 mod hosts;
+mod inherited;
 mod init;
 mod isolation;
 mod layouts;

@@ -19,7 +19,8 @@ impl Hunt {
         let method = self.method;
         let mut inventor = self.inventor(knowledge, pool, 0, vec![method]);
         let mut known: Vec<Program> = inventor.program().into_iter().collect();
-        known.extend(pool.seeds.get(&method).into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
+        let seeds = pool.seeds.get(&knowledge.index.methods[method].inherited.unwrap_or(method));
+        known.extend(seeds.into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
         let on_subclasses = inventor.on_each_subclass();
         let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
         let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());

@@ -92,7 +92,8 @@ impl<'a> Inventor<'a> {
 
     /// A class may define a method twice, and only running it shows which one stands.
     fn is_target(&self, found: Option<MethodId>) -> bool {
-        found.is_some_and(|found| self.knowledge.index.methods[found].owner == self.target().owner)
+        let target = self.target();
+        found.is_some_and(|it| self.knowledge.index.methods[it].owner == target.owner || target.inherited == Some(it))
     }
 
     fn is_wild(&mut self) -> bool {
@@ -128,6 +129,7 @@ impl<'a> Inventor<'a> {
         let is_top_level = target.nesting.is_empty() && target.owner == "Object";
         let fits = |receiver: &&Expr| match receiver {
             Expr::Const(_) if target.on_class || target.is_constructor() => **receiver == Expr::constant(&target.owner),
+            _ if target.inherited.is_some() => self.pool.class_of(receiver).as_ref() == Some(&target.owner),
             _ => !target.on_class && !target.is_constructor() && self.pool.class_of(receiver).is_some(),
         };
         let receiver = if is_top_level {

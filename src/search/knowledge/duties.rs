@@ -60,9 +60,11 @@ impl Knowledge<'_> {
     pub fn hooks_below(&self, class: &str, callers: &[MethodId]) -> Vec<MethodId> {
         let below = self.kinds_of(class).into_iter().filter(|kind| kind.name != class);
         let methods = below.filter_map(|kind| self.index.classes.get(&kind.name)).flat_map(|kind| &kind.methods);
+        let is_heirs =
+            |id: &MethodId| self.owners.get(id).is_some_and(|it| self.index.methods[*it].inherited.is_some());
         let is_hook = |id: &MethodId| {
             let method = &self.index.methods[*id];
-            !method.is_described() && self.is_read(method.name.trim_end_matches('?'), callers)
+            !method.is_described() && !is_heirs(id) && self.is_read(method.name.trim_end_matches('?'), callers)
         };
         methods.copied().filter(is_hook).collect()
     }

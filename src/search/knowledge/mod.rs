@@ -275,8 +275,16 @@ impl<'a> Knowledge<'a> {
         kinds
     }
 
+    /// The methods whose goals are its own: itself, and the hooks that it is described for.
+    pub fn bodies(&self, method: MethodId) -> impl Iterator<Item = MethodId> {
+        std::iter::once(method).chain(crate::analyze::hooks(self.index, &self.index.methods[method]))
+    }
+
+    /// That a hook is reached decides an inherited method's answer as well.
     pub fn is_verdict_of(&self, method: MethodId, goal: GoalId) -> bool {
-        self.goals.site(goal).method == Some(method) && self.goals.is_verdict(goal)
+        let Some(at) = self.goals.site(goal).method else { return false };
+        let decides = self.goals.is_verdict(goal) || at != method && self.goals.entry(at) == Some(goal);
+        decides && self.bodies(method).any(|body| body == at)
     }
 
     /// The last method that starts at or before a line of a file.
