@@ -1,11 +1,9 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
 use super::draft::{Draft, Writer};
-use super::layout::{Layout, Requiring};
-use super::{hooks, polluters};
+use super::{hooks, polluters, requires};
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
-use crate::ruby::FileId;
 use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
@@ -59,7 +57,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
                 unsettled.push(spec.draft);
                 continue;
             }
-            if !is_rails && attempt < ATTEMPTS && require_more(draft, writer, report.as_ref()) {
+            if !is_rails && attempt < ATTEMPTS && requires::more(draft, writer, report.as_ref()) {
                 unsettled.push(spec.draft);
                 continue;
             }
@@ -75,6 +73,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
     }
     progress.step("running the specs", 1, 2);
     if !is_rails {
+        requires::fewer(drafts, writer, pool);
         in_any_order(drafts, writer, pool);
     }
 }
@@ -107,38 +106,6 @@ fn is_upset(report: &Option<SuiteReport>) -> bool {
         let failed = report.examples.iter().filter(|example| is_faulty(example)).count();
         !report.broken.is_empty() || failed >= LEAST_UPSET && failed * 2 > report.examples.len()
     })
-}
-
-/// Says whether there was anything more to require, where the run missed a name or did not get going.
-fn require_more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) -> bool {
-    let (whole, own, learnt) = (fault_of(report), draft.record.file.id, &mut draft.requirements);
-    let faults = || report.into_iter().flat_map(|it| &it.examples).filter_map(|it| it.fault.as_ref()).chain(&whole);
-    let lacks_connection = faults().any(|fault| fault.starts_with("ActiveRecord::Connection"));
-    if lacks_connection && writer.facts.scratch.is_some() && !std::mem::replace(&mut learnt.database, true) {
-        return true;
-    }
-    let missed = faults().flat_map(|fault| writer.layout.libraries_missed_in(fault, writer.facts));
-    if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
-        return true;
-    }
-    let missed = faults().filter_map(|fault| writer.layout.required_missed_in(fault));
-    let borrowed = missed.filter(|library| learnt.borrowed.insert(library.clone())).count();
-    let missed = faults().flat_map(|fault| writer.layout.files_missed_in(fault));
-    let missed = missed.filter(|file| *file != own && Layout::is_left_out(*file, writer.facts));
-    if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {
-        return true;
-    }
-    let constants = faults().filter(|fault| fault.contains("uninitialized constant"));
-    let missed = constants.flat_map(|fault| writer.layout.files_missed_in(fault));
-    let loads = |file: &FileId| writer.facts.failures.iter().all(|(failed, ..)| failed != file);
-    let missed = missed.filter(|file| !Layout::is_left_out(*file, writer.facts)).filter(loads);
-    if missed.filter(|file| learnt.autoloaded.insert(*file)).count() > 0 {
-        return true;
-    }
-    let lacks_file =
-        whole.is_some() || faults().any(|it| it.starts_with("NameError") || it.starts_with("NoMethodError"));
-    let next = if learnt.files == Requiring::Names { Requiring::Roots } else { Requiring::Everything };
-    lacks_file && std::mem::replace(&mut learnt.files, next) != next
 }
 
 /// An example that upsets others goes before they do, as it would also upset the user's own.
@@ -259,7 +226,7 @@ fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
 }
 
 /// What is wrong with a run as a whole.
-fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
+pub(super) fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
     let Some(report) = report else { return Some("RSpec did not finish".into()) };
     match report.broken.first() {
         Some((_, _, error)) => Some(format!("it does not load: {error}")),

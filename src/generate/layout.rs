@@ -36,7 +36,7 @@ const STANDARD: [(&str, &str); 20] = [
 ];
 
 /// How a spec gets the files that it needs. Each way is tried where the one before fails.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Requiring {
     /// Each by its own name.
     #[default]
@@ -45,6 +45,8 @@ pub enum Requiring {
     Roots,
     /// With all that was loaded before them, too.
     Everything,
+    /// With just these of them.
+    After(Vec<FileId>),
 }
 
 /// What a spec has been seen to need beyond the files that it names.
@@ -214,7 +216,7 @@ impl<'a> Layout<'a> {
 
     /// A spec with the `require`s that its constants need.
     pub fn spec(&self, groups: Vec<Group>, file: FileId, path: &str, facts: &Facts, learnt: &Requirements) -> Spec {
-        let reach = learnt.files;
+        let reach = &learnt.files;
         let names = names_in(&groups);
         let classes = names.iter().filter_map(|name| self.index.classes.get(name));
         let needed: BTreeSet<FileId> = classes
@@ -223,9 +225,13 @@ impl<'a> Layout<'a> {
             .chain([file])
             .chain(learnt.additions.iter().copied())
             .collect();
-        let steps = if reach == Requiring::Names { &facts.steps } else { &facts.roots };
+        let steps = if *reach == Requiring::Names { &facts.steps } else { &facts.roots };
         let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));
-        let last = last.filter(|_| reach == Requiring::Everything);
+        let is_brought = |step: &FileId| match reach {
+            Requiring::Names | Requiring::Roots => false,
+            Requiring::Everything => true,
+            Requiring::After(files) => files.contains(step),
+        };
         let entries: Vec<FileId> = self.main_entries(facts).collect();
         let mut spec = Spec { groups, ..Spec::default() };
         spec.requires.extend(
@@ -252,7 +258,8 @@ impl<'a> Layout<'a> {
         let homes: BTreeSet<&FileId> = lodgers.filter_map(|name| self.index.classes.get(name)?.files.first()).collect();
         spec.relative_requires.extend(homes.into_iter().map(|file| path_to(*file)));
         for (at, (step, loaded)) in steps.iter().enumerate() {
-            let is_needed = loaded.iter().any(|file| needed.contains(file)) || last.is_some_and(|last| at < last);
+            let is_needed = loaded.iter().any(|file| needed.contains(file))
+                || last.is_some_and(|last| at < last) && is_brought(step);
             match self.feature(*step) {
                 _ if entries.contains(step) && !self.has_helper => {}
                 Some(feature)

@@ -11,6 +11,7 @@ mod layout;
 mod neighbourhoods;
 mod output;
 mod polluters;
+mod requires;
 mod rule_trial;
 mod scope;
 mod suite;

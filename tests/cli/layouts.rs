@@ -328,3 +328,17 @@ fn a_file_that_reads_standard_input_as_it_loads_costs_only_its_own_spec() {
     assert_holds(&project.read("spec/knob_spec.rb"), &["eq(:far)", "eq(:near)"]);
     assert!(!project.path("spec/filter_spec.rb").exists());
 }
+
+#[test]
+fn a_spec_that_leans_on_an_earlier_file_requires_none_of_the_others() {
+    let project = Scratch::with(&[
+        ("lib/anvil.rb", "class Anvil\n  def weight = 40\nend\n"),
+        ("lib/bounds.rb", "Object.const_set(:LIMIT, 3)\n"),
+        ("lib/crate.rb", "class Crate\n  def slats = 12\nend\n"),
+        ("lib/dial.rb", "class Dial\n  def far?(by) = by > LIMIT\nend\n"),
+    ]);
+    project.covered();
+    let spec = project.read("spec/dial_spec.rb");
+    let requires: Vec<&str> = spec.lines().filter(|line| line.starts_with("require")).collect();
+    assert_eq!(requires, ["require 'bounds'", "require 'dial'"]);
+}
