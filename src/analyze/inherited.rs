@@ -13,7 +13,7 @@ pub fn inherit(index: &mut Index, is_wanted: impl Fn(&Index, &str) -> bool) {
     let owners = super::owners(index);
     let classes = index.classes.iter().filter(|(name, class)| !class.is_module && is_wanted(index, name));
     let templates = classes.flat_map(|(name, _)| templates(index, name, &owners));
-    let methods: Vec<MethodDef> = templates.map(|(template, hooks)| stand_in(index, template, &hooks)).collect();
+    let methods: Vec<MethodDef> = templates.map(|(template, hooks)| definition(index, template, &hooks)).collect();
     index.methods.extend(methods);
 }
 
@@ -69,7 +69,7 @@ fn arguments(hook: &MethodDef, given: Option<(&MethodDef, &Call)>) -> Vec<String
     positional.enumerate().map(|(at, param)| handed(at).unwrap_or(&param.name).to_owned()).collect()
 }
 
-fn stand_in(index: &Index, template: MethodId, hooks: &[Hook]) -> MethodDef {
+fn definition(index: &Index, template: MethodId, hooks: &[Hook]) -> MethodDef {
     let (above, first) = (&index.methods[template], &index.methods[hooks[0].0]);
     let node = |kind: Kind| Node { kind, start: 0, end: 0, line: first.line };
     let call = |(hook, names): &Hook| {

@@ -55,22 +55,35 @@ pub fn described(index: &Index, file: FileId) -> Vec<MethodId> {
 
 /// One entry for each of `described` that no rule skips, in that order.
 pub fn methods(index: &Index, file: FileId, rules: &Rules) -> Vec<Method> {
-    analyzed(index, file, described(index, file), rules).into_iter().map(|(_, method)| method).collect()
+    let described = described(index, file);
+    analyzed(index, file, &described, &owners::of(index, &described), rules)
+        .into_iter()
+        .map(|(_, method)| method)
+        .collect()
 }
 
 /// The same for the methods that its classes inherit, once the index has those.
 pub fn inherited_methods(index: &Index, file: FileId, rules: &Rules) -> Vec<(MethodId, Method)> {
     let own: Vec<MethodId> = inherited(index).filter(|id| index.methods[*id].file == file).collect();
-    if own.is_empty() { Vec::new() } else { analyzed(index, file, own, rules) }
+    if own.is_empty() {
+        return Vec::new();
+    }
+    let owners = owners::with_heirs(index, owners::of(index, &described(index, file)), &own);
+    analyzed(index, file, &own, &owners, rules)
 }
 
 fn inherited(index: &Index) -> impl Iterator<Item = MethodId> {
     (0..index.methods.len()).filter(|id| index.methods[*id].inherited.is_some())
 }
 
-fn analyzed(index: &Index, file: FileId, methods: Vec<MethodId>, rules: &Rules) -> Vec<(MethodId, Method)> {
+fn analyzed(
+    index: &Index,
+    file: FileId,
+    methods: &[MethodId],
+    owners: &Owners,
+    rules: &Rules,
+) -> Vec<(MethodId, Method)> {
     let main_class = class_name(index, file);
-    let owners = owners::with_heirs(index, owners::of(index, &described(index, file)), &methods);
     let stubs = rules.stubs();
     let analyzed = |id: &MethodId| {
         let method = &index.methods[*id];
@@ -79,7 +92,7 @@ fn analyzed(index: &Index, file: FileId, methods: Vec<MethodId>, rules: &Rules) 
             kind: if method.label().starts_with('.') { MethodKind::Class } else { MethodKind::Instance },
             class_name: (method.owner != main_class).then(|| method.owner.clone()),
             analyzed: true,
-            characteristics: walk::characteristics(index, *id, &owners, &stubs),
+            characteristics: walk::characteristics(index, *id, owners, &stubs),
             dependencies: dependencies(index, method),
             ..Method::default()
         }

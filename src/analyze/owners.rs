@@ -10,10 +10,9 @@ pub fn of(index: &Index, described: &[MethodId]) -> Owners {
     with_callees(index, Owners::new(), described.iter().map(|id| (*id, *id)).collect())
 }
 
-/// Adds the hooks of those among the methods that are inherited, and their helpers.
-pub fn with_heirs(index: &Index, owners: Owners, methods: &[MethodId]) -> Owners {
-    let heirs = methods.iter().filter(|id| index.methods[**id].inherited.is_some());
-    with_callees(index, owners, heirs.map(|id| (*id, *id)).collect())
+/// Adds the hooks of inherited methods, and their helpers.
+pub fn with_heirs(index: &Index, owners: Owners, inherited: &[MethodId]) -> Owners {
+    with_callees(index, owners, inherited.iter().map(|id| (*id, *id)).collect())
 }
 
 /// Adds the private methods that each pending one leads to. Each of those stands with its owner.

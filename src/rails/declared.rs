@@ -66,7 +66,7 @@ fn parameters(lambda: &Node) -> Option<Vec<Param>> {
 }
 
 pub fn is_declared(method: &MethodDef) -> bool {
-    method.end == 0 && method.inherited.is_none()
+    !method.has_source() && method.inherited.is_none()
 }
 
 /// The declared methods of a file, which have no characteristics.

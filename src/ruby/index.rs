@@ -74,6 +74,11 @@ impl Class {
 }
 
 impl MethodDef {
+    /// One that a class inherits, or that Rails declares for it, has none.
+    pub fn has_source(&self) -> bool {
+        self.end != 0
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.name == "initialize" && !self.on_class
     }

@@ -23,8 +23,7 @@ impl Hunt {
     /// What is one step away, each with the entry that stands there: the goals that no one has met of the conditions
     /// that this search has reached, and the accidents that stand between it and a goal or a first sound program.
     pub(super) fn frontier(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<(Feature, usize)> {
-        let target = &knowledge.index.methods[self.method];
-        let has_no_source = crate::rails::is_declared(target) || target.inherited.is_some();
+        let has_no_source = !knowledge.index.methods[self.method].has_source();
         let is_open = |goal: GoalId| {
             let is_own = |method| method == self.method || has_no_source && self.answers_for(knowledge, method);
             (!pool.covered[goal as usize] || knowledge.goals.site(goal).method.is_some_and(is_own))
