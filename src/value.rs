@@ -1,6 +1,6 @@
 //! A Ruby value as the agent saw it.
 
-use crate::code::{Arg, Call, Expr, Regex};
+use crate::code::{Arg, Call, Expr, Regex, around_folder};
 use crate::ruby::MethodId;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
@@ -122,6 +122,7 @@ fn expression(json: &Json) -> Option<Expr> {
             let readers = json.as_array()?.iter().skip(2).filter_map(Json::as_str);
             readers.fold(Expr::name(text?), |record, reader| record.send(reader, []))
         }
+        "folder" => around_folder(&json[1].as_array()?.iter().map(Json::as_str).collect::<Option<Vec<_>>>()?),
         "repeated" => Expr::str(text?).send("*", [Expr::Int(json[2].as_i64()?)]),
         "float" => Expr::float(text?.parse().ok()?),
         "integer" => Expr::function("Integer", [Expr::str(text?)]),

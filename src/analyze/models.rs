@@ -33,7 +33,7 @@ pub fn reader_setup(index: &Index, method: &MethodDef, name: &str) -> Setup {
     if !method.on_class && is_model(index, &method.owner) {
         return model(&method.owner);
     }
-    let assigns = |node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if target.variable().and_then(|found| found.strip_prefix('@')) == Some(name));
+    let assigns = |node: &Node| node.assigns(&format!("@{name}"));
     let siblings =
         index.classes.get(&method.owner).into_iter().flat_map(|class| &class.methods).map(|id| &index.methods[*id]);
     let mut bang_methods = siblings.filter(|sibling| sibling.name.ends_with('!')).filter_map(MethodDef::body);

@@ -355,9 +355,8 @@ fn is_memo(test: &Node, bodies: &[Option<&Node>]) -> bool {
     let tested = atom.call().filter(|call| call.name == "nil?").and_then(|call| call.receiver.as_ref()).unwrap_or(atom);
     let Some(name) = tested.variable().filter(|name| name.starts_with('@')) else { return false };
     bodies.iter().flatten().filter_map(|body| body.statements().last()).any(|last| match &last.kind {
-        Kind::Assign { target, .. } => target.variable() == Some(name),
         Kind::Return(values) => values.first().and_then(Node::variable) == Some(name),
-        _ => false,
+        _ => last.assigns(name),
     })
 }
 
@@ -373,11 +372,7 @@ fn bind(test: &Node, scope: &mut Scope) {
 }
 
 fn forget_assigned(body: &Node, scope: &mut Scope) {
-    body.walk(&mut |node| {
-        if let Kind::Assign { target, .. } = &node.kind {
-            scope.variables.extend(target.variable().map(|name| (name.to_owned(), None)));
-        }
-    });
+    body.each_write(&mut |write| scope.variables.extend(write.target.variable().map(|name| (name.to_owned(), None))));
 }
 
 /// A variable that one arm changed may be either thing afterwards.

@@ -10,6 +10,8 @@ pub enum Expr {
     /// The bits of a finite float.
     Float(u64),
     Str(String),
+    /// A string literal with code in it. Each part that is no `Str` is interpolated.
+    Template(Vec<Expr>),
     /// A string literal whose bytes are not UTF-8.
     Bytes(Vec<u8>),
     Sym(String),
@@ -216,7 +218,7 @@ impl Expr {
 
     fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
-            Expr::Array(items) => items.iter().for_each(visit),
+            Expr::Array(items) | Expr::Template(items) => items.iter().for_each(visit),
             Expr::Hash(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).for_each(visit),
             Expr::Range { low, high, .. } => [&**low, high].into_iter().for_each(visit),
             Expr::Call(call) => {
@@ -232,7 +234,7 @@ impl Expr {
     /// In the order of `children`.
     pub fn children_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Expr::Array(items) => items.iter_mut().collect(),
+            Expr::Array(items) | Expr::Template(items) => items.iter_mut().collect(),
             Expr::Hash(pairs) => pairs.iter_mut().flat_map(|(key, value)| [key, value]).collect(),
             Expr::Range { low, high, .. } => vec![low, high],
             Expr::Call(call) => {

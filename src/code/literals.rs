@@ -67,7 +67,7 @@ pub fn string(text: &str, quote: Quote) -> String {
     format!("'{}'", text.replace('\\', "\\\\"))
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut out = String::new();
     for (at, c) in text.char_indices() {
         match c {

@@ -118,6 +118,13 @@ impl Style {
             Expr::Int(value) => literals::integer(*value),
             Expr::Float(bits) => literals::float(f64::from_bits(*bits)),
             Expr::Str(text) => self.string(text),
+            Expr::Template(parts) => {
+                let part = |part: &Expr| match part {
+                    Expr::Str(text) => literals::escaped(text),
+                    code => format!("#{{{}}}", self.flat(code)),
+                };
+                format!("\"{}\"", parts.iter().map(part).collect::<String>())
+            }
             Expr::Bytes(bytes) => literals::bytes(bytes, self.quote),
             Expr::Sym(text) => literals::symbol(text, self.quote),
             Expr::Regex(regex) => literals::regex(regex).unwrap_or_else(|| self.flat(&literals::regex_call(regex))),

@@ -3,7 +3,7 @@
 use crate::code::Expr;
 use crate::discover::Assumed;
 use crate::english::is_among;
-use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind};
+use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind, Write};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -94,13 +94,12 @@ pub fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
                 .and_then(|call| call.receiver.as_ref())
                 .is_some_and(|inner| inner.variable().is_none_or(|name| name.starts_with('@')))
     };
+    let is_change = |&Write { target, operator, .. }: &Write| {
+        is_state(target)
+            && (operator != "||" || target.variable().is_none())
+            && !(operator.is_empty() && target.variable().is_some_and(|name| name == own || name.contains("string")))
+    };
     let changes = |node: &Node| match &node.kind {
-        Kind::Assign { target, operator, .. } => {
-            is_state(target)
-                && (operator != "||" || target.variable().is_none())
-                && !(operator.is_empty()
-                    && target.variable().is_some_and(|name| name == own || name.contains("string")))
-        }
         Kind::Yield(_) => true,
         Kind::Call(call) => {
             let mutates = call.name.ends_with('!') && call.name != "!"
@@ -112,7 +111,7 @@ pub fn is_pure(index: &Index, method: &MethodDef, depth: u32) -> bool {
                 || mutates && call.receiver.as_ref().is_none_or(is_state)
                 || callee().is_some_and(|id| !is_pure(index, &index.methods[id], depth - 1))
         }
-        _ => false,
+        _ => node.writes().iter().any(is_change),
     };
     method.body().is_some_and(|body| !body.any(&changes))
 }

@@ -2,7 +2,7 @@
 
 use super::settings::{record, strings, takes_nothing};
 use crate::code::Expr;
-use crate::ruby::{Call, Index, Kind, MethodDef, Node};
+use crate::ruby::{Call, Index, Kind, MethodDef, Node, Write};
 use std::collections::BTreeSet;
 
 /// Where Ruby's `Singleton` keeps its instance.
@@ -36,9 +36,8 @@ fn is_lazy_reader(method: &MethodDef) -> bool {
     let is_own = |node: &Node| node.variable() == Some(&own);
     let tests = |node: &Node| matches!(&node.kind, Kind::If { test, .. } if test.any(&is_own));
     let sets = |node: &Node| match &node.kind {
-        Kind::Assign { target, operator, .. } => operator.is_empty() && is_own(target),
         Kind::Call(call) => call.is_on_self() && call.name.strip_suffix('=') == Some(&method.name),
-        _ => false,
+        _ => node.writes().iter().any(|write| write.operator.is_empty() && is_own(write.target)),
     };
     takes_nothing(method) && method.body().is_some_and(|body| body.any(&tests) && body.any(&sets))
 }
@@ -50,8 +49,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
     let name = test.bare().variable().filter(|name| name.starts_with('@'))?;
     let is_it = |node: &Node| node.variable() == Some(name);
     let returns = |node: &Node| matches!(&node.kind, Kind::Return(values) if values.iter().any(is_it));
-    let sets = |node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if is_it(target));
-    (then.any(&returns) && body.any(&sets)).then_some(name)
+    (then.any(&returns) && body.any(&|node| node.assigns(name))).then_some(name)
 }
 
 /// The variables that the source writes, those that it fills on first use, the tables that it fills so,
@@ -63,26 +61,26 @@ pub fn state(index: &Index) -> Expr {
     let is_thread = |call: &Call| call.receiver.as_ref().and_then(Node::call).is_some_and(|it| it.name == "current");
     let mut fillings = Vec::new();
     for file in &index.files {
+        file.root.each_write(&mut |Write { target, operator, value }| {
+            let variable = target.variable().filter(|name| {
+                name.starts_with(['@', '$']) && crate::code::is_identifier(name.trim_start_matches(['@', '$']))
+            });
+            names.extend(variable.map(str::to_owned));
+            if operator == "||" {
+                memos.extend(variable.map(str::to_owned));
+                let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
+                // An empty list is put there to be added to.
+                let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
+                lists.extend(variable.filter(|_| is_list).map(str::to_owned));
+                caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
+            }
+        });
         file.root.walk(&mut |node| match &node.kind {
             Kind::If { test, then, otherwise } => {
                 let (asked, is_negated) = presence(test);
                 let Some(absent) = (if is_negated { then } else { otherwise }) else { return };
                 memos.extend(asked.variable().filter(|name| fills(absent, name)).map(str::to_owned));
                 fillings.extend(entry_filled(asked, absent));
-            }
-            Kind::Assign { target, operator, value } => {
-                let variable = target.variable().filter(|name| {
-                    name.starts_with(['@', '$']) && crate::code::is_identifier(name.trim_start_matches(['@', '$']))
-                });
-                names.extend(variable.map(str::to_owned));
-                if operator == "||" {
-                    memos.extend(variable.map(str::to_owned));
-                    let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
-                    // An empty list is put there to be added to.
-                    let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
-                    lists.extend(variable.filter(|_| is_list).map(str::to_owned));
-                    caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
-                }
             }
             Kind::Call(call) if call.name == "fetch" => {
                 fillings.extend(call.literal_block().and_then(|(_, body)| filling(call, body?)))
@@ -144,10 +142,9 @@ fn stores(index: &Index) -> BTreeSet<String> {
     };
     let mut names = BTreeSet::new();
     for file in &index.files {
-        file.root.walk(&mut |node| {
-            let Kind::Assign { target, operator, value } = &node.kind else { return };
+        file.root.each_write(&mut |Write { target, operator, value }| {
             let entry = target.call().filter(|it| it.name == "[]" && operator == "||" && is_container(value));
-            let table = entry.and_then(|it| it.receiver.as_ref()).or(fills_itself(value).then_some(&**target));
+            let table = entry.and_then(|it| it.receiver.as_ref()).or(fills_itself(value).then_some(target));
             names.extend(table.into_iter().flat_map(table_names));
         });
     }
@@ -158,8 +155,7 @@ fn stores(index: &Index) -> BTreeSet<String> {
 fn renewed(index: &Index) -> BTreeSet<String> {
     let (mut renewed, mut others) = (BTreeSet::new(), BTreeSet::new());
     for file in &index.files {
-        file.root.walk(&mut |node| {
-            let Kind::Assign { target, value, .. } = &node.kind else { return };
+        file.root.each_write(&mut |Write { target, value, .. }| {
             let made = value.call().filter(|it| it.name == "new" && it.args.is_empty() && it.block.is_none());
             let is_new = made.is_some_and(|it| it.receiver.as_ref().and_then(Node::constant).is_some());
             let name = target.variable().filter(|name| name.starts_with('@')).map(str::to_owned);
@@ -184,13 +180,10 @@ fn presence(test: &Node) -> (&Node, bool) {
 
 /// A flag is no memo: the code goes another way once it is up.
 fn fills(arm: &Node, name: &str) -> bool {
-    let sets = |node: &Node| match &node.kind {
-        Kind::Assign { target, value, .. } => {
-            target.variable() == Some(name) && !matches!(value.kind, Kind::Bool(_)) && locals(value).is_empty()
-        }
-        _ => false,
+    let sets = |Write { target, value, .. }: &Write| {
+        target.variable() == Some(name) && !matches!(value.kind, Kind::Bool(_)) && locals(value).is_empty()
     };
-    name.starts_with('@') && arm.any(&sets)
+    name.starts_with('@') && arm.any(&|node| node.writes().iter().any(sets))
 }
 
 /// The call in `table[key] = load(key) unless table.key?(key)`, where the value follows from the key alone.
@@ -220,12 +213,11 @@ fn locals(node: &Node) -> BTreeSet<&str> {
 fn counters(index: &Index) -> BTreeSet<String> {
     let (mut counted, mut others) = (BTreeSet::new(), BTreeSet::new());
     for file in &index.files {
-        file.root.walk(&mut |node| {
-            let Kind::Assign { target, operator, value } = &node.kind else { return };
+        file.root.each_write(&mut |Write { target, operator, value }| {
             let Some(name) = target.variable().filter(|name| name.starts_with('@')) else { return };
             let on_itself = value.call().filter(|it| it.receiver.as_ref().and_then(Node::variable) == Some(name));
-            let (step, by) = on_itself.map_or((operator, Some(&**value)), |call| (&call.name, call.args.first()));
-            match (step.as_str(), by.map(|it| &it.kind)) {
+            let (step, by) = on_itself.map_or((operator, Some(value)), |call| (&call.name, call.args.first()));
+            match (step, by.map(|it| &it.kind)) {
                 ("+", Some(Kind::Int(1))) | ("succ" | "next", None) => counted.insert(name.to_owned()),
                 ("+" | "-" | "pred", _) => others.insert(name.to_owned()),
                 _ => false,

@@ -6,7 +6,9 @@ mod index;
 mod platform;
 mod source;
 mod tree;
+mod writes;
 
 pub use index::{Class, FileId, Index, MethodDef, MethodId, Visibility};
 pub use source::{SourceFile, SyntaxError, parse};
 pub use tree::*;
+pub use writes::Write;

@@ -25,12 +25,19 @@ impl Examiner<'_, '_> {
     /// A setter that is given what its object holds already changes nothing, so the ordinary call is made first.
     pub(super) fn after_ordinary_call(&mut self, program: &Program, trace: &Trace) -> Option<(Program, Reply)> {
         let method = &self.knowledge.index.methods[self.hunt.method];
-        let is_setter = is_setter(&method.name) && !method.on_class && self.knowledge.facts.rails.is_none();
-        let args = self.anchor().filter(|anchor| is_setter && anchor.args != program.args)?.args;
-        let step = Call::new(Some(Expr::name(RECEIVER)), &method.name, args).into();
+        let is_setter = is_setter(&method.name) && self.knowledge.facts.rails.is_none();
+        let anchor = self.anchor().filter(|anchor| is_setter && anchor.args != program.args)?;
+        let args = anchor.args.clone();
+        let named = program.receiver.clone().filter(|receiver| matches!(receiver, Expr::Const(_)));
+        let step = Call::new(named.or(Some(Expr::name(RECEIVER))), &method.name, args).into();
         (!program.steps.contains(&step)).then_some(())?;
         let prepared = Program { steps: [&program.steps[..], &[step]].concat(), ..program.clone() };
-        self.shrinker().first(&[prepared], &|_, reply| reply.hits == *trace)
+        let (prepared, mut reply) = self.shrinker().first(&[prepared], &|_, reply| reply.hits == *trace)?;
+        // The call may undo what the step has set, which must be put back even where the example fails.
+        if method.on_class {
+            reply.leaks.extend(self.shrinker().first(&[anchor], &|_, _| true)?.1.leaks);
+        }
+        Some((prepared, reply))
     }
 
     /// RSpec hears output by replacing `$stdout` for the call, and an object that the set-up has built keeps the old one.

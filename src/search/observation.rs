@@ -74,7 +74,7 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
     let streams = [("stdout", &first.stdout, &second.stdout), ("stderr", &first.stderr, &second.stderr)];
     let prints = streams.into_iter().filter_map(|(stream, a, b)| {
         let texts = printed(a).zip(printed(b)).filter(|(a, b)| !is_secret(a) && !is_secret(b));
-        let text = single(a, b).literal().or_else(|| texts.and_then(|(a, b)| steady::matcher(a, b)));
+        let text = single(a, b).literal().or_else(|| texts.and_then(|(a, b)| steady::matcher(&a, &b)));
         text.filter(|text| text.text() != Some("")).map(|text| Fact::Prints { stream, text })
     });
     let mut facts = Vec::new();
@@ -127,8 +127,13 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
     facts
 }
 
-fn printed(stream: &Option<[Value; 1]>) -> Option<&str> {
-    if let Some([Value::Literal(text)]) = stream { text.text() } else { None }
+fn printed(stream: &Option<[Value; 1]>) -> Option<String> {
+    if let Some([Value::Literal(text)]) = stream { spelled(text) } else { None }
+}
+
+/// A text, with an unstable word for the temporary folder.
+fn spelled(text: &Expr) -> Option<String> {
+    crate::code::with_folder_at(text, "/whenwith")
 }
 
 /// Whether a matcher for the value would check more than its class.
@@ -161,11 +166,12 @@ fn agreement(a: &Value, b: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
     };
     match (a, b) {
         _ if lists_common_methods(a) || as_path(a).is_some_and(|path| is_secret(&path)) => Value::Unknown,
-        (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y))) if is_unstable(x) && !is_secret(x) => {
-            opening(x).filter(|start| y.starts_with(start)).map_or(Value::Unknown, |start| Value::Opening(start.into()))
+        (Value::Literal(x), Value::Literal(y)) if x == y && !x.any(&is_unsafe) => a.clone(),
+        (Value::Literal(x), Value::Literal(y)) if spelled(x).is_some_and(|x| is_unstable(&x) && !is_secret(&x)) => {
+            let (x, y) = spelled(x).zip(spelled(y)).unwrap_or_default();
+            opening(&x).filter(|start| y.starts_with(start)).map_or(Value::Unknown, |it| Value::Opening(it.into()))
         }
         (Value::Literal(x), Value::Literal(y)) if x.any(&is_unsafe) || y.any(&is_unsafe) => Value::Unknown,
-        (Value::Literal(x), Value::Literal(y)) if x == y => a.clone(),
         (Value::Literal(Expr::Str(x)), Value::Literal(Expr::Str(y)))
             if x.len() == y.len() && x.len() >= 8 && x.is_ascii() && !differ_in_a_number(x, y) =>
         {
@@ -248,7 +254,7 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
             a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| matches(&a.0, &b.0) && matches(&a.1, &b.1)))
         }
         (Value::Long(size, a), Value::Long(other, b)) => size == other && matches(a, b),
-        (Value::Opening(start), Value::Literal(Expr::Str(text))) => text.starts_with(start),
+        (Value::Opening(start), Value::Literal(text)) => spelled(text).is_some_and(|it| it.starts_with(start)),
         (Value::Long(size, _), Value::Literal(Expr::Str(text))) => *size == text.len() as i64,
         (Value::Long(size, _), Value::Literal(text)) => steady_size(text) == Some(*size),
         (Value::Object { class, readings }, Value::Object { class: other, readings: others }) => {

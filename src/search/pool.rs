@@ -31,6 +31,8 @@ pub struct Pool {
     /// The class of each result that a method has been seen to give.
     results: BTreeMap<MethodId, BTreeSet<String>>,
     pub audiences: BTreeMap<MethodId, Audience>,
+    /// The methods that have been entered, and that no call of their own search has returned from.
+    pub refusing: Vec<MethodId>,
     /// The arguments of inner calls.
     pub seeds: BTreeMap<MethodId, Vec<Seed>>,
     /// Values that have served, by the name of their parameter.

@@ -2,6 +2,7 @@
 
 use super::model;
 use crate::code::{Arg, Block, Call, Expr, Pass};
+pub use crate::code::{FOLDER, path_in_folder};
 use crate::probe::{Mode, Request};
 use crate::ruby::MethodDef;
 
@@ -10,7 +11,6 @@ pub const RECEIVER: &str = "receiver";
 /// How a sequel names what the call returned.
 pub const RESULT: &str = "call_result";
 /// How a program names its temporary folder.
-pub const FOLDER: &str = "tmpdir";
 /// How a block names what it is given.
 pub const ITEM: &str = "item";
 /// The message that gives a module with the same methods and variables of its own.
@@ -82,10 +82,6 @@ pub fn position_in(parts: &[&Expr], value: &Expr) -> Option<usize> {
 /// The parameter whose argument the expression names.
 pub fn parameter_behind(expr: &Expr) -> Option<&str> {
     if let Expr::Name(name) = expr { name.strip_prefix(ARGUMENT) } else { None }
-}
-
-pub fn path_in_folder(path: &str) -> Expr {
-    Expr::constant("File").send("join", [Expr::name(FOLDER), Expr::str(path)])
 }
 
 pub fn temporary_file() -> Expr {

@@ -194,6 +194,8 @@ fn play(
         gains[at] += gain;
         all_gains += gain;
     }
+    let refusing = hunts.iter().filter(|hunt| hunt.is_stuck() && hunt.goals().next().is_some());
+    pool.refusing = refusing.map(|hunt| hunt.method).collect();
     all_gains
 }
 
@@ -269,7 +271,8 @@ fn shares(
             let own = if hunt.is_stranded(knowledge, pool) {
                 0
             } else {
-                let below: usize = hunt.unentered(knowledge, open).iter().map(|hook| open[*hook]).sum();
+                let below = [hunt.unentered(knowledge, open), hunt.refusing(knowledge, pool)].concat();
+                let below: usize = below.iter().map(|hook| open[*hook]).sum();
                 let further = (behind[hunt.method] + below) / 2;
                 let is_awaited =
                     knowledge.index.methods[hunt.method].is_constructor() && knowledge.facts.rails.is_none();

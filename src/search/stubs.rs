@@ -160,7 +160,7 @@ impl Stub {
         self.name == STATUS
     }
 
-    /// Takes a constant of the top level away.
+    /// Takes a constant away.
     pub fn hiding(name: &str) -> Self {
         Self::defining(name, Expr::function(HIDING, []))
     }

@@ -57,6 +57,7 @@ pub fn of(method: &MethodDef, witnesses: &[&Witness]) -> (Vec<Bindings>, String)
     }
     let mut bindings: Vec<Bindings> = witnesses.iter().map(|witness| lifter.bindings(witness)).collect();
     put_common_stubs_first(&mut bindings);
+    super::files::resolve_folder(&mut bindings, witnesses);
     if witnesses.iter().any(|witness| witness.program.request.is_some()) {
         return (bindings, "send_request".into());
     }

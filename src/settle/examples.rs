@@ -48,7 +48,7 @@ pub fn of(
             Fact::Keeps { .. } => unchanged += 1,
             _ => {}
         }
-        let fact = super::rails::named(fact, &bindings.watched);
+        let fact = super::files::with_paths_named(super::rails::named(fact, &bindings.watched), bindings);
         let (text, body) = super::rails::example(&fact, &writer.subject, &bindings.watched)
             .or_else(|| super::files::example(&fact, &writer.subject))
             .or_else(|| super::rows::example(&fact, &writer.subject))

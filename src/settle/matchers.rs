@@ -1,7 +1,7 @@
 //! The matcher for a value, and the words for it.
 
 use super::rows;
-use crate::code::{Arg, Call, Expr, Pass};
+use crate::code::{Arg, Call, Expr, FOLDER, Pass, name_in_folder};
 use crate::english;
 use crate::probe::{Reading, Value};
 
@@ -88,9 +88,19 @@ pub fn shown(value: &Value) -> Option<String> {
     let text = match value.literal()? {
         nan if is_nan(&nan) => "NaN".into(),
         Expr::Str(text) if text.is_empty() => return None,
+        placed if placed.mentions(FOLDER) => return None,
         literal => crate::code::Style { quote: crate::code::Quote::Double, ..Default::default() }.flat(&literal),
     };
     (text.chars().count() <= MAX_SHOWN && !matches!(text.as_str(), "[]" | "{}") && !text.contains('\\')).then_some(text)
+}
+
+fn path_words(placed: &Expr) -> String {
+    match (placed, name_in_folder(placed)) {
+        (_, Some(name)) => format!("the path of {}", english::quoted(name)),
+        (Expr::Name(_), _) => "the path of the folder".into(),
+        (Expr::Call(made), _) if made.args.len() == 1 => path_words(&made.args[0].value),
+        _ => super::nouns::noun(placed),
+    }
 }
 
 /// "0", "an order with subtotal 130", "an array of 3 items".
@@ -102,6 +112,7 @@ pub fn words(value: &Value) -> String {
             format!("a string of {}", counted(text.lines().count(), "line"))
         }
         Value::Literal(Expr::Str(text)) => format!("a string of {}", counted(text.chars().count(), "character")),
+        Value::Literal(placed) if placed.mentions(FOLDER) => path_words(placed),
         Value::Literal(Expr::Call(call)) if matches!(call.receiver, Some(Expr::Const(_))) => {
             english::with_article(&call.receiver.iter().map(Expr::to_string).collect::<String>())
         }

@@ -83,6 +83,7 @@ pub fn noun(value: &Expr) -> String {
         Expr::Regex(pattern) => pattern_noun(pattern).into(),
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),
+        Expr::Template(_) => "a text with a path in it".into(),
         Expr::Const(path) => english::base_name(path).to_owned(),
         Expr::Name(name) if name == crate::search::RECEIVER => "the object itself".into(),
         Expr::Name(name) if name == FOLDER => "a folder".into(),

@@ -107,6 +107,9 @@ fn narrow_clause(stub: &Stub, name: &str) -> String {
         return format!("{inner} for {keys}");
     }
     match (stub.does(), name) {
+        (Answer::Returns(Expr::Bool(false)), _) if stub.name == "respond_to?" => {
+            format!("{} does not respond to {keys}", english::class_name(&stub.target.to_string()))
+        }
         (Answer::Returns(value), _) if !stub.is_on_files() => {
             format!("{name} returns {} for {keys}", by_answers(&value))
         }

@@ -5,6 +5,9 @@ module WhenwithAgent
   class Folder
     MAX_ENTRIES = 12
     MAX_BYTES = 100_000
+    # In characters of a spec.
+    MAX_WIDTH = 80
+    FOLDER_WIDTH = 9
     SPARE = 'spare'
     # A program may have stubbed the constant.
     VARIABLES = ENV
@@ -71,6 +74,12 @@ module WhenwithAgent
       Folder.remove(path)
     end
 
+    # The pieces of a text between the places that hold its path. A spec has them on one line.
+    def around(text)
+      pieces = text.split(path, -1) if text.include?(path)
+      ['folder', pieces] if pieces && pieces.sum(&:size) + (pieces.size * FOLDER_WIDTH) <= MAX_WIDTH
+    end
+
     def mark
       @before = entries
     end
@@ -80,7 +89,7 @@ module WhenwithAgent
       after = entries
       names = (@before.keys | after.keys).reject { |name| @before[name] == after[name] }
       names.reject { |name| names.any? { |other| other.start_with?("#{name}/") } }.map do |name|
-        ['tmpdir', name, Readers::STATE, *Values.new(2).list([@before[name], after[name]])]
+        ['tmpdir', name, Readers::STATE, *Values.new(2, folder: self).list([@before[name], after[name]])]
       end
     end
 

@@ -46,7 +46,7 @@ module WhenwithAgent
     end
 
     def values(depth, parent = nil)
-      Values.new(depth.zero? ? 150 : 60) do |object, _|
+      Values.new(depth.zero? ? 150 : 60, folder: STAGE.folder) do |object, _|
         STAGE.reference(object) || describe(object, depth) unless object.equal?(parent)
       end
     end

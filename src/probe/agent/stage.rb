@@ -81,9 +81,12 @@ module WhenwithAgent
       quietly { LastStatus.after([command]) }
     end
 
-    def hide_const(name)
-      original = quietly { Object.send(:remove_const, name) }
-      @undo << -> { Object.const_set(name, original) }
+    def hide_const(path)
+      *outer, name = path.split('::')
+      holder = outer.reduce(Object, :const_get)
+      original = quietly { holder.const_get(name, false) }
+      quietly { holder.send(:remove_const, name) }
+      @undo << -> { holder.const_set(name, original) }
     end
 
     def yielded(arguments, block_self)

@@ -60,9 +60,10 @@ module WhenwithAgent
       String === value || Symbol === value || Numeric === value
     end
 
-    # The block describes an object that has no literal.
-    def initialize(budget, &objects)
+    # The block describes an object that has no literal. A text is told by way of the `folder` whose path it holds.
+    def initialize(budget, folder: nil, &objects)
       @budget = budget
+      @folder = folder
       @objects = objects
     end
 
@@ -97,8 +98,9 @@ module WhenwithAgent
     def string(value)
       text = String.new(value)
       return ['long', text.size, string(text[0, 40])] if text.bytesize > MAX_TEXT
+      return ['bytes', text.bytes, text.encoding.name] unless plain?(text)
 
-      plain?(text) ? ['string', text] : ['bytes', text.bytes, text.encoding.name]
+      @folder&.around(text) || ['string', text]
     end
 
     def compound(value)

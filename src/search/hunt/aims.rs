@@ -113,6 +113,16 @@ impl Hunt {
         [found, self.unentered_hooks(knowledge, &entered, open)].concat()
     }
 
+    /// The methods of the object that its block is run for, which refuse every call from outside.
+    pub fn refusing(&self, knowledge: &Knowledge, pool: &Pool) -> Vec<MethodId> {
+        let Some(audience) = pool.audiences.get(&self.method) else { return Vec::new() };
+        let is_of_it = |id: &MethodId| {
+            let is_open = knowledge.goals_of[*id].iter().any(|goal| self.is_open(pool, *goal));
+            is_open && knowledge.lookup(&audience.class, false, &knowledge.index.methods[*id].name) == Some(*id)
+        };
+        pool.refusing.iter().copied().filter(|id| *id != self.method).filter(is_of_it).collect()
+    }
+
     /// What the method leaves to subclasses, where no one has run that.
     fn unentered_hooks(&self, knowledge: &Knowledge, entered: &[MethodId], open: &[usize]) -> Vec<MethodId> {
         let mut hooks = knowledge.hooks_below(&knowledge.index.methods[self.method].owner, entered);

@@ -85,13 +85,19 @@ impl Hunt {
         method == self.method || knowledge.owners.get(&method) == Some(&self.method)
     }
 
+    /// A private method of its kin may be called only from other files, and then no method answers for it.
+    fn adopts(&self, knowledge: &Knowledge, method: MethodId) -> bool {
+        let [own, other] = [self.method, method].map(|id| &knowledge.index.methods[id]);
+        !other.is_described() && !knowledge.owners.contains_key(&method) && knowledge.are_kin(&own.owner, &other.owner)
+    }
+
     fn past_conditions(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {
         self.aims.retain(|aim, _| !matches!(aim, Feature::Goal(_)));
         let mut found = Vec::new();
         for (aim, entry) in self.frontier(knowledge, pool) {
             let Feature::Goal(goal) = aim else { continue };
             let site = knowledge.goals.site(goal);
-            let is_own = site.method.is_some_and(|it| self.answers_for(knowledge, it));
+            let is_own = site.method.is_some_and(|it| self.answers_for(knowledge, it) || self.adopts(knowledge, it));
             let turns = self.isolated.entry(fingerprint(&goal)).or_default();
             if !is_own || pool.covered[goal as usize] || *turns == MAX_TURNS {
                 continue;
@@ -101,7 +107,7 @@ impl Hunt {
                 (self.entries[entry].program.clone(), self.focus(knowledge, open, &self.entries[entry].trace));
             let mut inventor = self.inventor(knowledge, pool, 30, focus);
             found.extend(inventor.isolated_for(&program, &knowledge.deciders(site)));
-            found.extend(inventor.with_optional_constants(&program));
+            found.extend(inventor.with_other_features(&program));
         }
         found
     }

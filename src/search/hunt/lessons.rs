@@ -147,7 +147,7 @@ impl Hunt {
         answers.extend(inventor.with_failures(program));
         answers.extend(inventor.with_failed_command(program));
         answers.extend(inventor.on_terminals(program, reply));
-        answers.extend(inventor.with_optional_constants(program));
+        answers.extend(inventor.with_other_features(program));
         answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.with_tuning(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));

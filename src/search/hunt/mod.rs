@@ -313,6 +313,7 @@ impl Hunt {
             && !self.is_turning()
             && entered.all(is_done)
             && self.unentered(knowledge, open).is_empty()
+            && self.refusing(knowledge, pool).is_empty()
     }
 
     /// Those that come after a dear one get no reply, and go back to the queue.

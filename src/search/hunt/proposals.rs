@@ -23,7 +23,9 @@ impl Hunt {
         known.extend(seeds.into_iter().flatten().filter_map(|seed| inventor.seeded(seed)));
         let on_subclasses = inventor.on_each_subclass();
         let usual = self.anchor.as_ref().map(|(anchor, _)| anchor).or(known.first()).cloned();
+        let refusing = self.refusing(knowledge, pool);
         let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
+        let inside = usual.as_ref().map(|usual| inventor.with_each_inside(usual, &refusing)).unwrap_or_default();
         let on_models = usual.as_ref().map(|usual| inventor.on_each_model(usual)).unwrap_or_default();
         let described = usual.as_ref().map(|usual| inventor.with_attributes(usual, None)).unwrap_or_default();
         let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
@@ -51,6 +53,7 @@ impl Hunt {
             let refused = refused.unique_by(|entry| entry.error.as_ref().map(|error| error.trail.clone()));
             known.extend(lending::joined(refused.map(|it| &it.program)).into_iter().filter(is_new).take(budget / 8));
         }
+        known.extend(inside.into_iter().filter(is_new).take(budget / 3));
         known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
         for others in base
             .iter()

@@ -90,6 +90,15 @@ impl Inventor<'_> {
         lines.map(|line| Program { block: Some(line), ..program.clone() }).collect()
     }
 
+    /// The program with a call of each of these methods of that object, which may work only while the block runs.
+    pub fn with_each_inside(&mut self, program: &Program, methods: &[MethodId]) -> Vec<Program> {
+        let Some(audience) = self.pool.audiences.get(&self.method) else { return Vec::new() };
+        let index = self.knowledge.index;
+        let calls = methods.iter().map(|id| self.call_of(*id, &index.methods[*id].name, &[], 2));
+        let lines = calls.filter_map(|call| addressed(call, audience));
+        lines.map(|line| Program { block: Some(line), ..program.clone() }).collect()
+    }
+
     /// A call that is known to change such an object, or one that may.
     fn command(&mut self, class: &str, depth: usize) -> Option<Call> {
         let known = self.pool.histories.get(class).and_then(|histories| self.dice.pick(histories)?.last_call());

@@ -71,6 +71,8 @@ impl<'a> Inventor<'a> {
             *other.stubs.last_mut()?.inputs_mut().pop()? = value.clone();
             Some(other)
         };
+        let turned: Vec<Program> = found.iter().filter_map(|other| with_new_flag_turned(program, other)).collect();
+        found.extend(turned);
         found.extend(deciders.values.iter().filter(|it| it.is_scalar()).take(MAX_PROGRAMS).filter_map(answering));
         found
     }
@@ -244,8 +246,19 @@ impl<'a> Inventor<'a> {
     }
 }
 
+/// A stub that only says yes or no is quick to read, and counts half.
 pub(super) fn has_room(program: &Program) -> bool {
-    program.stubs.iter().filter(|stub| stub.isolates).count() < MAX_STUBS
+    let halves = |stub: &Stub| if matches!(stub.inputs()[..], [(_, Expr::Bool(_))]) { 1 } else { 2 };
+    program.stubs.iter().filter(|stub| stub.isolates).map(halves).sum::<usize>() < MAX_STUBS * 2
+}
+
+/// `other` with the opposite answer, if it adds a stub that answers with a flag.
+fn with_new_flag_turned(program: &Program, other: &Program) -> Option<Program> {
+    let mut turned = other.clone();
+    let stub = turned.stubs.last_mut().filter(|_| other.stubs.len() > program.stubs.len())?;
+    let Expr::Bool(flag) = stub.inputs_mut().pop()? else { return None };
+    *flag = !*flag;
+    Some(turned)
 }
 
 fn names_in(deciders: &Deciders) -> impl Iterator<Item = &str> {

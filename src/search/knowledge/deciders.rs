@@ -88,9 +88,8 @@ impl Knowledge<'_> {
         let Some(method) = method.map(|method| &self.index.methods[method]) else { return found };
         let mut note = |node| nodes.extend(chosen(node).into_iter().map(|part| (method, part)));
         method.body().into_iter().for_each(|body| body.walk(&mut note));
-        let sets = |name: &str, node: &Node| matches!(&node.kind, Kind::Assign { target, .. } if target.variable() == Some(name));
         let is_memo =
-            |name: &str| name.starts_with('@') && method.body().is_some_and(|it| it.any(&|node| sets(name, node)));
+            |name: &str| name.starts_with('@') && method.body().is_some_and(|it| it.any(&|node| node.assigns(name)));
         found.is_on_memo = nodes.iter().any(|(_, whole)| whole.any(&|node| node.variable().is_some_and(is_memo)));
         for depth in 0..MAX_DEPTH {
             for (method, whole) in std::mem::take(&mut nodes) {
@@ -141,11 +140,8 @@ impl Knowledge<'_> {
         };
         let mut found = Vec::new();
         for (writer, body) in writers.into_iter().filter_map(|writer| Some((writer, writer.body()?))) {
-            body.walk(&mut |node| match &node.kind {
-                Kind::Assign { target, value, .. } if target.variable() == Some(&variable) => {
-                    found.push((writer, &**value))
-                }
-                _ => {}
+            body.each_write(&mut |it| {
+                found.extend((it.target.variable() == Some(&variable)).then_some((writer, it.value)))
             });
         }
         found

@@ -52,7 +52,7 @@ impl Knowledge<'_> {
             methods.filter(|it| !it.on_class).filter_map(MethodDef::body).any(|body| body.any(&|node| test(node)))
         };
         has(&|node| node.variable() == Some(&variable))
-            && !has(&|node| matches!(&node.kind, Kind::Assign { target, .. } if target.variable() == Some(&variable)))
+            && !has(&|node| node.assigns(&variable))
             && !self.answers(module, &format!("{name}="))
     }
 

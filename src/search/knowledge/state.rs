@@ -41,8 +41,10 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
             found.reads.extend(name_of(node));
             found.reads.extend(thread_key(node, "[]"));
             found.of_thread.extend(thread_key(node, "[]="));
+            found
+                .writes
+                .extend(node.writes().iter().filter(|it| it.operator != "||").filter_map(|it| name_of(it.target)));
             match &node.kind {
-                Kind::Assign { target, operator, .. } if operator != "||" => found.writes.extend(name_of(target)),
                 Kind::Call(call) if CHANGING.split(' ').any(|name| name == call.name) && !call.is_on_self() => {
                     let altered = call.receiver.as_ref().and_then(name_of);
                     found.alters |= altered.is_some();
@@ -175,7 +177,8 @@ impl<'a> Knowledge<'a> {
         let mut commands = self.changers(class, readers);
         let may_pass_on = |name: &&String| {
             let method = self.lookup(class, false, name).map(|method| &self.index.methods[method]);
-            let is_command = crate::code::is_identifier(name) && commands.iter().all(|(known, _)| known != name);
+            let is_command = crate::code::is_identifier(name) || *name == "<<";
+            let is_command = is_command && commands.iter().all(|(known, _)| known != name);
             is_command && method.is_some_and(|method| !method.def.params.is_empty())
         };
         let own = self.classes.get(class).into_iter().flat_map(|facts| &facts.methods);

@@ -237,12 +237,12 @@ pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) ->
     program.with_stub(Stub::defining(path, value)).into_iter().collect()
 }
 
-fn is_absent(knowledge: &Knowledge, path: &str) -> bool {
+pub(super) fn is_absent(knowledge: &Knowledge, path: &str) -> bool {
     !knowledge.facts.constants.contains(top_name(path))
 }
 
 /// By the end of its name, as the code may name it from inside a module.
-fn is_own(knowledge: &Knowledge, class: &str) -> bool {
+pub(super) fn is_own(knowledge: &Knowledge, class: &str) -> bool {
     let is_it = |name: &str| name == class || name.strip_suffix(class).is_some_and(|outer| outer.ends_with("::"));
     knowledge.facts.classes.iter().any(|it| it.own && is_it(&it.name))
 }
@@ -260,30 +260,5 @@ impl Inventor<'_> {
             callers.at(error).into_iter().filter_map(|node| Some(node.constant()?.trim_start_matches("::")));
         let path = paths.find(|path| path.contains("::") && path.split("::").any(|part| part == name));
         path.map(|path| with_constant(&callers, program, path)).unwrap_or_default()
-    }
-
-    /// The program with each absent constant that the code asks after, and without each gem that it does.
-    pub fn with_optional_constants(&self, program: &Program) -> Vec<Program> {
-        let mut methods = self.focus.clone();
-        methods.sort_unstable();
-        methods.dedup();
-        let (callers, mut paths) = (Callers { knowledge: self.knowledge, methods }, Vec::new());
-        for body in callers.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
-            body.walk(&mut |node| {
-                if let Kind::Defined(inner) = &node.kind {
-                    paths.extend(inner.bare().constant().map(|path| path.trim_start_matches("::")));
-                }
-            });
-        }
-        let facts = self.knowledge.facts;
-        let keeps_answer = callers.keep_answer();
-        let changed = |path: &str| match top_name(path) {
-            _ if is_absent(self.knowledge, path) => with_constant(&callers, program, path),
-            gem if facts.gems.contains(gem) && !keeps_answer && self.pool.is_isolating => {
-                Vec::from_iter(program.with_stub(Stub::hiding(gem)))
-            }
-            _ => Vec::new(),
-        };
-        paths.into_iter().filter(|_| facts.rails.is_none()).flat_map(changed).collect()
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod clients;
 mod completing;
+mod features;
 mod file_states;
 mod files;
 mod fixed_paths;
@@ -32,7 +33,7 @@ use crate::probe::Reply;
 use crate::ruby::{self, Kind, MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, plausible};
-use crate::search::program::{FOLDER, Program, RECEIVER, Stub};
+use crate::search::program::{COPY, FOLDER, Program, RECEIVER, Stub};
 use crate::search::stubs::{named, stubbed, untapped};
 use std::collections::BTreeSet;
 
@@ -145,6 +146,10 @@ pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &
             None if owner == "self" && has_no_object(&callers, program, reply) => {
                 with_override(&callers, program, reply, name)
             }
+            None if owner == "self" && is_on_module(knowledge, program) && reply.called => {
+                let receiver = program.receiver.clone().map(|module| module.send(COPY, []));
+                with_stub(&callers, &Program { receiver, ..program.clone() }, Expr::name(RECEIVER), name)
+            }
             None => target(program, reply, owner).map(|it| with_stub(&callers, program, it, name)).unwrap_or_default(),
         };
     }
@@ -184,7 +189,6 @@ fn usual_variable(name: &str) -> Expr {
 
 fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
     match owner {
-        // What is described is not stubbed, so `sleep` in a method of a module stays out of reach.
         "self" if matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_))) && reply.called => {
             Some(Expr::name(RECEIVER))
         }
@@ -192,6 +196,12 @@ fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
         "$stdin" => Some(Expr::Raw(owner.into())),
         _ => Some(Expr::constant(owner)),
     }
+}
+
+/// What is described is not stubbed, so one of Ruby's functions is stubbed on a copy of such a receiver.
+fn is_on_module(knowledge: &Knowledge, program: &Program) -> bool {
+    let Some(Expr::Const(name)) = &program.receiver else { return false };
+    knowledge.facts.rails.is_none() && knowledge.classes.get(name.as_str()).is_some_and(|it| it.own && it.module)
 }
 
 /// Whether the effect was met where there is no object to stub: in the receiver's constructor, or in a class.

@@ -1,8 +1,8 @@
-//! Other platforms and engines, for code that asks which one it runs on.
+//! Other platforms, engines and users, for code that asks which one it runs on or as.
 
 use super::Callers;
 use crate::code::Expr;
-use crate::ruby::{Kind, MethodId, Node};
+use crate::ruby::{MethodId, Node};
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
 
@@ -12,6 +12,8 @@ const PROCESSORS: [&str; 4] = ["x86_64", "aarch64", "i686", "powerpc64"];
 const PLATFORMS: [&str; 7] =
     ["x86_64-linux", "arm64-darwin23", "x64-mingw32", "i386-mswin32", "java", "x86_64-cygwin", "amd64-freebsd14"];
 const ENGINES: [&str; 4] = ["ruby", "jruby", "truffleruby", "rbx"];
+/// The id of a user who is not root.
+const USER: i64 = 1000;
 
 /// A stub for each answer that the node may get.
 fn stubs_for(node: &Node) -> Vec<Stub> {
@@ -34,6 +36,9 @@ fn stubs_for(node: &Node) -> Vec<Stub> {
         (Some(CONFIG), "[]", Some(key @ ("host_os" | "target_os"))) => configured(key, &SYSTEMS),
         (Some(CONFIG), "[]", Some(key @ ("host_cpu" | "target_cpu"))) => configured(key, &PROCESSORS),
         (Some("Gem"), name @ "win_platform?", _) => vec![Stub::new(Expr::constant("Gem"), name, Expr::Bool(true))],
+        (Some("Process"), name @ ("uid" | "euid"), _) => {
+            [USER, 0].map(|id| Stub::new(Expr::constant("Process"), name, Expr::Int(id))).into()
+        }
         _ => Vec::new(),
     }
 }
@@ -47,12 +52,9 @@ impl Callers<'_> {
     fn keeps_answer(&self, method: MethodId) -> bool {
         let method = &self.knowledge.index.methods[method];
         let is_on_module = self.knowledge.index.is_on_module(method);
-        let is_kept = |node: &Node| match &node.kind {
-            Kind::Assign { target, .. } => target.variable().is_some_and(|name| {
-                name.starts_with("@@") || name.starts_with('$') || name.starts_with('@') && is_on_module
-            }),
-            _ => false,
-        };
+        let lasts =
+            |name: &str| name.starts_with("@@") || name.starts_with('$') || name.starts_with('@') && is_on_module;
+        let is_kept = |node: &Node| node.writes().iter().filter_map(|write| write.target.variable()).any(lasts);
         method.body().is_some_and(|body| body.any(&is_kept))
     }
 }
@@ -71,8 +73,11 @@ impl Inventor<'_> {
     }
 }
 
-/// The name that it gives to the platform, the system or the engine, if the stub is one of these.
+/// The name that it gives to the platform, the system, the engine or the user, if the stub is one of these.
 pub fn platform_of(stub: &Stub) -> Option<(&'static str, &str)> {
+    if stub.target == Expr::constant("Process") && matches!(stub.name.as_str(), "uid" | "euid") {
+        return Some(("user", if stub.answer == Expr::Int(0) { "root" } else { "unprivileged" }));
+    }
     match (stub.constant()?, &stub.answer) {
         ("RUBY_PLATFORM", name) => Some(("platform", name.text()?)),
         ("RUBY_ENGINE", name) => Some(("engine", name.text()?)),
