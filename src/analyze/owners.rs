@@ -1,6 +1,6 @@
 //! Which public method answers for each private one: the one that is fewest calls away, and the earliest of those.
 
-use crate::ruby::{Index, Kind, MethodId};
+use crate::ruby::{Call, Index, Kind, MethodDef, MethodId};
 use std::collections::{HashMap, VecDeque};
 
 pub type Owners = HashMap<MethodId, MethodId>;
@@ -23,7 +23,7 @@ pub fn with_callees(index: &Index, mut owners: Owners, mut pending: VecDeque<(Me
             body.walk(&mut |node| {
                 if let Kind::Call(call) = &node.kind
                     && call.is_on_self()
-                    && let Some(callee) = index.callee(method, call)
+                    && let Some(callee) = index.callee(method, call).or_else(|| handed_out(index, method, call))
                     && !index.methods[callee].is_described()
                     && index.methods[callee].file == method.file
                     && !owners.contains_key(&callee)
@@ -35,4 +35,9 @@ pub fn with_callees(index: &Index, mut owners: Owners, mut pending: VecDeque<(Me
         });
     }
     owners
+}
+
+/// The method in `method(:name)`, which another object will call.
+fn handed_out(index: &Index, from: &MethodDef, call: &Call) -> Option<MethodId> {
+    index.lookup(&from.owner, from.on_class, call.args.first().filter(|_| call.name == "method")?.text()?)
 }

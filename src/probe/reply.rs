@@ -88,6 +88,20 @@ pub struct ClassFacts {
     pub instances: Vec<(String, String)>,
     /// Its readers that give an object of the project or a hash which it keeps, each with the object's class.
     pub held: Vec<(String, String)>,
+    pub generated: Vec<Generated>,
+}
+
+/// A public method that was made from a string, as by `class_eval` or a delegation.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Generated {
+    pub name: String,
+    /// Those that it requires.
+    pub parameters: Vec<String>,
+    pub sent: Vec<String>,
+    /// Instance variables, with no sigil.
+    pub assigned: Vec<String>,
+    pub read: Vec<String>,
 }
 
 impl ClassFacts {

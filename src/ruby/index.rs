@@ -90,12 +90,11 @@ impl MethodDef {
 
     /// Whether it gets a `describe`. `initialize` does, as `.new`.
     pub fn is_described(&self) -> bool {
-        const HOOKS: [&str; 10] = [
+        const HOOKS: [&str; 9] = [
             "included",
             "extended",
             "prepended",
             "inherited",
-            "const_missing",
             "method_added",
             "initialize_copy",
             "initialize_dup",

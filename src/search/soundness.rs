@@ -46,7 +46,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !measures_a_number(knowledge, method, program)
         && (!reply.noted("nap") || knowledge.index.methods[method].on_class)
         && !program.steps.iter().filter_map(|step| repetition(step).0.call()).any(is_send)
-        && program.stubs.iter().all(|stub| !stub.is_reader() || matches!(stub.answer, Expr::Str(_) | Expr::Nil))
+        && program.stubs.iter().all(|stub| !stub.is_reader() || gives_texts(stub))
         && program.stubs.iter().filter(|stub| stub.is_on_files()).all(suits_a_file)
         && !program.steps.iter().filter_map(Expr::call).any(writes_a_symbol)
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
@@ -58,6 +58,14 @@ fn enters(knowledge: &Knowledge, method: MethodId, reply: &Reply) -> bool {
     let is_entered = |method: MethodId| knowledge.goals.entry(method).is_none_or(|entry| reply.hits.has(entry));
     let hooks = crate::analyze::hooks(knowledge.index, &knowledge.index.methods[method]);
     if hooks.is_empty() { is_entered(method) } else { hooks.into_iter().any(is_entered) }
+}
+
+fn gives_texts(reader: &Stub) -> bool {
+    let is_text = |value: &Expr| matches!(value, Expr::Str(_) | Expr::Nil);
+    match reader.does() {
+        Answer::InTurn(first, rest) => is_text(&first) && is_text(&rest),
+        _ => is_text(&reader.answer),
+    }
 }
 
 /// A file gives a text or lines of it, and a question about one a flag.

@@ -14,6 +14,11 @@ pub fn clause(sequel: &Expr) -> Option<String> {
     }
     let call = sequel.call()?;
     let given = |call: &Call| english::list(&call.args.iter().map(|arg| noun(&arg.value)).collect::<Vec<_>>(), "and");
+    match call.name.as_str() {
+        "first" if is_on_result(sequel) => return Some("the result is iterated".into()),
+        "[]" if is_on_result(sequel) => return Some(format!("the result is asked for {}", given(call))),
+        _ => {}
+    }
     let mut clause = format!("{} is called", name(sequel));
     if !call.args.is_empty() {
         clause += &format!(" with {}", given(call));
@@ -27,7 +32,12 @@ pub fn clause(sequel: &Expr) -> Option<String> {
 /// The text and the body of an example that was written as if `spelled` were the subject.
 pub fn example(sequel: &Expr, subject: &str, (text, mut body): (String, Vec<Expr>)) -> (String, Vec<Expr>) {
     if is_on_result(sequel) {
-        return (format!("returns a proc that {text}"), body);
+        let (kind, verb) = match sequel.call().map(|call| call.name.as_str()) {
+            Some("first") => ("an enumerator", "gives"),
+            Some("[]") => ("a hash", "gives"),
+            _ => ("a proc", "returns"),
+        };
+        return (format!("returns {kind} that {}", text.replacen("returns", verb, 1)), body);
     }
     body.splice(..0, (!sequel.mentions(RESULT)).then(|| Expr::name(subject)));
     if rows::event(sequel).is_some() {

@@ -9,6 +9,7 @@ module WhenwithAgent
 
     def initialize(project)
       @project = project
+      @generated = Generated.new(project) unless IN_RAILS
     end
 
     def to_h
@@ -24,7 +25,7 @@ module WhenwithAgent
       { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
         ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
         methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
-        parameters: parameters(mod), hidden: hidden(mod), held: held(mod),
+        parameters: parameters(mod), hidden: hidden(mod), held: held(mod), generated: @generated&.of(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 

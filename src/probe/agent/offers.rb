@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The project's code that a call leaves for later: a proc that it returns, and the methods that it defines,
-  # on what it was given or on a class or a module that it has made.
+  # The project's code that a call leaves for later: a proc or a self-filling hash that it returns, and the
+  # methods that it defines, on what it was given or on a class or a module that it has made.
   class Offers
     MOST = 8
 
@@ -18,11 +18,18 @@ module WhenwithAgent
       defined = methods_now.merge(methods_of(result)).reject { |key, method| @before[key] == method || !own?(method) }
       defined.select! { |(*, name), method| method.original_name == name }
       offers = defined.map { |key, method| [*key, method.parameters] }.sort_by(&:to_s)
-      offers.unshift([nil, false, :call, result.parameters]) if Proc === result && own?(result)
-      offers.first(MOST)
+      (of_result(result) + offers).first(MOST)
     end
 
     private
+
+    def of_result(result)
+      case result
+      when Proc then own?(result) ? [[nil, false, :call, result.parameters]] : []
+      when Hash then result.default_proc && own?(result.default_proc) ? [[nil, false, :[], [%i[req key]]]] : []
+      else []
+      end
+    end
 
     def own?(code)
       @project.own?(code.source_location&.first)

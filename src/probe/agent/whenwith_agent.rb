@@ -6,7 +6,7 @@ $VERBOSE = false
 GC.disable
 %w[wire channel reflect operands recorder literals values reader_list readers carver state glance snapshot
    route places warning_flags globals world errors baseline process_state machine observing offers learning parts run
-   absent_files refusals accessors counters fillings kept_variables last_status runner load_order project facts
+   absent_files refusals accessors counters fillings kept_variables last_status runner load_order project generated facts
    frames asked_keys late_libraries suite boot server scratch_database scratch_migrations scratch_schema scratch_facts
    scratch_rows scratch_opening].each { |name| require_relative name }
 

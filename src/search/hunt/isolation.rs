@@ -14,6 +14,7 @@ use std::cmp::Reverse;
 const MAX_ERRORS: usize = 6;
 const MAX_TAINTED: usize = 3;
 const MAX_BASES: usize = 2;
+const MAX_YIELDING: usize = 12;
 const MAX_QUEUED: usize = 40;
 const MAX_TURNS: usize = 3;
 
@@ -44,7 +45,10 @@ impl Hunt {
         let furthest = self.entries.iter().filter(|it| !it.program.is_isolated()).sorted_by_key(depth);
         let bases: Vec<Program> = furthest.take(MAX_BASES).map(|entry| entry.program.clone()).collect();
         let mut inventor = self.inventor(knowledge, pool, 0, own.clone());
-        bases.iter().filter_map(|base| inventor.with_surrogates(base)).collect()
+        let doubled: Vec<Program> = bases.iter().filter_map(|base| inventor.with_surrogates(base)).collect();
+        let yielding: Vec<Program> =
+            doubled.iter().flat_map(|it| inventor.with_yields(it)).take(MAX_YIELDING).collect();
+        [doubled, yielding].concat()
     }
 
     fn past_errors(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {

@@ -20,12 +20,17 @@ impl Hunt {
         }
     }
 
-    /// A double that keeps a loop going runs dry, or at last the loop takes one turn. One that should run a block does.
+    /// A double or an input that keeps a loop going comes to an end, or at last the loop takes one turn.
+    /// A double that should run a block does.
     fn mend_doubles(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
         let (method, mut mended) = (self.method, Vec::new());
         if reply.has_run_out() && knowledge.facts.rails.is_none() {
             mended.extend(for_one_turn(knowledge, program, &reply.hits).filter(|_| pool.is_isolating));
             mended.extend(running_dry(program));
+            if reply.hits.goals().any(|goal| self.is_open(pool, goal)) {
+                let focus = knowledge.goals.entered(reply.hits.goals()).collect();
+                mended.extend(self.inventor(knowledge, pool, 0, focus).with_input_ended(program));
+            }
         } else if swallows_a_block(knowledge, method, program) {
             mended = self.inventor(knowledge, pool, 0, vec![method]).with_yields(program);
         }

@@ -1,8 +1,8 @@
 //! Calls other than the one that is described, and the blocks that any call is given.
 
 use super::Inventor;
-use crate::code::{Arg, Call, Expr};
-use crate::probe::Audience;
+use crate::code::{Arg, Call, Expr, is_setter};
+use crate::probe::{Audience, Generated};
 use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
 use crate::search::history::MAX_STEPS;
 use crate::search::prepared::Prepared;
@@ -10,6 +10,12 @@ use crate::search::program::{self, FOLDER, ITEM, Program};
 
 const MAX_DEPTH: usize = 3;
 const MAX_STATEMENTS: usize = 3;
+/// What the methods of Ruby's own collections take.
+const TAKEN: [(&[&str], &[&str]); 3] = [
+    (&["<<", "push", "unshift", "add", "delete"], &[ITEM]),
+    (&["[]=", "store"], &["key", "value"]),
+    (&["concat", "update", "merge!", "replace"], &["items"]),
+];
 
 impl Inventor<'_> {
     /// `known` has the arguments that need no guess.
@@ -28,9 +34,35 @@ impl Inventor<'_> {
         if let Some(method) = self.knowledge.lookup(class, on_class, name) {
             return Some(self.call_of(method, name, &[], depth));
         }
+        if let Some(method) = self.knowledge.generated(class, name).filter(|_| !on_class && !is_setter(name)) {
+            return Some(self.generated_call(class, method, depth));
+        }
         let attribute = name.strip_suffix('=')?;
         let value = self.named_value(attribute, &self.knowledge.attribute(class, attribute), depth);
         Some(Call::new(None, name, vec![Arg { name: attribute.to_owned(), ..Arg::positional(value) }]))
+    }
+
+    /// One that passes its arguments on takes what the method behind it takes.
+    fn generated_call(&mut self, class: &str, method: &Generated, depth: usize) -> Call {
+        if let Some(inner) = self.knowledge.command_behind(method).filter(|_| method.parameters.is_empty()) {
+            return self.call_of(inner, &method.name, &[], depth);
+        }
+        let holder = method.read.iter().chain(&method.sent).map(|name| self.knowledge.attribute(class, name));
+        let holder = holder.into_iter().find(|it| !it.is_unused()).unwrap_or_else(|| self.knowledge.shape(&[]));
+        let taken = method.sent.iter().find_map(|sent| TAKEN.iter().find(|(names, _)| names.contains(&sent.as_str())));
+        let names = match taken.filter(|_| method.parameters.is_empty()) {
+            Some((_, names)) => names.to_vec(),
+            None => method.parameters.iter().map(String::as_str).collect(),
+        };
+        let argument = |name: &str| {
+            let shape = match name {
+                ITEM => self.knowledge.shape(&holder.element),
+                "items" => holder.clone(),
+                _ => self.knowledge.named(name),
+            };
+            Arg { name: name.to_owned(), ..Arg::positional(self.named_value(name, &shape, depth.max(1))) }
+        };
+        Call::new(None, &method.name, names.into_iter().map(argument).collect())
     }
 
     pub(super) fn change_message(&mut self, call: &mut Call, class: &str, on_class: bool, depth: usize) {

@@ -3,11 +3,11 @@
 use super::Inventor;
 use super::hosts::class_in;
 use super::stand_ins::{answers_of, is_stand_in, without_answer};
-use crate::code::Expr;
+use crate::code::{Expr, Pass};
 use crate::english;
 use crate::goals::Role;
 use crate::probe::Trace;
-use crate::ruby::{self, Begin, Kind, MethodId, Node, ParamKind};
+use crate::ruby::{self, Begin, Kind, MethodId, Node, Param, ParamKind};
 use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
@@ -21,18 +21,29 @@ impl<'a> Inventor<'a> {
     pub fn with_yields(&mut self, program: &Program) -> Vec<Program> {
         let mut found = Vec::new();
         for (method, node) in self.nodes_in_focus(|node| node.call().is_some_and(|call| call.block.is_some())) {
-            let Some((call, (params, _))) = node.call().and_then(|call| Some((call, call.literal_block()?))) else {
+            let Some(call) = node.call().filter(|call| answering(program, &call.name).next().is_some()) else {
                 continue;
             };
-            if answering(program, &call.name).next().is_some() {
-                let given = params.iter().filter(|param| param.kind == ParamKind::Positional).map(|param| {
-                    self.named_value(&param.name, &self.knowledge.inner_parameter(&[method], &param.name), 1)
-                });
-                let answer = yielding(given.collect(), None);
-                found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
-            }
+            let Some(answer) = self.given_to_block(method, call).map(|given| yielding(given, None)) else { continue };
+            found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
         }
         found
+    }
+
+    /// A value for each parameter of the call's block, or of the method that it is given as `&method(:name)`.
+    fn given_to_block(&mut self, method: MethodId, call: &crate::ruby::Call) -> Option<Vec<Expr>> {
+        if let Some((params, _)) = call.literal_block() {
+            let given = params.iter().filter(|param| param.kind == ParamKind::Positional);
+            let value =
+                |it: &Param| self.named_value(&it.name, &self.knowledge.inner_parameter(&[method], &it.name), 1);
+            return Some(given.map(value).collect());
+        }
+        let Kind::BlockPass(Some(passed)) = &call.block.as_ref()?.kind else { return None };
+        let name = passed.call().filter(|it| it.name == "method" && it.is_on_self())?.args.first()?.text()?;
+        let from = &self.knowledge.index.methods[method];
+        let callback = self.knowledge.lookup(&from.owner, from.on_class, name)?;
+        let given = self.arguments(callback, &[], 1).into_iter().filter(|arg| arg.pass == Pass::Positional);
+        Some(given.map(|arg| arg.value).collect())
     }
 
     /// Programs in which something that the code calls raises an error whose `rescue` no one has reached.

@@ -32,7 +32,8 @@ impl Inventor<'_> {
         }
         let Some(a) = subject(tap, left) else {
             let asked = b.text().filter(|_| name == "respond_to?" && self.knowledge.facts.rails.is_none());
-            return asked.map(|message| self.with_answer(program, message)).unwrap_or_default();
+            let Some(message) = asked else { return Vec::new() };
+            return [self.with_answer(program, message), self.with_class_answer(program, message)].concat();
         };
         match (name, &a, &b) {
             (_, Expr::Regex(_), text) => self.matching(program, text, &a),
@@ -44,7 +45,10 @@ impl Inventor<'_> {
                 others.flat_map(|other| replaced(program, value, &other)).collect()
             }
             ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
-            ("respond_to?", value, name) => self.responding(program, value, name.text().unwrap_or_default()),
+            ("respond_to?", value, name) => {
+                let message = name.text().unwrap_or_default();
+                [self.responding(program, value, message), self.with_class_answer(program, message)].concat()
+            }
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
                 [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end)).collect()
             }
@@ -95,6 +99,7 @@ impl Inventor<'_> {
     /// A program with what a tap asks for in any place that it suits, for when the code has worked its operand out.
     pub fn guessing(&mut self, program: &Program, (tap, left, right): &Operands) -> Option<Program> {
         let left = subject(&self.knowledge.goals.taps[*tap], left);
+        let is_unread = left == Some(Expr::Int(0)) && self.focus.iter().any(|it| self.knowledge.reads_lines(*it));
         let has_run_out = left.as_ref().is_some_and(|left| *left == Expr::Nil || left.text() == Some(""));
         let wanted = match (left, right.literal()?) {
             (Some(pattern @ Expr::Regex(_)), _) | (_, pattern @ Expr::Regex(_)) => Expr::Str(self.as_text(&pattern)?),
@@ -103,6 +108,9 @@ impl Inventor<'_> {
             }
             (_, wanted) => wanted,
         };
+        if is_unread && matches!(wanted, Expr::Int(1..)) && self.dice.percent(50) {
+            return continued(program, &format!("\n{wanted}"));
+        }
         if let Expr::Str(more) = &wanted
             && has_run_out
             && self.dice.percent(50)

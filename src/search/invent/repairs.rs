@@ -58,6 +58,7 @@ impl Inventor<'_> {
             found.extend(self.with_model_mended(program, error));
             found.extend(self.with_other_object(program, error));
             found.extend(self.with_core_host(program, error));
+            found.extend(self.with_socket(program, error));
             let missed = missed_name(error);
             if let Some(name) = &missed {
                 found.extend(self.with_host_method(program, name));
@@ -69,6 +70,7 @@ impl Inventor<'_> {
             found.extend(self.with_class_duty(program, error));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_other_count(program, error));
+            found.extend(self.with_other_length(program, error));
             found.extend(self.with_other_responder(program, error));
             found.extend(self.with_other_class(program, error));
             found.extend(self.with_fetched_key(program, error));
@@ -109,15 +111,31 @@ impl Inventor<'_> {
 
     /// Where a list that the method passes on as arguments is too short or too long.
     fn with_other_count(&mut self, program: &Program, error: &Raised) -> Option<Program> {
-        let message = error.message.literal()?;
-        let said = COUNTS.captures(message.text()?)?;
-        let (given, wanted): (usize, usize) = (said[1].parse().ok()?, said[2].parse().ok()?);
+        let (given, wanted) = counts(error)?;
         let mut changed = program.clone();
         let rest = changed.args.iter_mut().find(|arg| arg.pass == Pass::Splat)?;
         let Expr::Array(items) = &mut rest.value else { return None };
         let shape = self.knowledge.shape(&self.knowledge.named(&rest.name).element);
         items.resize_with((items.len() + wanted).checked_sub(given)?, || self.value(&shape, 1));
         Some(changed)
+    }
+
+    /// Where a list inside an input is spread so, as the node of a tree is, after its kind.
+    fn with_other_length(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let Some((given, wanted)) = counts(error) else { return Vec::new() };
+        let lists = program.parts().into_iter().enumerate().filter_map(|(at, part)| match part {
+            Expr::Array(items) if items.len() == given + 1 && matches!(items[0], Expr::Sym(_) | Expr::Str(_)) => {
+                Some((at, items))
+            }
+            _ => None,
+        });
+        let callee = self.knowledge.method_at(error.place).filter(|method| *method != self.method);
+        let resized = |(at, items): (usize, &Vec<Expr>)| {
+            let known: Vec<_> = items[1..].iter().take(wanted).cloned().map(Some).collect();
+            let values = self.arguments(callee?, &known, 1).into_iter().take(wanted).map(|arg| arg.value);
+            Some(program.with_part(at, Expr::Array([items[0].clone()].into_iter().chain(values).collect())))
+        };
+        lists.take(MAX_PLACES).filter_map(resized).collect()
     }
 
     /// The position and the name of some arguments and options whose sort fits, in any call of the program.
@@ -163,6 +181,13 @@ impl Inventor<'_> {
         let places = program.receiver.iter().chain(others.filter(|_| self.knowledge.facts.rails.is_none()));
         places.filter_map(fresh).take(MAX_PLACES).collect()
     }
+}
+
+/// How many arguments a method was given, and how many it wanted.
+fn counts(error: &Raised) -> Option<(usize, usize)> {
+    let message = error.message.literal()?;
+    let said = COUNTS.captures(message.text()?)?;
+    said[1].parse().ok().zip(said[2].parse().ok())
 }
 
 /// Each value that goes by a name: an argument of any call, an answer of a host or a `Struct`, or what a key holds.

@@ -3,9 +3,13 @@
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, is_identifier};
 use crate::probe::{Offer, Reply};
+use crate::ruby::{MethodId, Node};
 use crate::search::host::Host;
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, Program, RECEIVER, RESULT};
+
+/// How many are taken from an enumerator, which may have no end.
+const FIRST_ITEMS: i64 = 5;
 
 impl Inventor<'_> {
     /// The program with a call of each thing that it offers. A writer is followed by its reader.
@@ -28,6 +32,15 @@ impl Inventor<'_> {
             let base = if reader.is_some() { Some(program.clone()) } else { with_attribute(program, attribute) };
             found.extend(base.map(|base| Program { sequel, ..base }));
         }
+        let is_lazy = |method: &MethodId| {
+            let is_generator =
+                |it: &&crate::ruby::Call| it.receiver.as_ref().and_then(Node::constant) == Some("Enumerator");
+            self.knowledge.names_any(*method, &["lazy"]) || self.knowledge.calls_in(&[*method]).iter().any(is_generator)
+        };
+        if reply.class.as_deref().is_some_and(|it| it.starts_with("Enumerator")) && self.focus.iter().any(is_lazy) {
+            let sequel = Some(Expr::name(RESULT).send("first", [Expr::Int(FIRST_ITEMS)]));
+            found.push(Program { sequel, ..program.clone() });
+        }
         found
     }
 
@@ -37,6 +50,9 @@ impl Inventor<'_> {
             return;
         }
         let Expr::Call(call) = sequel else { return };
+        if call.name == "first" && call.receiver == Some(Expr::name(RESULT)) {
+            return;
+        }
         let at = self.dice.below(call.args.len());
         match (call.args.get_mut(at), &mut call.receiver, &mut call.block) {
             (_, _, Some(block)) => block.body.iter_mut().for_each(|line| self.change_sequel(line)),
@@ -66,7 +82,7 @@ impl Inventor<'_> {
 
     /// With the arguments that it cannot do without. Those of a proc all count as optional.
     fn call_for(&mut self, offer: &Offer) -> Option<Call> {
-        is_identifier(offer.name.trim_end_matches(['=', '?', '!'])).then_some(())?;
+        (is_identifier(offer.name.trim_end_matches(['=', '?', '!'])) || offer.name == "[]").then_some(())?;
         let mut args = Vec::new();
         for parameter in &offer.parameters {
             let (kind, name) = (parameter.first()?.as_str(), parameter.get(1).map_or("value", String::as_str));

@@ -187,11 +187,17 @@ impl<'a> Inventor<'a> {
         if program.steps.len() < MAX_STEPS {
             for variable in program.args.iter().map(program::variable).chain([RECEIVER.to_owned()]) {
                 let Some(class) = self.class_behind(program, &variable) else { continue };
+                if self.knowledge.takes_any_attribute(&class) && self.knowledge.is_key(key) && !is_set {
+                    found.push((Lever::Attribute(Expr::name(&variable)), 1.0));
+                }
                 let messages = self.knowledge.writers(&class, name).into_iter();
                 writers.extend(messages.map(|it| (Lever::Step(variable.clone(), class.clone(), it), it)));
             }
             let settings = self.knowledge.setting_writers(name).into_iter();
             writers.extend(settings.map(|setting| (Lever::Setting(setting.clone()), setting.message)));
+            if matches!(key, Expr::Sym(_)) && self.knowledge.is_of_thread(name, &self.focus) {
+                found.push((Lever::Entry(Expr::chain("Thread.current")), INNER_WEIGHT));
+            }
             let hashes = self.knowledge.held_hashes(&self.focus).into_iter().filter(|_| self.knowledge.is_key(key));
             writers.extend(hashes.map(|hash| (Lever::Entry(hash), "[]=")));
         }
@@ -208,8 +214,9 @@ impl<'a> Inventor<'a> {
         if is_set {
             return found;
         }
-        // Code often hands each of its options to the setter of that name.
-        let as_option = if self.knowledge.is_key(key) { 1.0 } else { f32::from(has_setter) * 0.2 };
+        // Code often hands each of its options to the setter or the variable of that name.
+        let is_spread = || self.knowledge.facts.rails.is_none() && self.knowledge.spreads_options(&self.target().owner);
+        let as_option = if self.knowledge.is_key(key) { 1.0 } else { f32::from(has_setter || is_spread()) * 0.2 };
         found.extend(hashes.iter().map(|at| (Lever::Key(*at), as_option / hashes.len() as f32)));
         let inner = calls().filter_map(|(at, call)| Some((Some(at), self.callee_in(program, call)?, &call.args)));
         for (at, method, args) in inner.chain([(None, self.method, &program.args)]) {

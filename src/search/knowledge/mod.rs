@@ -6,6 +6,7 @@ mod duties;
 mod examples;
 mod flow;
 mod gates;
+mod generated;
 mod literals;
 mod macros;
 mod meanings;

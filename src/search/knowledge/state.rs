@@ -29,6 +29,11 @@ pub const NOTICED: f32 = 4.0;
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
 const BYTE_READERS: [&str; 6] = ["getbyte", "readbyte", "bytes", "each_byte", "unpack", "unpack1"];
 
+/// Whether the message changes one of Ruby's own collections.
+pub fn is_changing(message: &str) -> bool {
+    CHANGING.split(' ').any(|name| name == message)
+}
+
 pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
     let mut found = Touches::default();
     let name_of = |node: &crate::ruby::Node| match &node.bare().kind {
@@ -45,7 +50,7 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
                 .writes
                 .extend(node.writes().iter().filter(|it| it.operator != "||").filter_map(|it| name_of(it.target)));
             match &node.kind {
-                Kind::Call(call) if CHANGING.split(' ').any(|name| name == call.name) && !call.is_on_self() => {
+                Kind::Call(call) if is_changing(&call.name) && !call.is_on_self() => {
                     let altered = call.receiver.as_ref().and_then(name_of);
                     found.alters |= altered.is_some();
                     found.writes.extend(altered)
@@ -98,6 +103,13 @@ impl<'a> Knowledge<'a> {
         self.touches[method].writes.iter().any(|written| self.is_read(written, readers))
     }
 
+    /// Whether the project sets this variable of the thread, and one of `readers` reads it.
+    pub fn is_of_thread(&self, name: &str, readers: &[MethodId]) -> bool {
+        let reads = |node: &Node| thread_key(node, "[]").is_some_and(|key| key == name);
+        let mut bodies = readers.iter().filter_map(|reader| self.index.methods[*reader].body());
+        bodies.any(|body| body.any(&reads)) && self.touches.iter().any(|it| it.of_thread.contains(name))
+    }
+
     pub fn only_assigns(&self, method: MethodId) -> bool {
         !self.touches[method].alters
     }
@@ -147,6 +159,10 @@ impl<'a> Knowledge<'a> {
                 None if is_setter && self.facts.scratch.iter().all(|it| it.model(class).is_none()) => {
                     self.is_read(name.trim_end_matches('='), readers)
                 }
+                None => {
+                    let written = Some(self.written_by(self.generated(class, name)?)).filter(|it| !it.is_empty())?;
+                    written.into_iter().any(|written| self.is_read(written, readers))
+                }
                 _ => return None,
             };
             Some((name.as_str(), if is_noticed { NOTICED } else { 0.4 }))
@@ -158,6 +174,7 @@ impl<'a> Knowledge<'a> {
     pub fn writers(&self, class: &str, name: &str) -> Vec<&'a str> {
         let writes = |message: &str| {
             message.strip_suffix('=') == Some(name)
+                || self.generated(class, message).is_some_and(|it| self.written_by(it).contains(&name))
                 || !self.index.methods_named(message).is_empty()
                     && self.lookup(class, false, message).is_some_and(|id| self.touches[id].writes.contains(name))
         };
