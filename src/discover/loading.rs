@@ -29,6 +29,22 @@ pub fn required_libraries(index: &Index) -> BTreeSet<&str> {
     features
 }
 
+/// The files that another of these requires, by its name or its place.
+pub fn required_by(index: &Index, files: &[FileId]) -> BTreeSet<FileId> {
+    let mut paths = BTreeSet::new();
+    for file in files.iter().map(|id| &index.files[*id]) {
+        let folder = file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        for call in file.root.statements().iter().filter_map(ruby::Node::call) {
+            paths.extend(match (call.name.as_str(), call.args.first().and_then(ruby::Node::text)) {
+                ("require", Some(feature)) => Some(format!("lib/{feature}.rb")),
+                ("require_relative", Some(feature)) => Some(format!("{folder}/{feature}.rb")),
+                _ => None,
+            });
+        }
+    }
+    files.iter().copied().filter(|id| paths.contains(&index.files[*id].path)).collect()
+}
+
 fn folders_of(feature: &str) -> impl Iterator<Item = &str> {
     feature.match_indices('/').map(|(at, _)| &feature[..at])
 }

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 pub use assumed::{Assumed, assumed};
 pub use changes::{Change, MethodChange};
-pub use loading::{entry_points, require_paths, required_libraries};
+pub use loading::{entry_points, require_paths, required_by, required_libraries};
 pub use selection::Selection;
 pub use sources::{parse, ruby_files, testable};
 pub use zone::advice;

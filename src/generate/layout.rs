@@ -101,7 +101,12 @@ impl<'a> Layout<'a> {
         let mut files: Vec<FileId> = (0..self.index.files.len())
             .filter(|id| self.is_entry(*id) && !self.project.path("config/environment.rb").exists() || is_chosen(*id))
             .collect();
-        files.sort_by_key(|id| (self.index.files[*id].path.matches('/').count(), &self.index.files[*id].path));
+        // A file that lists others knows the order that they load in.
+        let listed = discover::required_by(self.index, &files);
+        files.sort_by_key(|id| {
+            let path = &self.index.files[*id].path;
+            (path.matches('/').count(), listed.contains(id) && !self.is_entry(*id), path)
+        });
         files
     }
 

@@ -21,6 +21,13 @@ pub fn more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) ->
     }
     let missed = faults().filter_map(|fault| writer.layout.required_missed_in(fault));
     let borrowed = missed.filter(|library| learnt.borrowed.insert(library.clone())).count();
+    // Where one addition has not been enough, the file that loaded them all for the search knows their order.
+    let is_listed = writer.facts.roots.iter().any(|(root, loaded)| *root != own && loaded.contains(&own));
+    let lacks_constant = faults().any(|fault| fault.contains("uninitialized constant"));
+    if is_listed && lacks_constant && learnt.files == Requiring::Names && !learnt.additions.is_empty() {
+        learnt.files = Requiring::Roots;
+        return true;
+    }
     let missed = faults().flat_map(|fault| writer.layout.files_missed_in(fault));
     let missed = missed.filter(|file| *file != own && Layout::is_left_out(*file, writer.facts));
     if borrowed + missed.filter(|file| learnt.additions.insert(*file)).count() > 0 {

@@ -4,6 +4,7 @@ mod blanks;
 mod bugs;
 mod carved;
 mod commands;
+mod confirming;
 mod cost;
 mod defaults;
 mod dice;
@@ -229,6 +230,10 @@ pub fn findings(
         examiner.restate();
         examiner.commands();
     });
+    if knowledge.facts.rails.is_none() {
+        probe.keep_forks(is_short);
+        examine(&mut hunts, &mut cases, 3, &|_, examiner| examiner.confirm_witnesses());
+    }
     hunts.into_iter().zip(cases).map(|(hunt, case)| finding(knowledge, hunt, case)).collect()
 }
 

@@ -129,18 +129,6 @@ impl<'s> Examiner<'_, 's> {
         self.goals(&own.take(MOST_VERDICTS).collect::<Vec<_>>());
     }
 
-    /// Keeps the accidents that happen again in a process that nothing else has run in.
-    pub fn confirm_accidents(&mut self) {
-        for (place, (program, _)) in std::mem::take(&mut self.hunt.accidents) {
-            let request = program.request(&self.knowledge.index.methods[self.hunt.method], Mode::Trace);
-            let reply = self.session.run_afresh(&request);
-            if reply.called && reply.error.as_ref().is_some_and(|error| !error.deliberate && error.place == Some(place))
-            {
-                self.hunt.accidents.insert(place, (program, reply));
-            }
-        }
-    }
-
     /// A witness for each of these goals that no other of this method meets.
     pub fn goals(&mut self, goals: &[GoalId]) {
         let mut goals = goals.to_vec();

@@ -50,3 +50,40 @@ end
     let spec = crate::scratch::partly_specified("lock", &format!("require 'fileutils'\n{source}"));
     assert!(spec.contains("eq(:ahead)") && !spec.contains("2034"), "{spec}");
 }
+
+#[test]
+fn a_path_in_the_temporary_folder_is_expected_by_way_of_that() {
+    let source = r##"require 'pathname'
+class Finder
+  def first(folder) = Dir["#{folder}/*.txt"].first || :none
+  def home(folder) = Dir["#{folder}/*.txt"].empty? ? nil : Pathname.new(folder)
+
+  def check(folder)
+    raise "stale lock in #{folder}" if File.exist?(File.join(folder, 'lock'))
+  end
+end
+"##;
+    assert_holds(
+        &specified("finder", source).1,
+        &[
+            "eq(File.join(tmpdir, 'sample.txt'))",
+            "eq(Pathname.new(tmpdir))",
+            r#"raise_error(RuntimeError, "stale lock in #{tmpdir}")"#,
+            "let(:tmpdir) { File.realpath(Dir.mktmpdir) }",
+        ],
+    );
+}
+
+#[test]
+fn a_path_with_a_random_part_is_not_expected() {
+    let source = r#"require 'securerandom'
+class Stash
+  def note(folder)
+    return 'empty' unless File.exist?(File.join(folder, 'index'))
+
+    "Saved under #{folder}/#{SecureRandom.hex(4)}"
+  end
+end
+"#;
+    assert_holds(&specified("stash", source).1, &["start_with('Saved under ')"]);
+}

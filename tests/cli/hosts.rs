@@ -154,3 +154,13 @@ end
     let (_, spec) = specified("tracking", source);
     assert_holds(&spec, &["when it descends from Entry", "Class.new(Entry) { extend Tracking }"]);
 }
+
+#[test]
+fn a_host_has_what_a_mixin_only_asks_after() {
+    let source = "module Titled
+  def title = defined?(super) ? super.to_s.upcase : 'none'
+  def prefix = self.class.respond_to?(:table_prefix) ? self.class.table_prefix : :plain
+end
+";
+    assert_holds(&specified("titled", source).1, &["prepend Titled", "define_singleton_method(:table_prefix)"]);
+}

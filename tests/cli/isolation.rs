@@ -143,3 +143,26 @@ end
 "#;
     assert_holds(&partly_specified("probe", source), &["allow(Shell).to receive(:run)", "eq(:present)"]);
 }
+
+#[test]
+fn each_of_several_guards_of_another_module_is_passed() {
+    let source = "module Gate
+  def self.started? = $started
+  def self.enabled? = $enabled
+  def self.loud? = $loud
+  def self.deep? = $deep
+end
+
+class Detector
+  def note(name)
+    return unless Gate.started?
+    return unless Gate.enabled?
+    return unless Gate.loud?
+    return unless Gate.deep?
+
+    name.empty? ? :blank : :named
+  end
+end
+";
+    assert_holds(&specified("detector", source).1, &["eq(:blank)", "eq(:named)"]);
+}

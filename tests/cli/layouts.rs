@@ -342,3 +342,22 @@ fn a_spec_that_leans_on_an_earlier_file_requires_none_of_the_others() {
     let requires: Vec<&str> = spec.lines().filter(|line| line.starts_with("require")).collect();
     assert_eq!(requires, ["require 'bounds'", "require 'dial'"]);
 }
+
+#[test]
+fn files_that_load_only_in_one_order_are_required_through_the_file_that_lists_them() {
+    let part = |name: &str, below: &str| {
+        format!(
+            "module Draw\n  class {name} < {below}\n    def {}(size) = size > 3 ? :large : :small\n  end\nend\n",
+            name.to_lowercase()
+        )
+    };
+    let names = ["Zone", "Year", "Xenon", "Wall", "Vane", "Unit", "Tile", "Slab", "Rail"];
+    let list: String = names.iter().map(|name| format!("require 'parts/{}'\n", name.to_lowercase())).collect();
+    let project =
+        Scratch::with(&[("lib/parts/sheet.rb", &format!("{list}module Draw\n  def self.ready? = true\nend\n"))]);
+    for (name, below) in names.iter().zip(["Object"].iter().chain(&names)) {
+        project.write(&format!("lib/parts/{}.rb", name.to_lowercase()), &part(name, below));
+    }
+    project.covered();
+    assert_holds(&project.read("spec/parts/rail_spec.rb"), &["require 'parts/sheet'"]);
+}

@@ -256,3 +256,17 @@ end
     let (_, spec) = crate::scratch::specified("pagerduty", source);
     assert_holds(&spec, &["stub_const('Pagerduty'"]);
 }
+
+#[test]
+fn a_way_that_only_earlier_runs_have_opened_in_another_library_is_not_said_to_be_reached() {
+    let library = "module Meter\n  def self.reads = @reads = @reads.to_i + 1\nend\n";
+    let source = "require_relative '../vendor/meter'
+class Gauge
+  def read(scale) = Meter.method(:reads).call > 9 ? (scale.empty? ? :low : :low) : :low
+end
+";
+    let project = Scratch::with(&[("vendor/meter.rb", library), ("lib/gauge.rb", source)]);
+    let summary = &project.json("generate")["summary"];
+    let spec = project.read("spec/gauge_spec.rb");
+    assert!(summary["branches_reached"] == 1 && !spec.contains("context"), "{summary} {spec}");
+}

@@ -23,13 +23,13 @@ fn no_file_of_the_machine_is_measured() {
 }
 
 #[test]
-fn the_user_and_a_clock_in_whole_numbers_are_left_open() {
+fn the_group_and_a_clock_in_whole_numbers_are_left_open() {
     let source = "class Audit
-  def user = ['user', Process.uid.zero?]
+  def group = ['group', Process.gid.zero?]
   def day = ['day', Process.clock_gettime(Process::CLOCK_REALTIME, :second) / 86_400]
 end
 ";
-    assert_holds(&partly_specified("audit", source), &["['user', anything]", "['day', anything]"]);
+    assert_holds(&partly_specified("audit", source), &["['group', anything]", "['day', anything]"]);
 }
 
 #[test]
@@ -226,4 +226,47 @@ end
     project.done("generate");
     project.write("spec/spec_helper.rb", "require 'coverage'\nCoverage.start\n");
     assert!(project.green() > 0);
+}
+
+#[test]
+fn a_command_in_a_method_of_a_module_is_stubbed_on_a_copy() {
+    let source = "module Checkout
+  def self.state = `git status --short`.empty? ? :clean : :dirty
+end
+";
+    assert_holds(
+        &specified("checkout", source).1,
+        &["let(:copy) { described_class.clone }", "allow(copy).to receive(:`)", "eq(:clean)", "eq(:dirty)"],
+    );
+}
+
+#[test]
+fn code_that_asks_for_its_user_runs_as_root_and_as_another() {
+    let source = "class Port
+  def lowest = Process.euid.zero? ? 1 : 1024
+end
+";
+    assert_holds(
+        &specified("port", source).1,
+        &["receive(:euid).and_return(0)", "receive(:euid).and_return(1000)", "eq(1024)"],
+    );
+}
+
+#[test]
+fn what_a_library_is_asked_for_is_taken_away() {
+    let source = "require 'yaml'
+class Loader
+  def reader = YAML.respond_to?(:safe_load_file) ? :direct : :by_text
+  def errors = defined?(Psych::SyntaxError) ? :syntax : :general
+  def engine = Object.const_defined?(:Java) ? :java : :native
+end
+";
+    assert_holds(
+        &specified("loader", source).1,
+        &[
+            "receive(:respond_to?).with(:safe_load_file).and_return(false)",
+            "hide_const('Psych::SyntaxError')",
+            "stub_const('Java'",
+        ],
+    );
 }

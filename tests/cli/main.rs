@@ -17,6 +17,7 @@ mod flow;
 mod formats;
 mod generate;
 mod hosts;
+mod idioms;
 mod inherited;
 mod init;
 mod isolation;
@@ -51,6 +52,7 @@ mod shared_state;
 mod skeleton;
 #[cfg(target_os = "linux")]
 mod stand_ins;
+mod streams;
 mod validate;
 mod values;
 mod verdicts;

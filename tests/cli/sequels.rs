@@ -64,3 +64,36 @@ end
 ";
     assert_holds(&specified("tag", source).1, &["before { tag.script = ", ".to(nil)"]);
 }
+
+#[test]
+fn a_method_that_works_only_inside_a_block_is_called_there() {
+    let source = "class Seeds
+  def write(io)
+    @io = io
+    yield self
+  ensure
+    @io = nil
+  end
+
+  def <<(seed)
+    raise 'not writing' unless @io
+
+    @io.write(seed.nil? ? 'none' : seed.inspect)
+  end
+end
+";
+    assert_holds(&specified("seeds", source).1, &["{ |item| item << nil }"]);
+}
+
+#[test]
+fn a_lazy_result_is_iterated_and_a_hash_that_fills_itself_is_asked() {
+    let source = "class Lines
+  def kinds(text) = Enumerator.new { |out| text.each_line { |line| out << (line.start_with?('#') ? :note : :code) } }
+  def sizes = Hash.new { |table, key| table[key] = key.empty? ? :blank : key.size }
+end
+";
+    assert_holds(
+        &specified("lines", source).1,
+        &["kinds.first(5)", "returns an enumerator that gives", "returns a hash that gives :blank"],
+    );
+}

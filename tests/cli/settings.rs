@@ -69,3 +69,52 @@ end
     assert_holds(&spec, &[unset[0], unset[1], "expect(label).to be_nil", ":label).to('widget')", "eq(:tight)"]);
     assert!(!spec.contains("original"), "{spec}");
 }
+
+#[test]
+fn a_setter_of_a_module_that_clears_its_setting_is_first_given_a_value() {
+    let source = "module Remote
+  class << self
+    attr_reader :proxy
+
+    def proxy=(url)
+      @proxy = url == '' ? nil : url
+    end
+  end
+end
+";
+    let spec = specified("remote", source).1;
+    assert_holds(&spec, &[".to(nil)"]);
+    assert!(spec.find("around do").unwrap() < spec.find("context").unwrap(), "{spec}");
+}
+
+#[test]
+fn what_a_multiple_assignment_leaves_in_a_module_stays_with_a_copy() {
+    let source = "module Firewall
+  def self.allow(host)
+    @open, @only = host.empty?, host
+    nil
+  end
+
+  def self.open? = @open
+end
+";
+    let spec = specified("firewall", source).1;
+    assert_holds(&spec, &["described_class.clone", "change(copy, :open?)"]);
+    assert!(!spec.contains("described_class.allow"), "{spec}");
+}
+
+#[test]
+fn a_variable_of_the_thread_that_is_only_set_around_a_block_is_set_directly() {
+    let source = "class Tenant
+  def within(name)
+    Thread.current[:tenant] = name
+    yield
+  ensure
+    Thread.current[:tenant] = nil
+  end
+
+  def scope = Thread.current[:tenant] ? :own : :global
+end
+";
+    assert_holds(&specified("tenant", source).1, &["eq(:own)", "Thread.current[:tenant] = original"]);
+}

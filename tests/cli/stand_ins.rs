@@ -181,16 +181,21 @@ fn what_opens_a_socket_of_the_projects_own_class_is_stubbed() {
 }
 
 #[test]
-fn a_module_may_sleep_for_no_time() {
+fn a_module_that_names_itself_sleeps_for_no_time() {
     let source = "
         module Pause
           def self.before_retry(seconds, last)
-            sleep(seconds)
+            Pause.wait(seconds)
             last ? :give_up : :again
           end
+
+          def self.wait(seconds) = sleep(seconds)
         end
     ";
-    assert_holds(&specified("pause", source).1, &["let(:seconds) { 0 }", ":give_up", ":again"]);
+    assert_holds(
+        &specified("pause", source).1,
+        &["let(:seconds) { 0 }", ":give_up", ":again", "allow(copy).to receive(:sleep)"],
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::clues::Clue;
 use super::{Feature, Hunt, fingerprint};
+use crate::code::Expr;
 use crate::goals::{GoalId, Role};
 use crate::ruby::MethodId;
 use crate::search::invent::missed_key;
@@ -109,6 +110,11 @@ impl Hunt {
     pub fn unentered(&self, knowledge: &Knowledge, open: &[usize]) -> Vec<MethodId> {
         let entered: Vec<MethodId> = knowledge.goals.entered(self.goals()).collect();
         let mut found = knowledge.dispatched_by(&knowledge.index.methods[self.method].owner, &entered);
+        if knowledge.names_any(self.method, &["method"]) && knowledge.facts.rails.is_none() {
+            let named = knowledge.literals[self.method].iter().filter_map(Expr::text);
+            let namesakes = named.flat_map(|name| knowledge.index.methods_named(name));
+            found.extend(namesakes.filter(|id| knowledge.owners.get(id) == Some(&self.method)));
+        }
         found.retain(|helper| !entered.contains(helper) && open[*helper] > 0);
         [found, self.unentered_hooks(knowledge, &entered, open)].concat()
     }

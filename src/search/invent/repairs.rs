@@ -218,9 +218,10 @@ fn with_stream_filled(program: &Program) -> Option<Program> {
     Some(program.with_part(at, stream(Some(Expr::str("")))))
 }
 
-/// Whether it is a sample of some format, which reads better whole than cut down.
+/// Whether it is a sample of some format or a long switch, which reads better whole than cut down.
 pub fn is_sample(text: &str) -> bool {
-    READABLE.iter().any(|(_, sample)| *sample == text)
+    let is_name = |name: &str| name.split('-').all(|word| !word.is_empty() && word.chars().all(char::is_lowercase));
+    READABLE.iter().any(|(_, sample)| *sample == text) || text.strip_prefix("--").is_some_and(is_name)
 }
 
 /// Libraries wrap the parser, and its error in one of their own.

@@ -88,12 +88,14 @@ impl Inventor<'_> {
     pub fn with_input_ended(&self, program: &Program) -> Vec<Program> {
         let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]).filter_map(Expr::text);
         let ends = literals.filter(|text| text.len() <= LONGEST_END && text.ends_with(['\n', '\r', '\0']));
+        let reads_lines = self.focus.iter().any(|method| self.knowledge.reads_lines(*method));
         let (stream, mut found) = (Expr::constant("StringIO"), Vec::new());
         for end in ends.chain(["\n"]).unique().take(MOST_ENDS) {
             for (at, part) in program.parts().into_iter().enumerate() {
                 let Some(made) = part.call().filter(|call| call.receiver.as_ref() == Some(&stream)) else { continue };
                 let start = made.args.first().map_or(Some("hello"), |arg| arg.value.text());
-                let longer = start.map(|start| stream.clone().send("new", [Expr::Str(format!("{start}{end}"))]));
+                let gap = if reads_lines && !end.trim().is_empty() { "\n" } else { "" };
+                let longer = start.map(|start| stream.clone().send("new", [Expr::Str(format!("{start}{gap}{end}"))]));
                 found.extend(longer.map(|longer| program.with_part(at, longer)));
             }
             for (at, stub) in program.stubs.iter().enumerate() {
