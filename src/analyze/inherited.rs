@@ -1,9 +1,8 @@
 //! A class may only fill in the private hooks of a method that it inherits. That method is then described for it too.
 
 use super::owners::Owners;
-use crate::ruby::{Call, Def, Index, Kind, MethodDef, MethodId, Node, Param, ParamKind, Visibility};
+use crate::ruby::{Call, Index, Kind, MethodDef, MethodId, Node, Param, ParamKind};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
 
 /// A hook, and the names of what it is called with.
 type Hook = (MethodId, Vec<String>);
@@ -83,19 +82,7 @@ fn definition(index: &Index, template: MethodId, hooks: &[Hook]) -> MethodDef {
     if yields && params.iter().all(|param| param.kind != ParamKind::Block) {
         params.push(Param { name: "block".into(), kind: ParamKind::Block, default: None });
     }
-    let body = Some(node(Kind::Seq(statements.collect())));
-    MethodDef {
-        name: above.name.clone(),
-        owner: first.owner.clone(),
-        on_class: false,
-        visibility: Visibility::Public,
-        file: first.file,
-        line: first.line,
-        start: 0,
-        end: 0,
-        nesting: first.nesting.clone(),
-        def: Arc::new(Def { name: above.name.clone(), receiver: None, params, body, head_end: 0, endless: false }),
-        from_block: true,
-        inherited: Some(template),
-    }
+    let method =
+        MethodDef::without_source(&first.owner, &above.name, params, node(Kind::Seq(statements.collect())), first.file);
+    MethodDef { nesting: first.nesting.clone(), inherited: Some(template), ..method }
 }

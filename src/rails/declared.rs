@@ -3,9 +3,9 @@
 
 use crate::analyze::{Owners, with_callees};
 use crate::metadata;
-use crate::ruby::{Def, FileId, Index, Kind, MethodDef, MethodId, Node, Param, Visibility};
+use crate::ruby::{FileId, Index, Kind, MethodDef, MethodId, Node, Param};
 use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 pub const VALID: &str = "valid?";
 /// Adds the declared methods of each Active Record model to the index. They have no source of their own, and so no goals.
@@ -18,21 +18,7 @@ pub fn declare(index: &mut Index) {
             };
             let body =
                 Node { kind: Kind::Seq(nodes.iter().map(|(_, node)| (*node).clone()).collect()), ..(*first).clone() };
-            let def = Def { name: name.into(), receiver: None, params, body: Some(body), head_end: 0, endless: false };
-            methods.push(MethodDef {
-                name: name.into(),
-                owner: owner.clone(),
-                on_class,
-                visibility: Visibility::Public,
-                file: *file,
-                line: first.line,
-                start: 0,
-                end: 0,
-                nesting: Arc::from([owner.clone()]),
-                def: Arc::new(def),
-                from_block: true,
-                inherited: None,
-            });
+            methods.push(MethodDef { on_class, ..MethodDef::without_source(owner, name, params, body, *file) });
         };
         let macros = |is_one: &dyn Fn(&str) -> bool| -> Vec<(FileId, &Node)> {
             class

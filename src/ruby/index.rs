@@ -2,7 +2,7 @@
 
 use super::declarations;
 use super::source::SourceFile;
-use super::tree::{Call, Def, Kind, Node};
+use super::tree::{Call, Def, Kind, Node, Param};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -74,6 +74,31 @@ impl Class {
 }
 
 impl MethodDef {
+    /// A public instance method that no file spells out. It stands at the line of its body.
+    pub fn without_source(owner: &str, name: &str, params: Vec<Param>, body: Node, file: FileId) -> Self {
+        Self {
+            name: name.into(),
+            owner: owner.into(),
+            on_class: false,
+            visibility: Visibility::Public,
+            file,
+            line: body.line,
+            start: 0,
+            end: 0,
+            nesting: Arc::from([owner.to_owned()]),
+            def: Arc::new(Def {
+                name: name.into(),
+                receiver: None,
+                params,
+                body: Some(body),
+                head_end: 0,
+                endless: false,
+            }),
+            from_block: true,
+            inherited: None,
+        }
+    }
+
     /// One that a class inherits, or that Rails declares for it, has none.
     pub fn has_source(&self) -> bool {
         self.end != 0

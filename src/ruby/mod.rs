@@ -8,7 +8,7 @@ mod source;
 mod tree;
 mod writes;
 
-pub use index::{Class, FileId, Index, MethodDef, MethodId, Visibility};
+pub use index::{Class, FileId, Index, MethodDef, MethodId};
 pub use source::{SourceFile, SyntaxError, parse};
 pub use tree::*;
 pub use writes::Write;

@@ -83,7 +83,11 @@ pub fn noun(value: &Expr) -> String {
         Expr::Regex(pattern) => pattern_noun(pattern).into(),
         Expr::Range { .. } => "a range".into(),
         Expr::Lambda(_) => "a lambda".into(),
-        Expr::Template(_) => "a text with a path in it".into(),
+        Expr::Template(parts) => {
+            let words = parts.iter().filter_map(Expr::text).map(|it| it.trim_matches(|c: char| !c.is_alphanumeric()));
+            let longest = words.filter(|it| !it.is_empty()).max_by_key(|it| it.len());
+            longest.map_or("a text with a path".into(), |it| format!("a text with {} and a path", noun(&Expr::str(it))))
+        }
         Expr::Const(path) => english::base_name(path).to_owned(),
         Expr::Name(name) if name == crate::search::RECEIVER => "the object itself".into(),
         Expr::Name(name) if name == FOLDER => "a folder".into(),

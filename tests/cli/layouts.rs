@@ -361,3 +361,14 @@ fn files_that_load_only_in_one_order_are_required_through_the_file_that_lists_th
     project.covered();
     assert_holds(&project.read("spec/parts/rail_spec.rb"), &["require 'parts/sheet'"]);
 }
+
+#[test]
+fn a_file_that_another_copy_keeps_from_loading_names_that_copy() {
+    let source = "module Net6\n  class Header < Struct.new(:size)\n    def empty? = size.zero?\n  end\nend\n";
+    let project = Scratch::with(&[
+        ("lib/net6.rb", "$LOAD_PATH.unshift(File.expand_path('../vendor', __dir__))\nrequire 'net6/header'\n"),
+        ("lib/net6/header.rb", source),
+        ("vendor/net6/header.rb", source),
+    ]);
+    assert_holds(&project.run("generate").stderr, &["another copy of it is loaded, from", "vendor/net6/header.rb, so"]);
+}

@@ -50,12 +50,14 @@ module WhenwithAgent
       @lines = Hash.new { |cache, path| cache[path] = File.binread(path).lines }
     end
 
-    def describe(error)
+    # The message is told by way of the `folder` whose path it holds.
+    def describe(error, folder = nil)
       klass = Reflect.object(error, :class)
       message = message_of(error)
       frames = Frames.of(error)
       place = frames.find { |frame| @project.own?(frame.path) }
-      { class: Reflect.nearest_public_name(klass), message: thrown(error) || Values.new(1).describe(message),
+      { class: Reflect.nearest_public_name(klass),
+        message: thrown(error) || Values.new(1, folder: folder).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
         place: place && [@project.id_of(place.path), place.lineno], trail: trail(frames), **culprit(error) }
     end

@@ -97,7 +97,13 @@ module WhenwithAgent
     def note_failure(id, error, files)
       (files - [id]).each { |file| @order.note(file, [file]) }
       @order.forget_classes(id, loaded)
-      @failures[id] = [id, line_of(error, @ids.key(id)), "#{error.message.lines.first&.strip} (#{error.class})"]
+      @failures[id] = [id, line_of(error, @ids.key(id)), reason(id, error)]
+    end
+
+    def reason(id, error)
+      feature = @settings[:files][id].first.delete_prefix('lib')
+      copy = $LOADED_FEATURES.find { |path| feature.count('/') > 1 && path.b.end_with?(feature.b) && !own?(path) }
+      "#{"another copy of it is loaded, from #{copy}, so " if copy}#{error.message.lines.first&.strip} (#{error.class})"
     end
 
     # A spec requires the file without a sandbox, so a file that acts while it loads is left alone.

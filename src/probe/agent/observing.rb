@@ -9,19 +9,12 @@ module WhenwithAgent
 
     # Under a mutant, what is as it was goes unread. So does all that an error has kept a spec from looking at.
     def observe_news
-      place_message
       baseline = @tools.baseline
       return observe unless baseline
       return observe_into(baseline) if @mutant.negative?
       return @reply[:unchanged] = true if baseline.unchanged?(@mutant) { imprint }
 
       @reply[:error] ? observe_streams : observe
-    end
-
-    def place_message
-      kind, text = @reply.dig(:error, :message)
-      placed = STAGE.folder&.around(text) if kind == 'string'
-      @reply[:error][:message] = placed if placed
     end
 
     def observe_into(baseline)

@@ -113,7 +113,7 @@ module WhenwithAgent
       @reply[:class] = Reflect.public_name(Reflect.object(@result, :class))
       @reply[:blank] = Values.blank?(@result)
     rescue Exception => e
-      @reply[:error] = @tools.errors.describe(e)
+      @reply[:error] = @tools.errors.describe(e, (STAGE.folder if @mode == 'observe'))
     ensure
       note_hits($__w.hits) unless @mode == 'observe'
     end
