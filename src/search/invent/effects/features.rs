@@ -44,11 +44,9 @@ impl Inventor<'_> {
         let changed = |question: Question| match question {
             Question::Constant(path) if is_absent(knowledge, &path) => with_constant(&callers, program, &path),
             _ if !may_take => Vec::new(),
-            Question::Constant(path) if knowledge.facts.gems.contains(top_name(&path)) => {
-                let paths = [top_name(&path), &path].into_iter().dedup();
-                paths.filter_map(|path| program.with_stub(Stub::hiding(path))).collect()
-            }
-            Question::Constant(path) if path.contains("::") && is_foreign(&path) => {
+            Question::Constant(path)
+                if knowledge.facts.gems.contains(&path) || path.contains("::") && is_foreign(&path) =>
+            {
                 Vec::from_iter(program.with_stub(Stub::hiding(&path)))
             }
             Question::Method(module, name) if is_foreign(module) => Vec::from_iter(denying(program, module, name)),
