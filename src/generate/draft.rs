@@ -4,10 +4,10 @@ use super::layout::{Layout, Requirements};
 use crate::code::{Expr, Style};
 use crate::diagnostic::Diagnostic;
 use crate::metadata;
-use crate::probe::Facts;
+use crate::probe::{Facts, Value};
 use crate::project::Project;
 use crate::ruby::{Index, MethodId};
-use crate::search::Finding;
+use crate::search::{COLLABORATOR, Fact, Finding};
 use crate::settle::{self, Origin};
 use crate::spec::{Example, Group, Head, Spec, print, shadows, tidy};
 use crate::survey::Record;
@@ -67,12 +67,19 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes out the facts whose examples failed. A witness goes whole if its first example does.
+    /// A change to a collaborator first loses only its start: the `let` that builds the receiver may come after that.
     pub fn retract(&mut self, mut origins: Vec<Origin>) {
         origins.sort_unstable_by(|a, b| b.cmp(a));
         origins.dedup();
         for (finding, witness, fact) in origins {
             let facts = &mut self.findings[finding].witnesses[witness].facts;
-            if fact == 0 { facts.clear() } else { drop(facts.remove(fact)) }
+            match facts.get_mut(fact) {
+                Some(Fact::Changes { on, from, .. }) if on.starts_with(COLLABORATOR) && *from != Value::Unknown => {
+                    *from = Value::Unknown
+                }
+                _ if fact == 0 => facts.clear(),
+                _ => drop(facts.remove(fact)),
+            }
         }
     }
 

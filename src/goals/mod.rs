@@ -61,6 +61,9 @@ pub enum Role {
     Operand,
 }
 
+/// The name of the tap on an object's own `respond_to?`, for a message that it works out. It reports only that message.
+pub const ASKS_ITSELF: &str = "self.respond_to?";
+
 /// A call whose receiver and first argument the probe can report.
 #[derive(Clone, Debug)]
 pub struct Tap {

@@ -24,20 +24,50 @@ pub fn names(index: &Index) -> BTreeSet<String> {
     names
 }
 
-/// The public constants whose values follow from a variable that the sandbox lacks.
-pub fn constants(index: &Index) -> Expr {
+fn reads_lacking_variable(node: &Node) -> bool {
+    variable_read(node).is_some_and(|it| !is_in_environment(it))
+}
+
+/// The constants whose values follow from a variable that the sandbox lacks.
+fn tuned(index: &Index) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     for _ in 0..MOST_STEPS {
         for (name, (nesting, value)) in &index.constants {
             let is_found =
                 |path: &str| !found.is_empty() && index.resolve(path, nesting).is_some_and(|it| found.contains(&it));
-            let is_tuned = value.any(&|node| {
-                variable_read(node).is_some_and(|it| !is_in_environment(it)) || node.constant().is_some_and(is_found)
-            });
+            let is_tuned = value.any(&|node| reads_lacking_variable(node) || node.constant().is_some_and(is_found));
             found.extend(is_tuned.then(|| name.clone()));
         }
     }
-    strings(found.difference(&index.private_constants).map(String::as_str))
+    found
+}
+
+/// The public ones of those.
+pub fn constants(index: &Index) -> Expr {
+    strings(tuned(index).difference(&index.private_constants).map(String::as_str))
+}
+
+/// Each module and the name of a variable that its body fills from such a variable or constant.
+pub fn presets(index: &Index) -> Expr {
+    let (constants, mut found) = (tuned(index), BTreeSet::new());
+    for (owner, class) in &index.classes {
+        for (name, nesting, value) in &class.presets {
+            let is_tuned = |path: &str| index.resolve(path, nesting).is_some_and(|it| constants.contains(&it));
+            let is_preset = leads_to_variable(index, owner, value, MOST_STEPS)
+                || value.any(&|node| node.constant().is_some_and(is_tuned));
+            found.extend(is_preset.then(|| strings([owner.as_str(), name])));
+        }
+    }
+    Expr::Array(found.into_iter().collect())
+}
+
+/// Outright, or through the module's own class methods.
+fn leads_to_variable(index: &Index, owner: &str, code: &Node, steps: usize) -> bool {
+    code.any(&|node| {
+        let call = node.call().filter(|call| call.is_on_self() && steps > 0);
+        let body = call.and_then(|call| index.methods[index.lookup(owner, true, &call.name)?].body());
+        reads_lacking_variable(node) || body.is_some_and(|body| leads_to_variable(index, owner, body, steps - 1))
+    })
 }
 
 /// The public constants that tell the platform.

@@ -23,7 +23,7 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "generated"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
-    "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "hearing" "narrow_stubs" "last_status" "fillings" "input"
+    "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
     "scratch_facts" "scratch_rows" "scratch_opening" "spec_database");
 
@@ -193,6 +193,7 @@ impl<'a> Launcher<'a> {
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| variables::state(self.index))),
             ("tuned", only_search(&|| environment::constants(self.index))),
+            ("presets", only_search(&|| environment::presets(self.index))),
             ("flags", only_search(&|| environment::flags(self.index))),
             ("warm_up", only_search(&|| variables::warm_up(self.index))),
             ("constructors", only_search(&|| settings::constructors(self.index))),

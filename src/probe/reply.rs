@@ -42,6 +42,8 @@ pub struct Facts {
     pub kept_variables: Vec<String>,
     /// The constants that come from the environment, each with what it is where no variable is set.
     pub tuned: Vec<(String, Value)>,
+    /// The same for settings, each after its module.
+    pub presets: Vec<(String, String, Value)>,
     pub rails: Option<crate::rails::Application>,
     pub scratch: Option<super::Scratch>,
     /// The error that kept the code from one.

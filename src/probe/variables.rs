@@ -8,13 +8,16 @@ use std::collections::BTreeSet;
 /// Where Ruby's `Singleton` keeps its instance.
 const SINGLETON: &str = "@singleton__instance__";
 
-/// The class methods that only fill a variable on first use.
+/// The class methods that fill a variable on first use: last of all, or the one of their own name.
 pub fn warm_up(index: &Index) -> Expr {
     let fills = |node: &Node| matches!(&node.kind, Kind::Assign { target, operator, .. } if operator == "||" && target.variable().is_some_and(|name| name.starts_with('@')));
     let memoizes = |method: &&MethodDef| {
         index.is_on_module(method)
             && takes_nothing(method)
-            && method.body().is_some_and(|body| body.statements().last().is_some_and(fills))
+            && method.body().map(Node::statements).is_some_and(|lines| {
+                let own = format!("@{}", method.name);
+                lines.last().is_some_and(fills) || lines.iter().any(|line| fills(line) && line.assigns(&own))
+            })
     };
     let lazy =
         index.methods.iter().filter(|method| index.is_on_module(method) && is_lazy_reader(method)).flat_map(|method| {

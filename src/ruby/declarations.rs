@@ -1,6 +1,7 @@
 //! Walks class bodies as Ruby would run them, to learn what they define and how visibly.
 
 use super::index::{FileId, Index, MethodDef, Visibility};
+use super::reopenings;
 use super::source::SourceFile;
 use super::tree::{Call, Def, Kind, Node};
 use std::collections::BTreeSet;
@@ -106,12 +107,29 @@ impl Walker<'_> {
                 if let Some(path) = target.constant() {
                     self.constant(scope.qualify(path), value, scope);
                 }
+                let variable = target.variable().filter(|name| name.starts_with('@'));
+                let writer = target.call().filter(|call| call.is_on_self()).map(|call| call.name.as_str());
+                variable.or(writer).into_iter().for_each(|name| self.preset(name, value, scope));
             }
             Kind::Call(call) => self.call(node, call, scope),
             Kind::Seq(_) | Kind::If { .. } | Kind::Begin(_) | Kind::Case(_) => {
                 node.children().into_iter().for_each(|child| self.statement(child, scope));
             }
             _ => {}
+        }
+        reopenings::for_hosts(node).into_iter().for_each(|body| self.definitions_for_hosts(body, scope));
+    }
+
+    /// They count as the mixin's own, as it is through the mixin that a class has them.
+    fn definitions_for_hosts(&mut self, body: &Node, scope: &Scope) {
+        let first = self.index.methods.len();
+        self.definitions(body, Scope::new(scope.owner.clone(), scope.nesting.clone()));
+        self.index.methods[first..].iter_mut().for_each(|method| method.is_for_hosts = true);
+    }
+
+    fn definitions(&mut self, body: &Node, mut scope: Scope) {
+        for line in body.statements().iter().filter(|line| reopenings::is_definition(line)) {
+            self.statement(line, &mut scope);
         }
     }
 
@@ -156,6 +174,15 @@ impl Walker<'_> {
         }
     }
 
+    /// Inside a namespace, a name that is not yet known may belong to that or to the top level.
+    fn reopen(&mut self, path: &str, body: &Node, scope: &Scope) {
+        let at_top = (scope.nesting.is_empty() || path.starts_with("::")).then(|| scope.qualify(path));
+        let has_methods = body.statements().iter().any(reopenings::is_definition);
+        let Some(name) = self.index.resolve(path, &scope.nesting).or(at_top).filter(|_| has_methods) else { return };
+        self.open(&name, self.index.classes.get(&name).is_some_and(|class| class.is_module), body.line);
+        self.body(Some(body), Scope::new(name, scope.nesting.clone()));
+    }
+
     fn link(&mut self, class: &str, relation: Relation, path: &str, scope: &Scope) {
         self.links.push(Link {
             class: class.to_owned(),
@@ -182,6 +209,11 @@ impl Walker<'_> {
         }
     }
 
+    fn preset(&mut self, name: &str, value: &Node, scope: &Scope) {
+        let preset = (name.trim_matches(['@', '=']).to_owned(), scope.nesting.clone(), value.clone());
+        self.index.classes.get_mut(&scope.owner).into_iter().for_each(|class| class.presets.push(preset.clone()));
+    }
+
     fn def(&mut self, node: &Node, def: Arc<Def>, scope: &Scope, from_block: bool) {
         let (owner, on_class, visibility) = match &def.receiver {
             None => (scope.owner.clone(), scope.on_class || scope.module_function, scope.visibility),
@@ -205,6 +237,7 @@ impl Walker<'_> {
             nesting,
             def,
             from_block,
+            is_for_hosts: false,
             inherited: None,
         });
     }
@@ -215,10 +248,17 @@ impl Walker<'_> {
         for line in deferred.into_iter().flat_map(Node::statements).filter(|it| matches!(it.kind, Kind::Class { .. })) {
             self.statement(line, scope);
         }
+        if let Some((path, body)) = reopenings::evaluated(call).and_then(|(it, body)| Some((it.constant()?, body))) {
+            return self.reopen(path, body, scope);
+        }
         if !call.is_on_self() {
             return self.definitions_in_loop(call, scope);
         }
         call.args.iter().for_each(|argument| self.statement(argument, scope));
+        reopenings::grouped(call).into_iter().for_each(|body| self.definitions(body, scope.clone()));
+        if let ([value], true) = (&call.args[..], call.name.ends_with('=')) {
+            self.preset(&call.name, value, scope);
+        }
         let names = names_in(&call.args);
         let owner = scope.owner.clone();
         match call.name.as_str() {

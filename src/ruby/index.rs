@@ -35,6 +35,8 @@ pub struct Class {
     pub methods: Vec<MethodId>,
     /// From `attr_reader` and its kin: the name, and whether it is on the class itself.
     pub attributes: Vec<(String, bool)>,
+    /// What its body gives to its own variables and writers: each name with no sigil, the namespaces, and the value.
+    pub presets: Vec<(String, Arc<[String]>, Node)>,
     /// The calls in its body, such as `validates :name`, with their file.
     pub macros: Vec<(FileId, Node)>,
 }
@@ -56,6 +58,8 @@ pub struct MethodDef {
     pub def: Arc<Def>,
     /// Made by `define_method` or `define_singleton_method`, so its body is a block.
     pub from_block: bool,
+    /// Its mixin defines it in each class that takes that in, and has no such method itself.
+    pub is_for_hosts: bool,
     /// The method of an ancestor that it stands for. It then has no source, and its body only calls that and the hooks.
     pub inherited: Option<MethodId>,
 }
@@ -95,6 +99,7 @@ impl MethodDef {
                 endless: false,
             }),
             from_block: true,
+            is_for_hosts: false,
             inherited: None,
         }
     }
@@ -167,6 +172,10 @@ impl Index {
     /// Whether the method is called on its class or module itself, as one of a module that extends itself is too.
     pub fn is_on_module(&self, method: &MethodDef) -> bool {
         method.on_class || self.classes.get(&method.owner).is_some_and(|it| it.extends.contains(&method.owner))
+    }
+
+    pub fn defines_for_hosts(&self, module: &str) -> bool {
+        self.classes.get(module).is_some_and(|it| it.methods.iter().any(|id| self.methods[*id].is_for_hosts))
     }
 
     pub fn file_id(&self, path: &str) -> Option<FileId> {

@@ -4,6 +4,7 @@ mod convert;
 mod declarations;
 mod index;
 mod platform;
+mod reopenings;
 mod source;
 mod tree;
 mod writes;

@@ -6,6 +6,7 @@ const DEFINING: &str = "define_method";
 const ACCESSOR: &str = "attr_accessor";
 const WRITER: &str = "attr_writer";
 const DEFINING_ON_CLASS: &str = "define_singleton_method";
+const SETTING: &str = "const_set";
 const OPENING: &str = "public_class_method";
 
 /// `Class.new(base) { body }`.
@@ -98,6 +99,20 @@ impl Host {
         self.defining(DEFINING_ON_CLASS, name, true, answer)
     }
 
+    pub fn with_private_method(&self, name: &str, answer: Expr) -> Self {
+        self.with_method(name, false, answer).declaring("private", name)
+    }
+
+    /// A constant that is assigned in the block would belong to the top level.
+    pub fn with_constant(&self, name: &str, value: Expr) -> Self {
+        self.with_line(Expr::function(SETTING, [Expr::sym(name), value]))
+    }
+
+    /// The name of the constant that a line of a host sets.
+    pub fn constant_in(line: &Call) -> Option<&str> {
+        line.args.first().filter(|_| line.name == SETTING)?.value.text()
+    }
+
     pub fn with_writer(&self, name: &str) -> Self {
         self.declaring(WRITER, name)
     }
@@ -146,7 +161,10 @@ impl Host {
     }
 
     fn declaring(&self, verb: &str, name: &str) -> Self {
-        let line = Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::sym(name))]) }.into();
+        self.with_line(Call { command: true, ..Call::new(None, verb, vec![Arg::positional(Expr::sym(name))]) }.into())
+    }
+
+    fn with_line(&self, line: Expr) -> Self {
         let lacking = (!self.body.contains(&line)).then_some(line);
         Self { body: self.body.iter().cloned().chain(lacking).collect(), ..self.clone() }
     }

@@ -28,6 +28,7 @@ mod observation;
 mod pinning;
 mod pool;
 mod prepared;
+mod presets;
 mod program;
 mod questions;
 mod rails;
@@ -50,7 +51,7 @@ mod variants;
 mod witnesses;
 
 pub use host::Host;
-pub use invent::{Inventor, answers_of, data_of, decoded, file_state, is_stand_in, packed, platform_of};
+pub use invent::{Inventor, answers_of, data_of, decoded, file_state, is_stand_in, packed, platform_of, version_of};
 pub use knowledge::{Knowledge, Specimen, Text, describe_host};
 pub use lapse::{Lapse, STOPWATCH_START};
 pub use leaves::Wanted;

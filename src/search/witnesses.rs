@@ -8,7 +8,7 @@ use super::pool::Pool;
 use super::program::{Program, RECEIVER, Stub};
 use super::shrink::Shrinker;
 use super::soundness::BLANK_POORNESS;
-use super::{Purpose, Witness, pinning};
+use super::{Purpose, Witness, pinning, presets};
 use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::{Mode, Reply, Request, Session, Value};
@@ -284,7 +284,8 @@ impl<'s> Examiner<'_, 's> {
         }
         let found = self.shrinker().on_named_platform((program, reply));
         let is_usual = matches!(purpose, Purpose::Ordinary | Purpose::Context(_));
-        let (program, reply) = if is_usual { self.shrinker().with_gaps_filled(found) } else { found };
+        let found = if is_usual { self.shrinker().with_gaps_filled(found) } else { found };
+        let (program, reply) = self.with_presets_named(found);
         let program = self.with_constants_named(program, &reply.hits);
         let (facts, observed) = self.facts(&program);
         let prints = facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));
@@ -326,6 +327,7 @@ impl<'s> Examiner<'_, 's> {
             .iter()
             .chain(&observed[0].leaks)
             .filter_map(|(class, accessor)| class.clone().zip(accessor.clone()))
+            .chain(presets::set_by(self.knowledge, &program))
             .collect::<BTreeSet<_>>();
         let asks_readers = |fact: &Fact| match fact {
             Fact::Returns(value) => value.literal().is_none(),

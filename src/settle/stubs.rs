@@ -4,7 +4,9 @@ use super::bindings::Bindings;
 use super::nouns::{key_words, noun};
 use crate::code::Expr;
 use crate::english;
-use crate::search::{Answer, FOLDER, OTHER, Stub, answers_of, as_named, parameter_behind, platform_of, untapped};
+use crate::search::{
+    Answer, FOLDER, OTHER, Stub, answers_of, as_named, parameter_behind, platform_of, untapped, version_of,
+};
 
 /// The statements that set the stubs up. Each named part of an answer becomes a `let`.
 pub fn statements(stubs: &[&Stub], bindings: &mut Bindings) -> Vec<Expr> {
@@ -43,6 +45,9 @@ pub fn clause(stub: &Stub) -> String {
     }
     if let Some((what, name)) = platform_of(stub) {
         return format!("the {what} is {}", unnumbered(name));
+    }
+    if let Some(version) = version_of(stub) {
+        return format!("the {version} is {}", stub.answer.text().map_or(stub.answer.to_string(), str::to_owned));
     }
     if stub.is_exiting() {
         return match stub.answer {
@@ -173,6 +178,9 @@ fn action(stub: &Stub, name: &str) -> String {
 pub fn absence(stub: &Stub) -> Option<String> {
     if let Some((what, name)) = platform_of(stub) {
         return Some(format!("the {what} is not {}", unnumbered(name)));
+    }
+    if let Some(version) = version_of(stub) {
+        return Some(format!("the {version} is the installed one"));
     }
     if let Some(usual) = Expr::usual_moment(&stub.target.to_string(), &stub.name) {
         return Some(format!("it is {}", noun(&usual)));

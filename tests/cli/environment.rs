@@ -162,3 +162,27 @@ end
 ";
     assert_holds(&specified("depot", source).1, &["Depot.paths['stock'] = tmpdir", "eq(:listed)"]);
 }
+
+#[test]
+fn a_setting_that_is_filled_from_the_environment_is_set_wherever_it_is_read() {
+    let source = "module Tint
+  class << self
+    attr_accessor :enabled, :mark
+
+    def red(text) = enabled ? \"#{mark}#{text}\" : text
+    def twice(text) = text * 2
+
+    private
+
+    def wanted? = !ENV['TINT_OFF']
+  end
+
+  @enabled = wanted?
+  self.mark = ENV.fetch('TINT_MARK', '*')
+end
+";
+    let (project, spec) = specified("tint", source);
+    assert_holds(&spec, &["described_class.enabled = true", "described_class.mark = '*'", ".mark = original_mark"]);
+    assert!(!spec[spec.find("describe '.twice'").unwrap()..].contains("enabled"), "{spec}");
+    assert!(passes_with(&project, &[("TINT_OFF", "1"), ("TINT_MARK", "!")]), "{spec}");
+}

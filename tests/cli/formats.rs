@@ -242,3 +242,12 @@ end
 ";
     assert_holds(&specified("frame", source).1, &["[51_966, 77, 'hello world'].pack('nCa*')", "eq(:current)"]);
 }
+
+#[test]
+fn what_the_code_unmarshals_is_dumped() {
+    let source = "class Jar
+  def open(text) = Marshal.load(text).empty? ? :empty : :filled
+end
+";
+    assert_holds(&specified("jar", source).1, &["Marshal.dump(", "eq(:filled)"]);
+}

@@ -36,6 +36,8 @@ mod rails;
 mod rails_objects;
 mod readings;
 mod receivers;
+mod reflections;
+mod reopenings;
 mod report;
 mod review;
 mod review_run;

@@ -236,3 +236,23 @@ end
 ";
     assert_holds(&specified("canned", source).1, &["code: '200'", "code: '404'"]);
 }
+
+#[test]
+fn a_method_that_writes_to_a_stream_through_a_delegate_is_no_reader() {
+    let source = "require 'forwardable'
+class Greeter
+  extend Forwardable
+  def_delegator :@io, :write, :emit
+
+  def initialize(io = $stdout) = @io = io
+
+  def greeting
+    emit('hello')
+    :greeted
+  end
+end
+";
+    let spec = crate::scratch::partly_specified("greeter", source);
+    assert_holds(&spec, &["eq(:greeted)"]);
+    assert!(!spec.contains("greeting:"), "{spec}");
+}

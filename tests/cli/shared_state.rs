@@ -592,3 +592,22 @@ end
     let (_, spec) = specified("formats", source);
     assert_holds(&spec, &["eq('base.txt')", "expect(formats[name]).to eq("]);
 }
+
+#[test]
+fn a_memo_that_a_call_both_fills_and_changes_is_put_back() {
+    let source = "module Mailer
+  class Options
+    attr_accessor :file
+  end
+
+  def self.options
+    @options ||= Options.new
+    @options.itself
+  end
+
+  def self.start = options.file ? :running : (options.file = 'mail.log') && :started
+end
+";
+    let (_, spec) = crate::scratch::specified("mailer", source);
+    assert_holds(&spec, &["eq(:started)", "eq(:running)", ".options.file = original"]);
+}

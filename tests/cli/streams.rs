@@ -35,3 +35,23 @@ end
 "#;
     assert_holds(&specified("letter", source).1, &[r#"--\n")"#, "eq(1)"]);
 }
+
+#[test]
+fn a_stream_that_the_constructor_has_written_to_is_still_expected_to_grow() {
+    let source = "require 'forwardable'
+class Banner
+  extend Forwardable
+  def_delegator :@io, :write, :emit
+
+  def initialize(io, name)
+    @io = io
+    @name = name
+    io.write('--')
+  end
+
+  def heading = @name.empty? ? nil : emit(@name) && nil
+end
+";
+    let (_, spec) = specified("banner", source);
+    assert_holds(&spec, &["change(io, :string).to('--widget')"]);
+}

@@ -277,3 +277,13 @@ end
     let mut years = spec.split("Time.local(").skip(1).map(|rest| rest.split(',').next().unwrap());
     assert!(spec.contains("Time.local(") && years.all(|year| year.len() == 4), "{spec}");
 }
+
+#[test]
+fn a_date_time_is_expected_with_its_fraction_of_a_second() {
+    let source = "require 'date'
+class Stamp
+  def at(exact) = exact ? DateTime.new(2024, 5, 15, 1, 2, 3.25r) : DateTime.new(2024, 5, 15)
+end
+";
+    assert_holds(&specified("stamp", source).1, &["DateTime.parse('2024-05-15T01:02:03.25+00:00')"]);
+}

@@ -6,7 +6,7 @@
 mod decisions;
 
 use super::mutants::{self, Mutant};
-use super::{GoalId, Goals, Place, Role, Site, Tap};
+use super::{ASKS_ITSELF, GoalId, Goals, Place, Role, Site, Tap};
 use crate::english::is_among;
 use crate::ruby::{Call, Def, FileId, Index, Kind, MethodId, Node, ParamKind};
 use std::collections::HashMap;
@@ -259,6 +259,14 @@ impl Rewriter<'_> {
             self.wrap(left, format!("$__w.l({tap},("), "))", |this| this.visit(left, frame));
             self.wrap(right, format!("$__w.r({tap},("), "))", |this| this.visit(right, frame));
             return call.block.iter().for_each(|block| self.visit(block, frame));
+        }
+        if let ([asked, rest @ ..], "respond_to?", true) = (&call.args[..], call.name.as_str(), call.is_on_self())
+            && matches!(asked.kind, Kind::Var(_) | Kind::Template(_) | Kind::Call(_))
+            && is_wrappable(asked)
+        {
+            let tap = self.tap(ASKS_ITSELF, asked, frame);
+            self.wrap(asked, format!("$__w.r({tap},("), "))", |this| this.visit(asked, frame));
+            return rest.iter().chain(&call.block).for_each(|other| self.visit(other, frame));
         }
         // A wrapped `self` could not be sent a private method.
         let Some(receiver) = call.receiver.as_ref().filter(|_| !call.is_on_self()) else {

@@ -85,7 +85,22 @@ module WhenwithAgent
       warm_up
       @runner = Runner.new(@project, @settings)
       places = @runner.places unless @settings[:rails]
-      Facts.new(@project).to_h.merge(places: places, tuned: tuned, kept_variables: KeptVariables.all, **scratch)
+      Facts.new(@project).to_h.merge(places: places, **from_environment, **scratch)
+    end
+
+    def from_environment
+      { tuned: tuned, presets: presets, kept_variables: KeptVariables.all }
+    end
+
+    # The same for each variable of a module that a spec can read and set.
+    def presets
+      @settings[:presets].filter_map do |owner, name|
+        holder = Reflect.loaded(owner)
+        next unless holder.respond_to?(name) && holder.respond_to?("#{name}=")
+
+        found = Runner.attempt { [owner, name, Values.new(8).describe(holder.public_send(name))] }
+        found if Array === found
+      end
     end
 
     # The constants that come from the environment or the platform, each with what it is where no variable is set.

@@ -14,7 +14,7 @@ module WhenwithAgent
     attr_reader :earlier
 
     # The objects of the program that a spec could name, while their use is observed.
-    attr_writer :given
+    attr_accessor :given
 
     # A double has nothing to tell it by but its name. A record is best told so too, however often it is loaded.
     def reference(object)

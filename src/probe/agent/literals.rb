@@ -35,11 +35,16 @@ module WhenwithAgent
       case (name = Reflect.public_name(Reflect.object(value, :class)))
       when 'Set' then ['call', name, '[]', values.list(value.to_a)] if value.size <= Values::MAX_ITEMS
       when 'Date' then ['call', name, 'new', [value.year, value.month, value.day]]
-      when 'DateTime' then ['call', name, 'parse', [['string', value.iso8601]]]
+      when 'DateTime' then date_time(value)
       when 'Pathname' then ['call', name, 'new', values.list([value.to_s])]
       when 'Encoding' then ['constant', "Encoding::#{value.name.upcase.tr('-', '_')}"]
       when 'URI::HTTP', 'URI::HTTPS', 'URI::Generic' then ['call', nil, 'URI', values.list([value.to_s])]
       end
+    end
+
+    def date_time(value)
+      digits = (0..9).find { |count| (value.sec_fraction * (10**count)).denominator == 1 }
+      digits && ['call', 'DateTime', 'parse', [['string', value.iso8601(digits)]]]
     end
 
     def time(value)

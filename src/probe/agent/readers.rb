@@ -19,8 +19,8 @@ module WhenwithAgent
     def read(object, ranks, depth)
       known = @list.of(object)
       chosen = ranks.flat_map { |wanted| known.select { |_, rank| rank == wanted } }.first(MAX_READERS)
-      tables = tables_of(object)
-      chosen.filter_map { |name, rank| reading(object, name, tables, depth)&.then { |found| [name, rank, *found] } }
+      traces = ReaderTraces.new(object)
+      chosen.filter_map { |name, rank| reading(object, name, traces, depth)&.then { |found| [name, rank, *found] } }
     end
 
     # The first of the usual ways to ask for a key that the object has, and its answer.
@@ -60,13 +60,13 @@ module WhenwithAgent
     end
 
     # The description in a list of one, or nil if the reader cannot be used.
-    def reading(object, name, tables, depth)
+    def reading(object, name, traces, depth)
       aside do
         value = object.__send__(name)
-        [values(depth + 1, object).describe(value)] unless refilled?(tables)
+        [values(depth + 1, object).describe(value)] unless traces.remove?
       end
     ensure
-      refilled?(tables)
+      traces.remove?
     end
 
     # A reader that fails, does not end or has an effect gives nil. The call is not to blame for it.
@@ -74,18 +74,6 @@ module WhenwithAgent
       Guards.aside { $__w.within(STEPS, &reader) }
     rescue Errors::Failure
       nil
-    end
-
-    def tables_of(object)
-      variables = Reflect.object(object, :instance_variables)
-      held = variables.map { |name| Reflect.object(object, :instance_variable_get, name) }
-      held.filter_map { |table| [table, table.size] if Hash === table && table.default_proc.nil? }
-    end
-
-    # A reader may keep its answer in a hash that the object shares, where a spec would not find it. This takes it out.
-    def refilled?(tables)
-      grown = tables.select { |table, size| table.size > size }
-      grown.each { |table, size| table.keys.drop(size).each { |key| table.delete(key) } }.any?
     end
 
     def describe(object, depth)

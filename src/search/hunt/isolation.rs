@@ -112,6 +112,7 @@ impl Hunt {
             let mut inventor = self.inventor(knowledge, pool, 30, focus);
             found.extend(inventor.isolated_for(&program, &knowledge.deciders(site)));
             found.extend(inventor.with_other_features(&program));
+            found.extend(inventor.with_other_versions(&program));
         }
         found
     }

@@ -143,6 +143,7 @@ impl Hunt {
         answers.extend(inventor.on_heir(program));
         answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_methods_below(program));
+        answers.extend(inventor.with_possessions(program));
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));

@@ -1,6 +1,8 @@
-//! Hosts that have what a mixin only asks after: a method of their class, or one that its own overrides.
+//! Hosts that have what a mixin only asks after: a method of their class, a hook, or a method that its own overrides.
 
 use super::Inventor;
+use super::duties::with_host_changed;
+use super::stand_ins::usual_answer;
 use crate::ruby::{Kind, Node};
 use crate::search::program::Program;
 
@@ -14,6 +16,13 @@ impl Inventor<'_> {
             })
         };
         if self.nodes_in_focus(asks_class).is_empty() { Vec::new() } else { self.with_class_method(program, message) }
+    }
+
+    /// For `respond_to?("on_#{event}")`, where no class of the project has such a method.
+    pub(super) fn with_hook(&self, program: &Program, message: &str) -> Option<Program> {
+        let is_left = self.knowledge.index.methods_named(message).is_empty() && self.knowledge.facts.rails.is_none();
+        (is_left && crate::code::is_identifier(message.trim_end_matches(['?', '!']))).then_some(())?;
+        with_host_changed(self.on_host(program), |host| host.with_method(message, true, usual_answer(message)))
     }
 
     /// For `defined?(super)`.

@@ -11,6 +11,17 @@ use crate::search::program::{Program, RECEIVER};
 
 const MOST_DUTIES: usize = 5;
 
+/// The program with a change to the class of its receiver. One that has a name gets a subclass.
+pub(super) fn with_host_changed(mut program: Program, change: impl FnOnce(Host) -> Host) -> Option<Program> {
+    let class = class_in(program.receiver.as_mut()?)?;
+    let host = match &*class {
+        Expr::Const(name) => Host::below(name),
+        defined => Host::of_class(defined)?,
+    };
+    *class = change(host).definition();
+    Some(program)
+}
+
 impl<'a> Inventor<'a> {
     /// Each method that the receiver's class would have to write, and whether it takes arguments.
     pub(super) fn duties(&self, program: &Program) -> Vec<(&'a str, bool)> {
@@ -31,25 +42,18 @@ impl<'a> Inventor<'a> {
             return Some(Program { receiver: Some(receiver), ..program.clone() });
         }
         (duties.len() <= MOST_DUTIES).then_some(())?;
-        receiver = self.on_host(program).receiver?;
-        let class = class_in(&mut receiver)?;
-        let mut host = match &*class {
-            Expr::Const(name) => Host::below(name),
-            defined => Host::of_class(defined)?,
-        };
-        for (name, takes_arguments) in duties.into_iter().rev() {
+        let on_host = self.on_host(program);
+        let doing = |host: Host, (name, takes_arguments): (&str, bool)| {
             if let Some(attribute) = name.strip_suffix('=') {
-                host = host.with_attribute(attribute);
-                continue;
+                return host.with_attribute(attribute);
             }
             let answer = match name.ends_with('?') {
                 true => Expr::Bool(!self.dice.percent(self.heat / 2)),
                 false => self.value(&self.knowledge.attribute(&owner, name), 1),
             };
-            host = host.with_method(name, takes_arguments, answer);
-        }
-        *class = host.definition();
-        Some(Program { receiver: Some(receiver), ..program.clone() })
+            host.with_method(name, takes_arguments, answer)
+        };
+        with_host_changed(on_host, |host| duties.into_iter().rev().fold(host, doing))
     }
 
     /// Where a class with no name lacked a method of its own, as `self.class.table_name` asks of a mixin's host.
@@ -82,7 +86,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// The program with a class for a receiver that was only extended with its module.
-    fn on_host(&self, program: &Program) -> Program {
+    pub(super) fn on_host(&self, program: &Program) -> Program {
         let extended = program.receiver.as_ref().filter(|it| it.call().is_some_and(|call| call.name == "extend"));
         let line = extended.and_then(|it| self.pool.class_of(it)).map(|module| mixing("include", &module));
         let receiver = line.map(|line| Host { base: None, body: vec![line] }.definition().send("new", []));

@@ -6,9 +6,10 @@ use crate::ruby::Call;
 use crate::search::program::Program;
 
 /// The class and the methods that decode, and the class and the method that encode.
-const CODECS: [(&str, &[&str], &str, &str); 6] = [
+const CODECS: [(&str, &[&str], &str, &str); 7] = [
     ("Base64", &["decode64", "strict_decode64"], "Base64", "strict_encode64"),
     ("Base64", &["urlsafe_decode64"], "Base64", "urlsafe_encode64"),
+    ("Marshal", &["load"], "Marshal", "dump"),
     ("Zlib", &["gunzip"], "Zlib", "gzip"),
     ("Zlib::GzipReader", &["new", "wrap"], "Zlib", "gzip"),
     ("Zlib", &["inflate"], "Zlib", "deflate"),

@@ -3,7 +3,7 @@
 use super::lookups::{LOOKUPS, MAX_MEMBERS};
 use super::{Inventor, bytes, dates, stand_ins};
 use crate::code::{Call, Expr, Regex};
-use crate::goals::Tap;
+use crate::goals::{ASKS_ITSELF, Tap};
 use crate::probe::{Operands, Value};
 use crate::ruby::ParamKind;
 use crate::search::knowledge::{self, Knowledge};
@@ -22,6 +22,9 @@ impl Inventor<'_> {
     pub fn answering(&mut self, program: &Program, (tap, left, right): &Operands) -> Vec<Program> {
         let tap = &self.knowledge.goals.taps[*tap];
         let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
+        if name == ASKS_ITSELF {
+            return Vec::from_iter(b.text().and_then(|message| self.with_hook(program, message)));
+        }
         if let Value::Keys(members) | Value::Array(members) = left
             && LOOKUPS.contains(&name)
         {
@@ -47,7 +50,8 @@ impl Inventor<'_> {
             ("const_get" | "const_defined?", Expr::Const(module), name) => self.naming(program, module, name),
             ("respond_to?", value, name) => {
                 let message = name.text().unwrap_or_default();
-                [self.responding(program, value, message), self.with_class_answer(program, message)].concat()
+                let to_all = self.responding_to_all(program, value, message);
+                [to_all, self.responding(program, value, message), self.with_class_answer(program, message)].concat()
             }
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
                 [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end)).collect()
@@ -72,7 +76,7 @@ impl Inventor<'_> {
                 replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
             }
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) => {
-                [replaced(program, &a, &b), replaced(program, &b, &a)].concat()
+                [replaced(program, &a, &b), replaced(program, &b, &a), self.with_class_named(program, &a, &b)].concat()
             }
             (_, Expr::Str(text), Expr::Str(part)) => {
                 let spliced = match name {

@@ -28,7 +28,7 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    /// The class of a host, for a mixin's own `initialize`.
+    /// The class of a host, for a mixin's own `initialize`, or for a class method that it gives to its hosts.
     pub(super) fn host_class(&mut self, module: &str) -> Option<Expr> {
         self.knowledge.classes.get(module).filter(|it| it.module && self.knowledge.facts.rails.is_none())?;
         let needs = self.needs(module);
@@ -54,7 +54,7 @@ impl<'a> Inventor<'a> {
             _ if hook("prepended") && !hook("included") => "prepend",
             _ => "include",
         };
-        let has_hook = hook("included") || verb == "prepend";
+        let has_hook = hook("included") || verb == "prepend" || self.knowledge.index.defines_for_hosts(module);
         let line = match parent.filter(|_| !self.dice.percent(self.heat / 3)) {
             Some(parent) => mixing(if self.knowledge.is_for_extending(parent) { "extend" } else { "include" }, parent),
             None => mixing(verb, module),

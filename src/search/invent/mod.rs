@@ -30,6 +30,7 @@ mod patterns;
 mod polish;
 mod properties;
 mod records;
+mod reflections;
 mod repairs;
 mod responders;
 mod round_trips;
@@ -49,7 +50,7 @@ mod wear;
 pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
 pub use effects::{
-    file_state, is_on_socket, is_tunable, lacks_status, looks_at_fixed_path, looks_outside, platform_of,
+    file_state, is_on_socket, is_tunable, lacks_status, looks_at_fixed_path, looks_outside, platform_of, version_of,
     with_effects_contained,
 };
 pub use encodings::decoded;
@@ -129,7 +130,9 @@ impl<'a> Inventor<'a> {
         let target = self.target();
         let is_top_level = target.nesting.is_empty() && target.owner == "Object";
         let fits = |receiver: &&Expr| match receiver {
-            Expr::Const(_) if target.on_class || target.is_constructor() => **receiver == Expr::constant(&target.owner),
+            Expr::Const(_) if target.on_class || target.is_constructor() => {
+                **receiver == Expr::constant(&target.owner) && !target.is_for_hosts
+            }
             _ if target.inherited.is_some() => self.pool.class_of(receiver).as_ref() == Some(&target.owner),
             _ => !target.on_class && !target.is_constructor() && self.pool.class_of(receiver).is_some(),
         };
@@ -173,7 +176,10 @@ impl<'a> Inventor<'a> {
                 .filter(|kind| self.is_target(self.knowledge.lookup(&kind.name, true, program::message(target))))
                 .collect();
             self.knowledge.classes.get(target.owner.as_str())?;
-            let is_hidden = target.is_constructor() && kinds[0].name != target.owner;
+            if target.is_for_hosts && inheriting.is_empty() {
+                return self.host_class(&target.owner);
+            }
+            let is_hidden = target.is_for_hosts || target.is_constructor() && kinds[0].name != target.owner;
             let other = if is_hidden || self.dice.percent(self.heat / 3) { self.dice.pick(&inheriting) } else { None };
             return Some(Expr::constant(other.map_or(&target.owner, |kind| &kind.name)));
         }

@@ -5,6 +5,7 @@ use super::repairs::{COUNTS, roles};
 use super::{Inventor, stand_ins};
 use crate::code::Expr;
 use crate::probe::{ClassFacts, Raised};
+use crate::ruby::{Kind, MethodId, Node};
 use crate::search::knowledge::Sort;
 use crate::search::program::Program;
 
@@ -15,6 +16,19 @@ impl Inventor<'_> {
         let others = self.responders(name, role.or(value.text()).unwrap_or_default());
         let others = others.iter().filter(|other| *value != Expr::Nil || !stand_ins::is_stand_in(other));
         others.flat_map(|other| replaced(program, value, other)).collect()
+    }
+
+    /// The same with something that has each method of a list in the code, which names this one among others.
+    pub(super) fn responding_to_all(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
+        let (index, lists) = (self.knowledge.index, self.nodes_in_focus(|_| true));
+        let names = |(method, node): (MethodId, &Node)| {
+            let named = node.constant().and_then(|path| index.constant_value(path, &index.methods[method].nesting));
+            let Kind::Array(items) = &named.map_or(node, |(value, _)| value).kind else { return None };
+            items.iter().map(|it| it.text().map(str::to_owned)).collect::<Option<Vec<_>>>()
+        };
+        let listed = lists.into_iter().filter_map(names).find(|it| it.len() > 1 && it.iter().any(|own| own == name));
+        let other = listed.and_then(|names| self.responder(&names, |it, name| it.answer(None, name)));
+        other.map(|other| replaced(program, value, &other)).unwrap_or_default()
     }
 
     /// What answers all that is asked of the role comes first.

@@ -178,6 +178,10 @@ impl Wording<'_> {
             host.body.iter().skip(usize::from(host.mixin().is_some())).filter(|line| !other.body.contains(line));
         let (methods, declared): (Vec<&Expr>, Vec<_>) = declared.partition(|line| Host::method_in(line).is_some());
         for call in declared.into_iter().filter_map(Expr::call).filter(|line| !Host::is_for_set_up(line)) {
+            if let Some(constant) = Host::constant_in(call) {
+                self.clauses.push(format!("the class has the constant {constant}"));
+                continue;
+            }
             let values: Vec<String> =
                 call.args.iter().map(|arg| noun(&arg.value)).take(if self.by_property { 1 } else { 3 }).collect();
             self.clauses.push(
@@ -369,6 +373,9 @@ impl Wording<'_> {
                     self.value(subject, base, twin.and_then(|twin| twin.receiver.as_ref()).or(usual), is_receiver);
                 }
                 self.arguments(&inner, &call.args, twin.map_or(&[], |twin| &twin.args));
+            }
+            (Expr::Str(_), _) if self.by_property && subject.rsplit(' ').next() == Some(&noun(own)) => {
+                self.clauses.push(format!("{} a plain word", is(subject)))
             }
             (Expr::Str(text), _) if self.by_property => {
                 let property = property(text, usual.and_then(Expr::text), self.others, english::is_plural(subject));

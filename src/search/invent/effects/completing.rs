@@ -7,7 +7,7 @@ use crate::probe::Reply;
 use crate::search::invent::repairs::missed_name;
 use crate::search::invent::stand_ins::{answering, answers_of, as_double};
 use crate::search::knowledge::Knowledge;
-use crate::search::program::{FOLDER, Program};
+use crate::search::program::Program;
 use crate::search::stubs::{as_named, named, stubbed, untapped, yielding};
 
 /// What runs its block for as long as a connection is open.
@@ -19,10 +19,7 @@ pub(super) fn with_what_was_missed(knowledge: &Knowledge, program: &Program, rep
         let callers = callers();
         let is_used = name.ends_with('?') || callers.use_result(name);
         let answer = match name.as_str() {
-            "root" | "public_path" if label == "rails_class" => {
-                Expr::constant("Pathname").send("new", [Expr::name(FOLDER)])
-            }
-            "env" if label == "rails_class" && knowledge.answer(None, name).methods.is_empty() => Expr::str("test"),
+            "root" | "public_path" | "env" if label == "rails_class" => callers.answer_of_class("Rails", name),
             _ if is_used => callers.first_answer(name),
             _ => Expr::Nil,
         };

@@ -20,7 +20,8 @@ fn question(node: &Node) -> Option<Question<'_>> {
         node.bare().constant().map(|path| path.trim_start_matches("::"))
     }
     if let Kind::Defined(inner) = &node.kind {
-        return path(inner).map(|path| Question::Constant(path.to_owned()));
+        let holder = inner.bare().call().and_then(|call| call.receiver.as_ref());
+        return path(holder.unwrap_or(inner)).map(|path| Question::Constant(path.to_owned()));
     }
     let call = node.call()?;
     match (path(call.receiver.as_ref()?)?, call.name.as_str(), call.args.first()?.text()?) {

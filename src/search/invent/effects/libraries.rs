@@ -10,8 +10,9 @@ use crate::probe::{Raised, Reply};
 use crate::ruby::{Call, Kind, MethodDef, Node};
 use crate::search::invent::{Inventor, missed_name};
 use crate::search::knowledge::Knowledge;
-use crate::search::program::{Program, Stub};
+use crate::search::program::{FOLDER, Program, Stub};
 use crate::search::stubs::{named, stubbed, yielding};
+use itertools::Itertools;
 
 const MAKERS: [&str; 5] = ["new", "open", "connect", "start", "instance"];
 /// Libraries for HTTP whose verbs give a `Response` of their own.
@@ -55,6 +56,30 @@ impl<'a> Callers<'a> {
         let error = Expr::constant("OpenURI::HTTPError").send("new", [Expr::str("404 Not Found"), Expr::Nil]);
         let served = self.bodies().into_iter().map(|body| self.given("URI", "open", stream(body)));
         served.chain([Expr::function("raise", [error])]).collect()
+    }
+
+    /// The methods of a constant that `defined?` asks after.
+    fn found_defined(&self, path: &str) -> Vec<&'a str> {
+        let (mut names, is_it) =
+            (Vec::new(), |it: &Node| it.constant().map(|it| it.trim_start_matches("::")) == Some(path));
+        for body in self.methods.iter().filter_map(|id| self.knowledge.index.methods[*id].body()) {
+            body.walk(&mut |node| {
+                let Kind::Defined(inner) = &node.kind else { return };
+                let call = inner.bare().call().filter(|call| call.receiver.as_ref().is_some_and(is_it));
+                names.extend(call.map(|call| call.name.as_str()));
+            });
+        }
+        names
+    }
+
+    /// What the double of an absent library answers to a message whose result is used.
+    pub(super) fn answer_of_class(&self, path: &str, name: &str) -> Expr {
+        match (path, name) {
+            ("Rails", "root" | "public_path") if is_absent(self.knowledge, "Pathname") => Expr::name(FOLDER),
+            ("Rails", "root" | "public_path") => Expr::constant("Pathname").send("new", [Expr::name(FOLDER)]),
+            ("Rails", "env") if self.knowledge.answer(None, name).methods.is_empty() => Expr::str("test"),
+            _ => self.first_answer(name),
+        }
     }
 
     /// The nodes that start on the line which the error left the project by.
@@ -217,8 +242,8 @@ pub(super) fn with_constant(callers: &Callers, program: &Program, path: &str) ->
         let made = named(&english::snake_case(base), Expr::function("instance_double", [Expr::str(path)]));
         let makers = MAKERS.into_iter().filter(|name| calls.iter().any(|call| call.name == *name));
         let asked = calls.iter().filter(|call| call.name == "respond_to?").filter_map(|call| call.args.first()?.text());
-        let asked = asked.filter(|name| !MAKERS.contains(name)).collect::<std::collections::BTreeSet<_>>();
-        let asked = asked.into_iter().map(|name| (name, Expr::Str(english::words(name))));
+        let asked = asked.chain(callers.found_defined(path)).filter(|name| !MAKERS.contains(name));
+        let asked = asked.sorted().dedup().map(|name| (name, callers.answer_of_class(path, name)));
         let mut class = double(path, makers.map(|name| (name, made.clone())).chain(asked));
         // RSpec would check the double against a module that has the name.
         let name =

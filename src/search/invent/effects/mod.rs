@@ -17,6 +17,7 @@ mod statuses;
 mod streams;
 mod surroundings;
 mod tuning;
+mod versions;
 
 pub use clients::is_on_socket;
 pub use file_states::file_state;
@@ -25,6 +26,7 @@ pub use places::looks_outside;
 pub use platforms::platform_of;
 pub use statuses::lacks_status;
 pub use tuning::is_tunable;
+pub use versions::version_of;
 
 use super::{Inventor, documents};
 use crate::code::Expr;

@@ -21,8 +21,12 @@ fn is_alike(usual: &Expr, value: &Expr) -> bool {
 
 /// Whether the constant could have this value, and no module would keep it.
 pub fn is_tunable(knowledge: &Knowledge, stub: &Stub, reply: &Reply) -> bool {
-    let Some(usual) = stub.constant().and_then(|path| knowledge.tuned.usual(path)) else { return false };
-    *usual == stub.answer || is_alike(usual, &stub.answer) && !Callers::entered(knowledge, reply).keep_answer()
+    let could_be = match stub.constant().and_then(|path| knowledge.tuned.usual(path)) {
+        Some(usual) if *usual == stub.answer => return true,
+        Some(usual) => is_alike(usual, &stub.answer),
+        None => super::versions::is_release(stub),
+    };
+    could_be && !Callers::entered(knowledge, reply).keep_answer()
 }
 
 impl Inventor<'_> {

@@ -1,0 +1,124 @@
+//! Classes with no name that have what the code asks of a class which it is given, or of an input's class.
+
+use super::Inventor;
+use super::hosts::mixing;
+use super::repairs::roles;
+use super::stand_ins::usual_answer;
+use crate::code::{Expr, is_identifier};
+use crate::ruby::{Call, MethodDef, Node};
+use crate::search::host::Host;
+use crate::search::program::{Program, position_in};
+
+const MOST_PLACES: usize = 2;
+const MOST_LINES: usize = 4;
+
+/// What a class may be asked whether it has.
+enum Possession<'a> {
+    /// With no name where the code works that out.
+    Method(Option<&'a str>),
+    PrivateMethod(Option<&'a str>),
+    ClassMethod(&'a str),
+    Constant(&'a str),
+    Module(&'a str),
+}
+
+/// What is asked, and the code that gives the class.
+fn question(call: &Call) -> Option<(Possession<'_>, &Node)> {
+    let (asked, holder) = (call.args.first()?, call.receiver.as_ref()?);
+    let listed = |lists: &[&str]| holder.call().filter(|it| lists.contains(&it.name.as_str()))?.receiver.as_ref();
+    Some(match (call.name.as_str(), asked.constant()) {
+        ("method_defined?" | "public_method_defined?", _) => (Possession::Method(asked.text()), holder),
+        ("private_method_defined?", _) => (Possession::PrivateMethod(asked.text()), holder),
+        ("const_defined?", _) => (Possession::Constant(asked.text()?), holder),
+        ("respond_to?", _) => (Possession::ClassMethod(asked.text()?), holder),
+        ("include?", Some(module)) => {
+            (Possession::Module(module), listed(&["ancestors", "included_modules"]).unwrap_or(holder))
+        }
+        ("include?", None) => {
+            (Possession::Method(asked.text()), listed(&["instance_methods", "public_instance_methods"])?)
+        }
+        _ => return None,
+    })
+}
+
+impl Inventor<'_> {
+    /// The program with each input in turn having what the methods in focus ask of it.
+    pub fn with_possessions(&mut self, program: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        for (method, node) in self.nodes_in_focus(|node| node.call().and_then(question).is_some()) {
+            let Some((possession, holder)) = node.call().and_then(question) else { continue };
+            let object = holder.call().filter(|it| it.name == "class").and_then(|it| it.receiver.as_ref());
+            let Some(name) = object.unwrap_or(holder).variable().map(|it| it.trim_start_matches('@')) else { continue };
+            // An object that is asked for a method of its own gets a stand-in.
+            if object.is_none() && matches!(possession, Possession::ClassMethod(_)) {
+                continue;
+            }
+            for (at, host) in self.hosts_for(program, name, object.is_some()) {
+                let from = &self.knowledge.index.methods[method];
+                let class = self.possessing(program, host, &possession, from).map(|host| host.definition());
+                let value = class.map(|class| if object.is_some() { class.send("new", []) } else { class });
+                found.extend(value.map(|value| program.with_part(at, value)));
+            }
+        }
+        found
+    }
+
+    /// The places of the inputs that go by the name, or else of those that are classes, each with a host to start from.
+    fn hosts_for(&self, program: &Program, name: &str, is_object: bool) -> Vec<(usize, Host)> {
+        let (parts, mut inputs) = (program.parts(), roles(program));
+        let is_class = |value: &Expr| matches!(value, Expr::Const(_)) || Host::of_class(value).is_some();
+        let is_named = inputs.iter().any(|(role, _)| *role == name);
+        inputs.retain(|(role, value)| if is_named { *role == name } else { !is_object && is_class(value) });
+        let host = |value: &Expr| {
+            if is_object { Host::of_class(value.call()?.receiver.as_ref()?) } else { Host::of_class(value) }
+        };
+        let places =
+            inputs.into_iter().filter_map(|(_, it)| Some((position_in(&parts, it)?, host(it).unwrap_or_default())));
+        places.filter(|(_, host)| host.body.len() < MOST_LINES).take(MOST_PLACES).collect()
+    }
+
+    fn possessing(&mut self, program: &Program, host: Host, what: &Possession, from: &MethodDef) -> Option<Host> {
+        let given = program.args.iter().filter_map(|arg| arg.value.text()).find(|name| is_identifier(name));
+        let changed = match *what {
+            Possession::Method(name) => name.or(given).map(|name| host.with_method(name, false, usual_answer(name)))?,
+            Possession::PrivateMethod(name) => {
+                name.or(given).map(|name| host.with_private_method(name, usual_answer(name)))?
+            }
+            Possession::ClassMethod(name) => host.with_class_method(name, self.answer_for(name)),
+            Possession::Constant(name) => host.with_constant(name, usual_answer(&name.to_lowercase())),
+            Possession::Module(path) => {
+                let module = self.knowledge.index.resolve(path, &from.nesting).unwrap_or(path.to_owned());
+                let is_class = self.knowledge.classes.get(module.as_str()).is_some_and(|it| !it.module);
+                let is_value = self.knowledge.index.constants.contains_key(&module) || module == module.to_uppercase();
+                (!is_class && !is_value && host.mixin().is_none()).then_some(())?;
+                Host { body: [vec![mixing("include", &module)], host.body.clone()].concat(), ..host.clone() }
+            }
+        };
+        (changed != host).then_some(changed)
+    }
+
+    /// Where the code has compared the name of an input's class with that of another.
+    pub(super) fn with_class_named(&mut self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
+        let is_path = |text: &&str| {
+            text.split("::").all(|it| it.starts_with(char::is_uppercase) && is_identifier(&it.to_lowercase()))
+        };
+        let Some((seen, wanted)) = seen.text().filter(is_path).zip(wanted.text().filter(is_path)) else {
+            return Vec::new();
+        };
+        let asks = |node: &Node| {
+            let holder = node
+                .call()
+                .filter(|it| matches!(it.name.as_str(), "name" | "to_s"))
+                .and_then(|it| it.receiver.as_ref());
+            holder.and_then(Node::call).is_some_and(|it| it.name == "class" && !it.is_on_self())
+        };
+        if seen == wanted || self.nodes_in_focus(asks).is_empty() {
+            return Vec::new();
+        }
+        let real = self.knowledge.classes.contains_key(wanted).then(|| self.real(wanted, &self.knowledge.shape(&[])));
+        let namesake = || Host::default().with_class_method("name", Expr::str(wanted)).definition().send("new", []);
+        let other = real.flatten().unwrap_or_else(namesake);
+        let places = self.arguments_where(program, |sort| *sort == crate::search::knowledge::Sort::named(seen));
+        places.into_iter().map(|(at, _)| program.with_part(at, other.clone())).collect()
+    }
+}

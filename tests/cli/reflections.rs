@@ -1,0 +1,72 @@
+//! Code that asks what a class, an object or a library has.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_class_that_is_given_has_what_it_is_asked_for() {
+    let source = "module Marked; end
+
+class Inspector
+  def hooks(klass) = klass.instance_methods.include?(:before_save) ? :hooked : :bare
+  def secret(klass) = klass.private_method_defined?(:token) ? :secret : :open
+  def limit(klass) = klass.const_defined?(:LIMIT) ? :limited : :free
+  def marked(klass) = klass.include?(Marked) ? :marked : :plain
+end
+";
+    let parts = ["define_method(:before_save)", "private :token", "const_set(:LIMIT,", "Class.new { include Marked }"];
+    assert_holds(&specified("inspector", source).1, &parts);
+}
+
+#[test]
+fn the_class_of_an_input_has_what_it_is_asked_for() {
+    let source = "class Finder
+  def policy(record) = record.class.respond_to?(:policy_class) ? :own : :usual
+  def zoned(time) = time.class.name == 'Clock::Zoned' ? :zoned : :local
+end
+";
+    let parts = ["define_singleton_method(:policy_class)", "define_singleton_method(:name) { |*| 'Clock::Zoned' }"];
+    assert_holds(&specified("finder", source).1, &parts);
+}
+
+#[test]
+fn an_input_has_each_method_of_a_list_that_it_is_asked_for() {
+    let source = "class Cache
+  NEEDED = %i[lookup remember].freeze
+
+  def usable(store) = NEEDED.all? { |name| store.respond_to?(name) } ? :usable : :useless
+end
+";
+    assert_holds(&specified("cache", source).1, &["lookup:", "remember:", "eq(:usable)"]);
+}
+
+#[test]
+fn a_subclass_has_the_hook_whose_name_the_code_builds() {
+    let source = "class Machine
+  def fire(event) = respond_to?(\"on_#{event}\") ? public_send(\"on_#{event}\") : :ignored
+end
+";
+    assert_holds(&specified("machine", source).1, &["Class.new(Machine) { define_method(:on_", "eq(:ignored)"]);
+}
+
+#[test]
+fn a_version_that_the_code_compares_is_stubbed_with_that_of_a_release() {
+    let source = "require 'json'
+class Compat
+  def mode = Gem::Version.new(RUBY_VERSION) >= Gem::Version.new('2.5') ? :new : :old
+  def major = JSON::VERSION.to_i < 2 ? :old : :new
+end
+";
+    let (_, spec) = specified("compat", source);
+    assert_holds(&spec, &["when the Ruby version is the installed one", "stub_const('JSON::VERSION', '1.0.0')"]);
+    let release = regex::Regex::new(r"stub_const\('RUBY_VERSION', '[12]\.\d\.\d'\)").unwrap();
+    assert!(release.is_match(&spec), "{spec}");
+}
+
+#[test]
+fn a_library_whose_method_the_code_asks_after_is_there_with_that_method() {
+    let source = "class Stage
+  def name = defined?(Deploy.stage) ? Deploy.stage.upcase : 'local'
+end
+";
+    assert_holds(&specified("stage", source).1, &["class_double('Deploy', stage:", "eq('local')"]);
+}
