@@ -48,12 +48,16 @@ module WhenwithAgent
         end
       end
 
+      def self.hear(messages, *message)
+        (messages << message).size <= MAX_MESSAGES || throw(:whenwith_stop, 'steps')
+      end
+
       def initialize(klass, answers, messages)
         answers.each do |name, answer|
           raise Unfitting.new(klass, name) unless String === klass || klass.method_defined?(name)
 
           define_singleton_method(name) do |*arguments|
-            throw :whenwith_stop, 'steps' if (messages << [self, name, arguments]).size > MAX_MESSAGES
+            Double.hear(messages, self, name, arguments)
             answer
           end
         end

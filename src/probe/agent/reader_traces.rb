@@ -14,11 +14,19 @@ module WhenwithAgent
 
     # Takes that out, and says whether there was any.
     def remove?
+      remove_entries? | remove_texts?
+    end
+
+    private
+
+    def remove_entries?
       grown = @tables.select { |table, size| table.size > size }
-      grown.each { |table, size| table.keys.drop(size).each { |key| table.delete(key) } }
+      grown.each { |table, size| table.keys.drop(size).each { |key| table.delete(key) } }.any?
+    end
+
+    def remove_texts?
       written = @streams.select { |stream, size| stream.string.bytesize > size }
-      written.each { |stream, size, place| stream.tap { stream.truncate(size) }.pos = place }
-      grown.any? || written.any?
+      written.each { |stream, size, place| stream.tap { stream.truncate(size) }.pos = place }.any?
     end
   end
 end

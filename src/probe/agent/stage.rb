@@ -56,11 +56,12 @@ module WhenwithAgent
     def stub(target, name, &answer)
       raise NameError, "there is no #{name} to stub" unless Double === target || target.respond_to?(name, true)
 
+      messages = @messages
       stubs = stubs_of(target)
       raise NameError, "#{name} is stubbed twice" if stubs.method_defined?(name)
 
       @undo << -> { stubs.remove_method(name) }
-      stubs.define_method(name, &heard(target, name, answer))
+      stubs.define_method(name) { |*all, &block| Double.hear(messages, target, name, all) && answer.call(*all, &block) }
     end
 
     def stubs?(target)
@@ -102,14 +103,6 @@ module WhenwithAgent
     rescue StandardError => e
       @planted << e
       super(e)
-    end
-
-    def heard(target, name, answer)
-      messages = @messages
-      lambda do |*all, &block|
-        throw :whenwith_stop, 'steps' if (messages << [target, name, all]).size > Double::MAX_MESSAGES
-        answer.call(*all, &block)
-      end
     end
 
     def set_const(holder, name, value)
