@@ -328,6 +328,10 @@ impl Trace {
         self.goals().any(|met| met == goal)
     }
 
+    pub fn repeats_a_method(&self) -> bool {
+        self.0.iter().any(|key| key % 2 == 1)
+    }
+
     /// Whether it was met in the first call of its method.
     pub fn has_at_first(&self, goal: GoalId) -> bool {
         self.0.contains(&(goal * 2))

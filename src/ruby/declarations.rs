@@ -303,11 +303,16 @@ impl Walker<'_> {
         }
     }
 
-    /// `%i[a b].each { |name| define_method("#{name}?") { ... } }`
+    /// `%i[a b].each { |name| define_method("#{name}?") { ... } }`, or the same over the keys of a hash.
     fn definitions_in_loop(&mut self, call: &Call, scope: &Scope) {
         let (Some(list), Some(([param, ..], Some(body)))) = (&call.receiver, call.literal_block()) else { return };
         let listed = list.constant().and_then(|path| self.index.constant_value(path, &scope.nesting));
-        let items = names_in(std::slice::from_ref(listed.map_or(list, |(value, _)| value)));
+        let items = match listed.map_or(list, |(value, _)| value) {
+            Node { kind: Kind::Hash(pairs), .. } if !matches!(call.name.as_str(), "each_value" | "values") => {
+                pairs.iter().filter_map(|pair| Some(pair.children().first()?.text()?.to_owned())).collect()
+            }
+            list => names_in(std::slice::from_ref(list)),
+        };
         for statement in body.statements() {
             let Some(define) = statement.call().filter(|call| DEFINING.contains(&call.name.as_str())) else { continue };
             for item in &items {

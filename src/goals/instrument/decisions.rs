@@ -2,7 +2,7 @@
 
 use super::{Frame, Rewriter, is_wrappable};
 use crate::goals::{Condition, GoalId, Place, Role};
-use crate::ruby::{Arm, Begin, Case, Kind, Node};
+use crate::ruby::{Arm, Begin, Case, Kind, Node, Pattern};
 
 impl Rewriter<'_> {
     pub(super) fn mark_verdicts(&mut self, condition: &Node, frame: Frame) {
@@ -92,6 +92,9 @@ impl Rewriter<'_> {
                     }
                 }
             }
+            for guard in arm.tests.iter().filter_map(guard_of) {
+                self.visit(guard, Frame { test: Some((goal, 1)), ..frame });
+            }
             self.arm(arm, goal, frame);
         }
         let unmatched = format!("$__w.h({})", frame.key(first + case.arms.len() as u32));
@@ -125,4 +128,9 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+fn guard_of(test: &Node) -> Option<&Node> {
+    let Kind::Pattern(pattern) = &test.kind else { return None };
+    if let Pattern::Guarded { guard, .. } = &**pattern { Some(guard) } else { None }
 }

@@ -127,8 +127,9 @@ impl Hunt {
         if is_usual {
             self.seek_rows(knowledge, pool, program, reply);
         }
+        let grafts = if knowledge.facts.rails.is_none() { self.grafts(program, reply) } else { Vec::new() };
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
-        let mut answers = inventor.repairs(program, reply);
+        let mut answers = [inventor.repairs(program, reply), grafts].concat();
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, reply));
             answers.extend(inventor.with_lives(program));
@@ -144,6 +145,7 @@ impl Hunt {
         answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_methods_below(program));
         answers.extend(inventor.with_possessions(program));
+        answers.extend(inventor.with_matches(program));
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));

@@ -7,6 +7,7 @@ mod curiosity;
 mod faults;
 mod features;
 mod footings;
+mod grafting;
 mod isolation;
 mod keeping;
 mod lessons;

@@ -22,6 +22,7 @@ mod keys;
 mod lineage;
 mod lookups;
 pub mod markup;
+mod matches;
 mod models;
 mod mutate;
 mod packing;
@@ -162,6 +163,9 @@ impl<'a> Inventor<'a> {
             && !self.dice.percent(self.heat / 4)
         {
             return Some(holder);
+        }
+        if target.on_class && self.knowledge.index.constants.contains_key(&target.owner) {
+            return Some(Expr::constant(&target.owner));
         }
         let mut kinds = self.knowledge.kinds_of(&target.owner);
         if target.is_constructor() {

@@ -4,6 +4,7 @@ use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::search::prepared::Prepared;
 use crate::search::program::Program;
+use crate::search::stubs::stubbed;
 
 /// For each property.
 const MAX_PLACES: usize = 2;
@@ -12,9 +13,10 @@ const MAX_PLACES: usize = 2;
 type Forms = fn(&Expr) -> Vec<Expr>;
 
 /// The messages that ask, and the forms of a value that get another answer.
-const PROPERTIES: [(&[&str], Forms); 10] = [
+const PROPERTIES: [(&[&str], Forms); 11] = [
     (&["utc_offset", "gmt_offset", "gmtoff", "utc", "gmt", "zone", "usec", "nsec", "subsec"], times),
     (&["backtrace"], traced),
+    (&["cause"], caused),
     (&["closed"], closed),
     (&["exclude_end"], without_end),
     (&["singleton_class", "superclass"], modules),
@@ -72,6 +74,13 @@ fn traced(value: &Expr) -> Vec<Expr> {
     let is_error = made_by(value, "new").is_some_and(|class| class.ends_with("Error") || class.ends_with("Exception"));
     let lines = Expr::Array(vec![Expr::str("lib/shop.rb:12:in `buy'"), Expr::str("bin/shop:3:in `<main>'")]);
     Vec::from_iter(is_error.then(|| prepared(value, "Error", "set_backtrace", vec![Arg::positional(lines)])))
+}
+
+/// Only `raise` can give an error a cause, so that is stubbed.
+fn caused(value: &Expr) -> Vec<Expr> {
+    let is_rubys = matches!(made_by(value, "new"), Some("RuntimeError" | "StandardError" | "ArgumentError" | "Exception"));
+    let cause = Expr::constant("IOError").send("new", [Expr::str("closed stream")]);
+    Vec::from_iter(is_rubys.then(|| stubbed(value.clone(), "error", "cause", cause)))
 }
 
 fn closed(value: &Expr) -> Vec<Expr> {

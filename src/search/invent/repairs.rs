@@ -252,6 +252,7 @@ fn sort_called(word: &str) -> Sort {
         "true" | "false" => Sort::Bool,
         _ if word.parse::<i64>().is_ok() => Sort::named("Integer"),
         "integer" | "number" => Sort::named("Integer"),
+        "binding" => Sort::named("Binding"),
         "string" => Sort::named("String"),
         _ => Sort::named(word),
     }

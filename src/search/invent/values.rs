@@ -177,6 +177,7 @@ impl Inventor<'_> {
             "Exception" | "StandardError" | "RuntimeError" | "ArgumentError" => make("new", vec![Expr::str("boom")]),
             "Method" => Expr::str("hello").send("method", [Expr::sym(["center", "size", "include?"][self.choice(3)])]),
             "Object" => make("new", Vec::new()),
+            "Binding" => Expr::constant("TOPLEVEL_BINDING"),
             "Struct" if self.knowledge.facts.rails.is_none() => {
                 super::stand_ins::structure(vec![(Expr::sym("name"), Expr::str("widget"))])
             }

@@ -25,7 +25,7 @@ pub use deciders::{Deciders, Path, may_send};
 pub use declarations::{Line, describe_host};
 pub use examples::Text;
 pub use flow::{Format, SlotId};
-pub use literals::{arguments, default_of, parameter_name};
+pub use literals::{arguments, closed, default_of, parameter_name};
 pub use names::{is_named_list, plausible, wants_text};
 pub use settings::Setting;
 pub use shape::{Shape, Sort};
