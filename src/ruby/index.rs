@@ -2,7 +2,7 @@
 
 use super::declarations;
 use super::source::SourceFile;
-use super::tree::{Call, Def, Kind, Node, Param};
+use super::tree::{Call, Def, Kind, Node, Param, ParamKind};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -149,6 +149,12 @@ impl MethodDef {
     /// `Class#name` or `Class.name`.
     pub fn full_label(&self) -> String {
         format!("{}{}", self.owner, self.label())
+    }
+
+    /// Whether there are enough of these arguments for it. A splat may hold any number.
+    pub fn could_take(&self, args: &[Node]) -> bool {
+        let required = self.def.params.iter().filter(|it| it.kind == ParamKind::Positional && it.default.is_none());
+        required.count() <= args.len() || args.iter().any(|arg| matches!(arg.kind, Kind::Splat(_) | Kind::Other(_)))
     }
 
     pub fn body(&self) -> Option<&Node> {

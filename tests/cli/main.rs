@@ -28,6 +28,7 @@ mod living;
 mod machine;
 mod macros;
 #[cfg(target_os = "linux")]
+mod matches;
 mod obstacles;
 mod outside;
 #[cfg(target_os = "linux")]

@@ -184,3 +184,24 @@ end
     assert_holds(&specs, &["create(:user)", "admin"]);
     assert!(!specs.contains("permission"), "{specs}");
 }
+
+#[test]
+fn what_a_concern_defines_as_it_is_included_is_described_on_its_model() {
+    let concern = "module Headed
+  extend ActiveSupport::Concern
+
+  included do
+    def heading = title == 'Draft' ? 'Untitled' : title
+    def self.titled(title) = title ? where(title: title).count : 0
+  end
+end
+";
+    let shop = migrated(shop());
+    let model = shop.read("app/models/order.rb");
+    shop.write(
+        "app/models/order.rb",
+        &model.replacen("ApplicationRecord\n", "ApplicationRecord\n  include Headed\n", 1),
+    );
+    let specs = specs_for(&shop, &[("app/models/concerns/headed.rb", concern)]);
+    assert_holds(&specs, &["RSpec.describe Headed", "order.heading", "eq('Untitled')", "Order.titled(title)"]);
+}

@@ -78,3 +78,17 @@ end
 ";
     assert_holds(&specified("tool", source).1, &["describe '#banner'", "eq('tool')"]);
 }
+
+#[test]
+fn the_methods_of_a_lone_object_and_those_made_for_each_key_of_a_hash_are_described() {
+    let source = "Nobody = Object.new
+def Nobody.label(short) = short ? '-' : 'nobody'
+
+class Price
+  { net: 1, gross: 2 }.each do |name, rate|
+    define_method(name) { |cents| cents.negative? ? 0 : cents * rate }
+  end
+end
+";
+    assert_holds(&specified("price", source).1, &["RSpec.describe Nobody", "eq('nobody')", "describe '#gross'"]);
+}

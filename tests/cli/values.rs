@@ -287,3 +287,14 @@ end
 ";
     assert_holds(&specified("stamp", source).1, &["DateTime.parse('2024-05-15T01:02:03.25+00:00')"]);
 }
+
+#[test]
+fn an_error_gets_a_cause_and_a_template_a_binding() {
+    let source = "require 'erb'
+class Notice
+  def origin(error) = error.cause ? error.cause.message : error.message
+  def fill(context) = ERB.new('<%= 1 + 1 %>').result(context)
+end
+";
+    assert_holds(&specified("notice", source).1, &["receive(:cause)", "TOPLEVEL_BINDING"]);
+}

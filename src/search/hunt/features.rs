@@ -3,6 +3,7 @@
 use super::{Hunt, fingerprint};
 use crate::goals::{GoalId, Role};
 use crate::probe::{Raised, Reply};
+use crate::ruby::FileId;
 use crate::search::invent::{missed_name, says_what_it_lacks};
 use crate::search::knowledge::Knowledge;
 use crate::search::likeness::is_lifelike;
@@ -10,6 +11,8 @@ use crate::search::pool::Pool;
 use crate::search::program::Program;
 use crate::search::soundness::is_sound;
 use std::collections::BTreeSet;
+
+const MOST_FRAMES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -48,8 +51,8 @@ impl Hunt {
         {
             let unmet = goals.filter(|goal| !self.best.contains_key(&Feature::Goal(*goal))).map(Feature::Unsound);
             let is_ahead = self.is_stuck() || reply.hits.goals().any(|goal| self.is_open(pool, goal));
-            let error =
-                reply.error.as_ref().filter(|it| is_ahead && it.place.is_some() && knowledge.facts.rails.is_none());
+            let error = reply.error.as_ref().filter(|it| it.place.is_some() && knowledge.facts.rails.is_none());
+            let error = error.filter(|it| is_ahead || reply.called && self.stops_short(knowledge, pool, it));
             let taint = taint(reply).filter(|_| is_ahead && knowledge.facts.rails.is_none());
             return unmet.chain(error.map(|error| crash(knowledge, error))).chain(taint).collect();
         }
@@ -61,12 +64,25 @@ impl Hunt {
         goals
             .map(Feature::Goal)
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
+            .chain(reply.error.iter().filter(|it| self.stops_short(knowledge, pool, it)).map(|it| crash(knowledge, it)))
             .chain(self.want(knowledge, pool, reply))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
             .chain(self.phase(knowledge, pool, reply))
             .chain([Feature::Ran])
             .collect()
+    }
+
+    /// Whether the error has come before a condition that no sound program has got to, in a method that it left.
+    pub(super) fn stops_short(&self, knowledge: &Knowledge, pool: &Pool, error: &Raised) -> bool {
+        let is_before = |(file, line, _): &(FileId, u32, _)| {
+            let goals = knowledge.method_at(Some((*file, *line))).map_or(&[][..], |it| &knowledge.goals_of[it]);
+            let mut sites = goals.iter().filter(|it| !pool.covered[**it as usize]).map(|it| knowledge.goals.site(*it));
+            sites.any(|it| {
+                it.role == Role::Branch && it.line >= *line && it.goals().all(|goal| self.is_open(pool, goal))
+            })
+        };
+        knowledge.facts.rails.is_none() && error.trail.iter().take(MOST_FRAMES).any(is_before)
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.

@@ -34,7 +34,9 @@ impl Hunt {
     /// For a program that has failed in a call of a method from within itself.
     pub(super) fn grafts(&self, program: &Program, reply: &Reply) -> Vec<Program> {
         let mut found = Vec::new();
-        for (at, arg) in program.args.iter().enumerate().filter(|_| reply.error.is_some() && reply.hits.repeats_a_method()) {
+        for (at, arg) in
+            program.args.iter().enumerate().filter(|_| reply.error.is_some() && reply.hits.repeats_a_method())
+        {
             let accepted = self.entries.iter().filter(|it| it.is_sound && !it.raised);
             let scions = accepted.filter_map(|entry| entry.program.arg(&arg.name));
             let scions = scions.filter(|it| std::mem::discriminant(*it) == std::mem::discriminant(&arg.value));

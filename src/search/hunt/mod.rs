@@ -227,6 +227,9 @@ impl Hunt {
                 }
                 _ => break,
             };
+            if pool.stalls.has_slow_recursion() {
+                self.thrift.beware();
+            }
             let mode = if self.has_leaked { Mode::Trace } else { Mode::Scan };
             let replies = self.execute(knowledge, session, &programs, mode);
             self.heaviness = work_of(&replies) / replies.len().max(1);

@@ -84,7 +84,7 @@ impl Hunt {
                     if pool.covered[*goal as usize] { 0.5 } else { 8.0 }
                 }
                 Feature::Context(_) | Feature::Ran => 1.0,
-                Feature::Crash(_) if self.leads_on(pool, *at) => 2.0,
+                Feature::Crash(_) if self.leads_on(knowledge, pool, *at) => 2.0,
                 _ => 0.0,
             };
         }

@@ -24,6 +24,13 @@ impl Thrift {
         }
     }
 
+    /// Takes it as shown that programs may be endless, where other methods have had such and this one has had others.
+    pub fn beware(&mut self) {
+        if self.longest > 0 {
+            self.endless = self.endless.max(MOST_ENDLESS);
+        }
+    }
+
     pub fn allotted<'p>(&self, program: &'p Program) -> Cow<'p, Program> {
         match self.endless >= MOST_ENDLESS && self.longest <= QUICK && program.allowance == Allowance::Usual {
             true => Cow::Owned(Program { allowance: Allowance::Brief, ..program.clone() }),

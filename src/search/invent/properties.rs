@@ -78,7 +78,8 @@ fn traced(value: &Expr) -> Vec<Expr> {
 
 /// Only `raise` can give an error a cause, so that is stubbed.
 fn caused(value: &Expr) -> Vec<Expr> {
-    let is_rubys = matches!(made_by(value, "new"), Some("RuntimeError" | "StandardError" | "ArgumentError" | "Exception"));
+    let is_rubys =
+        matches!(made_by(value, "new"), Some("RuntimeError" | "StandardError" | "ArgumentError" | "Exception"));
     let cause = Expr::constant("IOError").send("new", [Expr::str("closed stream")]);
     Vec::from_iter(is_rubys.then(|| stubbed(value.clone(), "error", "cause", cause)))
 }

@@ -39,7 +39,8 @@ impl Reader<'_> {
                 && !is_among(SAME_VALUE, name)
                 && !is_among("delete fetch include? key? replace match", name) =>
             {
-                self.pass(&call.args, named)
+                let fitting = named.iter().copied().filter(|id| self.index.methods[*id].could_take(&call.args));
+                self.pass(&call.args, &fitting.collect::<Vec<_>>())
             }
             None => self.pass(&call.args, &[]),
         };
