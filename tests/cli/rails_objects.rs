@@ -203,5 +203,8 @@ end
         &model.replacen("ApplicationRecord\n", "ApplicationRecord\n  include Headed\n", 1),
     );
     let specs = specs_for(&shop, &[("app/models/concerns/headed.rb", concern)]);
-    assert_holds(&specs, &["RSpec.describe Headed", "order.heading", "eq('Untitled')", "Order.titled(title)"]);
+    assert_holds(
+        &specs,
+        &["RSpec.describe Headed", "build_stubbed(:order, title: 'Draft')", "eq('Untitled')", "Order.titled(title)"],
+    );
 }

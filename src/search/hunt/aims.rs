@@ -33,7 +33,6 @@ impl Hunt {
         let mut found: Vec<(Feature, usize)> = Vec::new();
         for (&feature, &entry) in &self.best {
             let is_new = || self.entries[entry].is_accident && found.iter().all(|(_, other)| *other != entry);
-            let is_refused = || self.entries[entry].is_sound && self.stopped_short(knowledge, pool, entry);
             match feature {
                 Feature::Goal(met) if knowledge.goals.site(met).role != Role::Rescue => {
                     let blocks = knowledge.goals.blocks_past(met).iter().copied();
@@ -41,9 +40,7 @@ impl Hunt {
                     found.extend(others.map(|goal| (Feature::Goal(goal), entry)));
                 }
                 Feature::Unsound(goal) if is_open(goal) && is_new() => found.push((feature, entry)),
-                Feature::Crash(_) if is_new() && self.leads_on(knowledge, pool, entry) || is_refused() => {
-                    found.push((feature, entry))
-                }
+                Feature::Crash(_) if is_new() && self.leads_on(knowledge, pool, entry) => found.push((feature, entry)),
                 _ => {}
             }
         }
@@ -55,11 +52,7 @@ impl Hunt {
     pub(super) fn leads_on(&self, knowledge: &Knowledge, pool: &Pool, entry: usize) -> bool {
         self.anchor.is_none()
             || self.entries[entry].trace.goals().any(|goal| self.is_open(pool, goal))
-            || self.stopped_short(knowledge, pool, entry)
-    }
-
-    fn stopped_short(&self, knowledge: &Knowledge, pool: &Pool, entry: usize) -> bool {
-        self.entries[entry].error.as_ref().is_some_and(|error| self.stops_short(knowledge, pool, error))
+            || self.entries[entry].error.as_ref().is_some_and(|error| self.stops_short(knowledge, pool, error))
     }
 
     pub(super) fn aimed(

@@ -1,9 +1,9 @@
 //! What a run shows, of the things that a program is kept for.
 
 use super::{Hunt, fingerprint};
-use crate::goals::{GoalId, Role};
+use crate::goals::{GoalId, Role, Site};
 use crate::probe::{Raised, Reply};
-use crate::ruby::FileId;
+use crate::ruby::Call;
 use crate::search::invent::{missed_name, says_what_it_lacks};
 use crate::search::knowledge::Knowledge;
 use crate::search::likeness::is_lifelike;
@@ -11,8 +11,6 @@ use crate::search::pool::Pool;
 use crate::search::program::Program;
 use crate::search::soundness::is_sound;
 use std::collections::BTreeSet;
-
-const MOST_FRAMES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -64,7 +62,6 @@ impl Hunt {
         goals
             .map(Feature::Goal)
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
-            .chain(reply.error.iter().filter(|it| self.stops_short(knowledge, pool, it)).map(|it| crash(knowledge, it)))
             .chain(self.want(knowledge, pool, reply))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
@@ -73,16 +70,16 @@ impl Hunt {
             .collect()
     }
 
-    /// Whether the error has come before a condition that no sound program has got to, in a method that it left.
+    /// Whether the error has come before a condition that no sound program has got to, in a method that calls itself.
+    /// A smaller input has met all the goals on the way there, so nothing else shows that this one went further.
     pub(super) fn stops_short(&self, knowledge: &Knowledge, pool: &Pool, error: &Raised) -> bool {
-        let is_before = |(file, line, _): &(FileId, u32, _)| {
-            let goals = knowledge.method_at(Some((*file, *line))).map_or(&[][..], |it| &knowledge.goals_of[it]);
-            let mut sites = goals.iter().filter(|it| !pool.covered[**it as usize]).map(|it| knowledge.goals.site(*it));
-            sites.any(|it| {
-                it.role == Role::Branch && it.line >= *line && it.goals().all(|goal| self.is_open(pool, goal))
-            })
+        let Some((method, (_, line))) = knowledge.method_at(error.place).zip(error.place) else { return false };
+        let is_beyond = |site: &Site| {
+            site.role == Role::Branch && site.line >= line && site.goals().all(|goal| self.is_open(pool, goal))
         };
-        knowledge.facts.rails.is_none() && error.trail.iter().take(MOST_FRAMES).any(is_before)
+        let is_own = |call: &&Call| call.is_on_self() && call.name == knowledge.index.methods[method].name;
+        knowledge.goals_of[method].iter().any(|goal| is_beyond(knowledge.goals.site(*goal)))
+            && knowledge.calls_in(&[method]).iter().any(is_own)
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.

@@ -145,7 +145,7 @@ impl Hunt {
         answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_methods_below(program));
         answers.extend(inventor.with_possessions(program));
-        answers.extend(inventor.with_matches(program));
+        let matches = inventor.with_matches(program);
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
         answers.extend(inventor.with_failures(program));
@@ -164,6 +164,9 @@ impl Hunt {
             }
         }
         self.answered.extend(answered);
+        // One that a guard refuses meets no new goal, but the guard's operands say what it lacks.
+        self.curious.extend(matches.iter().filter(|_| is_usual).map(fingerprint));
+        answers.extend(matches);
         self.follow_digest(program, reply, &answers);
         self.ask_after_keys(knowledge, pool, open, program, reply);
         let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
