@@ -5,6 +5,9 @@ use crate::code::{Arg, Block, Call, Expr, Pass};
 
 const NAMED: &str = "named";
 const RETURNING: &str = "returning";
+const RUNNING: &str = "running";
+/// The parameters of a stub that runs the block which it is given.
+const HANDED: [&str; 2] = ["*arguments", "&work"];
 const IN_TURN: &str = "in_turn";
 const HIDING: &str = "hide_const";
 const LOOP: &str = "loop";
@@ -29,6 +32,8 @@ pub enum Answer {
     Recovers(Expr, Expr),
     /// The values for the block, and what is returned in place of its result.
     Yields(Vec<Expr>, Option<Expr>),
+    /// Hands its arguments to the block, and returns something that holds the block's result.
+    Runs(Expr),
     /// Returns the size of its argument, as `write` does.
     Measures,
     /// Does what the real method does, beside a stub that is for some arguments.
@@ -54,6 +59,9 @@ impl Answer {
                     Some(Self::Yields(values, _)) => Self::Yields(values, Some(call.args[0].value.clone())),
                     _ => Self::Returns(answer.clone()),
                 }
+            }
+            Expr::Call(call) if call.name == RUNNING && call.receiver.is_none() && call.args.len() == 1 => {
+                Self::Runs(call.args[0].value.clone())
             }
             _ if *answer == measuring() => Self::Measures,
             Expr::Call(call) if call.name == ORIGINAL => Self::Passes,
@@ -226,6 +234,9 @@ impl Stub {
             }
             Answer::Yields(values, None) => message.send("and_yield", values),
             Answer::Yields(values, Some(value)) => message.send("and_yield", values).send("and_return", [value]),
+            Answer::Runs(made) => {
+                message.with_block(Block { params: HANDED.map(String::from).into(), body: vec![made] })
+            }
             Answer::Measures => {
                 let block = Arg { pass: Pass::Block, ..Arg::positional(Expr::sym(MEASURING)) };
                 Call::new(None, "receive", vec![Arg::positional(Expr::sym(&self.name)), block]).into()
@@ -273,6 +284,11 @@ pub fn stubbed(object: Expr, name: &str, method: &str, answer: Expr) -> Expr {
 /// The answer that calls the block.
 pub fn yielding(values: Vec<Expr>, result: Option<Expr>) -> Expr {
     result.into_iter().fold(Expr::function("yield", values), |it, result| it.send(RETURNING, [result]))
+}
+
+/// The answer that runs the block with the stub's own arguments. `made` gets the block's result, and gives the stub's.
+pub fn running(made: impl FnOnce(Expr) -> Expr) -> Expr {
+    Expr::function(RUNNING, [made(Expr::Raw(format!("{}.call({})", &HANDED[1][1..], HANDED[0])))])
 }
 
 /// `raise(Error, 'text')`, as RuboCop would have it.

@@ -92,6 +92,7 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
         (Answer::InTurn(first, rest), _) => format!("{name} returns {}", in_turn(&first, &rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
+        (Answer::Runs(_), _) => "the thread runs".into(),
         _ if stub.is_one_turn() => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
             let values: Vec<String> = values.iter().map(by_answers).collect();

@@ -56,6 +56,18 @@ fn a_thread_runs_its_block_at_once() {
 }
 
 #[test]
+fn a_thread_gets_its_arguments_and_gives_the_value_of_its_block() {
+    let source = "class Tally
+  def total(sizes)
+    sum = sizes.map { |size| Thread.new(size) { |own| own * 2 } }.sum(&:value)
+    sum > 100 ? :heavy : sum
+  end
+end
+";
+    assert_holds(&specified("tally", source).1, &["value: work.call(*arguments)", "eq(:heavy)"]);
+}
+
+#[test]
 fn another_library_is_stubbed_where_the_project_calls_it() {
     let project = Scratch::with(&[
         (
@@ -349,4 +361,22 @@ end
     let spec = project.read("spec/users_spec.rb");
     assert_holds(&spec, &parts);
     assert!(!spec.contains("let(:page) { true }"), "{spec}");
+}
+
+#[test]
+fn a_finalizer_is_not_left_to_run_after_its_example() {
+    let source = "class Lease
+  def self.releaser = proc { File.write('released.log', 'bye') }
+
+  def initialize(days)
+    @days = days
+    ObjectSpace.define_finalizer(self, self.class.releaser)
+  end
+
+  def term = @days > 30 ? :long : :short
+end
+";
+    let (project, spec) = specified("lease", source);
+    assert_holds(&spec, &["allow(ObjectSpace).to receive(:define_finalizer)", "eq(:long)", "eq(:short)"]);
+    assert!(!project.path("released.log").exists());
 }

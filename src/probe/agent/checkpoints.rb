@@ -43,6 +43,7 @@ module WhenwithAgent
       guard_all(ALWAYS) { |owner, name, all| NAPS.include?([owner, name, all]) ? nap : Guards.block(owner, name) }
       guard_all(HEAP_WALKS) { |_, name| walk_heap(name) if from_project? }
       guard_threads
+      guard_finalizers
       guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if Reflect.loaded(owner) }
       guard_files
@@ -88,6 +89,11 @@ module WhenwithAgent
       guard_all('Timeout' => %i[timeout]) { |owner, name, _| Guards.block(owner, name) if STAGE.stubs?(Thread) }
       ConditionVariable.prepend(Guards::Waiting)
       [Queue, SizedQueue].each { |kind| kind.prepend(Guards::Taking) }
+    end
+
+    # One runs after its example, when the stubs that kept its code from the outside are gone.
+    def guard_finalizers
+      guard_all('ObjectSpace' => %i[define_finalizer]) { |owner, name, _| Guards.block(owner, name) if from_project? }
     end
 
     def guard_all(table, &check)

@@ -79,7 +79,7 @@ module WhenwithAgent
 
       # While a file loads, it may do what any library does then.
       def tolerating
-        @tolerated = %i[at_exit trap for_fd gethostname home getlogin getpwuid uname nprocessors]
+        @tolerated = %i[at_exit trap define_finalizer for_fd gethostname home getlogin getpwuid uname nprocessors]
         yield
       ensure
         @tolerated = nil

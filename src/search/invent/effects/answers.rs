@@ -76,7 +76,7 @@ impl Callers<'_> {
             ("Socket", _) => refused(vec![Expr::Nil]),
             ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
-            ("Thread", _) => self.threads(),
+            ("Thread", _) => self.threads(name),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
             ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
                 failing(vec![yielding(Vec::new(), None)], "Errno::ENOENT")

@@ -1,9 +1,8 @@
 //! The other answer, for code that asks whether a library is there, or whether that has a constant or a method.
 
 use super::Callers;
-use super::libraries::{is_absent, is_own, with_constant};
+use super::libraries::{is_absent, is_foreign, with_constant};
 use crate::code::Expr;
-use crate::english::top_name;
 use crate::ruby::{Kind, Node};
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
@@ -41,16 +40,17 @@ impl Inventor<'_> {
             body.walk(&mut |node| questions.extend(question(node)));
         }
         let (knowledge, may_take) = (self.knowledge, self.pool.is_isolating && !callers.keep_answer());
-        let is_foreign = |path: &str| !is_absent(knowledge, path) && !is_own(knowledge, top_name(path));
         let changed = |question: Question| match question {
             Question::Constant(path) if is_absent(knowledge, &path) => with_constant(&callers, program, &path),
             _ if !may_take => Vec::new(),
             Question::Constant(path)
-                if knowledge.facts.gems.contains(&path) || path.contains("::") && is_foreign(&path) =>
+                if knowledge.facts.gems.contains(&path) || path.contains("::") && is_foreign(knowledge, &path) =>
             {
                 Vec::from_iter(program.with_stub(Stub::hiding(&path)))
             }
-            Question::Method(module, name) if is_foreign(module) => Vec::from_iter(denying(program, module, name)),
+            Question::Method(module, name) if is_foreign(knowledge, module) => {
+                Vec::from_iter(denying(program, module, name))
+            }
             _ => Vec::new(),
         };
         questions.into_iter().filter(|_| knowledge.facts.rails.is_none()).flat_map(changed).collect()

@@ -272,6 +272,11 @@ pub(super) fn is_own(knowledge: &Knowledge, class: &str) -> bool {
     knowledge.facts.classes.iter().any(|it| it.own && is_it(&it.name))
 }
 
+/// Whether it is there, and of Ruby or of another library.
+pub(super) fn is_foreign(knowledge: &Knowledge, path: &str) -> bool {
+    !is_absent(knowledge, path) && !is_own(knowledge, top_name(path))
+}
+
 impl Inventor<'_> {
     /// The last resort for a path that is named once. It is no slip of the pen if no constant has nearly that name.
     pub(in crate::search::invent) fn with_foreign_constant(&self, program: &Program, error: &Raised) -> Vec<Program> {

@@ -16,6 +16,7 @@ mod processes;
 mod statuses;
 mod streams;
 mod surroundings;
+mod threads;
 mod tuning;
 mod versions;
 

@@ -8,7 +8,7 @@ use crate::search::host::Host;
 use crate::search::invent::Inventor;
 use crate::search::program::Program;
 use crate::search::stub_inputs::REPLY;
-use crate::search::stubs::{in_turn, measuring, named, stubbed, untapped, yielding};
+use crate::search::stubs::{in_turn, measuring, named, stubbed, untapped};
 use itertools::Itertools;
 
 const WRITERS: [&str; 6] = ["write", "syswrite", "write_nonblock", "puts", "print", "<<"];
@@ -58,12 +58,6 @@ impl Callers<'_> {
     pub(super) fn listener(&self, owner: &str, method: &str) -> Expr {
         let address = self.knowledge.messages.contains("addr").then(|| ("addr", address()));
         self.given(owner, method, named("listener", double(owner, address)))
-    }
-
-    /// One that runs its block at once, and one that never does.
-    pub(super) fn threads(&self) -> Vec<Expr> {
-        let thread = named("thread", double("Thread", []));
-        vec![yielding(Vec::new(), Some(thread.clone())), thread]
     }
 }
 

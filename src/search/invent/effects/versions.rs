@@ -1,10 +1,10 @@
 //! Other versions of Ruby or of a library, for code that compares the one that it runs with.
 
 use super::Callers;
-use super::libraries::{is_absent, is_own};
+use super::libraries::is_foreign;
 use crate::code::Expr;
 use crate::english::{self, top_name};
-use crate::ruby::{Kind, Node};
+use crate::ruby::{Call, Kind, Node};
 use crate::search::invent::Inventor;
 use crate::search::program::{Program, Stub};
 use itertools::Itertools;
@@ -53,8 +53,7 @@ fn around(bound: &Node, is_number: bool) -> Vec<Expr> {
     [parts].into_iter().chain(earlier).chain([later]).map(|parts| Expr::Str(parts[..PARTS].iter().join("."))).collect()
 }
 
-fn stubs_for(comparison: &Node) -> Vec<Stub> {
-    let Some(call) = comparison.call().filter(|it| COMPARING.contains(&it.name.as_str())) else { return Vec::new() };
+fn stubs_for(call: &Call) -> Vec<Stub> {
     let (mut paths, mut stubs) = (Vec::new(), Vec::new());
     call.receiver.iter().for_each(|left| left.walk(&mut |node| paths.extend(node.constant())));
     let is_number = call.receiver.as_ref().is_some_and(|left| left.bare().constant().is_some());
@@ -72,8 +71,9 @@ impl Inventor<'_> {
         if !self.pool.is_isolating || (Callers { knowledge, methods: self.focus.clone() }).keep_answer() {
             return Vec::new();
         }
-        let is_foreign = |path: &str| !is_absent(knowledge, path) && !is_own(knowledge, top_name(path));
-        let stubs = self.nodes_in_focus(|_| true).into_iter().flat_map(|(_, node)| stubs_for(node));
-        stubs.filter(|it| it.constant().is_some_and(is_foreign)).filter_map(|it| program.with_stub(it)).collect()
+        let compares = |node: &Node| node.call().is_some_and(|it| COMPARING.contains(&it.name.as_str()));
+        let stubs = self.nodes_in_focus(compares).into_iter().filter_map(|(_, node)| node.call()).flat_map(stubs_for);
+        let stubs = stubs.filter(|it| it.constant().is_some_and(|path| is_foreign(knowledge, path)));
+        stubs.filter_map(|it| program.with_stub(it)).collect()
     }
 }
