@@ -14,6 +14,11 @@ pub fn is_identifier(text: &str) -> bool {
         && text.chars().all(|c| c == '_' || c.is_ascii_alphanumeric())
 }
 
+/// Whether it could name a class, as `Shop::Order` does.
+pub fn is_constant_path(text: &str) -> bool {
+    text.split("::").all(|part| part.starts_with(char::is_uppercase) && is_identifier(part))
+}
+
 /// Whether `text:` is a keyword.
 pub fn is_label(text: &str) -> bool {
     is_identifier(text.strip_suffix(['?', '!']).unwrap_or(text))

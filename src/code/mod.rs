@@ -9,6 +9,6 @@ mod taken;
 
 pub use expr::*;
 pub use folder::{FOLDER, around_folder, name_in_folder, path_in_folder, with_folder_at};
-pub use literals::{is_identifier, is_setter};
+pub use literals::{is_constant_path, is_identifier, is_setter};
 pub use print::{Quote, Style};
 pub use taken::is_free;

@@ -4,8 +4,9 @@ use super::cost;
 use super::prepared::Prepared;
 use super::program::{FOLDER, Program, RECEIVER, is_on_constant, message, parameter_behind};
 use super::repetition::{repeating, repetition};
-use crate::code::{Call, Expr};
+use crate::code::{Arg, Call, Expr, Pass};
 use crate::ruby::MethodDef;
+use itertools::Itertools;
 
 pub const MAX_STEPS: usize = 5;
 const MAX_COST: usize = 200;
@@ -87,6 +88,31 @@ impl History {
             asked.value = stored.value.clone();
         }
         lent
+    }
+
+    /// The program on this receiver, and about the very object that the last call was given. `is_like` says whether
+    /// an argument could be that object.
+    pub fn about_the_same(&self, program: &Program, is_like: impl Fn(&Arg, &Arg) -> bool) -> Option<Program> {
+        let (mut last, mut lent) = (self.steps.last()?.call()?.clone(), self.lent(program, None));
+        let mut pairs = (0..last.args.len()).cartesian_product(0..lent.args.len());
+        let is_object = |arg: &Arg| arg.pass == Pass::Positional && arg.value.call().is_some();
+        let (given, asked) = pairs.find(|(given, asked)| {
+            let (given, asked) = (&last.args[*given], &lent.args[*asked]);
+            is_object(given) && asked.pass == Pass::Positional && is_like(given, asked)
+        })?;
+        let name = Expr::Name(super::variable(&lent.args[asked]));
+        lent.args[asked].value = std::mem::replace(&mut last.args[given].value, name);
+        *lent.steps.last_mut()? = last.into();
+        Some(lent)
+    }
+
+    /// The program on this receiver, with what the last call returns as its first argument.
+    pub fn handed_back(&self, program: &Program) -> Option<Program> {
+        let [only] = &self.steps[..] else { return None };
+        only.call().filter(|call| !call.is_assignment() && repetition(only).1 == 1)?;
+        let mut lent = Self { steps: Vec::new(), ..self.clone() }.lent(program, None);
+        lent.args.first_mut().filter(|arg| arg.pass == Pass::Positional)?.value = only.clone();
+        Some(lent)
     }
 }
 

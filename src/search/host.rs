@@ -56,6 +56,11 @@ impl Host {
         (class.call()?.receiver == Some(Expr::constant("Class"))).then(|| Self::of(class))?
     }
 
+    /// The host to add lines to. A class that has a name gets a subclass.
+    pub fn for_changing(class: &Expr) -> Option<Self> {
+        if let Expr::Const(name) = class { Some(Self::below(name)) } else { Self::of_class(class) }
+    }
+
     /// The host that an expression defines or makes an instance of.
     pub fn behind(value: &Expr) -> Option<Self> {
         Self::of(value).or_else(|| Self::of(value.call().filter(|call| Self::is_maker(&call.name))?.receiver.as_ref()?))

@@ -1,9 +1,11 @@
 //! Calls that are known to work, with the objects that other methods' searches have built.
 
 use super::history::History;
+use super::knowledge::Knowledge;
 use super::pool::Pool;
 use super::program::Program;
 use crate::code::{Arg, Call, Expr};
+use crate::ruby::MethodId;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
@@ -46,6 +48,25 @@ pub fn in_other_states<'p>(pool: &'p Pool, base: &'p Program) -> Vec<impl Iterat
         Some(histories.iter().rev().map(lent))
     };
     base.receiver.iter().map(|receiver| (None, receiver)).chain(arguments).filter_map(lend).collect()
+}
+
+/// Calls about what another method has stored in the receiver: the object that it was given, or what it gave out.
+pub fn about_what_was_stored(knowledge: &Knowledge, pool: &Pool, method: MethodId, base: &Program) -> Vec<Program> {
+    let class = base.receiver.as_ref().filter(|_| !base.args.is_empty()).and_then(|it| pool.class_of(it));
+    let Some((histories, class)) = class.and_then(|class| pool.histories.get(&class).zip(Some(class))) else {
+        return Vec::new();
+    };
+    let is_like = |given: &Arg, asked: &Arg| {
+        given.name == asked.name
+            || pool.class_of(&given.value).is_some_and(|it| Some(it) == pool.class_of(&asked.value))
+    };
+    let is_read = |history: &&History| {
+        let last = history.last_call().and_then(|call| knowledge.lookup(&class, false, &call.name));
+        last.is_some_and(|last| last != method && knowledge.prepares(last, &[method]))
+    };
+    let shortest = histories.iter().filter(is_read).sorted_by_key(|it| it.steps.len());
+    let each = shortest.unique_by(|it| it.last_call().map(|call| call.name.clone()));
+    each.flat_map(|it| it.about_the_same(base, is_like).into_iter().chain(it.handed_back(base))).collect()
 }
 
 /// The same for the objects that the receiver is built from.

@@ -28,6 +28,9 @@ fn reads(knowledge: &Knowledge, method: MethodId, owner: &str, name: &str) -> bo
 impl Examiner<'_, '_> {
     /// The program with a step that gives each the value that it has where no variable is set.
     pub(super) fn with_presets_named(&mut self, (program, reply): (Program, Reply)) -> (Program, Reply) {
+        if self.knowledge.facts.presets.is_empty() {
+            return (program, reply);
+        }
         let (knowledge, mut named) = (self.knowledge, program.clone());
         for (owner, name, value) in knowledge.facts.presets.iter().filter(|it| !is_set(&program, &it.0, &it.1)) {
             let builders = program.parts().into_iter().filter_map(|part| Some(knowledge.construction(part)?.1));

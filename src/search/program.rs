@@ -10,7 +10,6 @@ use crate::ruby::MethodDef;
 pub const RECEIVER: &str = "receiver";
 /// How a sequel names what the call returned.
 pub const RESULT: &str = "call_result";
-/// How a program names its temporary folder.
 /// How a block names what it is given.
 pub const ITEM: &str = "item";
 /// The message that gives a module with the same methods and variables of its own.
@@ -225,6 +224,12 @@ impl Program {
 
     pub fn is_given_itself(&self) -> bool {
         self.args.iter().any(|arg| arg.value.mentions(RECEIVER))
+    }
+
+    /// Whether its sequel hands a command line to the parser that the call returned.
+    pub fn parses_with_result(&self) -> bool {
+        let sequel = self.sequel.as_ref().and_then(Expr::call);
+        sequel.is_some_and(|call| call.name == "parse" && call.receiver == Some(Expr::name(RESULT)))
     }
 
     pub fn uses_folder(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
 use super::invent::{
-    data_of, is_stand_in, is_tunable, is_verified, lacks_status, looks_at_fixed_path, looks_outside, markup,
-    swallows_a_block,
+    answers_of, data_of, is_stand_in, is_tunable, is_verified, lacks_status, looks_at_fixed_path, looks_outside,
+    markup, swallows_a_block,
 };
 use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
@@ -36,7 +36,9 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
-        && !program.roots().any(|root| root.any(&|part| is_far_off(part) || has_mangled_role(part)))
+        && !program
+            .roots()
+            .any(|root| root.any(&|part| is_far_off(part) || has_mangled_role(part) || fakes_reflection(part)))
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
         && program.steps.iter().all(|step| repetition(step).1 > 0)
         && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
@@ -87,6 +89,13 @@ fn has_mangled_role(part: &Expr) -> bool {
     role.is_some_and(|it| {
         !it.starts_with(char::is_uppercase) || it.contains(|c: char| !c.is_alphanumeric() && c != ':')
     })
+}
+
+/// What any object answers about its own insides is no part of a role.
+fn fakes_reflection(part: &Expr) -> bool {
+    let is_reflection =
+        |name: &str| matches!(name, "instance_variable_get" | "instance_variable_set" | "instance_eval");
+    answers_of(part).iter().any(|(name, _)| name.text().is_some_and(is_reflection))
 }
 
 fn writes_a_symbol(step: &Call) -> bool {

@@ -209,6 +209,9 @@ impl<'s> Examiner<'_, 's> {
                 reader.is_empty()
                     || program.steps.iter().all(|step| model::defined_by(step) != model::table_read_as(on))
             }
+            // A parser is there for what its switches do.
+            Fact::Changes { .. } | Fact::Prints { .. } if program.parses_with_result() => true,
+            Fact::Returns(_) if program.parses_with_result() => false,
             _ if program.sequel.is_some() => matches!(fact, Fact::Returns(_) | Fact::Raises { .. }),
             // What a loop that is cut short returns, the code itself never would.
             Fact::Returns(_) | Fact::ReturnsSame(_) => !is_assignment && !program.stubs.iter().any(Stub::is_one_turn),

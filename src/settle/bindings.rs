@@ -207,10 +207,14 @@ impl Lifter<'_> {
                 bindings.before.extend(lines.unwrap_or_else(|| vec![step.clone()]));
             }
         }
+        // What the receiver hands out changes it, so that must not wait for the call.
+        let is_handed = |call: &Call| call.receiver == Some(Expr::name(RECEIVER));
+        let handed = program.args.iter().filter(|arg| arg.value.call().is_some_and(is_handed));
+        bindings.before.extend(handed.map(|arg| Expr::Name(search::variable(arg))));
         let watched = bindings.watched.clone();
         let lets = bindings.lets.iter_mut().map(|(_, value)| value);
         let names_argument = |value: &Expr| value.any(&|part| search::parameter_behind(part).is_some());
-        let referring = lets.filter(|value| **value == Expr::name(RECEIVER) || names_argument(value));
+        let referring = lets.filter(|value| value.mentions(RECEIVER) || names_argument(value));
         for expr in bindings.before.iter_mut().chain(referring) {
             expr.rewrite(&mut |part| {
                 if let Expr::Name(name) = part {

@@ -133,6 +133,7 @@ pub fn noun(value: &Expr) -> String {
             }
             (None, name) => english::with_article(if call.is_double() { "double" } else { name }),
             (Some(number @ Expr::Const(_)), "-@") => format!("minus {}", noun(number)),
+            (Some(class), "new") if class.mentions(crate::search::RECEIVER) => "of the same class".into(),
             (_, "extend" | "new") => "a plain object".into(),
             (_, name) if english::words(name).is_empty() => "the result of an operator".into(),
             _ => format!("from {}", label(call)),

@@ -17,6 +17,12 @@ pub fn clause(sequel: &Expr) -> Option<String> {
     match call.name.as_str() {
         "first" if is_on_result(sequel) => return Some("the result is iterated".into()),
         "[]" if is_on_result(sequel) => return Some(format!("the result is asked for {}", given(call))),
+        "parse" if is_on_result(sequel) => {
+            let mut words = Vec::new();
+            call.args.iter().for_each(|arg| arg.value.walk(&mut |part| words.extend(part.text())));
+            let line = if words.is_empty() { "nothing".into() } else { noun(&Expr::Str(words.join(" "))) };
+            return Some(format!("the result parses {line}"));
+        }
         _ => {}
     }
     let mut clause = format!("{} is called", name(sequel));
@@ -35,6 +41,7 @@ pub fn example(sequel: &Expr, subject: &str, (text, mut body): (String, Vec<Expr
         let (kind, verb) = match sequel.call().map(|call| call.name.as_str()) {
             Some("first") => ("an enumerator", "gives"),
             Some("[]") => ("a hash", "gives"),
+            Some("parse") => ("a parser", "returns"),
             _ => ("a proc", "returns"),
         };
         return (format!("returns {kind} that {}", text.replacen("returns", verb, 1)), body);

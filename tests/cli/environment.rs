@@ -186,3 +186,12 @@ end
     assert!(!spec[spec.find("describe '.twice'").unwrap()..].contains("enabled"), "{spec}");
     assert!(passes_with(&project, &[("TINT_OFF", "1"), ("TINT_MARK", "!")]), "{spec}");
 }
+
+#[test]
+fn a_method_may_read_the_clock_for_each_of_many_rows() {
+    let source = "class Stamper
+  def years = Array.new(1000) { Time.now.year }.sum
+end
+";
+    assert_holds(&specified("stamper", source).1, &["receive(:now)", "000)"]);
+}

@@ -108,3 +108,15 @@ end
 ";
     assert_holds(&specified("legacy", source).1, &["describe '.const_missing'", "eq(String)"]);
 }
+
+#[test]
+fn a_class_with_a_format_of_its_own_still_has_its_default_text() {
+    let source = "class Export
+  attr_reader :format
+
+  def initialize(format) = @format = format
+  def kind = to_s.start_with?('#<Export') && format == :csv ? :table : :other
+end
+";
+    assert_holds(&specified("export", source).1, &["eq(:table)", "eq(:other)"]);
+}

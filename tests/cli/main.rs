@@ -10,6 +10,7 @@ mod discover;
 mod docs;
 #[cfg(target_os = "linux")]
 mod effects;
+mod entries;
 mod environment;
 mod explain;
 mod files;
@@ -27,8 +28,8 @@ mod libraries;
 mod living;
 mod machine;
 mod macros;
-#[cfg(target_os = "linux")]
 mod matches;
+#[cfg(target_os = "linux")]
 mod obstacles;
 mod outside;
 #[cfg(target_os = "linux")]
@@ -55,6 +56,7 @@ mod shared_state;
 mod skeleton;
 #[cfg(target_os = "linux")]
 mod stand_ins;
+mod stores;
 mod streams;
 mod validate;
 mod values;

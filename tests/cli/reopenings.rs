@@ -71,12 +71,18 @@ fn methods_that_a_macro_only_groups_are_those_of_the_class() {
     let source = "class Tool
   def self.no_commands = yield
 
+  def self.concerning(_topic) = yield
+
   no_commands do
     def banner(name) = name.empty? ? 'tool' : name
   end
+
+  concerning :Exits do
+    def status(failed) = failed ? 3 : 0
+  end
 end
 ";
-    assert_holds(&specified("tool", source).1, &["describe '#banner'", "eq('tool')"]);
+    assert_holds(&specified("tool", source).1, &["describe '#banner'", "eq('tool')", "describe '#status'"]);
 }
 
 #[test]

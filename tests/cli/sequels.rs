@@ -97,3 +97,22 @@ end
         &["kinds.first(5)", "returns an enumerator that gives", "returns a hash that gives :blank"],
     );
 }
+
+#[test]
+fn a_parser_that_is_returned_is_given_its_switches() {
+    let source = "require 'optparse'
+
+class Flags
+  attr_reader :options
+
+  def initialize = @options = {}
+
+  def parser
+    OptionParser.new do |parser|
+      parser.on('--level N', Integer) { |level| @options[:level] = level > 5 ? 5 : level }
+    end
+  end
+end
+";
+    assert_holds(&specified("flags", source).1, &["when the result parses \"--level", "to({ level: 5 })"]);
+}

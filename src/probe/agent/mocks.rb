@@ -6,6 +6,8 @@ module WhenwithAgent
     class Double
       # More than these come from a loop that waits for another answer.
       MAX_MESSAGES = 500
+      # A stub also stands where sound code asks often, as for the time of each of its rows.
+      MAX_STUB_MESSAGES = 5000
 
       # As RSpec's, it is no StandardError, so code that would rescue one fails here as it would in a spec.
       class Unexpected < Exception
@@ -48,8 +50,9 @@ module WhenwithAgent
         end
       end
 
-      def self.hear(messages, *message)
-        (messages << message).size <= MAX_MESSAGES || throw(:whenwith_stop, 'steps')
+      def self.hear(messages, target, *message)
+        most = Double === target ? MAX_MESSAGES : MAX_STUB_MESSAGES
+        (messages << [target, *message]).size <= most || throw(:whenwith_stop, 'steps')
       end
 
       def initialize(klass, answers, messages)

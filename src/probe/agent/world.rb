@@ -33,7 +33,9 @@ module WhenwithAgent
     module Addresses
       %i[to_s inspect].each do |name|
         define_method(name) do
-          Guards.armed? ? super().sub(/(?<=:)0x\h+(?=[> ])/) { format('0x%016x', World.address(self)) } : super()
+          return super() unless Guards.armed?
+
+          super().sub(/(?<=:)0x\h+(?=[> ])/) { Kernel.format('0x%016x', World.address(self)) }
         end
       end
     end

@@ -15,6 +15,7 @@ const TRIES_PER_PHASE: usize = 40;
 /// In programs, for one reply.
 const MOST_ASKED: usize = 16;
 const ASKING_TURNS: usize = 4;
+const MOST_FILLINGS: usize = 16;
 /// In characters.
 const LEAST_DIGEST: usize = 24;
 
@@ -50,6 +51,19 @@ impl Hunt {
             self.curious.extend((self.asked < MOST_ASKED * ASKING_TURNS).then(|| fingerprint(&other)));
             self.asked += 1;
             self.pending.push_back(other);
+        }
+    }
+
+    /// Data with more entries may fail on the same line, and its operands then show what it still lacks.
+    pub(super) fn fill_in(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
+        if reply.error.is_none() || self.fillings >= MOST_FILLINGS {
+            return;
+        }
+        let focus = knowledge.goals.entered(reply.hits.goals()).collect();
+        if let Some(fuller) = self.inventor(knowledge, pool, 0, focus).with_entries(program, reply) {
+            self.fillings += 1;
+            self.curious.insert(fingerprint(&fuller));
+            self.pending.push_front(fuller);
         }
     }
 

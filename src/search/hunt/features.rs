@@ -78,8 +78,8 @@ impl Hunt {
             site.role == Role::Branch && site.line >= line && site.goals().all(|goal| self.is_open(pool, goal))
         };
         let is_own = |call: &&Call| call.is_on_self() && call.name == knowledge.index.methods[method].name;
-        knowledge.goals_of[method].iter().any(|goal| is_beyond(knowledge.goals.site(*goal)))
-            && knowledge.calls_in(&[method]).iter().any(is_own)
+        knowledge.calls_in(&[method]).iter().any(is_own)
+            && knowledge.goals_of[method].iter().any(|goal| is_beyond(knowledge.goals.site(*goal)))
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.

@@ -2,8 +2,9 @@
 
 use super::Hunt;
 use crate::code::Expr;
-use crate::probe::Reply;
+use crate::probe::{Raised, Reply};
 use crate::search::cost;
+use crate::search::knowledge::Knowledge;
 use crate::search::program::Program;
 use itertools::Itertools;
 
@@ -30,13 +31,22 @@ fn grafted(stock: &Expr, scion: &Expr) -> Vec<Expr> {
     }
 }
 
+/// Whether a line on the way to the error has called a method that was already running.
+fn is_within_itself(knowledge: &Knowledge, error: &Raised) -> bool {
+    let mut running = Vec::new();
+    error.trail.iter().any(|(file, line, called)| {
+        running.extend(knowledge.method_at(Some((*file, *line))).map(|id| &knowledge.index.methods[id].name));
+        called.as_ref().is_some_and(|name| running.contains(&name))
+    })
+}
+
 impl Hunt {
     /// For a program that has failed in a call of a method from within itself.
-    pub(super) fn grafts(&self, program: &Program, reply: &Reply) -> Vec<Program> {
+    pub(super) fn grafts(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
         let mut found = Vec::new();
-        for (at, arg) in
-            program.args.iter().enumerate().filter(|_| reply.error.is_some() && reply.hits.repeats_a_method())
-        {
+        let is_recursive = reply.hits.repeats_a_method()
+            && reply.error.as_ref().is_some_and(|error| is_within_itself(knowledge, error));
+        for (at, arg) in program.args.iter().enumerate().filter(|_| is_recursive) {
             let accepted = self.entries.iter().filter(|it| it.is_sound && !it.raised);
             let scions = accepted.filter_map(|entry| entry.program.arg(&arg.name));
             let scions = scions.filter(|it| std::mem::discriminant(*it) == std::mem::discriminant(&arg.value));

@@ -127,7 +127,7 @@ impl Hunt {
         if is_usual {
             self.seek_rows(knowledge, pool, program, reply);
         }
-        let grafts = if knowledge.facts.rails.is_none() { self.grafts(program, reply) } else { Vec::new() };
+        let grafts = if knowledge.facts.rails.is_none() { self.grafts(knowledge, program, reply) } else { Vec::new() };
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = [inventor.repairs(program, reply), grafts].concat();
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
@@ -145,6 +145,7 @@ impl Hunt {
         answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_methods_below(program));
         answers.extend(inventor.with_possessions(program));
+        answers.extend(inventor.with_variables_set(program));
         let matches = inventor.with_matches(program);
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
@@ -168,6 +169,7 @@ impl Hunt {
         self.curious.extend(matches.iter().filter(|_| is_usual).map(fingerprint));
         answers.extend(matches);
         self.follow_digest(program, reply, &answers);
+        self.fill_in(knowledge, pool, program, reply);
         self.ask_after_keys(knowledge, pool, open, program, reply);
         let is_frontier = reply.hits.goals().any(|goal| !pool.covered[goal as usize]) && self.anchor.is_some();
         answers.into_iter().for_each(|answer| {

@@ -97,6 +97,8 @@ pub struct Hunt {
     curious: HashSet<u64>,
     /// How many programs have been given a key that another library missed.
     asked: usize,
+    /// How many have been given the entries that the code missed.
+    fillings: usize,
     /// How many programs had been tried when the last new state was found.
     last_phase: Option<usize>,
     clues: clues::Clues,
@@ -146,6 +148,7 @@ impl Hunt {
             answered: HashSet::new(),
             curious: HashSet::new(),
             asked: 0,
+            fillings: 0,
             last_phase: None,
             clues: clues::Clues::default(),
             nudges: nudging::Nudges::default(),

@@ -1,6 +1,6 @@
 //! Which programs run next: what is known from elsewhere first, then changes to the most promising entries.
 
-use super::{BATCH, Feature, Hunt, MAX_COST, fingerprint};
+use super::{BATCH, Feature, Hunt, MAX_COST, PATIENCE, fingerprint};
 use crate::probe::Trace;
 use crate::ruby::MethodId;
 use crate::search::knowledge::Knowledge;
@@ -47,6 +47,9 @@ impl Hunt {
         }
         if open[method] > 0 {
             known.extend(self.on_verdicts(knowledge, pool).into_iter().filter(is_new).take(budget / 4));
+            let stored = base.iter().flat_map(|base| lending::about_what_was_stored(knowledge, pool, method, base));
+            let is_due = knowledge.facts.rails.is_none() && self.barren > PATIENCE;
+            known.extend(stored.filter(|_| is_due).filter(is_new).take(budget / 8));
         }
         if knowledge.facts.rails.is_none() && knowledge.goals.entered(self.goals()).any(|method| open[method] > 0) {
             let refused = self.entries.iter().filter(|entry| entry.is_sound && entry.raised);

@@ -37,6 +37,14 @@ impl Inventor<'_> {
         if let Some(method) = self.knowledge.generated(class, name).filter(|_| !on_class && !is_setter(name)) {
             return Some(self.generated_call(class, method, depth));
         }
+        if !on_class && self.knowledge.filler(class) == Some(name) {
+            let names = TAKEN.iter().find(|(messages, _)| messages.contains(&name))?.1;
+            let argument = |name: &&str| Arg {
+                name: name.to_string(),
+                ..Arg::positional(self.named_value(name, &self.knowledge.named(name), depth.max(1)))
+            };
+            return Some(Call::new(None, name, names.iter().map(argument).collect()));
+        }
         let attribute = name.strip_suffix('=')?;
         let value = self.named_value(attribute, &self.knowledge.attribute(class, attribute), depth);
         Some(Call::new(None, name, vec![Arg { name: attribute.to_owned(), ..Arg::positional(value) }]))

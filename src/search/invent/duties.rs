@@ -14,11 +14,7 @@ const MOST_DUTIES: usize = 5;
 /// The program with a change to the class of its receiver. One that has a name gets a subclass.
 pub(super) fn with_host_changed(mut program: Program, change: impl FnOnce(Host) -> Host) -> Option<Program> {
     let class = class_in(program.receiver.as_mut()?)?;
-    let host = match &*class {
-        Expr::Const(name) => Host::below(name),
-        defined => Host::of_class(defined)?,
-    };
-    *class = change(host).definition();
+    *class = change(Host::for_changing(class)?).definition();
     Some(program)
 }
 

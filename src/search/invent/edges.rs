@@ -2,6 +2,7 @@
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, Pass};
+use crate::search::host::Host;
 use crate::search::knowledge::Sort;
 use crate::search::program::{self, Program, RECEIVER};
 use crate::search::soundness::{freezing, has_own_receiver};
@@ -21,6 +22,7 @@ impl Inventor<'_> {
         }
         found.extend(self.with_extremes(usual));
         found.extend(self.with_itself(usual));
+        found.extend(self.with_another_of_its_class(usual));
         found.extend(self.frozen(usual));
         found.extend(self.repeated(usual));
         found.extend(self.with_duties(usual, |_| true));
@@ -54,6 +56,16 @@ impl Inventor<'_> {
         program.receiver.as_ref().filter(|it| matches!(it, Expr::Call(_)) && !self.target().on_class)?;
         program.args.first().filter(|arg| arg.pass == Pass::Positional)?;
         Some(program.with_part(0, Expr::name(RECEIVER)))
+    }
+
+    /// A class with no name is made anew wherever it is spelled out, so its second object comes through the first.
+    fn with_another_of_its_class(&self, program: &Program) -> Option<Program> {
+        self.knowledge.names_any(self.method, &["class"]).then_some(())?;
+        let built = program.receiver.as_ref()?.call().filter(|call| call.name == "new")?;
+        built.receiver.as_ref().and_then(Host::of)?;
+        program.args.first().filter(|arg| arg.pass == Pass::Positional)?;
+        let args = built.args.iter().map(|arg| Arg { name: String::new(), ..arg.clone() }).collect();
+        Some(program.with_part(0, Call::new(Some(Expr::name(RECEIVER).send("class", [])), "new", args).into()))
     }
 
     /// The receiver frozen, where the method asks about that.

@@ -78,6 +78,10 @@ impl Inventor<'_> {
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) => {
                 [replaced(program, &a, &b), replaced(program, &b, &a), self.with_class_named(program, &a, &b)].concat()
             }
+            ("[]", Expr::Str(_), Expr::Str(_)) if is_an_entry(program, &a) => {
+                let nested = Expr::Hash(vec![(b.clone(), self.under_key(&self.knowledge.shape(&[]), &b, 1))]);
+                replaced(program, &a, &nested)
+            }
             (_, Expr::Str(text), Expr::Str(part)) => {
                 let spliced = match name {
                     "start_with?" => vec![format!("{part}{text}")],
@@ -259,6 +263,11 @@ impl Inventor<'_> {
         let unknown = unknown.filter_map(|it| Some(program.with_part(position_in(&parts, it)?, Expr::Nil)));
         flags.chain(unknown).take(if self.pool.is_isolating { MAX_FLIPS * 3 } else { MAX_FLIPS }).collect()
     }
+}
+
+/// Whether a hash holds the value. Code that indexes such a one means a hash inside that, and no part of a text.
+fn is_an_entry(program: &Program, value: &Expr) -> bool {
+    program.parts().into_iter().any(|part| matches!(part, Expr::Hash(pairs) if pairs.iter().any(|it| it.1 == *value)))
 }
 
 /// A lexer matches the start of what it has yet to read, and the parser wants the rest as well.

@@ -198,10 +198,7 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_declaration(&mut self, receiver: &Expr) -> Option<Expr> {
         let mut changed = receiver.clone();
         let class = if Host::of(receiver).is_some() { &mut changed } else { class_in(&mut changed)? };
-        let mut host = match &*class {
-            Expr::Const(name) => Host::below(name),
-            defined => Host::of_class(defined)?,
-        };
+        let mut host = Host::for_changing(class)?;
         let macros: Vec<_> = host
             .base
             .as_deref()

@@ -34,9 +34,9 @@ impl Inventor<'_> {
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Case(_))) {
             let (from, Kind::Case(case)) = (&knowledge.index.methods[method], &node.kind) else { continue };
             for (arm, outcome) in case.arms.iter().zip(0..) {
-                let goal = knowledge.goals.find(from.file, Place::case(node), outcome);
                 if let [Node { kind: Kind::Pattern(pattern), .. }] = &arm.tests[..]
-                    && goal.is_some_and(|goal| !self.pool.covered[goal as usize])
+                    && let Some(goal) = knowledge.goals.find(from.file, Place::case(node), outcome)
+                    && !self.pool.covered[goal as usize]
                 {
                     found.extend(self.matching_case(program, case, pattern, from));
                 }

@@ -12,6 +12,7 @@ mod duties;
 mod edges;
 mod effects;
 mod encodings;
+mod entries;
 mod feedback;
 mod fields;
 mod formats;

@@ -4,10 +4,12 @@ use super::Inventor;
 use super::hosts::mixing;
 use super::repairs::roles;
 use super::stand_ins::usual_answer;
-use crate::code::{Expr, is_identifier};
-use crate::ruby::{Call, MethodDef, Node};
+use crate::code::{Arg, Expr, is_constant_path, is_identifier};
+use crate::ruby::{Call, MethodDef, MethodId, Node};
 use crate::search::host::Host;
+use crate::search::prepared::Prepared;
 use crate::search::program::{Program, position_in};
+use itertools::Itertools;
 
 const MOST_PLACES: usize = 2;
 const MOST_LINES: usize = 4;
@@ -63,6 +65,34 @@ impl Inventor<'_> {
         found
     }
 
+    /// The program with an input that has the instance variable which the methods in focus read from outside.
+    pub fn with_variables_set(&mut self, program: &Program) -> Vec<Program> {
+        let is_peek =
+            |call: &Call| matches!(call.name.as_str(), "instance_variable_get" | "instance_variable_defined?");
+        let (mut found, parts) = (Vec::new(), program.parts());
+        let given = program.args.iter().filter_map(|arg| arg.value.text()).rfind(|name| is_identifier(name));
+        let constructor = program.receiver.as_ref().and_then(|it| self.knowledge.construction(it)).map(|(_, id)| id);
+        let methods: Vec<MethodId> = self.focus.iter().copied().chain(constructor).sorted().dedup().collect();
+        let calls = self.knowledge.calls_in(&methods).into_iter().filter(|_| self.knowledge.facts.rails.is_none());
+        for call in calls.filter(|call| is_peek(call)) {
+            let Some((holder, asked)) = call.receiver.as_ref().and_then(Node::variable).zip(call.args.first()) else {
+                continue;
+            };
+            let Some(name) = asked.text().map(|name| name.trim_start_matches('@')).or(given) else { continue };
+            let inputs = roles(program);
+            let input = inputs.iter().find(|(role, _)| role.ends_with(holder.trim_start_matches(['@', '_'])));
+            let Some(at) = input.filter(|it| Prepared::of(it.1).is_none()).and_then(|it| position_in(&parts, it.1))
+            else {
+                continue;
+            };
+            let value = self.named_value(name, &self.knowledge.answer(None, &call.name), 1);
+            let writer = crate::code::Call::new(None, &format!("{name}="), vec![Arg::positional(value)]);
+            let object = Host::default().with_writer(name).definition().send("new", []);
+            found.push(program.with_part(at, Prepared { object, calls: vec![writer] }.expr("holder")));
+        }
+        found
+    }
+
     /// The places of the inputs that go by the name, or else of those that are classes, each with a host to start from.
     fn hosts_for(&self, program: &Program, name: &str, is_object: bool) -> Vec<(usize, Host)> {
         let (parts, mut inputs) = (program.parts(), roles(program));
@@ -99,9 +129,7 @@ impl Inventor<'_> {
 
     /// Where the code has compared the name of an input's class with that of another.
     pub(super) fn with_class_named(&mut self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
-        let is_path = |text: &&str| {
-            text.split("::").all(|it| it.starts_with(char::is_uppercase) && is_identifier(&it.to_lowercase()))
-        };
+        let is_path = |text: &&str| is_constant_path(text);
         let Some((seen, wanted)) = seen.text().filter(is_path).zip(wanted.text().filter(is_path)) else {
             return Vec::new();
         };

@@ -20,7 +20,8 @@ impl Inventor<'_> {
 
     /// The same with something that has each method of a list in the code, which names this one among others.
     pub(super) fn responding_to_all(&mut self, program: &Program, value: &Expr, name: &str) -> Vec<Program> {
-        let (index, lists) = (self.knowledge.index, self.nodes_in_focus(|_| true));
+        let is_list = |node: &Node| node.constant().is_some() || matches!(node.kind, Kind::Array(_));
+        let (index, lists) = (self.knowledge.index, self.nodes_in_focus(is_list));
         let names = |(method, node): (MethodId, &Node)| {
             let named = node.constant().and_then(|path| index.constant_value(path, &index.methods[method].nesting));
             let Kind::Array(items) = &named.map_or(node, |(value, _)| value).kind else { return None };

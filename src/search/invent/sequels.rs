@@ -32,6 +32,10 @@ impl Inventor<'_> {
             let base = if reader.is_some() { Some(program.clone()) } else { with_attribute(program, attribute) };
             found.extend(base.map(|base| Program { sequel, ..base }));
         }
+        if reply.class.as_deref() == Some("OptionParser") {
+            let sequel = Some(Expr::name(RESULT).send("parse", [Expr::Array(Vec::new())]));
+            found.extend(self.with_switches(&Program { sequel, ..program.clone() }));
+        }
         let is_lazy = |method: &MethodId| {
             let is_generator =
                 |it: &&crate::ruby::Call| it.receiver.as_ref().and_then(Node::constant) == Some("Enumerator");

@@ -214,8 +214,7 @@ impl Inventor<'_> {
                 }
             }
             _ if self.heat > 0
-                && class.starts_with(char::is_uppercase)
-                && class.split("::").all(|part| crate::code::is_identifier(&part.to_lowercase()))
+                && crate::code::is_constant_path(class)
                 && !self.knowledge.classes.contains_key(class) =>
             {
                 make("new", Vec::new())

@@ -288,10 +288,13 @@ impl<'a> Knowledge<'a> {
         decides && self.bodies(method).any(|body| body == at)
     }
 
-    /// The last method that starts at or before a line of a file.
+    /// The last method that starts at or before a line of a file. One that a hook defines ends before the hook does.
     pub fn method_at(&self, place: Option<(crate::ruby::FileId, u32)>) -> Option<MethodId> {
         let (file, line) = place?;
-        self.index.methods_in(file).iter().copied().rfind(|id| self.index.methods[*id].line <= line)
+        self.index.methods_in(file).iter().copied().rfind(|id| {
+            let method = &self.index.methods[*id];
+            method.line <= line && (!method.is_for_hosts || self.index.files[file].line_at(method.end) >= line)
+        })
     }
 
     /// Whether a class answers a message by sending the same one to another object, and so is hardly that object.

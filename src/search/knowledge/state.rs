@@ -26,6 +26,7 @@ pub struct ClassCommand<'a> {
 
 /// The weight of a change that the readers would notice.
 pub const NOTICED: f32 = 4.0;
+const FILLERS: [(&str, &str); 4] = [("Hash", "[]="), ("Array", "<<"), ("Set", "<<"), ("String", "<<")];
 const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
 const BYTE_READERS: [&str; 6] = ["getbyte", "readbyte", "bytes", "each_byte", "unpack", "unpack1"];
 
@@ -156,6 +157,8 @@ impl<'a> Knowledge<'a> {
             let is_noticed = match defined {
                 Some(method) if readers.first() == Some(&method) => return Some((name.as_str(), 2.0)),
                 Some(method) if !self.touches[method].writes.is_empty() => self.prepares(method, readers),
+                None if self.filler(class) == Some(name.as_str()) => true,
+                None if name == "default_proc=" => return None,
                 None if is_setter && self.facts.scratch.iter().all(|it| it.model(class).is_none()) => {
                     self.is_read(name.trim_end_matches('='), readers)
                 }
@@ -168,6 +171,12 @@ impl<'a> Knowledge<'a> {
             Some((name.as_str(), if is_noticed { NOTICED } else { 0.4 }))
         };
         facts.methods.iter().filter_map(weigh).collect()
+    }
+
+    /// The message that puts something into an instance of a class which inherits from one of Ruby's collections.
+    pub fn filler(&self, class: &str) -> Option<&'static str> {
+        let ancestors = &self.classes.get(class).filter(|it| it.own)?.ancestors;
+        FILLERS.into_iter().find(|(base, _)| ancestors.iter().any(|it| it == base)).map(|(_, message)| message)
     }
 
     /// The public methods of a class that change what has this name.

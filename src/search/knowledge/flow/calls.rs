@@ -244,6 +244,7 @@ impl Reader<'_> {
             }
             (_, Some(Expr::Hash(pairs))) => slot.compared.extend(pairs.into_iter().map(|(key, _)| key).take(12)),
             (_, Some(Expr::Array(items))) => slot.compared.extend(items.into_iter().take(12)),
+            ("+" | "-" | "*" | "/", None) => slot.methods.push(name.to_owned()),
             ("===", Some(Expr::Const(class))) => slot.tested.push(class),
             ("===", None) => slot.tested.extend(call.receiver.as_ref().and_then(Node::constant).map(str::to_owned)),
             (_, Some(value)) if !matches!(value, Expr::Const(_) | Expr::Call(_)) => slot.compared.push(value),
