@@ -7,6 +7,7 @@ use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
 use crate::search::{Obstacle, Progress};
 use crate::settle::Origin;
 use crate::spec::print;
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 const ATTEMPTS: usize = 7;
@@ -116,6 +117,17 @@ fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
         let runs =
             pool.each(orders.iter().copied(), |order, session| Some((order, session.suite(&together(&specs, order))?)));
         let runs: Vec<(&str, SuiteReport)> = runs.into_iter().flatten().collect();
+        // One that does not load would keep all the others from running.
+        let broken = runs.iter().flat_map(|(_, report)| &report.broken).unique_by(|(path, ..)| path);
+        let broken =
+            broken.filter_map(|(path, _, error)| Some((specs.iter().find(|it| it.path == *path)?.draft, error)));
+        let broken: Vec<_> = broken.filter(|(_, error)| !error.starts_with("RSpec itself")).collect();
+        for (at, error) in &broken {
+            give_up(&mut drafts[*at], &format!("it does not load after the other specs: {error}"));
+        }
+        if !broken.is_empty() {
+            continue;
+        }
         let suspect =
             runs.iter().filter(|(_, report)| attempt * 2 <= ATTEMPTS && report.examples.iter().any(is_faulty));
         let guilty = pool.each(suspect.take(2), |(order, report), session| upsetting(&specs, order, report, session));
@@ -199,8 +211,9 @@ pub(super) fn alone<'a>(path: &'a str, text: &'a str) -> SuiteRun<'a> {
     SuiteRun { is_draft: true, ..SuiteRun::of(path, text) }
 }
 
+/// They load by their paths, as RSpec would have it.
 fn together<'a>(specs: &'a [Printed], order: &str) -> SuiteRun<'a> {
-    let specs = specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).collect();
+    let specs = specs.iter().map(|spec| (spec.path.as_str(), spec.text.as_str())).sorted().collect();
     SuiteRun { specs, order: order.into(), mutant: None, only: Vec::new(), is_draft: true }
 }
 

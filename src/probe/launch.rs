@@ -21,7 +21,7 @@ macro_rules! agent {
 const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
-    "generated"
+    "generated" "support"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
     "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
@@ -194,6 +194,7 @@ impl<'a> Launcher<'a> {
             ("state", only_search(&|| variables::state(self.index))),
             ("tuned", only_search(&|| environment::constants(self.index))),
             ("presets", only_search(&|| environment::presets(self.index))),
+            ("tested", only_search(&|| settings::tested_classes(self.index))),
             ("flags", only_search(&|| environment::flags(self.index))),
             ("warm_up", only_search(&|| variables::warm_up(self.index))),
             ("constructors", only_search(&|| settings::constructors(self.index))),

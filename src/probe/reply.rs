@@ -37,6 +37,8 @@ pub struct Facts {
     pub gems: std::collections::BTreeSet<String>,
     /// What every `Struct` answers. A member with such a name would hide that method.
     pub struct_methods: std::collections::BTreeSet<String>,
+    /// For each class of another library that the code tests for, the kind and the name of what its `new` requires.
+    pub signatures: std::collections::BTreeMap<String, Vec<(String, String)>>,
     pub places: Vec<Place>,
     /// Those of the environment that a module's memo is filled from.
     pub kept_variables: Vec<String>,

@@ -4,7 +4,7 @@ use crate::code::Expr;
 use crate::discover::Assumed;
 use crate::english::is_among;
 use crate::ruby::{Index, Kind, MethodDef, Node, ParamKind, Write};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The one thing that a service or a job is for, which no one calls to have a look at it.
@@ -59,6 +59,26 @@ pub fn constructors(index: &Index) -> Expr {
             .map(|id| Expr::Int(id as i64))
             .collect(),
     )
+}
+
+/// The classes that the code tests a value for, and that it does not define.
+pub fn tested_classes(index: &Index) -> Expr {
+    let mut paths = BTreeSet::new();
+    for method in &index.methods {
+        let mut tests: Vec<&Node> = Vec::new();
+        method.body().into_iter().for_each(|body| {
+            body.walk(&mut |node| match &node.kind {
+                Kind::Case(case) => tests.extend(case.arms.iter().flat_map(|arm| &arm.tests)),
+                Kind::Call(call) if call.name == "===" => tests.extend(&call.receiver),
+                Kind::Call(call) if is_among("is_a? kind_of? instance_of?", &call.name) => tests.extend(&call.args),
+                _ => {}
+            })
+        });
+        let foreign =
+            tests.into_iter().filter_map(Node::constant).filter(|it| index.resolve(it, &method.nesting).is_none());
+        paths.extend(foreign.map(|path| path.trim_start_matches("::")));
+    }
+    strings(paths)
 }
 
 pub fn takes_nothing(method: &MethodDef) -> bool {

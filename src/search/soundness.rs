@@ -1,8 +1,8 @@
 //! Whether a program could stand in a spec, and how well as its first example.
 
 use super::invent::{
-    answers_of, data_of, is_stand_in, is_tunable, is_verified, lacks_status, looks_at_fixed_path, looks_outside,
-    markup, swallows_a_block,
+    answers_of, data_of, is_odd_response, is_stand_in, is_tunable, is_verified, lacks_status, looks_at_fixed_path,
+    looks_outside, markup, swallows_a_block,
 };
 use super::knowledge::{Knowledge, Specimen, parameter_name};
 use super::lapse::Lapse;
@@ -29,6 +29,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !prepares_original
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
+        && !stubs_what_is_described(knowledge, method, program)
         && program.stubs.iter().filter(|stub| stub.is_tuning()).all(|stub| is_tunable(knowledge, stub, reply))
         && !lacks_status(knowledge, program, reply)
         && !looks_outside(knowledge, program, reply)
@@ -36,9 +37,11 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !awaits_the_real_clock(program, reply)
         && !reads_own_clock(&knowledge.index.methods[method].owner, program, reply)
         && !(reply.noted("now") && program.parts().into_iter().filter_map(Expr::number).any(is_about_now))
-        && !program
-            .roots()
-            .any(|root| root.any(&|part| is_far_off(part) || has_mangled_role(part) || fakes_reflection(part)))
+        && !program.roots().any(|root| {
+            root.any(&|part| {
+                is_far_off(part) || has_mangled_role(part) || fakes_reflection(part) || is_odd_response(part)
+            })
+        })
         && program.steps.iter().filter_map(Lapse::of).all(|lapse| reply.noted(lapse.clock))
         && program.steps.iter().all(|step| repetition(step).1 > 0)
         && program.parts().into_iter().filter_map(Specimen::markup_in).all(markup::is_whole)
@@ -120,6 +123,16 @@ fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, 
         && program.object_named(&stub.target).is_none_or(|it| it.call().is_some() && !is_stand_in(it))
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
+}
+
+/// A copy of a module or a subclass takes such a stub in its place.
+fn stubs_what_is_described(knowledge: &Knowledge, method: MethodId, program: &Program) -> bool {
+    let is_called =
+        matches!(&program.receiver, Some(Expr::Const(name)) if *name == knowledge.index.methods[method].owner);
+    let is_on_it = |stub: &Stub| stub.target == Expr::name(RECEIVER) || Some(&stub.target) == program.receiver.as_ref();
+    is_called
+        && knowledge.facts.rails.is_none()
+        && program.stubs.iter().any(|it| it.constant().is_none() && is_on_it(it))
 }
 
 /// A new file has the real time, which will one day pass a moment that the search has chosen.

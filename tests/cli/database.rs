@@ -153,3 +153,19 @@ end
     project.covered();
     assert_holds(&project.read("spec/nesting_spec.rb"), &["Article.nested", "parent_id: article.id"]);
 }
+
+#[test]
+fn a_spec_that_needs_no_database_is_checked_without_what_that_loads() {
+    let labels = "module Labels
+  def self.of(count) = count > 1 ? :several : :single
+end
+
+ActiveModel::Name.include(Labels)
+";
+    let project = Scratch::with(&[("lib/library.rb", LIBRARY), ("lib/tools/labels.rb", labels)]);
+    project.run("generate");
+    assert!(project.green() > 0);
+    for path in project.files("spec").into_keys().filter(|path| path.ends_with("_spec.rb")) {
+        assert!(project.command("rspec", &format!("spec/{path}")).output().unwrap().status.success(), "{path}");
+    }
+}

@@ -87,3 +87,12 @@ end
 "#;
     assert_holds(&specified("stash", source).1, &["start_with('Saved under ')"]);
 }
+
+#[test]
+fn a_subclass_of_file_is_opened_on_one_in_a_folder() {
+    let source = "class Journal < File
+  def state = read.empty? ? :blank : :written
+end
+";
+    assert_holds(&specified("journal", source).1, &["described_class.new(", "eq(:blank)", "eq(:written)"]);
+}

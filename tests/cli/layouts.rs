@@ -372,3 +372,21 @@ fn a_file_that_another_copy_keeps_from_loading_names_that_copy() {
     ]);
     assert_holds(&project.run("generate").stderr, &["another copy of it is loaded, from", "vendor/net6/header.rb, so"]);
 }
+
+#[test]
+fn a_spec_that_would_not_load_after_another_is_left_out() {
+    let first = "class Gauge
+  def level(bars) = bars > 2 ? :high : :low
+end
+";
+    let second = "raise 'Gauge was loaded first' if defined?(Gauge)
+
+class Dial
+  def turn(steps) = steps > 2 ? :far : :near
+end
+";
+    let project = Scratch::with(&[("lib/cab/front/gauge.rb", first), ("lib/radio/dial.rb", second)]);
+    let outcome = project.run("generate");
+    assert!(outcome.stderr.contains("does not load after the other specs"), "{outcome:?}");
+    assert!(project.green() > 0);
+}

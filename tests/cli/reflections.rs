@@ -70,3 +70,38 @@ end
 ";
     assert_holds(&specified("stage", source).1, &["class_double('Deploy', stage:", "eq('local')"]);
 }
+
+#[test]
+fn a_class_that_is_looked_up_in_a_list_or_a_table_is_one_that_is_there() {
+    let source = "require 'net/http'
+
+class Call
+  VERBS = [Net::HTTP::Get, Net::HTTP::Post].freeze
+  TAGS = { Range => 'span', Regexp => 'pattern' }.freeze
+
+  def initialize(verb) = @verb = verb
+  def check = VERBS.include?(@verb) ? :known : :unknown
+  def self.tag(value) = TAGS.key?(value.class) ? TAGS[value.class] : 'other'
+end
+";
+    assert_holds(&specified("call", source).1, &["eq(:known)", "let(:verb) { Net::HTTP::"]);
+}
+
+#[test]
+fn an_object_of_another_library_is_built_with_what_its_constructor_requires() {
+    let source = "require 'net/http'
+
+class Reader
+  def self.state(response)
+    case response
+    when Net::HTTPRedirection then :moved
+    when Net::HTTPUnauthorized then :refused
+    end
+  end
+
+  def self.kind(thing) = thing.is_a?(Net::HTTP::Post) ? thing.path : :other
+end
+";
+    let parts = ["Net::HTTPFound.new('1.1', '302', 'Found')", "eq(:refused)", "Net::HTTP::Post.new("];
+    assert_holds(&specified("reader", source).1, &parts);
+}

@@ -85,7 +85,7 @@ module WhenwithAgent
       warm_up
       @runner = Runner.new(@project, @settings)
       places = @runner.places unless @settings[:rails]
-      Facts.new(@project).to_h.merge(places: places, **from_environment, **scratch)
+      Facts.new(@project, @settings[:tested]).to_h.merge(places: places, **from_environment, **scratch)
     end
 
     def from_environment

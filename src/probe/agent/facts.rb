@@ -7,8 +7,10 @@ module WhenwithAgent
     # Described where they are loaded. A value is one of these only if it is sent what no standard class answers.
     FURTHER = %w[URI::HTTPS Pathname File MatchData RuntimeError StringScanner Set Date].freeze
 
-    def initialize(project)
+    # `tested` names the classes of other libraries that the code tests values for.
+    def initialize(project, tested = [])
       @project = project
+      @tested = tested
       @generated = Generated.new(project) unless IN_RAILS
     end
 
@@ -17,7 +19,7 @@ module WhenwithAgent
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
         logger: defined?(::Logger) && true, constants: Object.constants, gems: gems,
-        struct_methods: Struct.instance_methods }
+        struct_methods: Struct.instance_methods, signatures: signatures }
     end
 
     def describe(mod)
@@ -42,6 +44,16 @@ module WhenwithAgent
       (Object.constants - %i[RSpec Gem Bundler]).select do |name|
         path = Object.const_source_location(name)&.first
         String === path && path.end_with?('.rb') && !path.start_with?(*rubys) && !@project.own?(path)
+      end
+    end
+
+    # What each cannot be built without. Ruby does not know the names where C defines it.
+    def signatures
+      @tested.each_with_object({}) do |path, found|
+        next if IN_RAILS || !(Class === (klass = Reflect.loaded(path)))
+
+        required = Reflect.of_module(klass, :instance_method, :initialize).parameters
+        found[path] = required.select { |kind, name| name && %i[req keyreq].include?(kind) }
       end
     end
 

@@ -119,7 +119,7 @@ module WhenwithAgent
         RailsDatabase.require_transactions
         # Code may ask for the level, so specs are checked with the project's own.
         ::Rails.logger.level = :fatal if is_search
-        Suite.load_support(@settings[:support])
+        Support.load_all(@settings[:support])
         load_ahead(is_search)
         RailsDatabase.disconnect
       end

@@ -20,16 +20,6 @@ module WhenwithAgent
       RubyVM::InstructionSequence.compile(text, path, path).eval
     end
 
-    # A later `require` of one of these finds it loaded.
-    def self.load_support(files)
-      files.each do |path, text|
-        next if $LOADED_FEATURES.include?(File.expand_path(path))
-
-        $LOADED_FEATURES << path.delete_prefix('spec/')
-        evaluate(text, File.expand_path(path))
-      end
-    end
-
     # Each spec is a path and its text, which need not be on disk yet. So is each support file.
     def initialize(specs, options)
       @specs = specs
@@ -39,7 +29,7 @@ module WhenwithAgent
     end
 
     def call
-      Suite.load_support(@support)
+      Support.offer(@support)
       broken = @specs.filter_map { |path, text| load_spec(path, text) }
       narrow unless @only.empty?
       $__m = @mutant

@@ -18,7 +18,11 @@ module WhenwithAgent
       return new(8).describe(unread(value)) unless members
 
       members = members.each_slice((members.size / MAX_ITEMS) + 1).map(&:first) if members.size > MAX_ITEMS
-      [Hash === value ? 'keys' : 'array', members.map { |member| scalar?(member) ? new(1).describe(member) : UNKNOWN }]
+      [Hash === value ? 'keys' : 'array', members.map { |member| atom?(member) ? new(1).describe(member) : UNKNOWN }]
+    end
+
+    def self.atom?(value)
+      scalar?(value) || !IN_RAILS && Module === value
     end
 
     # Of a large table, keys that lead to the same value teach no more than one of them.

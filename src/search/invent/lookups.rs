@@ -5,7 +5,7 @@ use super::{Inventor, fields, values};
 use crate::code::{Call, Expr};
 use crate::probe::{Operands, Value};
 use crate::search::history::MAX_STEPS;
-use crate::search::knowledge::Knowledge;
+use crate::search::knowledge::{Knowledge, Sort};
 use crate::search::program::Program;
 
 pub(super) const MAX_MEMBERS: usize = 30;
@@ -19,6 +19,9 @@ impl Inventor<'_> {
         is_hash: bool,
         key: &Expr,
     ) -> Vec<Program> {
+        if let Expr::Const(class) = key {
+            return self.with_listed_classes(program, &members, class);
+        }
         if !key.is_scalar()
             || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
         {
@@ -66,6 +69,24 @@ impl Inventor<'_> {
                 .take(if is_missing { MAX_MEMBERS } else { 6 })
                 .flat_map(|member| replaced(program, key, member).into_iter().take(1)),
         );
+        found
+    }
+
+    /// Where it has looked a class up: each that is there in place of that, or an object of each in place of one.
+    fn with_listed_classes(&mut self, program: &Program, members: &[Expr], seen: &str) -> Vec<Program> {
+        let places = self.arguments_where(program, |sort| *sort == Sort::named(seen));
+        let given = program.args.iter().position(|arg| arg.value == Expr::constant(seen));
+        let mut found = Vec::new();
+        for member in members.iter().filter(|it| **it != Expr::constant(seen)).take(MAX_MEMBERS / 2) {
+            let Expr::Const(class) = member else { continue };
+            if let Some(at) = given {
+                let mut changed = program.clone();
+                changed.args[at].value = member.clone();
+                found.push(changed);
+            } else if let Some((at, role)) = places.first() {
+                found.extend(self.real(class, &self.knowledge.named(role)).map(|it| program.with_part(*at, it)));
+            }
+        }
         found
     }
 }

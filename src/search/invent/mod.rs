@@ -52,8 +52,8 @@ mod wear;
 pub use collaborators::{for_one_turn, running_dry, swallows_a_block};
 pub use documents::data_of;
 pub use effects::{
-    file_state, is_on_socket, is_tunable, lacks_status, looks_at_fixed_path, looks_outside, platform_of, version_of,
-    with_effects_contained,
+    file_state, is_odd_response, is_on_socket, is_tunable, lacks_status, looks_at_fixed_path, looks_outside,
+    platform_of, version_of, with_effects_contained,
 };
 pub use encodings::decoded;
 pub use hosts::class_in;
@@ -297,6 +297,9 @@ impl<'a> Inventor<'a> {
                     Arg { pass: if by_keyword { Pass::Keyword } else { Pass::Positional }, name: name.into(), value }
                 };
                 members.into_iter().map(member).collect()
+            }
+            (None, _) if facts.ancestors.iter().any(|name| name == "File") => {
+                self.standard("File", &self.knowledge.shape(&[]), depth)?.call()?.args.clone()
             }
             (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };

@@ -1,7 +1,7 @@
 //! A value to suit a shape.
 
 use super::Inventor;
-use crate::code::{Arg, Block, Call, Expr, Regex};
+use crate::code::{Arg, Block, Call, Expr, Pass, Regex};
 use crate::search::knowledge::{Shape, Sort, Specimen, plausible};
 use crate::search::model::{BASE, RELATION};
 use crate::search::program::{self, FOLDER};
@@ -217,10 +217,21 @@ impl Inventor<'_> {
                 && crate::code::is_constant_path(class)
                 && !self.knowledge.classes.contains_key(class) =>
             {
-                make("new", Vec::new())
+                self.foreign(class, depth)
             }
             _ => return None,
         })
+    }
+
+    /// An object of another library's class, from what the names of its constructor's parameters suggest.
+    fn foreign(&mut self, class: &str, depth: usize) -> Expr {
+        let required = self.knowledge.facts.signatures.get(class).filter(|_| depth < MAX_DEPTH).into_iter().flatten();
+        let argument = |(kind, name): &(String, String)| {
+            let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);
+            Arg { pass: if kind == "keyreq" { Pass::Keyword } else { Pass::Positional }, ..Arg::keyword(name, value) }
+        };
+        let made = || Call::new(Some(Expr::constant(class)), "new", required.map(argument).collect()).into();
+        super::effects::response_named(class).unwrap_or_else(made)
     }
 
     /// An object that passes a test for the class, which a `StringIO` or a double would not.

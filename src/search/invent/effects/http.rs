@@ -49,6 +49,25 @@ const STATUSES: [Status; 26] = [
     (504, "GatewayTimeout", "Gateway Timeout"),
 ];
 
+/// The classes that stand for many, each with the code of its most usual member.
+const FAMILIES: [(&str, i64); 5] =
+    [("Response", 200), ("Success", 200), ("Redirection", REDIRECTION), ("ClientError", 404), ("ServerError", 500)];
+
+/// A response that is of this class of `Net::HTTP`'s.
+pub fn response_named(class: &str) -> Option<Expr> {
+    let name = class.strip_prefix("Net::HTTP")?;
+    let usual = FAMILIES.into_iter().find(|(family, _)| *family == name).map(|(_, code)| code);
+    let mut statuses = [(200, "OK", "OK")].into_iter().chain(FAILURES).chain(STATUSES);
+    let (code, class, reason) = statuses.find(|(code, own, _)| *own == name || Some(*code) == usual)?;
+    Some(Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", &code.to_string(), reason].map(Expr::str)))
+}
+
+/// Whether it builds one whose version, code or reason does not go with its class.
+pub fn is_odd_response(value: &Expr) -> bool {
+    let made = value.call().filter(|call| call.name == "new").and_then(|call| call.receiver.as_ref());
+    matches!(made, Some(Expr::Const(class)) if response_named(class).is_some_and(|usual| usual != *value))
+}
+
 impl Callers<'_> {
     /// Whether it is some library that speaks to `Net::HTTP`, and so reads the response in ways that do not show.
     fn is_through_library(&self) -> bool {

@@ -23,6 +23,7 @@ mod versions;
 pub use clients::is_on_socket;
 pub use file_states::file_state;
 pub use fixed_paths::looks_at_fixed_path;
+pub use http::{is_odd_response, response_named};
 pub use places::looks_outside;
 pub use platforms::platform_of;
 pub use statuses::lacks_status;
