@@ -60,11 +60,11 @@ pub fn about_what_was_stored(knowledge: &Knowledge, pool: &Pool, method: MethodI
         given.name == asked.name
             || pool.class_of(&given.value).is_some_and(|it| Some(it) == pool.class_of(&asked.value))
     };
-    let is_read = |history: &&History| {
+    let stores = |history: &&History| {
         let last = history.last_call().and_then(|call| knowledge.lookup(&class, false, &call.name));
-        last.is_some_and(|last| last != method && knowledge.prepares(last, &[method]))
+        last.is_some_and(|it| it != method && knowledge.prepares(it, &[method]) && !knowledge.only_assigns(it))
     };
-    let shortest = histories.iter().filter(is_read).sorted_by_key(|it| it.steps.len());
+    let shortest = histories.iter().filter(stores).sorted_by_key(|it| it.steps.len());
     let each = shortest.unique_by(|it| it.last_call().map(|call| call.name.clone()));
     each.flat_map(|it| it.about_the_same(base, is_like).into_iter().chain(it.handed_back(base))).collect()
 }

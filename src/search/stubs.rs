@@ -277,6 +277,8 @@ impl Stub {
 
 /// The object, with one of its methods stubbed. `name` is what the block calls it.
 pub fn stubbed(object: Expr, name: &str, method: &str, answer: Expr) -> Expr {
+    // It would hide RSpec's own, and read as a stub of what is described.
+    let name = if name == "subject" && !answer.mentions(name) { "collaborator" } else { name };
     let body = vec![Stub::new(Expr::name(name), method, answer).statement()];
     object.send("tap", []).with_block(Block { params: vec![name.to_owned()], body })
 }

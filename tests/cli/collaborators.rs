@@ -429,3 +429,19 @@ end
 ";
     assert_holds(&specified("presenter", source).1, &["discount: nil"]);
 }
+
+#[test]
+fn a_collaborator_that_is_called_subject_is_not_stubbed_by_that_name() {
+    let source = "class Probe
+  def verdict(subject)
+    subject.audit!
+    :clean
+  rescue IOError
+    :unreadable
+  end
+end
+";
+    let (_, spec) = specified("probe", source);
+    assert_holds(&spec, &["and_raise(IOError"]);
+    assert!(!spec.contains("allow(subject)"), "{spec}");
+}

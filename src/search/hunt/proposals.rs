@@ -47,9 +47,6 @@ impl Hunt {
         }
         if open[method] > 0 {
             known.extend(self.on_verdicts(knowledge, pool).into_iter().filter(is_new).take(budget / 4));
-            let stored = base.iter().flat_map(|base| lending::about_what_was_stored(knowledge, pool, method, base));
-            let is_due = knowledge.facts.rails.is_none() && self.barren > PATIENCE;
-            known.extend(stored.filter(|_| is_due).filter(is_new).take(budget / 8));
         }
         if knowledge.facts.rails.is_none() && knowledge.goals.entered(self.goals()).any(|method| open[method] > 0) {
             let refused = self.entries.iter().filter(|entry| entry.is_sound && entry.raised);
@@ -70,6 +67,11 @@ impl Hunt {
         }
         for others in lending::with_other_objects(pool, &knowledge.index.methods[method].owner, bases) {
             known.extend(others.into_iter().filter(is_new).take(budget / 5));
+        }
+        // These share nothing with other searches, so the plainer ways go first.
+        if open[method] > 0 && self.barren > PATIENCE && knowledge.facts.rails.is_none() {
+            let stored = base.iter().flat_map(|base| lending::about_what_was_stored(knowledge, pool, method, base));
+            known.extend(stored.filter(is_new).take(budget / 8));
         }
         known.extend(self.on_other_subclasses(knowledge, pool, open).into_iter().take(budget / 2));
         known.splice(..0, self.on_footings(knowledge, pool));
