@@ -104,7 +104,10 @@ fn each_alone(specs: &[Printed], pool: &mut Pool, plain: &mut Option<Plain>) -> 
 
 fn is_upset(report: &Option<SuiteReport>) -> bool {
     report.as_ref().is_some_and(|report| {
-        let failed = report.examples.iter().filter(|example| is_faulty(example)).count();
+        // A missing constant calls for a `require`, in either checker.
+        let lacks_file =
+            |example: &&ExampleReport| example.fault.iter().any(|it| it.contains("uninitialized constant"));
+        let failed = report.examples.iter().filter(|example| is_faulty(example) && !lacks_file(example)).count();
         !report.broken.is_empty() || failed >= LEAST_UPSET && failed * 2 > report.examples.len()
     })
 }

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 const HELPER: &str = "spec/spec_helper.rb";
 /// What a spec must require before it names each of these.
-const STANDARD: [(&str, &str); 20] = [
+const STANDARD: [(&str, &str); 21] = [
     ("StringIO", "stringio"),
     ("Set", "set"),
     ("BigDecimal", "bigdecimal"),
@@ -28,6 +28,7 @@ const STANDARD: [(&str, &str); 20] = [
     ("Net::HTTPResponse", "net/http"),
     ("Net::HTTP", "net/http"),
     ("Etc", "etc"),
+    ("Open3", "open3"),
     ("Addrinfo", "socket"),
     ("Socket", "socket"),
     ("SocketError", "socket"),

@@ -96,3 +96,14 @@ end
 ";
     assert_holds(&specified("journal", source).1, &["described_class.new(", "eq(:blank)", "eq(:written)"]);
 }
+
+#[test]
+fn nothing_is_pinned_that_depends_on_the_letters_of_the_temporary_folder() {
+    let source = "class Finder
+  def matching(dir) = Dir.children(dir).size + File.basename(dir).count('q')
+  def label(count) = count > 1 ? :many : :one
+end
+";
+    let (_, spec) = specified("finder", source);
+    assert!(!spec.contains("expect(matching).to eq("), "{spec}");
+}

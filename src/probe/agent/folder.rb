@@ -38,6 +38,9 @@ module WhenwithAgent
       end
     end
 
+    # A name from `Dir.mktmpdir` may hold any of these.
+    LETTERS = [*'a'..'z', *'0'..'9'].join.freeze
+
     attr_reader :path
 
     # What a scan shows is never pinned. A mutant gets the path that the code itself had, so that the two compare.
@@ -62,10 +65,11 @@ module WhenwithAgent
     end
 
     # To make and remove one takes longer than most programs, so a spare one is emptied and given the name.
-    # The worlds differ in the length of its name and in its depth, so that nothing which follows from those is pinned.
+    # The worlds differ in the length of its name, its letters and its depth, so that nothing which follows from those
+    # is pinned.
     def initialize(name)
       home = World.second? ? "#{Guards::Scratch::FOLDER}/deeper" : Guards::Scratch::FOLDER
-      @path = (Guards.unarmed { borrow(home, World.second? ? "#{'d' * 12}#{name}" : name) } if name) || fresh
+      @path = (Guards.unarmed { borrow(home, World.second? ? "#{LETTERS}#{name}" : name) } if name) || fresh
     end
 
     def give_back
