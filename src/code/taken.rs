@@ -9,7 +9,8 @@ const TAKEN: &str = "subject example examples pending skip expect allow double s
     raise fail loop lambda proc binding caller throw catch require load sleep system exit abort rand srand warn puts print p format \
     alias and begin break case def do else elsif end ensure false for if in module next nil not or redo rescue retry return self \
     super true undef unless until when while yield to_ary to_str to_a to_hash to_proc method_missing block item original tmpdir eval \
-    allocate create build get post put patch head it";
+    allocate create build get post put patch head it raise_error throw_symbol instance_double class_double stub_const \
+    hide_const no_args any_args yield_with_args yield_with_no_args yield_successive_args travel_to";
 
 pub fn is_free(name: &str) -> bool {
     is_identifier(name)

@@ -120,3 +120,16 @@ end
 ";
     assert_holds(&specified("export", source).1, &["eq(:table)", "eq(:other)"]);
 }
+
+#[test]
+fn no_let_hides_a_matcher_that_its_example_needs() {
+    let source = "class Lookup
+  def find(key, raise_error:)
+    raise KeyError, 'no such key' if raise_error
+
+    key
+  end
+end
+";
+    assert_holds(&specified("lookup", source).1, &["let(:given_raise_error)", "raise_error(KeyError, 'no such key')"]);
+}
