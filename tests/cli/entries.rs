@@ -43,3 +43,38 @@ end
     assert_holds(&spec, &["Class.new { attr_writer :assigns }.new", "eq('untitled')"]);
     assert!(!spec.contains("instance_variable_get"), "{spec}");
 }
+
+#[test]
+fn so_do_the_keywords_that_a_method_collects() {
+    let source = "class Bill
+  def state(**parts)
+    parts[:base] * parts[:count] + parts[:levy] - parts[:credit] + parts[:tip] > 500 ? :review : :pass
+  end
+end
+";
+    assert_holds(&specified("bill", source).1, &["eq(:review)", "eq(:pass)"]);
+}
+
+#[test]
+fn what_is_indexed_by_a_word_is_a_table_with_that_key() {
+    let source = "class Catalog
+  def initialize(products) = @products = products
+
+  def band(order)
+    product = @products[order[:sku]] or return :unknown
+    product[:cents] > 1000 ? :dear : :cheap
+  end
+end
+";
+    assert_holds(&specified("catalog", source).1, &["eq(:dear)", "eq(:cheap)", "eq(:unknown)"]);
+}
+
+#[test]
+fn a_line_has_the_field_that_is_asked_for_and_a_row_each_item_that_a_block_takes() {
+    let source = "class Sheet
+  def state(line) = line.split('|')[5] == 'void' ? :void : :live
+  def legs(stops) = stops.map { |name, miles, notes| notes[:skip] || miles > 60 ? nil : name }
+end
+";
+    assert_holds(&specified("sheet", source).1, &["|void'", "eq(:void)", "skip:"]);
+}

@@ -54,16 +54,20 @@ impl Hunt {
         }
     }
 
-    /// Data with more entries may fail on the same line, and its operands then show what it still lacks.
+    /// Data with more entries may end on the same line, and its operands then show what it still lacks.
     pub(super) fn fill_in(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
-        if reply.error.is_none() || self.fillings >= MOST_FILLINGS {
+        let is_open = || knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
+        if self.fillings >= MOST_FILLINGS || knowledge.facts.rails.is_some() || reply.error.is_none() && !is_open() {
             return;
         }
         let focus = knowledge.goals.entered(reply.hits.goals()).collect();
-        if let Some(fuller) = self.inventor(knowledge, pool, 0, focus).with_entries(program, reply) {
-            self.fillings += 1;
-            self.curious.insert(fingerprint(&fuller));
-            self.pending.push_front(fuller);
+        let mut inventor = self.inventor(knowledge, pool, 0, focus);
+        let mut fuller = inventor.with_index_met(program, &reply.operands);
+        fuller.extend(inventor.with_entries(program, reply));
+        self.fillings += usize::from(!fuller.is_empty());
+        for program in fuller {
+            self.curious.insert(fingerprint(&program));
+            self.pending.push_front(program);
         }
     }
 

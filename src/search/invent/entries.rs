@@ -2,7 +2,7 @@
 
 use super::repairs::roles;
 use super::{Inventor, missed_key, values};
-use crate::code::Expr;
+use crate::code::{Expr, Pass};
 use crate::probe::{Raised, Reply, Value};
 use crate::search::knowledge::Shape;
 use crate::search::program::{Program, position_in};
@@ -13,7 +13,8 @@ const ARITHMETIC: [&str; 4] = ["+", "-", "*", "/"];
 /// Whether Ruby has refused a nil, or a text in a sum.
 fn is_for_want_of_data(error: &Raised) -> bool {
     let is_on_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
-    let is_of_operand = |text: &str| text.contains("nil") || text.contains("can't be coerced");
+    let is_of_operand =
+        |text: &str| ["nil", "can't be coerced", "implicit conversion"].iter().any(|it| text.contains(it));
     !error.deliberate && (is_on_nil || error.message.literal().is_some_and(|it| it.text().is_some_and(is_of_operand)))
 }
 
@@ -25,7 +26,7 @@ fn is_required(shape: &Shape) -> bool {
 impl Inventor<'_> {
     /// One key at a time would fail on the same line each time, and so show no progress.
     pub fn with_entries(&mut self, program: &Program, reply: &Reply) -> Option<Program> {
-        reply.error.as_ref().filter(|it| self.knowledge.facts.rails.is_none() && is_for_want_of_data(it))?;
+        reply.error.as_ref().filter(|it| is_for_want_of_data(it))?;
         let heat = std::mem::take(&mut self.heat);
         let changed = self.with_missed_entries(program, reply);
         let changed = self.with_inputs_completed(changed);
@@ -64,6 +65,7 @@ impl Inventor<'_> {
             program.args.iter().chain(inner).any(|arg| std::ptr::eq(&arg.value, value))
         };
         let mut inputs = roles(&program);
+        inputs.extend(program.args.iter().filter(|it| it.pass == Pass::KeywordSplat).map(|it| (&*it.name, &it.value)));
         inputs.retain(|(_, value)| matches!(value, Expr::Hash(_) | Expr::Array(_)) && is_argument(value));
         let mut places = Vec::from_iter(inputs.iter().filter_map(|(role, it)| Some((position_in(&parts, it)?, *role))));
         places.sort();
@@ -90,12 +92,12 @@ impl Inventor<'_> {
                 }
                 Expr::Hash(pairs)
             }
+            Expr::Str(_) | Expr::Array(_) if depth > 0 && self.is_reckoned_with(shape) => {
+                shape.suggested.iter().find(|it| it.number().is_some()).cloned().unwrap_or(Expr::Int(5))
+            }
             Expr::Array(items) if shape.items.is_empty() => {
                 let element = knowledge.shape(&shape.element);
                 Expr::Array(items.into_iter().map(|item| self.completed(item, &element, depth + 1)).collect())
-            }
-            Expr::Str(_) if self.is_reckoned_with(shape) => {
-                shape.suggested.iter().find(|it| it.number().is_some()).cloned().unwrap_or(Expr::Int(5))
             }
             _ => value,
         }
@@ -110,8 +112,9 @@ impl Inventor<'_> {
     /// Whether the code does sums with it, and nothing that says it is a text.
     fn is_reckoned_with(&self, shape: &Shape) -> bool {
         let is_text = |value: &Expr| value.text().is_some();
+        let is_only_joined = shape.methods.keys().all(|name| name == "+");
         ARITHMETIC.iter().any(|name| shape.methods.contains_key(*name))
             && shape.methods.keys().all(|name| self.knowledge.answers("Integer", name))
-            && !shape.compared.iter().chain(shape.suggested.first()).any(is_text)
+            && !shape.compared.iter().chain(shape.suggested.first().filter(|_| is_only_joined)).any(is_text)
     }
 }

@@ -158,7 +158,7 @@ impl Inventor<'_> {
     }
 
     /// Programs with a text of `wanted` fields, where a mark in the code or the end of a line splits it into `seen`.
-    fn with_fields(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
+    pub(super) fn with_fields(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
         let (&Expr::Int(seen @ 1..), &Expr::Int(wanted @ ..=MAX_FIELDS)) = (seen, wanted) else { return Vec::new() };
         let splitting = self.focus.iter().filter(|method| seen < wanted && self.knowledge.splits_text(**method));
         let reads_lines = seen <= wanted && self.focus.iter().any(|method| self.knowledge.reads_lines(*method));

@@ -18,6 +18,7 @@ mod fields;
 mod formats;
 mod guards;
 mod hosts;
+mod indexes;
 mod isolation;
 mod keys;
 mod lineage;

@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::{Part, SlotId, is_among};
 use crate::code::Expr;
-use crate::ruby::{Call, Kind, Node};
+use crate::ruby::{Call, Kind, Node, Param, ParamKind};
 
 /// Their blocks are given each element.
 const EACH: &str = "each map flat_map collect any? all? none? one? each_with_index each_with_object with_index with_object sum \
@@ -99,6 +99,16 @@ impl Reader<'_> {
         if let Some(list) = receiver.filter(|_| is_on_windows || is_among(WINDOWS, name) || is_among(COMPARING, name)) {
             let each = if params.len() > 1 { self.flow.part(list, Part::Element) } else { list };
             params.iter().for_each(|param| self.bind(&param.name, Some(each)));
+            self.visit(body);
+            return;
+        }
+        let is_positional = |param: &Param| param.kind == ParamKind::Positional;
+        if let Some(list) = receiver.filter(|_| is_each && params.len() > 2 && !name.contains("with_")) {
+            let row = self.flow.part(list, Part::Element);
+            for (at, param) in params.iter().take_while(|it| is_positional(it)).enumerate() {
+                let item = self.flow.part(row, Part::Item(at));
+                self.bind(&param.name, Some(item));
+            }
             self.visit(body);
             return;
         }
