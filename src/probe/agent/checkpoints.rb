@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
 require_relative 'file_checkpoints'
+require_relative 'later_checkpoints'
 
 module WhenwithAgent
   # The methods through which Ruby reaches the outside, each wrapped to ask the guards first.
   class Checkpoints
     include FileCheckpoints
+    include LaterCheckpoints
 
     ALWAYS = {
       'Kernel' => %i[system spawn exec ` fork exit! sleep at_exit trap gets readline readlines select syscall],
@@ -81,19 +83,6 @@ module WhenwithAgent
       guard_all('ENV' => %i[[]= store delete update merge! replace clear]) do |_, _, (variable)|
         Guards.change_environment unless variable == 'HOME' && from_spec?
       end
-    end
-
-    # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.
-    def guard_threads
-      guard_all('Thread' => %i[new start fork]) { |owner, name, _| Guards.block(owner, name) if from_project? }
-      guard_all('Timeout' => %i[timeout]) { |owner, name, _| Guards.block(owner, name) if STAGE.stubs?(Thread) }
-      ConditionVariable.prepend(Guards::Waiting)
-      [Queue, SizedQueue].each { |kind| kind.prepend(Guards::Taking) }
-    end
-
-    # One runs after its example, when the stubs that kept its code from the outside are gone.
-    def guard_finalizers
-      guard_all('ObjectSpace' => %i[define_finalizer]) { |owner, name, _| Guards.block(owner, name) if from_project? }
     end
 
     def guard_all(table, &check)
