@@ -5,7 +5,7 @@ use super::hosts::mixing;
 use super::repairs::roles;
 use super::stand_ins::usual_answer;
 use crate::code::{Arg, Expr, is_constant_path, is_identifier};
-use crate::ruby::{Call, MethodDef, MethodId, Node};
+use crate::ruby::{Call, MethodDef, Node};
 use crate::search::host::Host;
 use crate::search::prepared::Prepared;
 use crate::search::program::{Program, position_in};
@@ -67,30 +67,25 @@ impl Inventor<'_> {
 
     /// The program with an input that has the instance variable which the methods in focus read from outside.
     pub fn with_variables_set(&mut self, program: &Program) -> Vec<Program> {
-        let is_peek =
-            |call: &Call| matches!(call.name.as_str(), "instance_variable_get" | "instance_variable_defined?");
-        let (mut found, parts) = (Vec::new(), program.parts());
-        let given = program.args.iter().filter_map(|arg| arg.value.text()).rfind(|name| is_identifier(name));
         let constructor = program.receiver.as_ref().and_then(|it| self.knowledge.construction(it)).map(|(_, id)| id);
-        let methods: Vec<MethodId> = self.focus.iter().copied().chain(constructor).sorted().dedup().collect();
-        let calls = self.knowledge.calls_in(&methods).into_iter().filter(|_| self.knowledge.facts.rails.is_none());
-        for call in calls.filter(|call| is_peek(call)) {
-            let Some((holder, asked)) = call.receiver.as_ref().and_then(Node::variable).zip(call.args.first()) else {
-                continue;
-            };
-            let Some(name) = asked.text().map(|name| name.trim_start_matches('@')).or(given) else { continue };
-            let inputs = roles(program);
-            let input = inputs.iter().find(|(role, _)| role.ends_with(holder.trim_start_matches(['@', '_'])));
-            let Some(at) = input.filter(|it| Prepared::of(it.1).is_none()).and_then(|it| position_in(&parts, it.1))
-            else {
-                continue;
-            };
-            let value = self.named_value(name, &self.knowledge.answer(None, &call.name), 1);
-            let writer = crate::code::Call::new(None, &format!("{name}="), vec![Arg::positional(value)]);
-            let object = Host::default().with_writer(name).definition().send("new", []);
-            found.push(program.with_part(at, Prepared { object, calls: vec![writer] }.expr("holder")));
-        }
-        found
+        let methods = self.focus.iter().copied().chain(constructor).filter(|_| self.knowledge.facts.rails.is_none());
+        let mut calls = self.knowledge.calls_in(&methods.sorted().dedup().collect::<Vec<_>>());
+        calls.retain(|call| matches!(call.name.as_str(), "instance_variable_get" | "instance_variable_defined?"));
+        calls.into_iter().filter_map(|call| self.with_variable_read_by(program, call)).collect()
+    }
+
+    /// Where the code builds the name, it is taken to be that of the last argument which could be one.
+    fn with_variable_read_by(&mut self, program: &Program, call: &Call) -> Option<Program> {
+        let holder = call.receiver.as_ref()?.variable()?.trim_start_matches(['@', '_']);
+        let given = program.args.iter().filter_map(|arg| arg.value.text()).rfind(|name| is_identifier(name));
+        let spelled = call.args.first()?.text().map(|name| name.trim_start_matches('@'));
+        let name = spelled.or(given).filter(|name| is_identifier(name))?;
+        let (_, input) = roles(program).into_iter().find(|(role, _)| role.ends_with(holder))?;
+        let at = position_in(&program.parts(), input).filter(|_| Prepared::of(input).is_none())?;
+        let value = self.named_value(name, &self.knowledge.answer(None, &call.name), 1);
+        let writer = crate::code::Call::new(None, &format!("{name}="), vec![Arg::positional(value)]);
+        let object = Host::default().with_writer(name).definition().send("new", []);
+        Some(program.with_part(at, Prepared { object, calls: vec![writer] }.expr("holder")))
     }
 
     /// The places of the inputs that go by the name, or else of those that are classes, each with a host to start from.
