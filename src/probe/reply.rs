@@ -258,6 +258,11 @@ impl Raised {
     pub fn is_accidental(&self, class: &str) -> bool {
         self.class == class && !self.deliberate
     }
+
+    /// Whether the object that lacked a method is nil.
+    pub fn is_on_nil(&self) -> bool {
+        self.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(crate::code::Expr::Nil))
+    }
 }
 
 impl Reply {

@@ -9,10 +9,11 @@ module WhenwithAgent
     class << self
       # Each loads when it would from disk. What it brings in could else stand in for a `require` that a spec lacks.
       def offer(files)
+        return if files.empty?
         return load_all(files) if IN_RAILS || Dir['spec/*helper.rb'].any? { |path| File.binread(path).match?(GLOB) }
 
         @waiting = files
-        Object.include(Requiring) if files.any?
+        Object.include(Requiring)
       end
 
       def load_waiting(feature)

@@ -12,10 +12,10 @@ const ARITHMETIC: [&str; 4] = ["+", "-", "*", "/"];
 
 /// Whether Ruby has refused a nil, or a text in a sum.
 fn is_for_want_of_data(error: &Raised) -> bool {
-    let is_on_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
     let is_of_operand =
         |text: &str| ["nil", "can't be coerced", "implicit conversion"].iter().any(|it| text.contains(it));
-    !error.deliberate && (is_on_nil || error.message.literal().is_some_and(|it| it.text().is_some_and(is_of_operand)))
+    !error.deliberate
+        && (error.is_on_nil() || error.message.literal().is_some_and(|it| it.text().is_some_and(is_of_operand)))
 }
 
 /// The code uses it without asking whether it is there.
@@ -44,7 +44,8 @@ impl Inventor<'_> {
         let unknown = self.knowledge.shape(&[]);
         // From the end, so that the positions before stay as they are.
         for (at, part) in program.parts().into_iter().enumerate().rev() {
-            let (Expr::Hash(before), Expr::Hash(mut pairs)) = (part, changed.parts()[at].clone()) else { continue };
+            let Expr::Hash(before) = part else { continue };
+            let Expr::Hash(mut pairs) = changed.parts()[at].clone() else { continue };
             for (turn, (seen, key)) in misses.iter().enumerate() {
                 let shape = self.knowledge.under_key(&unknown, key);
                 let is_here = before.iter().map(|(own, _)| Some(own.clone())).eq(seen.iter().map(Value::literal));

@@ -284,7 +284,7 @@ fn subject(tap: &Tap, left: &Value) -> Option<Expr> {
 }
 
 /// The program with another class for an argument that is a class.
-fn with_class(program: &Program, old: &Expr, new: &Expr) -> Option<Program> {
+pub(super) fn with_class(program: &Program, old: &Expr, new: &Expr) -> Option<Program> {
     let mut changed = program.clone();
     changed.args.iter_mut().find(|arg| arg.value == *old)?.value = new.clone();
     Some(changed)

@@ -68,7 +68,7 @@ impl<'a> Inventor<'a> {
     fn missing_at(&self, error: &Raised) -> Vec<&'a str> {
         let body = self.knowledge.method_at(error.place).and_then(|at| self.knowledge.index.methods[at].body());
         let is_there = |node: &Node| error.place.is_some_and(|(_, line)| node.line == line);
-        let is_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
+        let is_nil = error.is_on_nil();
         let mut suspects: Vec<&Node> = Vec::new();
         body.into_iter().for_each(|body| {
             body.walk(&mut |node| match &node.kind {

@@ -1,6 +1,6 @@
 //! Where the code has looked for a key in a table or a list: another key, or that key put there.
 
-use super::feedback::replaced;
+use super::feedback::{replaced, with_class};
 use super::{Inventor, fields, values};
 use crate::code::{Call, Expr};
 use crate::probe::{Operands, Value};
@@ -75,13 +75,10 @@ impl Inventor<'_> {
     /// Where it has looked a class up: each that is there in place of that, or an object of each in place of one.
     fn with_listed_classes(&mut self, program: &Program, members: &[Expr], seen: &str) -> Vec<Program> {
         let places = self.arguments_where(program, |sort| *sort == Sort::named(seen));
-        let given = program.args.iter().position(|arg| arg.value == Expr::constant(seen));
         let mut found = Vec::new();
         for member in members.iter().filter(|it| **it != Expr::constant(seen)).take(MAX_MEMBERS / 2) {
             let Expr::Const(class) = member else { continue };
-            if let Some(at) = given {
-                let mut changed = program.clone();
-                changed.args[at].value = member.clone();
+            if let Some(changed) = with_class(program, &Expr::constant(seen), member) {
                 found.push(changed);
             } else if let Some((at, role)) = places.first() {
                 found.extend(self.real(class, &self.knowledge.named(role)).map(|it| program.with_part(*at, it)));

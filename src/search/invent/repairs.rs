@@ -259,8 +259,8 @@ fn sort_called(word: &str) -> Sort {
 }
 
 fn has_run_out(error: &Raised) -> bool {
-    let is_nil = error.receiver.as_ref().is_some_and(|[culprit]| culprit.literal() == Some(Expr::Nil));
-    error.class == "EOFError" || is_nil && error.missing.as_deref().is_some_and(|name| DECODERS.contains(&name))
+    error.class == "EOFError"
+        || error.is_on_nil() && error.missing.as_deref().is_some_and(|name| DECODERS.contains(&name))
 }
 
 #[cfg(test)]

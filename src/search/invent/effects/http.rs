@@ -59,7 +59,11 @@ pub fn response_named(class: &str) -> Option<Expr> {
     let usual = FAMILIES.into_iter().find(|(family, _)| *family == name).map(|(_, code)| code);
     let mut statuses = [(200, "OK", "OK")].into_iter().chain(FAILURES).chain(STATUSES);
     let (code, class, reason) = statuses.find(|(code, own, _)| *own == name || Some(*code) == usual)?;
-    Some(Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", &code.to_string(), reason].map(Expr::str)))
+    Some(bare_response(class, &code.to_string(), reason))
+}
+
+fn bare_response(class: &str, code: &str, reason: &str) -> Expr {
+    Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str))
 }
 
 /// Whether it builds one whose version, code or reason does not go with its class.
@@ -90,7 +94,7 @@ impl Callers<'_> {
     /// Real ones, as code tells them apart by their class.
     pub(super) fn responses(&self) -> Vec<Expr> {
         let response = |class: &str, code: &str, reason: &str, body: Expr| {
-            let made = Expr::constant(&format!("Net::HTTP{class}")).send("new", ["1.1", code, reason].map(Expr::str));
+            let made = bare_response(class, code, reason);
             let is_read = self.sends("body") || self.is_through_library();
             let made = if is_read { stubbed(made, "response", "body", body) } else { made };
             let headers = self.header_read(code.starts_with('3')).into_iter().filter(|_| code < "400" || code == "429");
