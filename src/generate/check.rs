@@ -1,10 +1,10 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
 use super::draft::{Draft, Writer};
-use super::{hooks, polluters, requires};
+use super::{culprits, hooks, polluters, requires};
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
-use crate::search::{Obstacle, Progress};
+use crate::search::Progress;
 use crate::settle::Origin;
 use crate::spec::print;
 use itertools::Itertools;
@@ -54,7 +54,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
             let (failures, fault) =
                 (report.as_ref().map(|report| failures(spec, report)).unwrap_or_default(), fault_of(report.as_ref()));
             let is_denied = report.as_ref().is_some_and(|report| report.denied) && failures.is_empty();
-            if is_denied && attempt < ATTEMPTS && drop_denied(draft, writer, pool) {
+            if is_denied && attempt < ATTEMPTS && culprits::drop_denied(draft, writer, pool) {
                 unsettled.push(spec.draft);
                 continue;
             }
@@ -62,7 +62,12 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
                 unsettled.push(spec.draft);
                 continue;
             }
-            if fault.is_some() && failures.is_empty() || attempt == ATTEMPTS && !failures.is_empty() {
+            let is_broken = fault.is_some() && failures.is_empty();
+            if is_broken && !is_rails && attempt < ATTEMPTS && culprits::drop_broken(draft, writer, pool) {
+                unsettled.push(spec.draft);
+                continue;
+            }
+            if is_broken || attempt == ATTEMPTS && !failures.is_empty() {
                 give_up(draft, &fault.unwrap_or_else(|| "its examples keep failing".into()));
             } else if failures.is_empty() {
                 continue;
@@ -249,20 +254,6 @@ pub(super) fn fault_of(report: Option<&SuiteReport>) -> Option<String> {
         None if report.denied => Some("the sandbox had to stop one of its examples".into()),
         None => (report.examples.len() != report.declared).then(|| "not every example ran".into()),
     }
-}
-
-/// The kernel does not say which example it stopped, so each `describe` is run alone. Says whether any was dropped.
-fn drop_denied(draft: &mut Draft, writer: &Writer, pool: &Pool) -> bool {
-    let only = |at: usize| Some((at, print::spec(&writer.spec_of(draft, |other| other == at)?.0, &writer.style)));
-    let texts: Vec<(usize, String)> = (0..draft.findings.len()).filter_map(only).collect();
-    let denied = pool.each(&texts, |(at, text), session| {
-        session.suite(&alone(&draft.path, text)).is_some_and(|report| report.denied).then_some(*at)
-    });
-    for at in denied.iter().flatten() {
-        draft.findings[*at].witnesses.clear();
-        draft.findings[*at].obstacle = Obstacle::Blocked("something that the sandbox stops".into());
-    }
-    denied.iter().any(Option::is_some)
 }
 
 fn give_up(draft: &mut Draft, why: &str) {

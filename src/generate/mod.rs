@@ -1,6 +1,7 @@
 //! The whole path from analyzed files to specs on disk: search, settle, check under RSpec, write.
 
 mod check;
+mod culprits;
 mod draft;
 mod explain;
 mod finder;

@@ -2,8 +2,9 @@
 
 use super::launch::is_in_environment;
 use super::settings::strings;
-use crate::code::Expr;
-use crate::ruby::{Index, Node};
+use crate::code::{Expr, is_identifier};
+use crate::english::base_name;
+use crate::ruby::{Index, Kind, Node};
 use std::collections::BTreeSet;
 
 /// A constant may be made of another.
@@ -59,6 +60,34 @@ pub fn presets(index: &Index) -> Expr {
         }
     }
     Expr::Array(found.into_iter().collect())
+}
+
+/// Each name that a variable, a writer or a key has which is given such a value, with the variable if that is read there.
+pub fn members(index: &Index) -> Expr {
+    let constants = tuned(index);
+    let is_tuned = |path: &str| constants.iter().any(|it| base_name(it) == base_name(path));
+    let mut found = BTreeSet::new();
+    for file in &index.files {
+        file.root.walk(&mut |node| {
+            let Some((name, value)) = given_by(node) else { return };
+            value.walk(&mut |part| {
+                let variable = variable_read(part).filter(|it| !is_in_environment(it));
+                let is_preset = variable.is_some() || part.constant().is_some_and(is_tuned);
+                found.extend(is_preset.then(|| strings([name].into_iter().chain(variable))));
+            });
+        });
+    }
+    Expr::Array(found.into_iter().collect())
+}
+
+fn given_by(node: &Node) -> Option<(&str, &Node)> {
+    match &node.kind {
+        Kind::Assign { target, value, .. } => Some((target.variable()?.strip_prefix('@')?, value)),
+        Kind::Pair(key, value) => Some((key.text()?, value)),
+        Kind::Call(call) if call.name == "[]=" => call.args.first()?.text().zip(call.args.last()),
+        Kind::Call(call) => call.name.strip_suffix('=').filter(|it| is_identifier(it)).zip(call.args.first()),
+        _ => None,
+    }
 }
 
 /// Outright, or through the module's own class methods.

@@ -21,7 +21,7 @@ macro_rules! agent {
 const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
-    "generated" "support" "later_checkpoints"
+    "generated" "support" "presets" "later_checkpoints"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
     "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
@@ -193,6 +193,7 @@ impl<'a> Launcher<'a> {
             ("pure", only_search(&|| settings::pure(self.index, self.root))),
             ("state", only_search(&|| variables::state(self.index))),
             ("tuned", only_search(&|| environment::constants(self.index))),
+            ("members", only_search(&|| environment::members(self.index))),
             ("presets", only_search(&|| environment::presets(self.index))),
             ("tested", only_search(&|| settings::tested_classes(self.index))),
             ("flags", only_search(&|| environment::flags(self.index))),

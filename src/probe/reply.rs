@@ -44,14 +44,26 @@ pub struct Facts {
     pub kept_variables: Vec<String>,
     /// The constants that come from the environment, each with what it is where no variable is set.
     pub tuned: Vec<(String, Value)>,
-    /// The same for settings, each after its module.
-    pub presets: Vec<(String, String, Value)>,
+    pub presets: Vec<Preset>,
     pub rails: Option<crate::rails::Application>,
     pub scratch: Option<super::Scratch>,
     /// The error that kept the code from one.
     pub scratch_fault: Option<String>,
     /// The address of the test database, from a boot that looked for it.
     pub database: Option<String>,
+}
+
+/// A setting that is filled from the environment.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Preset {
+    /// Such as `Shop` or `Shop.config`.
+    pub holder: String,
+    pub name: String,
+    /// Where the holder is a hash.
+    pub key: Value,
+    /// What it is where no variable is set.
+    pub value: Value,
 }
 
 /// Where the project keeps an absolute path.

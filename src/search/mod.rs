@@ -167,6 +167,8 @@ pub enum Obstacle {
     ChangesGlobalState,
     /// It ran, but nothing that it did could be pinned.
     NothingStable,
+    /// RSpec could not run its examples, for this reason.
+    Unchecked(String),
     /// whenwith itself failed, and said this.
     Fault(String),
 }
@@ -370,6 +372,7 @@ impl std::fmt::Display for Obstacle {
             Obstacle::Blocked(call) => write!(out, "it calls {call}, which a spec must not"),
             Obstacle::ChangesGlobalState => write!(out, "it changes global state that a spec could not put back"),
             Obstacle::NothingStable => write!(out, "nothing that it does can be seen, or is the same twice"),
+            Obstacle::Unchecked(fault) => write!(out, "its examples were left out, as {fault}"),
             Obstacle::Fault(said) => write!(out, "whenwith itself failed on it, with `{said}`"),
         }
     }

@@ -84,32 +84,12 @@ module WhenwithAgent
       [World, Machine].each { |part| part.install(@project) }
       warm_up
       @runner = Runner.new(@project, @settings)
-      places = @runner.places unless @settings[:rails]
-      Facts.new(@project, @settings[:tested]).to_h.merge(places: places, **from_environment, **scratch)
+      Facts.new(@project, @settings[:tested]).to_h.merge(from_state, scratch)
     end
 
-    def from_environment
-      { tuned: tuned, presets: presets, kept_variables: KeptVariables.all }
-    end
-
-    # The same for each variable of a module that a spec can read and set.
-    def presets
-      @settings[:presets].filter_map do |owner, name|
-        holder = Reflect.loaded(owner)
-        next unless holder.respond_to?(name) && holder.respond_to?("#{name}=")
-
-        found = Runner.attempt { [owner, name, Values.new(8).describe(holder.public_send(name))] }
-        found if Array === found
-      end
-    end
-
-    # The constants that come from the environment or the platform, each with what it is where no variable is set.
-    def tuned
-      (@settings[:tuned] | @settings[:flags]).select { |name| Reflect.loaded?(name) }.map do |name|
-        value = Reflect.loaded(name)
-        value = value ? true : false if @settings[:flags].include?(name)
-        [name, Values.new(8).describe(value)]
-      end
+    def from_state
+      slots = @settings[:rails] ? [] : @runner.slots
+      Presets.new(@settings, slots).to_h.merge(places: (Places.new(@project, slots).to_a unless @settings[:rails]))
     end
 
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.

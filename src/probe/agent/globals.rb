@@ -21,8 +21,8 @@ module WhenwithAgent
       snapshot
     end
 
-    def places
-      Places.new(@project, @snapshot.slots).to_a
+    def slots
+      @snapshot.slots
     end
 
     def enter_second_world

@@ -38,8 +38,8 @@ module WhenwithAgent
       Refusals.install(@tools.errors)
     end
 
-    def places
-      @tools.globals.places
+    def slots
+      @tools.globals.slots
     end
 
     def run(mode, mutant, variant, source)
