@@ -1,5 +1,6 @@
 //! Finds a witness for each context: proposes programs, learns from their traces, and keeps what a spec can pin.
 
+mod assignments;
 mod blanks;
 mod bugs;
 mod carved;

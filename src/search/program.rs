@@ -1,5 +1,6 @@
 //! A candidate: build a receiver, prepare it, build the arguments, make the call.
 
+use super::assignments::announced;
 use super::model;
 use crate::code::{Arg, Block, Call, Expr, Pass};
 pub use crate::code::{FOLDER, path_in_folder};
@@ -307,7 +308,7 @@ impl Program {
         let (early, mut late) = self.stubs_in_order();
         lines.extend(early.into_iter().map(stub));
         let (settings, steps) = self.preparation();
-        lines.extend(settings.into_iter().map(Expr::to_string));
+        lines.extend(settings.into_iter().map(announced));
         let mut watched = Vec::new();
         let mut bind = |name: String, value: &Expr, lines: &mut Vec<String>| {
             lines.push(format!("{name} = {value}"));
@@ -327,7 +328,7 @@ impl Program {
             .iter()
             .map(|arg| Arg { value: bind(variable(arg), &arg.value, &mut lines), ..arg.clone() })
             .collect();
-        lines.extend(late.into_iter().map(stub).chain(steps.into_iter().map(Expr::to_string)));
+        lines.extend(late.into_iter().map(stub).chain(steps.into_iter().map(announced)));
         // Code may ask how many parameters its block has. One that does nothing stands for RSpec's own, which takes any.
         let block = self.literal_block().map(|Block { params, body }| {
             let (params, given) = if body == [Expr::Nil] {

@@ -6,22 +6,25 @@ use crate::search::{FOLDER, entering_folder};
 
 /// In place of an accessor, for a collection whose contents change.
 const CONTENTS: &str = "replace";
-/// The holder whose accessors are keys.
-const THREAD: &str = "Thread.current";
 
-/// Each setting is the source that names its holder, such as `Shop.config`, and its accessor.
+/// Each setting is the source that names its holder, such as `Shop.config`, and its accessor or `[key]`.
 /// A setter's name stands for a setting that is unset, and whose getter answers something else.
+/// `-name` is an attribute that an `OpenStruct` lacks.
 pub fn restoring(settings: &[&(String, String)]) -> Block {
     let (mut saves, mut puts_back, mut names) = (Vec::new(), Vec::new(), Vec::new());
     for (source, accessor) in settings {
         let holder = Expr::chain(source);
-        if accessor.ends_with('=') && source != THREAD {
+        if accessor.ends_with('=') {
             puts_back.push(holder.send(accessor, [Expr::Nil]));
             continue;
         }
-        let key = Vec::from_iter((source == THREAD).then(|| Expr::sym(accessor)));
+        if let Some(name) = accessor.strip_prefix('-') {
+            puts_back.push(holder.send("delete_field", [Expr::sym(name)]));
+            continue;
+        }
+        let key = key_of(accessor);
         let (what, reader, writer) = match accessor.as_str() {
-            name if source == THREAD => (name, "[]", "[]=".to_owned()),
+            name if key.is_some() => (name.trim_matches(['[', ':', ']']), "[]", "[]=".to_owned()),
             CONTENTS => (source.rsplit(['.', ':']).next().unwrap_or_default(), "dup", CONTENTS.to_owned()),
             name => (name, name, format!("{name}=")),
         };
@@ -39,6 +42,11 @@ pub fn restoring(settings: &[&(String, String)]) -> Block {
     // A setter may change other state, so collections come last.
     puts_back.sort_by_key(|line| line.call().is_some_and(|call| call.name == CONTENTS));
     around(saves, puts_back)
+}
+
+fn key_of(accessor: &str) -> Option<Expr> {
+    let key = accessor.strip_prefix('[')?.strip_suffix(']')?;
+    Some(key.strip_prefix(':').map_or(Expr::str(key), Expr::sym))
 }
 
 /// Under `-W0`, which many teams set, `warn` prints nothing.

@@ -1,8 +1,30 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The getters and setters through which a spec could put a variable back.
+  # The getters and setters through which a spec could put a variable back. Each has a name, or is a key such as `[:size]`.
   class Accessors
+    MOST_ENTRIES = 8
+
+    class << self
+      def of_key(key)
+        (Symbol === key ? "[:#{key}]" : "[#{key}]") if (Symbol === key || String === key) && key.match?(/\A\w+\z/)
+      end
+
+      def read(holder, accessor)
+        accessor.start_with?('[') ? holder[key(accessor)] : holder.public_send(accessor)
+      end
+
+      def write(holder, accessor, value)
+        accessor.start_with?('[') ? holder[key(accessor)] = value : holder.public_send("#{accessor}=", value)
+      end
+
+      private
+
+      def key(accessor)
+        accessor.start_with?('[:') ? accessor[2..-2].to_sym : accessor[1..-2]
+      end
+    end
+
     # The block undoes all that has changed, and says whether there was nothing.
     def initialize(project, &undoing)
       @project = project
@@ -28,6 +50,26 @@ module WhenwithAgent
       nil
     end
 
+    # What a spec cannot name may be reached through what holds it. Gives the source of the nearest holder that now
+    # answers `value` for the variable or the key, and its accessor.
+    def from_outside(slot, key, value)
+      return if IN_RAILS || !Accessors.of_key(name = key.to_s.delete('@'))
+
+      ways = Route.around(slot).product([name, *Accessors.of_key(key)])
+      ways.find { |source, accessor| Runner.attempt { gives?(SCOPE.eval(source), accessor, value) } == true }
+    end
+
+    # The same for each key that was set in a table, or nil. A new key stays, with what its getter gave before,
+    # but one of an `OpenStruct` can be deleted.
+    def of_entries(slot)
+      old = slot.saved.each_slice(2).to_h
+      set = slot.holder.to_a.reject { |key, value| old.key?(key) && old[key].equal?(value) }
+      return unless set.size.between?(1, MOST_ENTRIES) && old.each_key.all? { |key| slot.holder.key?(key) }
+
+      ways = set.map { |key, value| from_outside(slot, key, value)&.then { |way| old.key?(key) ? way : unset(*way) } }
+      ways if ways.all?
+    end
+
     # The accessor, its setter where it is nil that must be set, or nil if neither puts the variable back.
     # Some setters do not take what their getter gives.
     def way_back(owner, name)
@@ -41,6 +83,15 @@ module WhenwithAgent
     end
 
     private
+
+    def unset(source, accessor)
+      [source, State.open?(SCOPE.eval(source)) ? "-#{accessor}" : accessor]
+    end
+
+    def gives?(holder, accessor, value)
+      holder.respond_to?(accessor.start_with?('[') ? :[]= : "#{accessor}=") &&
+        Accessors.read(holder, accessor).equal?(value)
+    end
 
     # What a getter falls back on, a default or the environment, would stay in the variable if it were set.
     def way_through(holder, name)

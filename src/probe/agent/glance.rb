@@ -19,6 +19,7 @@ module WhenwithAgent
       @lists = @sized.grep_v(Hash)
       @modules = owners.grep(Module)
       @objects = owners.grep(Object).grep_v(Module)
+      @structs = owners.grep(Struct)
       @sharing = state.class_variables? ? @modules : []
       @class_variables, @variables = watched(state)
       @seen = look
@@ -34,6 +35,7 @@ module WhenwithAgent
 
     def watched(state)
       all = (@modules + @objects).flat_map { |owner| state.of(owner).each_slice(2).map { |name, _| [owner, name] } }
+      all.reject! { |owner, name| State.members(owner).include?(name) }
       all.partition { |_, name| name.start_with?('@@') }
     end
 
@@ -41,6 +43,7 @@ module WhenwithAgent
       seen = @sized.map(&:size)
       @tables.each { |table| seen.concat(table.flatten) }
       @lists.each { |list| seen.concat(list.to_a) }
+      @structs.each { |struct| seen.concat(State::VALUES.bind_call(struct)) }
       add_variables(seen)
     end
 

@@ -4,8 +4,6 @@ module WhenwithAgent
   # The state that outlives an example: what the project's modules hold, and what that holds in turn.
   # It tells what a program changed there, and puts it back.
   class Globals
-    THREAD = 'Thread.current'
-
     attr_reader :warning_flags
 
     # `names` has the variables that the project's source writes, and `counters` those that it counts up.
@@ -14,7 +12,7 @@ module WhenwithAgent
       @accessors = Accessors.new(project) { restore.empty? }
       @counters = Counters.new(counters, @accessors)
       @fillings = Fillings.new(project, **kinds)
-      @names = (names + Reflect.attributes(project.modules)).to_h { |name| [name.to_sym, true] }
+      @names = [*names, *Reflect.attributes(project.modules), State::OPEN_TABLE].to_h { |name| [name.to_sym, true] }
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @process = ProcessState.new(names)
@@ -41,11 +39,13 @@ module WhenwithAgent
     # What the program's `source` assigns or holds was set, not filled on first use.
     def restore(source = '')
       @source = source
-      leaks = @snapshot.changed.flat_map { |slot| undo(slot) } + undo_thread
+      @entries = undo_thread
+      leaks = @snapshot.changed.flat_map { |slot| undo(slot) }
+      entries = @entries + STAGE.assignments.undo
       leaks << [nil, nil] if @process.undo?
       snapshot if @filled
       @doubts_memos = false
-      leaks.uniq.map { |owner, name| [owner, owner == THREAD ? name : name && @accessors.way_back(owner, name)] }
+      leaks.uniq.map { |owner, name| [owner, name && @accessors.way_back(owner, name)] } | entries
     end
 
     # Takes all as it now is for the state to go back to.
@@ -62,9 +62,14 @@ module WhenwithAgent
       return [] if subclass_registered?(holder, slot.saved)
       return undo_members(slot) unless Hash === holder || State.list?(holder)
 
-      is_stocked = @fillings.stocked?(slot, @source)
+      is_told = @fillings.stocked?(slot, @source) || told_by_entries?(slot)
       refill(holder, slot.saved)
-      is_stocked ? [] : [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
+      is_told ? [] : [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
+    end
+
+    def told_by_entries?(slot)
+      ways = @accessors.of_entries(slot) if Hash === slot.holder && slot.saved.size != 1 && !source_of(slot)
+      ways && @entries.concat(ways)
     end
 
     def leak(slot, accessor)
@@ -108,7 +113,7 @@ module WhenwithAgent
 
     def leak_of_variable(slot, name, value)
       own = @accessors.own(slot.holder, name)
-      return leak(slot, own) if own
+      return (source_of(slot) ? nil : @accessors.from_outside(slot, name, value)) || leak(slot, own) if own
 
       @accessors.elsewhere(name, value) || leak(slot, nil) unless harmless?(slot, name, value)
     end
@@ -130,7 +135,7 @@ module WhenwithAgent
     def undo_key(key)
       is_memo = @thread[key].nil? && [[], {}].any? { |empty| empty.eql?(Thread.current[key]) }
       Thread.current[key] = @thread[key]
-      [THREAD, key] unless is_memo
+      ['Thread.current', "[:#{key}]"] unless is_memo
     end
   end
 end

@@ -56,6 +56,7 @@ module WhenwithAgent
     def standard(object)
       members = members_of(object)
       return members.map { |name| [name, STATE] } if members
+      return [[:to_h, STATE]] if State.open?(object)
 
       CONTENTS.filter_map { |kind, reader| [reader, STATE] if Object.const_get(kind) === object }
     end

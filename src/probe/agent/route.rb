@@ -15,6 +15,16 @@ module WhenwithAgent
         nil
       end
 
+      # Those of what holds the slot's object, the nearest first.
+      def around(slot)
+        routes = (0...slot.route.to_a.size).map { |size| slot.route.first(size) }.reverse
+        routes.filter_map do |route|
+          source(Snapshot::Slot.new(route.reduce(slot.root) { |at, name| follow(at, name) }, nil, slot.root, route))
+        rescue StandardError
+          next
+        end
+      end
+
       def assignable?(root, route)
         *way, last = route
         last&.start_with?('@') && way.reduce(root) { |at, name| follow(at, name) }.respond_to?("#{reader(last)}=")
@@ -28,7 +38,10 @@ module WhenwithAgent
 
       private
 
+      # Only some versions of `OpenStruct` give out their table.
       def follow(holder, name)
+        return if name == State::OPEN_TABLE && State.open?(holder)
+
         name.start_with?('@') ? holder.public_send(reader(name)) : holder.const_get(name, false)
       end
     end

@@ -75,13 +75,17 @@ module WhenwithAgent
       return settable?(holder, route) if CACHE.match?(name)
       return holder.default_proc.nil? || Route.assignable?(root, route) if Hash === holder
 
-      State.list?(holder) || @project.module?(Reflect.object(holder, :class))
+      State.list?(holder) || Struct === holder || State.open?(holder) || own?(holder)
     end
 
     # A cache of the project's own class may have settings.
     def settable?(holder, route)
       return false if route.nil? || defined?(::Rails.application) || Hash === holder || State.list?(holder)
 
+      own?(holder)
+    end
+
+    def own?(holder)
       @project.module?(Reflect.object(holder, :class))
     end
   end

@@ -76,6 +76,15 @@ module WhenwithAgent
       set_const(holder, name, value)
     end
 
+    def assignments
+      @assignments ||= Assignments.new
+    end
+
+    def assigning(holder, source, accessor)
+      assignments.note(holder, source, accessor)
+      holder
+    end
+
     def system(command)
       @undo << -> { LastStatus.forget }
       quietly { LastStatus.after([command]) }

@@ -4,6 +4,9 @@ module WhenwithAgent
   # What one object holds, as a flat list that is cheap to compare by identity.
   class State
     MAX_PAIRS = 256
+    # Where an `OpenStruct` keeps its attributes.
+    OPEN_TABLE = :@table
+    MEMBERS, VALUES, SETTER = %i[members to_a []=].map { |name| Struct.instance_method(name) }
 
     # As trustworthy as `Reflect`, and several times as quick. No code but the agent's sees them.
     module Direct
@@ -26,6 +29,15 @@ module WhenwithAgent
       Array === holder || (defined?(Set) && Set === holder)
     end
 
+    def self.open?(holder)
+      defined?(OpenStruct) && OpenStruct === holder
+    end
+
+    # Those of a `Struct`, which count as its variables.
+    def self.members(holder)
+      Struct === holder ? MEMBERS.bind_call(holder).map { |member| :"@#{member}" } : []
+    end
+
     # `old` has the variables as they were.
     def self.revert(holder, name, old)
       old.key?(name) ? assign(holder, name, old[name]) : remove(holder, name)
@@ -33,6 +45,7 @@ module WhenwithAgent
 
     def self.assign(holder, name, value)
       return Module.instance_method(:class_variable_set).bind_call(holder, name, value) if name.start_with?('@@')
+      return SETTER.bind_call(holder, name[1..], value) if members(holder).include?(name)
 
       Reflect.object(holder, :instance_variable_set, name, value)
     end
@@ -59,6 +72,7 @@ module WhenwithAgent
       when Module then @has_class_variables ? variables(holder).concat(class_variables(holder)) : variables(holder)
       when Hash then holder.size > MAX_PAIRS ? [holder.size] : holder.flatten
       when Array then holder.dup
+      when Struct then State.members(holder).zip(VALUES.bind_call(holder)).flatten(1).concat(variables(holder))
       else State.list?(holder) ? holder.to_a : variables(holder)
       end
     end

@@ -74,7 +74,8 @@ impl Inventor<'_> {
     }
 
     pub(super) fn change_message(&mut self, call: &mut Call, class: &str, on_class: bool, depth: usize) {
-        match self.knowledge.lookup(class, on_class, &call.name) {
+        let is_entry = call.name == "[]=" && call.args.iter().all(|arg| arg.name.is_empty());
+        match self.knowledge.lookup(class, on_class, &call.name).filter(|_| !is_entry) {
             Some(method) => self.change_call_of(method, call, depth),
             None => {
                 let shape = self.knowledge.attribute(class, call.name.trim_end_matches('='));

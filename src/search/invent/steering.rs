@@ -12,6 +12,8 @@ use crate::search::program::{self, Program, RECEIVER};
 
 /// An option or a setter of the object itself reads better, and has 1 or 2.
 const INNER_WEIGHT: f32 = 0.5;
+/// A path from a constant leaves no doubt of which setting is read.
+const NAMED_WEIGHT: f32 = 4.0;
 
 /// A way to set something. Each position is one in `Program::parts`.
 enum Lever<'a> {
@@ -28,7 +30,7 @@ enum Lever<'a> {
     Setting(Setting<'a>),
     /// A key of a hash that a class, the receiver or an argument holds.
     Entry(Expr),
-    /// An attribute of an object that the receiver or an argument holds.
+    /// An attribute of an object that they hold.
     Attribute(Expr),
 }
 
@@ -94,6 +96,7 @@ impl<'a> Inventor<'a> {
             }
             Lever::Setting(Setting { holder, class, on_class, message }) => {
                 let call = self.deciding_message(class, *on_class, message, deciders, &shape)?;
+                changed.steps.retain(|step| !crate::code::is_setter(message) || !is_sent(step, holder, message));
                 changed.steps.push(Call { receiver: Some(holder.clone()), ..call }.into());
             }
             Lever::Entry(hash) => {
@@ -102,7 +105,9 @@ impl<'a> Inventor<'a> {
                 changed.steps.push(hash.clone().send("[]=", [(*key).clone(), self.deciding(deciders, &shape)]));
             }
             Lever::Attribute(holder) => {
-                changed.steps.push(holder.clone().send(&format!("{name}="), [self.deciding(deciders, &shape)]))
+                let setter = format!("{name}=");
+                changed.steps.retain(|step| !is_sent(step, holder, &setter));
+                changed.steps.push(holder.clone().send(&setter, [self.deciding(deciders, &shape)]))
             }
         }
         Some(changed)
@@ -128,7 +133,8 @@ impl<'a> Inventor<'a> {
         for (key, depth) in &deciders.names {
             let nearness = 1.0 / (1 + depth * depth) as f32;
             let path = deciders.paths.iter().find(|path| path.name == *key);
-            let inner = path.into_iter().flat_map(|path| self.inner_levers(program, path)).map(|it| (it, INNER_WEIGHT));
+            let weight = if path.is_some_and(|path| path.root.is_some()) { NAMED_WEIGHT } else { INNER_WEIGHT };
+            let inner = path.into_iter().flat_map(|path| self.inner_levers(program, path)).map(|it| (it, weight));
             let all = self.levers(program, key).into_iter().chain(inner);
             levers.extend(all.map(|(it, weight)| (it, key, weight * nearness)));
         }
@@ -136,20 +142,22 @@ impl<'a> Inventor<'a> {
         levers
     }
 
-    /// The receiver and the arguments may give out what the condition reads, where the program has not given it to them.
+    /// The receiver, an argument or a constant may give out what the condition reads, where the program has not given it.
     fn inner_levers(&self, program: &Program, path: &Path) -> Vec<Lever<'a>> {
-        let setter = format!("{}=", path.name.text().unwrap_or_default());
         let is_given = roles(program).iter().any(|(role, _)| path.readers.last().is_some_and(|last| last == role));
-        let is_settable =
-            path.is_key || self.knowledge.facts.classes.iter().any(|it| it.own && it.responds_to(&setter));
-        if is_given || !is_settable || program.steps.len() >= MAX_STEPS {
+        if is_given || !self.knowledge.is_settable(path) || program.steps.len() >= MAX_STEPS {
             return Vec::new();
+        }
+        let at = |holder: Expr| if path.is_key { Lever::Entry(holder) } else { Lever::Attribute(holder) };
+        if path.root.is_some() {
+            let known = |holder: &Expr| self.knowledge.setter_on(holder, path.name.text().filter(|_| !path.is_key)?);
+            let lever = |holder: Expr| known(&holder).map_or_else(|| at(holder), Lever::Setting);
+            return Vec::from_iter(self.knowledge.shared_holder(path).map(lever));
         }
         let lever = |variable: String| {
             let class = self.knowledge.classes.get(self.class_behind(program, &variable)?.as_str())?;
             let first = path.readers.iter().position(|reader| class.own && class.responds_to(reader))?;
-            let holder = path.readers[first..].iter().fold(Expr::Name(variable), |it, reader| it.send(reader, []));
-            Some(if path.is_key { Lever::Entry(holder) } else { Lever::Attribute(holder) })
+            Some(at(path.readers[first..].iter().fold(Expr::Name(variable), |it, reader| it.send(reader, []))))
         };
         program.args.iter().map(program::variable).chain([RECEIVER.to_owned()]).filter_map(lever).collect()
     }
@@ -297,6 +305,10 @@ impl<'a> Inventor<'a> {
             _ => self.named_value(&shape.name, shape, 1),
         })
     }
+}
+
+fn is_sent(step: &Expr, holder: &Expr, message: &str) -> bool {
+    step.call().is_some_and(|call| call.receiver.as_ref() == Some(holder) && call.name == message)
 }
 
 /// The names and numbers that an argument is, holds or is built from.

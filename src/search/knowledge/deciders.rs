@@ -31,6 +31,8 @@ pub struct Deciders {
 
 /// The way to something that is read inside another object, as in `settings.security[:signed]`.
 pub struct Path {
+    /// The project's constant that it starts from, if it does.
+    pub root: Option<String>,
     pub readers: Vec<String>,
     /// One of `Deciders::names`.
     pub name: Expr,
@@ -100,7 +102,7 @@ impl Knowledge<'_> {
                     found.asked.extend(asking.and_then(|call| Some(call.args.first()?.text()?.to_owned())));
                     let is_new = |name: &Expr| found.names.iter().all(|(known, _)| known != name);
                     if let Some(name) = name_of(node).filter(|name| is_new(name) && found.names.len() < MAX_NAMES) {
-                        found.paths.extend(path_to(node, &name));
+                        found.paths.extend(self.path_to(method, node, &name));
                         found.names.push((name, depth));
                         nodes.extend(self.sources(method, node));
                     }
@@ -113,6 +115,15 @@ impl Knowledge<'_> {
         let is_asked = |value: &Expr| found.asked.iter().any(|name| value.text() == Some(name));
         found.values.retain(|value| found.names.iter().all(|(name, _)| name != value) && !is_asked(value));
         found
+    }
+
+    fn path_to(&self, method: &MethodDef, node: &Node, name: &Expr) -> Option<Path> {
+        let call = node.call()?;
+        let is_key = LOOKUPS.contains(&call.name.as_str());
+        (is_key || call.args.is_empty()).then_some(())?;
+        let (root, readers) = readers(call.receiver.as_ref()?)?;
+        let root = root.map_or(Some(None), |path| self.index.resolve(path, &method.nesting).map(Some))?;
+        Some(Path { root, readers, name: name.clone(), is_key })
     }
 
     /// What is assigned to a variable, and what a reader does.
@@ -153,16 +164,18 @@ pub fn may_send(call: &Call, message: &str) -> bool {
     call.name == message || is_among(SENDING, &call.name)
 }
 
-fn path_to(node: &Node, name: &Expr) -> Option<Path> {
-    fn readers(node: &Node) -> Option<Vec<String>> {
-        let Some(call) = node.call() else { return Some(vec![node.variable()?.trim_start_matches('@').to_owned()]) };
-        let before = call.receiver.as_ref().filter(|_| !call.is_on_self()).map_or(Some(Vec::new()), readers)?;
-        (call.args.is_empty() && call.block.is_none()).then(|| [before, vec![call.name.clone()]].concat())
+/// The names in a chain of readers, after the constant that it may start from.
+fn readers(node: &Node) -> Option<(Option<&str>, Vec<String>)> {
+    match &node.kind {
+        Kind::Const(path) => Some((Some(path), Vec::new())),
+        Kind::Var(name) => Some((None, vec![name.trim_start_matches('@').to_owned()])),
+        Kind::Call(call) if call.args.is_empty() && call.block.is_none() => {
+            let before = call.receiver.as_ref().filter(|_| !call.is_on_self());
+            let (root, names) = before.map_or(Some((None, Vec::new())), readers)?;
+            Some((root, [names, vec![call.name.clone()]].concat()))
+        }
+        _ => None,
     }
-    let call = node.call()?;
-    let is_key = LOOKUPS.contains(&call.name.as_str());
-    (is_key || call.args.is_empty()).then_some(())?;
-    Some(Path { readers: readers(call.receiver.as_ref()?)?, name: name.clone(), is_key })
 }
 
 fn name_of(node: &Node) -> Option<Expr> {

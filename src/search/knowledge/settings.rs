@@ -1,11 +1,14 @@
 //! What can be set for the whole project: on a class, or on an object that a class holds, such as its configuration.
 
-use super::Knowledge;
+use super::{Knowledge, Path};
 use crate::code::Expr;
+use crate::english::{base_name, is_among};
 use crate::probe::{ClassFacts, Facts, Scratch};
 use crate::ruby::MethodId;
 
 const MAX_NAMESAKES: usize = 3;
+/// The last words of the names that holders of settings have.
+const HOLDERS: &str = "config configuration settings options opts preferences";
 
 /// A message that changes a setting.
 #[derive(Clone)]
@@ -50,7 +53,40 @@ fn held(facts: &Facts) -> impl Iterator<Item = (Expr, &str, &str)> {
     })
 }
 
+fn holds_settings(path: &Path) -> bool {
+    let name = path.readers.last().or(path.root.as_ref()).map(|name| base_name(name).to_lowercase());
+    name.is_some_and(|name| is_among(HOLDERS, name.rsplit('_').next().unwrap_or_default()))
+}
+
 impl<'a> Knowledge<'a> {
+    /// An object of settings may take any name that no class has, as an `OpenStruct` does.
+    pub fn is_settable(&self, path: &Path) -> bool {
+        let name = path.name.text().unwrap_or_default();
+        let is_known = |name: &str| {
+            !self.index.methods_named(name).is_empty() || ["Object", "Hash"].iter().any(|it| self.answers(it, name))
+        };
+        let setter = format!("{name}=");
+        path.is_key
+            || self.facts.classes.iter().any(|it| it.own && it.responds_to(&setter))
+            || holds_settings(path) && !is_known(name) && !is_known(&format!("{name}?"))
+    }
+
+    /// What a path from a constant leads to. A constant that is no class and has no name for settings is a fixed table.
+    pub fn shared_holder(&self, path: &Path) -> Option<Expr> {
+        let root = path.root.as_deref()?;
+        let holder = path.readers.iter().fold(Expr::constant(root), |it, reader| it.send(reader, []));
+        let is_open = match self.classes.get(root) {
+            Some(class) if path.readers.is_empty() => path.is_key && class.class_methods.iter().any(|it| it == "[]="),
+            Some(class) => class.own && path.readers[0] != "new",
+            None => holds_settings(path),
+        };
+        is_open.then_some(holder)
+    }
+
+    pub fn setter_on(&self, holder: &Expr, name: &str) -> Option<Setting<'a>> {
+        self.setters_of(|getter| getter == name).find(|setting| setting.holder == *holder)
+    }
+
     /// The setters and commands whose values `readers` read.
     pub fn settings(&self, readers: &[MethodId]) -> Vec<Setting<'a>> {
         let is_read = |name: &str| self.is_read(name, readers);
