@@ -69,6 +69,22 @@ impl Value {
         }
     }
 
+    /// The same without these readings of its outermost objects.
+    pub fn without_readings(&self, names: &[String]) -> Self {
+        let each = |items: &[Value]| items.iter().map(|item| item.without_readings(names)).collect();
+        match self {
+            Value::Array(items) => Value::Array(each(items)),
+            Value::Hash(pairs) => {
+                Value::Hash(pairs.iter().map(|(key, it)| (key.clone(), it.without_readings(names))).collect())
+            }
+            Value::Object { class, readings } => {
+                let readings = readings.iter().filter(|it| !names.contains(&it.name)).cloned().collect();
+                Value::Object { class: class.clone(), readings }
+            }
+            other => other.clone(),
+        }
+    }
+
     fn read(json: &Json) -> Self {
         Self::try_read(json).unwrap_or_default()
     }

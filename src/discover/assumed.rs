@@ -128,6 +128,11 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
     found.into_values().collect()
 }
 
+/// The library of Ruby's or of Rails' that defines a constant.
+pub fn feature_of(constant: &str) -> Option<&'static str> {
+    BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| is_among(names, constant)).map(|(feature, _)| *feature)
+}
+
 fn required_by(node: &Node) -> Option<&str> {
     node.call().filter(|call| call.name == "require")?.args.first()?.text()
 }
@@ -141,11 +146,10 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
         if path.starts_with("Net::HTTP") || path == "Faraday" {
             return Some((HTTP, "Net::HTTP".into()));
         }
-        let (feature, _) =
-            BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| is_among(names, top_name(path)))?;
+        let feature = feature_of(top_name(path))?;
         let is_it = |own: &String| own.strip_suffix(path).is_some_and(|it| it.is_empty() || it.ends_with("::"));
         let is_own = index.classes.keys().chain(index.constants.keys()).any(is_it);
-        return (!is_own).then(|| (*feature, top_name(path).to_owned()));
+        return (!is_own).then(|| (feature, top_name(path).to_owned()));
     }
     let call = node.call()?;
     match (call.receiver.as_ref().and_then(Node::constant).map(top_name), call.name.as_str()) {

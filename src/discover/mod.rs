@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-pub use assumed::{Assumed, assumed};
+pub use assumed::{Assumed, assumed, feature_of};
 pub use changes::{Change, MethodChange};
 pub use loading::{entry_points, require_paths, required_by, required_libraries};
 pub use selection::Selection;

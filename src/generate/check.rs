@@ -1,6 +1,6 @@
 //! Runs the drafts under real RSpec against the code as it is, and retracts whatever does not pass.
 
-use super::draft::{Draft, Writer};
+use super::draft::{Draft, Failure, Writer};
 use super::{culprits, hooks, polluters, requires};
 use crate::diagnostic::Diagnostic;
 use crate::probe::{ExampleReport, Pool, Session, SuiteReport, SuiteRun};
@@ -58,7 +58,7 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
                 unsettled.push(spec.draft);
                 continue;
             }
-            if !is_rails && attempt < ATTEMPTS && requires::more(draft, writer, report.as_ref()) {
+            if !is_rails && attempt < ATTEMPTS && requires::mend(draft, writer, report.as_ref(), pool) {
                 unsettled.push(spec.draft);
                 continue;
             }
@@ -85,9 +85,9 @@ pub fn until_green(drafts: &mut [Draft], writer: &Writer, pool: &mut Pool, plain
 }
 
 /// A method whose examples keep failing loses them all, before that costs the whole file.
-fn retract(draft: &mut Draft, failures: Vec<Origin>, attempt: usize) {
+fn retract(draft: &mut Draft, failures: Vec<Failure>, attempt: usize) {
     if attempt + 2 >= ATTEMPTS {
-        failures.iter().for_each(|(method, ..)| draft.findings[*method].witnesses.clear());
+        failures.iter().for_each(|failure| draft.findings[failure.origin.0].witnesses.clear());
     } else {
         draft.retract(failures);
     }
@@ -140,11 +140,14 @@ fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
             runs.iter().filter(|(_, report)| attempt * 2 <= ATTEMPTS && report.examples.iter().any(is_faulty));
         let guilty = pool.each(suspect.take(2), |(order, report), session| upsetting(&specs, order, report, session));
         if guilty.iter().any(|found| !found.is_empty()) {
-            guilty.into_iter().flatten().for_each(|(at, origin)| drafts[at].retract(vec![origin]));
+            guilty
+                .into_iter()
+                .flatten()
+                .for_each(|(at, origin)| drafts[at].retract(vec![Failure { origin, misread: Vec::new() }]));
             continue;
         }
         let reports: Vec<SuiteReport> = runs.into_iter().map(|(_, report)| report).collect();
-        let failing: Vec<(usize, Vec<Origin>)> = specs
+        let failing: Vec<(usize, Vec<Failure>)> = specs
             .iter()
             .map(|spec| (spec.draft, reports.iter().flat_map(|report| failures(spec, report)).collect::<Vec<_>>()))
             .filter(|(_, failures)| !failures.is_empty())
@@ -205,7 +208,7 @@ fn in_batches(drafts: &mut [Draft], writer: &Writer, pool: &Pool) -> Vec<usize> 
             };
             for spec in batch {
                 let failures = failures(spec, &report);
-                let methods: BTreeSet<usize> = failures.iter().map(|(method, ..)| *method).collect();
+                let methods: BTreeSet<usize> = failures.iter().map(|failure| failure.origin.0).collect();
                 unchecked.extend(methods.into_iter().map(|method| (spec.draft, method)));
                 drafts[spec.draft].retract(failures);
             }
@@ -241,9 +244,9 @@ pub(super) fn is_faulty(example: &ExampleReport) -> bool {
     example.fault.is_some() || !example.effects.is_empty()
 }
 
-fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Origin> {
+fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Failure> {
     let failed = report.examples.iter().filter(|example| example.file() == spec.path && is_faulty(example));
-    failed.filter_map(|example| spec.origin_of(example)).collect()
+    failed.filter_map(|it| Some(Failure { origin: spec.origin_of(it)?, misread: it.misread.clone() })).collect()
 }
 
 /// What is wrong with a run as a whole.

@@ -7,7 +7,7 @@ use crate::metadata;
 use crate::probe::{Facts, Value};
 use crate::project::Project;
 use crate::ruby::{Index, MethodId};
-use crate::search::{COLLABORATOR, Fact, Finding};
+use crate::search::{COLLABORATOR, Fact, Finding, is_telling};
 use crate::settle::{self, Origin};
 use crate::spec::{Example, Group, Head, Spec, print, shadows, tidy};
 use crate::survey::Record;
@@ -36,6 +36,14 @@ pub struct Draft<'a> {
     pub added: usize,
     /// With an error, nothing is written. With a warning too, the next run takes the file up again.
     pub errors: Vec<Diagnostic>,
+}
+
+/// An example that did not pass.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Failure {
+    pub origin: Origin,
+    /// The attributes that were not as it expects them.
+    pub misread: Vec<String>,
 }
 
 pub struct Writer<'a> {
@@ -67,12 +75,19 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes out the facts whose examples failed. A witness goes whole if its first example does.
+    /// An object first loses only the readings that differed.
     /// A change to a collaborator first loses only its start: the `let` that builds the receiver may come after that.
-    pub fn retract(&mut self, mut origins: Vec<Origin>) {
-        origins.sort_unstable_by(|a, b| b.cmp(a));
-        origins.dedup();
-        for (finding, witness, fact) in origins {
+    pub fn retract(&mut self, mut failures: Vec<Failure>) {
+        failures.sort_unstable_by(|a, b| b.cmp(a));
+        failures.dedup_by_key(|failure| failure.origin);
+        for Failure { origin: (finding, witness, fact), misread } in failures {
             let facts = &mut self.findings[finding].witnesses[witness].facts;
+            if let Some(Fact::Returns(value) | Fact::Changes { to: value, .. }) = facts.get_mut(fact)
+                && let Some(rest) = Some(value.without_readings(&misread)).filter(|it| it != value && is_telling(it))
+            {
+                *value = rest;
+                continue;
+            }
             match facts.get_mut(fact) {
                 Some(Fact::Changes { on, from, .. }) if on.starts_with(COLLABORATOR) && *from != Value::Unknown => {
                     *from = Value::Unknown

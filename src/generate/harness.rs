@@ -67,6 +67,7 @@ impl<'a> Harness<'a> {
         };
         if self.rails.is_none() {
             self.layout.assumed = discover::assumed(index).into_iter().filter(is_safe).collect();
+            self.layout.is_alone = is_alone;
             self.layout.required = discover::required_libraries(index);
             self.layout.required.retain(|feature| is_alone || specs.iter().any(|spec| spec.requires(feature)));
         }

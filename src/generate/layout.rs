@@ -48,12 +48,15 @@ pub enum Requiring {
     Everything,
     /// With just these of them.
     After(Vec<FileId>),
+    /// With these, even if they were loaded later.
+    With(Vec<FileId>),
 }
 
 /// What a spec has been seen to need beyond the files that it names.
 #[derive(Default)]
 pub struct Requirements {
     pub files: Requiring,
+    pub has_tried_all: bool,
     /// Assumed libraries that other files use on its behalf.
     pub libraries: BTreeSet<&'static str>,
     /// Libraries that some other file of the project requires, or some other method.
@@ -75,12 +78,22 @@ pub struct Layout<'a> {
     pub assumed: Vec<Assumed>,
     /// Those that the project requires somewhere, and that specs may require too.
     pub required: BTreeSet<&'a str>,
+    /// No person's spec would be loaded with ours.
+    pub is_alone: bool,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(project: &'a Project, index: &'a Index) -> Self {
         let (has_helper, entry_points) = (project.path(HELPER).exists(), discover::entry_points(index));
-        Self { project, index, has_helper, entry_points, assumed: Vec::new(), required: BTreeSet::new() }
+        Self {
+            project,
+            index,
+            has_helper,
+            entry_points,
+            assumed: Vec::new(),
+            required: BTreeSet::new(),
+            is_alone: false,
+        }
     }
 
     /// What a `.rspec` that is not yet written will add to the load path.
@@ -163,11 +176,13 @@ impl<'a> Layout<'a> {
         self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature).collect()
     }
 
-    /// The library that the project requires somewhere, and that is named as the constant which an error misses.
-    pub fn required_missed_in(&self, fault: &str) -> Option<String> {
+    /// The library that has the constant which an error misses. The project requires it somewhere, or the search had it.
+    pub fn required_missed_in(&self, fault: &str, facts: &Facts) -> Option<String> {
         let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-        let name = plain(english::base_name(missed_constant(fault)?));
-        self.required.iter().find(|feature| plain(feature) == name).map(|feature| (*feature).to_owned())
+        let name = english::base_name(missed_constant(fault)?);
+        let had = facts.features.iter().map(String::as_str).filter(|_| self.is_alone && facts.constants.contains(name));
+        let is_it = |feature: &&str| plain(feature) == plain(name) || discover::feature_of(name) == Some(feature);
+        self.required.iter().copied().chain(had).find(is_it).map(str::to_owned)
     }
 
     /// The files that define the method or the class which an error says is missing.
@@ -233,10 +248,11 @@ impl<'a> Layout<'a> {
             .collect();
         let steps = if *reach == Requiring::Names { &facts.steps } else { &facts.roots };
         let last = steps.iter().rposition(|(_, loaded)| loaded.iter().any(|file| needed.contains(file)));
-        let is_brought = |step: &FileId| match reach {
+        let is_brought = |at: usize, step: &FileId| match reach {
             Requiring::Names | Requiring::Roots => false,
-            Requiring::Everything => true,
-            Requiring::After(files) => files.contains(step),
+            Requiring::Everything => Some(at) < last,
+            Requiring::After(files) => Some(at) < last && files.contains(step),
+            Requiring::With(files) => files.contains(step),
         };
         let entries: Vec<FileId> = self.main_entries(facts).collect();
         let mut spec = Spec { groups, ..Spec::default() };
@@ -264,8 +280,7 @@ impl<'a> Layout<'a> {
         let homes: BTreeSet<&FileId> = lodgers.filter_map(|name| self.index.classes.get(name)?.files.first()).collect();
         spec.relative_requires.extend(homes.into_iter().map(|file| path_to(*file)));
         for (at, (step, loaded)) in steps.iter().enumerate() {
-            let is_needed = loaded.iter().any(|file| needed.contains(file))
-                || last.is_some_and(|last| at < last) && is_brought(step);
+            let is_needed = loaded.iter().any(|file| needed.contains(file)) || is_brought(at, step);
             match self.feature(*step) {
                 _ if entries.contains(step) && !self.has_helper => {}
                 Some(feature)

@@ -35,6 +35,8 @@ pub struct Facts {
     pub constants: std::collections::BTreeSet<String>,
     /// Those of them that come from neither Ruby nor the project.
     pub gems: std::collections::BTreeSet<String>,
+    /// The libraries that are loaded, by the names that have no folder.
+    pub features: Vec<String>,
     /// What every `Struct` answers. A member with such a name would hide that method.
     pub struct_methods: std::collections::BTreeSet<String>,
     /// For each class of another library that the code tests for, the kind and the name of what its `new` requires.
@@ -386,6 +388,8 @@ pub struct ExampleReport {
     pub lines: Vec<u32>,
     pub text: String,
     pub fault: Option<String>,
+    /// The attributes that were not as a draft expects them.
+    pub misread: Vec<String>,
     pub pending: bool,
     pub effects: Vec<(String, String)>,
     pub hits: Trace,

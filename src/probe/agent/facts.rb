@@ -19,7 +19,7 @@ module WhenwithAgent
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
         logger: defined?(::Logger) && true, constants: Object.constants, gems: gems,
-        struct_methods: Struct.instance_methods, signatures: signatures }
+        struct_methods: Struct.instance_methods, signatures: signatures, features: features }
     end
 
     def describe(mod)
@@ -45,6 +45,12 @@ module WhenwithAgent
         path = Object.const_source_location(name)&.first
         String === path && path.end_with?('.rb') && !path.start_with?(*rubys) && !@project.own?(path)
       end
+    end
+
+    def features
+      folders = ($LOAD_PATH.map(&:to_s) - [__dir__]).tally
+      found = $LOADED_FEATURES.select { |path| folders.key?(File.dirname(path)) && !@project.own?(path) }
+      IN_RAILS ? [] : found.map { |path| File.basename(path, '.*') }
     end
 
     # What each cannot be built without. Ruby does not know the names where C defines it.

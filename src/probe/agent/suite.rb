@@ -54,7 +54,7 @@ module WhenwithAgent
       RSpec.world.wants_to_quit = true if fault && @mutant >= 0
       @examples << { path: example.metadata[:rerun_file_path], lines: lines_of(example), text: example.full_description,
                      fault: fault, effects: Guards.effects, hits: Wire.keys($__w.hits.keys), id: example.id,
-                     pending: example.execution_result.status == :pending }
+                     pending: example.execution_result.status == :pending, misread: Misreadings.take }
     end
 
     private
@@ -83,6 +83,7 @@ module WhenwithAgent
       configuration = RSpec.configuration
       arrange(configuration)
       RSpec::Core::Example.prepend(Contained)
+      Misreadings.install if @deadline
       RSpec::Core::ExampleGroup.include(Exiting)
       reporter = RSpec::Core::Reporter.new(configuration)
       reporter.register_listener(self, :example_started, :example_finished)

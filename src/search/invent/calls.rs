@@ -45,7 +45,7 @@ impl Inventor<'_> {
             };
             return Some(Call::new(None, name, names.iter().map(argument).collect()));
         }
-        let attribute = name.strip_suffix('=')?;
+        let attribute = name.strip_suffix('=').filter(|_| is_setter(name))?;
         let value = self.named_value(attribute, &self.knowledge.attribute(class, attribute), depth);
         Some(Call::new(None, name, vec![Arg { name: attribute.to_owned(), ..Arg::positional(value) }]))
     }

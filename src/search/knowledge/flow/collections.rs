@@ -125,11 +125,22 @@ impl Reader<'_> {
         };
         match given {
             Some((at, slot)) => params.get(at).into_iter().for_each(|param| self.bind(&param.name, Some(slot))),
+            None if self.index.callee(self.method, call).is_some() => self.bind_yielded(call, params),
             None if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) => {
                 self.bind_inner(params)
             }
             None => {}
         }
         self.visit(body);
+    }
+
+    /// What a method of the project yields goes on to the parameters of its block.
+    fn bind_yielded(&mut self, call: &Call, params: &[Param]) {
+        let Some(callee) = self.index.callee(self.method, call) else { return };
+        self.bind_inner(params);
+        for (at, param) in params.iter().enumerate() {
+            let (yielded, given) = (self.flow.yielded(callee, at), self.variable(&param.name));
+            self.link(Some(yielded), given);
+        }
     }
 }

@@ -94,6 +94,8 @@ pub struct Flow {
     /// What each method returns.
     results: Vec<SlotId>,
     pub block_results: Vec<SlotId>,
+    /// What each method yields, by position.
+    yields: BTreeMap<(MethodId, usize), SlotId>,
     /// Those of a method's lambdas and blocks, by name.
     pub inner_parameters: BTreeMap<(MethodId, String), SlotId>,
     /// What each method gets from parsing a text.
@@ -164,6 +166,13 @@ impl Flow {
         });
         self.slots[whole].parts.push((part, slot));
         slot
+    }
+
+    fn yielded(&mut self, method: MethodId, position: usize) -> SlotId {
+        self.yields.get(&(method, position)).copied().unwrap_or_else(|| {
+            let slot = self.slot("");
+            *self.yields.entry((method, position)).or_insert(slot)
+        })
     }
 
     fn key(&mut self, key: &Expr) -> SlotId {

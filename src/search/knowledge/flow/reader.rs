@@ -119,9 +119,16 @@ impl Reader<'_> {
                 self.pass_up(args.as_deref());
                 None
             }
+            Kind::Yield(values) => {
+                for (at, value) in values.iter().enumerate() {
+                    let (value, yielded) = (self.visit(value), self.flow.yielded(self.id, at));
+                    self.link(value, Some(yielded));
+                }
+                Some(self.flow.block_results[self.id])
+            }
             _ => {
                 node.children().into_iter().for_each(|child| _ = self.visit(child));
-                matches!(node.kind, Kind::Yield(_)).then(|| self.flow.block_results[self.id])
+                None
             }
         }
     }
