@@ -52,6 +52,8 @@ module WhenwithAgent
 
     # The message is told by way of the `folder` whose path it holds.
     def describe(error, folder = nil)
+      return describe(error.cause, folder) if hides_accident?(error)
+
       klass = Reflect.object(error, :class)
       message = message_of(error)
       frames = Frames.of(error)
@@ -70,6 +72,13 @@ module WhenwithAgent
     end
 
     private
+
+    # A `rescue` that names an absent class raises in place of the error that it was given.
+    def hides_accident?(error)
+      return false unless NameError === error && (cause = error.cause) && raising_line(error).match?(/\A\s*rescue\b/)
+
+      !deliberate?(cause, Reflect.object(cause, :class), message_of(cause))
+    end
 
     # A library may give its own error the backtrace of another, as those do that wrap a parser or a database.
     def wrapped_by_library?(error)

@@ -1,8 +1,9 @@
 //! Receivers that do what a mixin or a base class leaves to them: the project's own subclasses, or a class of ours.
 
 use super::hosts::{class_in, mixing};
+use super::stand_ins::is_structure;
 use super::{Inventor, missed_name};
-use crate::code::{Call, Expr};
+use crate::code::{Call, Expr, Pass};
 use crate::probe::Raised;
 use crate::ruby::MethodId;
 use crate::search::host::Host;
@@ -34,7 +35,8 @@ impl<'a> Inventor<'a> {
         let owner = self.pool.class_of(&receiver)?;
         if self.knowledge.delegates(&owner) {
             let Expr::Call(built) = &mut receiver else { return None };
-            built.args.first_mut()?.value = self.delegate(&owner)?;
+            let (first, delegate) = (built.args.first_mut()?, self.delegate(&owner)?);
+            first.value = if first.pass == Pass::Splat { Expr::Array(vec![delegate]) } else { delegate };
             return Some(Program { receiver: Some(receiver), ..program.clone() });
         }
         (duties.len() <= MOST_DUTIES).then_some(())?;
@@ -121,8 +123,12 @@ impl<'a> Inventor<'a> {
 
     /// An object for a delegator to stand for, which answers what that passes on.
     pub(super) fn delegate(&mut self, class: &str) -> Option<Expr> {
-        let passed_on: Vec<String> = self.knowledge.duties(class).into_keys().map(str::to_owned).collect();
-        (!passed_on.is_empty()).then(|| self.responder(&passed_on, |it, name| it.attribute(class, name)))?
+        let duties = self.knowledge.duties(class);
+        let passed_on: Vec<String> = duties.keys().map(|name| name.to_string()).collect();
+        let object =
+            (!passed_on.is_empty()).then(|| self.responder(&passed_on, |it, name| it.attribute(class, name)))??;
+        let takes_arguments = is_structure(&object) && duties.values().any(|it| *it);
+        if takes_arguments { self.doubled(&object, "") } else { Some(object) }
     }
 
     /// The same for one of them, which may be one that it has, with another answer.

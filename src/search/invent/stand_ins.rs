@@ -183,9 +183,8 @@ impl Inventor<'_> {
     }
 
     /// A double for the role with the answers of a stand-in, if the value is one that has any.
-    fn doubled(&self, value: &Expr, role: &str) -> Option<Expr> {
-        let answers = copied_answers(value)?;
-        Some(with_answers(self.role(role)?, answers))
+    pub(super) fn doubled(&self, value: &Expr, role: &str) -> Option<Expr> {
+        self.for_role(role, copied_answers(value)?)
     }
 
     /// The program with a double for each `Struct` that stands in, but for one that is `kept`.
@@ -233,8 +232,8 @@ impl Inventor<'_> {
 
     /// A double that was made for a message goes by the variable which takes the answer.
     fn recast(&self, answer: &mut Expr, message: &str, role: &str) {
-        let Some(role @ Expr::Str(_)) = self.role(role) else { return };
-        let is_vague = |own: &Expr| [message, ""].iter().any(|name| self.role(name).as_ref() == Some(own));
+        let Some(role @ Expr::Str(_)) = self.role(role, &[]) else { return };
+        let is_vague = |own: &Expr| [message, ""].iter().any(|name| self.role(name, &[]).as_ref() == Some(own));
         if let Expr::Call(double) = answer
             && double.name == "instance_double"
             && double.args.first().is_some_and(|own| is_vague(&own.value))
@@ -281,7 +280,7 @@ impl Inventor<'_> {
         let answers: Vec<(Expr, Expr)> = messages.into_iter().take(MOST_ANSWERS).map(&mut answer).collect();
         answers.first()?;
         if shape.takes_commands || !shape.methods.keys().all(|name| self.could_be_member(name)) {
-            return Some(with_answers(self.role(&shape.name)?, answers));
+            return self.for_role(&shape.name, answers);
         }
         Some(structure(answers))
     }
@@ -300,7 +299,7 @@ impl Inventor<'_> {
             return Some(Expr::constant(&class.name));
         }
         let name = shape.name.trim_end_matches("klass").trim_end_matches("class").trim_end_matches('_');
-        let double = with_answers(self.role(name)?, vec![(Expr::sym("new"), self.stand_in(&made, depth + 1)?)]);
+        let double = with_answers(self.role(name, &[])?, vec![(Expr::sym("new"), self.stand_in(&made, depth + 1)?)]);
         Some(Call { name: "class_double".into(), ..double.call()?.clone() }.into())
     }
 
@@ -326,7 +325,7 @@ impl Inventor<'_> {
         if messages.iter().all(|name| self.could_be_member(name)) {
             return Some(structure(answers));
         }
-        Some(with_answers(self.role("")?, answers))
+        self.for_role("", answers)
     }
 
     /// A double for a value that lacked a method which no class is known to have.
@@ -335,17 +334,30 @@ impl Inventor<'_> {
     }
 
     pub(super) fn double_with(&self, role: &str, message: &str, answer: Expr) -> Option<Expr> {
-        Some(with_answers(self.role(role)?, vec![(Expr::sym(message), answer)]))
+        self.for_role(role, vec![(Expr::sym(message), answer)])
     }
 
-    /// A class of the project is doubled only as a last resort.
+    fn for_role(&self, role: &str, answers: Vec<(Expr, Expr)>) -> Option<Expr> {
+        let messages: Vec<&str> = answers.iter().filter_map(|(name, _)| name.text()).collect();
+        Some(with_answers(self.role(role, &messages)?, answers))
+    }
+
+    /// A class of the project is doubled only as a last resort. One that lacks the messages only shares the role's name,
+    /// as a `Client` does with the client that it wraps.
     /// RSpec would check the double against any other that has the name.
-    fn role(&self, name: &str) -> Option<Expr> {
+    fn role(&self, name: &str, messages: &[&str]) -> Option<Expr> {
         let name = if name == "class" { "own_class" } else { name };
         let is_telling = name.len() > 2 && is_identifier(name) && !matches!(name, "obj" | "object");
         let name = english::camel_case(if is_telling { name } else { "collaborator" });
-        let mut classes = self.knowledge.facts.classes.iter();
-        match classes.find(|class| class.own && !class.module && english::base_name(&class.name) == name) {
+        let classes = self.knowledge.facts.classes.iter();
+        let could_be = |class: &&ClassFacts| {
+            let answers_all = |kind: &&ClassFacts| messages.iter().all(|message| kind.responds_to(message));
+            self.knowledge.facts.rails.is_some()
+                || self.knowledge.lookup(&class.name, false, "method_missing").is_some()
+                || self.knowledge.kinds_of(&class.name).iter().any(answers_all)
+        };
+        let is_namesake = |class: &&ClassFacts| class.own && !class.module && english::base_name(&class.name) == name;
+        match classes.filter(is_namesake).find(could_be) {
             Some(real) => {
                 let is_other = self.pool.is_isolating && !self.knowledge.are_kin(&self.target().owner, &real.name);
                 is_other.then(|| Expr::constant(&real.name))
