@@ -80,7 +80,7 @@ fn definition(index: &Index, template: MethodId, hooks: &[Hook]) -> MethodDef {
     let mut params = above.def.params.clone();
     let yields = above.body().is_some_and(|body| body.any(&|node| matches!(node.kind, Kind::Yield(_))));
     if yields && params.iter().all(|param| param.kind != ParamKind::Block) {
-        params.push(Param { name: "block".into(), kind: ParamKind::Block, default: None });
+        params.push(Param::new("block", ParamKind::Block));
     }
     let method =
         MethodDef::without_source(&first.owner, &above.name, params, node(Kind::Seq(statements.collect())), first.file);

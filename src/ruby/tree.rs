@@ -182,6 +182,14 @@ pub struct Param {
     pub name: String,
     pub kind: ParamKind,
     pub default: Option<Node>,
+    /// What a destructured one is taken apart into, up to any splat.
+    pub parts: Vec<Param>,
+}
+
+impl Param {
+    pub fn new(name: &str, kind: ParamKind) -> Self {
+        Self { name: name.to_owned(), kind, default: None, parts: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -445,3 +445,24 @@ end
     assert_holds(&spec, &["and_raise(IOError"]);
     assert!(!spec.contains("allow(subject)"), "{spec}");
 }
+
+#[test]
+fn a_rescue_of_a_list_is_reached_with_an_error_of_that_list() {
+    let source = "class Attempt
+  LOST = [EOFError, IOError].freeze
+
+  def read(link)
+    link.receive(1)
+  rescue *LOST => e
+    e.message.empty? ? :silent : :lost
+  end
+
+  def run(on: [StandardError], quiet: false)
+    yield
+  rescue *on
+    quiet ? :ignored : :failed
+  end
+end
+";
+    assert_holds(&specified("attempt", source).1, &["EOFError", "eq(:lost)", "eq(:ignored)", "eq(:failed)"]);
+}

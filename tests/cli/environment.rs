@@ -195,3 +195,41 @@ end
 ";
     assert_holds(&specified("stamper", source).1, &["receive(:now)", "000)"]);
 }
+
+#[test]
+fn a_setting_that_an_object_takes_from_the_environment_is_named_where_it_is_read() {
+    let source = "module Atlas
+  class Configuration
+    DEFAULT_URL = ENV.fetch('ATLAS_URL', '')
+    attr_accessor :url
+
+    def initialize = @url = DEFAULT_URL
+  end
+
+  def self.configuration = @configuration ||= Configuration.new
+
+  class Link
+    def to(place) = place.empty? ? Atlas.configuration.url : \"#{Atlas.configuration.url}/#{place}\"
+  end
+end
+";
+    let (project, spec) = specified("atlas", source);
+    assert_holds(&spec, &["Atlas.configuration.url = ''", "Atlas.configuration.url = original"]);
+    assert!(passes_with(&project, &[("ATLAS_URL", "https://example.org")]), "{spec}");
+}
+
+#[test]
+fn so_is_an_entry_of_a_hash() {
+    let source = "module Postbox
+  @settings = { host: ENV.fetch('POSTBOX_HOST', 'localhost'), tls: false }
+  singleton_class.attr_reader :settings
+
+  class Route
+    def address = Postbox.settings[:tls] ? \"smtps://#{Postbox.settings[:host]}\" : Postbox.settings[:host]
+  end
+end
+";
+    let (project, spec) = specified("postbox", source);
+    assert_holds(&spec, &["Postbox.settings[:host] = 'localhost'", "Postbox.settings.replace(original)"]);
+    assert!(passes_with(&project, &[("POSTBOX_HOST", "example.org")]), "{spec}");
+}

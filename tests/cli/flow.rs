@@ -135,3 +135,14 @@ end
     let (_, spec) = specified("card", source);
     assert!(!spec.contains("=>"), "{spec}");
 }
+
+#[test]
+fn a_destructured_block_parameter_says_what_its_parts_are() {
+    let source = "class Stock
+  def worth(lots)
+    lots.each_with_object({}) { |(name, (count, price)), all| all[name] = count * price if count.positive? }
+  end
+end
+";
+    assert_holds(&specified("stock", source).1, &["=> ["]);
+}

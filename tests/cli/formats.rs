@@ -251,3 +251,18 @@ end
 ";
     assert_holds(&specified("jar", source).1, &["Marshal.dump(", "eq(:filled)"]);
 }
+
+#[test]
+fn a_text_gets_a_first_field_with_the_sign_that_the_code_splits_at() {
+    let source = r"class Service
+  def self.port(line)
+    _, rest = line.split(/:/, 2)
+    return :bare unless rest
+
+    options = rest.split(',').to_h { |option| option.partition('=').values_at(0, 2) }
+    options['port'].to_i.positive? ? :open : :shut
+  end
+end
+";
+    assert_holds(&specified("service", source).1, &["port=", "eq(:open)"]);
+}

@@ -354,3 +354,45 @@ end
         &["gateway: gateway", "instance_double('Gateway'", "eq(:too_late)"],
     );
 }
+
+#[test]
+fn a_node_is_added_to_a_parent_with_a_sibling() {
+    let source = "class Item
+  attr_accessor :parent
+  attr_reader :children
+
+  def initialize = @children = []
+
+  def add(child)
+    child.parent = self
+    @children << child
+  end
+
+  def place
+    return :root unless parent
+
+    parent.children.index(self).zero? ? :first : :later
+  end
+end
+";
+    assert_holds(&specified("item", source).1, &["holder.add(item", "eq(:later)", "it has been added to an Item"]);
+}
+
+#[test]
+fn an_object_is_added_to_the_holder_that_it_is_built_with() {
+    let source = "class Table
+  attr_reader :rows
+
+  def initialize = @rows = []
+  def add(row) = @rows << row
+end
+
+class Row
+  attr_reader :table
+
+  def initialize(table) = @table = table
+  def place = table.rows.index(self) ? :listed : :loose
+end
+";
+    assert_holds(&specified("row", source).1, &["row.table.add(row)", "it has been added to its table"]);
+}

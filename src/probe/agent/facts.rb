@@ -48,7 +48,7 @@ module WhenwithAgent
     end
 
     def features
-      folders = ($LOAD_PATH.map(&:to_s) - [__dir__]).tally
+      folders = ($LOAD_PATH.map { |folder| File.expand_path(folder) } - [__dir__]).tally
       found = $LOADED_FEATURES.select { |path| folders.key?(File.dirname(path)) && !@project.own?(path) }
       IN_RAILS ? [] : found.map { |path| File.basename(path, '.*') }
     end

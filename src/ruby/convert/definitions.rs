@@ -34,7 +34,7 @@ impl Converter<'_> {
     }
 
     fn block_params(&self, params: Option<prism::Node>) -> Vec<Param> {
-        let implicit = |name: String| Param { name, kind: ParamKind::Positional, default: None };
+        let implicit = |name: String| Param::new(&name, ParamKind::Positional);
         let Some(params) = params else { return Vec::new() };
         if let Some(numbered) = params.as_numbered_parameters_node() {
             (1..=numbered.maximum()).map(|number| implicit(format!("_{number}"))).collect()
@@ -73,13 +73,10 @@ impl Converter<'_> {
         } else if node.as_forwarding_parameter_node().is_some() {
             (None, ParamKind::Forward, None)
         } else {
-            node.as_multi_target_node()?;
-            (None, ParamKind::Positional, None)
+            let parts = node.as_multi_target_node()?.lefts().iter().filter_map(|part| self.param(&part)).collect();
+            return Some(Param { parts, ..Param::new("", ParamKind::Positional) });
         };
-        Some(Param {
-            name: name.map(|name| self.name(name)).unwrap_or_default(),
-            kind,
-            default: default.map(|node| self.node(&node)),
-        })
+        let name = name.map(|name| self.name(name)).unwrap_or_default();
+        Some(Param { default: default.map(|node| self.node(&node)), ..Param::new(&name, kind) })
     }
 }

@@ -93,7 +93,7 @@ impl Converter<'_> {
     /// `for a in b` reads as `b.each { |a| }`.
     fn for_loop(&self, repeat: &prism::ForNode) -> Kind {
         let name = self.node(&repeat.index()).variable().unwrap_or_default().to_owned();
-        let params = vec![Param { name, kind: ParamKind::Positional, default: None }];
+        let params = vec![Param::new(&name, ParamKind::Positional)];
         let block =
             self.at(&repeat.location(), Kind::Block { params, body: self.body(repeat.statements()).map(Box::new) });
         let receiver = Some(self.node(&repeat.collection()));

@@ -103,8 +103,9 @@ fn taint(reply: &Reply) -> Option<Feature> {
 }
 
 /// A name that the file does not have came from the input, which could make up any number.
+/// A double that lacks a method is mended in another way than any other object.
 fn crash(knowledge: &Knowledge, error: &Raised) -> Feature {
     let is_spelled = |name: &str| error.place.is_some_and(|(file, _)| knowledge.index.files[file].spells(name));
     let is_written = |name: &String| name == "[]" || is_spelled(name);
-    Feature::Crash(fingerprint(&(error.place, missed_name(error).filter(is_written))))
+    Feature::Crash(fingerprint(&(error.place, missed_name(error).filter(is_written), error.class == "Exception")))
 }

@@ -136,6 +136,7 @@ impl Hunt {
         }
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));
+            answers.extend(inventor.with_holders(program));
         }
         answers.extend(inventor.with_formats(program));
         if inventor.focus.iter().any(|method| open[*method] > 0) {

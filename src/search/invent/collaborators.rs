@@ -95,7 +95,7 @@ impl<'a> Inventor<'a> {
         let is_open =
             goals.any(|goal| knowledge.goals.site(*goal).role == Role::Rescue && !self.pool.covered[*goal as usize]);
         let named = begin.rescues.iter().filter(|_| is_open);
-        let paths = named.filter_map(|arm| arm.tests.first().map_or(Some("StandardError"), Node::constant));
+        let paths = named.filter_map(|arm| first_error(knowledge.index, arm.tests.first(), nesting));
         let error = |path: &str| {
             let class = knowledge.index.resolve(path, nesting).unwrap_or(path.trim_start_matches("::").to_owned());
             match knowledge.lookup(&class, true, "new") {
@@ -137,6 +137,17 @@ impl<'a> Inventor<'a> {
         let on = call.receiver.as_ref().and_then(Node::variable).filter(|_| call.name == "call");
         let mut params = self.knowledge.index.methods[method].def.params.iter();
         params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
+    }
+}
+
+/// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.
+fn first_error<'n>(index: &'n ruby::Index, test: Option<&'n Node>, nesting: &[String]) -> Option<&'n str> {
+    let Some(Kind::Splat(Some(list))) = test.map(|test| &test.kind) else {
+        return test.map_or(Some("StandardError"), Node::constant);
+    };
+    match list.constant().and_then(|path| index.constant_value(path, nesting)) {
+        Some((Node { kind: Kind::Array(errors), .. }, _)) => first_error(index, errors.first(), nesting),
+        _ => Some("StandardError"),
     }
 }
 

@@ -22,11 +22,25 @@ pub fn with_field(program: &Program, members: &[Expr], key: &Expr, marks: &[&str
     for (at, part) in program.parts().into_iter().enumerate() {
         let Expr::Str(text) = part else { continue };
         let name = members.iter().filter_map(Expr::text).filter_map(|member| word_in(text, member)).next_back();
-        let edits = name.filter(|_| word_in(text, key).is_none()).map(|name| edited(text, name, key, marks));
-        found.extend(edits.into_iter().flatten().map(|text| program.with_part(at, Expr::Str(text))));
+        let edits = name.clone().filter(|_| word_in(text, key).is_none()).map(|name| edited(text, name, key, marks));
+        let is_parsed = name.is_some() || members.is_empty() && program.args.iter().any(|arg| arg.value == *part);
+        let edits = appended(text, key, marks).into_iter().filter(|_| is_parsed).chain(edits.into_iter().flatten());
+        found.extend(edits.map(|text| program.with_part(at, Expr::Str(text))));
     }
     found.truncate(MAX_PROGRAMS);
     found
+}
+
+/// With a whole field at its end, where the code parts a name from its value and the text shows no such field.
+fn appended(text: &str, key: &str, marks: &[&str]) -> Vec<String> {
+    let sign = ["=", ":"].into_iter().find(|sign| marks.contains(sign));
+    let Some(sign) = sign.filter(|sign| word_in(text, key).is_none() && !text.trim_end_matches(sign).contains(sign))
+    else {
+        return Vec::new();
+    };
+    let separator = SEPARATORS.into_iter().find(|separator| marks.contains(separator));
+    let leads = [""].into_iter().filter(|_| !text.ends_with(char::is_alphanumeric)).chain(separator);
+    leads.map(|lead| format!("{text}{lead}{key}{sign}12")).collect()
 }
 
 /// The last place where the word stands alone, in any case.
@@ -68,6 +82,14 @@ mod tests {
     #[test]
     fn the_code_says_what_parts_a_lone_field_from_the_next() {
         assert_eq!(texts("size:2", "size", &["/", ":"]), ["size:2/kind:2", "kind:2"]);
+    }
+
+    #[test]
+    fn a_text_with_no_field_gets_a_whole_one() {
+        assert_eq!(appended("box:", "size", &[",", "="]), ["box:size=12", "box:,size=12"]);
+        assert_eq!(appended("box", "size", &[",", "="]), ["box,size=12"]);
+        assert_eq!(appended("kind=3", "size", &[",", "="]), Vec::<String>::new());
+        assert_eq!(appended("box", "size", &[","]), Vec::<String>::new());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Proposes programs: from nothing, by changing one at random, and by answering what a trace showed.
 
+mod adoption;
 mod askings;
 mod attributes;
 pub mod bytes;

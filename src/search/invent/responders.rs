@@ -77,9 +77,23 @@ impl Inventor<'_> {
         let (Some(class), Some(name)) = (&error.lacking, &error.missing) else { return Vec::new() };
         let mut found = Vec::new();
         for (at, role) in self.arguments_where(program, |sort| *sort == Sort::named(class)) {
-            found.extend(self.responders(name, &role).into_iter().map(|other| program.with_part(at, other)));
+            let like = self.double_like(program.parts()[at], &role, name);
+            found
+                .extend(self.responders(name, &role).into_iter().chain(like).map(|other| program.with_part(at, other)));
         }
         found
+    }
+
+    /// Where no class has the message beside the object's own attributes, a double that has both.
+    fn double_like(&mut self, object: &Expr, role: &str, message: &str) -> Option<Expr> {
+        let class = self.knowledge.classes.get(self.pool.class_of(object)?.as_str()).filter(|class| class.own)?;
+        let given = object.call().filter(|call| call.name == "new")?.args.iter();
+        let kept: Vec<_> = given.filter(|arg| class.responds_to(&arg.name)).collect();
+        let has_all = |it: &ClassFacts| it.responds_to(message) && kept.iter().all(|arg| it.responds_to(&arg.name));
+        (!kept.is_empty() && !self.knowledge.facts.classes.iter().any(has_all)).then_some(())?;
+        let answers = kept.iter().map(|arg| (Expr::sym(&arg.name), arg.value.clone()));
+        let answers = answers.chain([(Expr::sym(message), self.answer_for(message))]).collect();
+        self.for_role(role, answers)
     }
 
     /// Where an input has a method of that name by chance, which takes other arguments.

@@ -11,8 +11,8 @@ use crate::search::program::Program;
 use std::sync::Arc;
 
 const MOST_ANSWERS: usize = 8;
-/// With those that the code has been seen to ask for.
-const MOST_ASKED: usize = 14;
+/// With those that the method itself sends, or that the code has been seen to ask for.
+const MOST_ASKED: usize = 28;
 /// A stand-in with so few may lie this deep inside another value.
 const FEW_ANSWERS: usize = 3;
 const MOST_DEPTH: usize = 6;
@@ -262,7 +262,10 @@ impl Inventor<'_> {
         let has_room = depth < 3 || depth < MOST_DEPTH && shape.methods.len() <= FEW_ANSWERS;
         let mut messages: Vec<&String> = shape.methods.keys().filter(|_| has_room).collect();
         if messages.len() > MOST_ANSWERS {
-            messages.sort_by_key(|name| !self.knowledge.names_any(self.method, &[name.trim_end_matches('?')]));
+            let is_sent = |name: &&String| self.knowledge.names_any(self.method, &[name.trim_end_matches('?')]);
+            messages.sort_by_key(|name| !is_sent(name));
+            let sent = messages.iter().copied().filter(is_sent).filter(|_| depth < 2).count();
+            messages.truncate(sent.clamp(MOST_ANSWERS, MOST_ASKED));
         }
         let mut answer = |name: &String| {
             let result = self.knowledge.shape(shape.results.get(name).map_or(&[], Vec::as_slice));
@@ -277,7 +280,7 @@ impl Inventor<'_> {
                 },
             )
         };
-        let answers: Vec<(Expr, Expr)> = messages.into_iter().take(MOST_ANSWERS).map(&mut answer).collect();
+        let answers: Vec<(Expr, Expr)> = messages.into_iter().map(&mut answer).collect();
         answers.first()?;
         if shape.takes_commands || !shape.methods.keys().all(|name| self.could_be_member(name)) {
             return self.for_role(&shape.name, answers);
@@ -337,7 +340,7 @@ impl Inventor<'_> {
         self.for_role(role, vec![(Expr::sym(message), answer)])
     }
 
-    fn for_role(&self, role: &str, answers: Vec<(Expr, Expr)>) -> Option<Expr> {
+    pub(super) fn for_role(&self, role: &str, answers: Vec<(Expr, Expr)>) -> Option<Expr> {
         let messages: Vec<&str> = answers.iter().filter_map(|(name, _)| name.text()).collect();
         Some(with_answers(self.role(role, &messages)?, answers))
     }

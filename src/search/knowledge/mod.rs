@@ -1,5 +1,6 @@
 //! What is known before any program runs: how each value is used, and the literals and examples in the project.
 
+mod adopters;
 mod deciders;
 mod declarations;
 mod duties;
@@ -63,6 +64,7 @@ pub struct Knowledge<'a> {
     pub optional: BTreeSet<String>,
     pub status_readers: BTreeSet<MethodId>,
     pub tuned: tuned::Tuned,
+    pub adopters: Vec<adopters::Adopter<'a>>,
     pub declarations: declarations::Declarations<'a>,
     /// The methods with which an Active Record model declares something.
     pub model_macros: Vec<MethodId>,
@@ -119,6 +121,7 @@ impl<'a> Knowledge<'a> {
             commands: mentions::commands(index),
             optional: mentions::optional(index),
             status_readers: mentions::status_readers(index),
+            adopters: adopters::adopters(index),
             tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),

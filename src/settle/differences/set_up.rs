@@ -5,8 +5,8 @@ use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{
-    Answer, FOLDER, Lapse, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, file_state, is_command,
-    repetition,
+    Answer, FOLDER, Lapse, Prepared, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, file_state,
+    is_command, repetition,
 };
 use crate::settle::nouns::{label, noun};
 use crate::settle::stubs;
@@ -52,8 +52,8 @@ impl Wording<'_> {
             return self.clauses.last_mut().into_iter().for_each(|clause| *clause = format!("{clause} {count} times"));
         }
         let Some(call) = step.call() else { return };
-        if let Some(state) = file_state(step) {
-            return self.clauses.push(state.into());
+        if let Some(clause) = file_state(step).map(str::to_owned).or_else(|| adoption(step)) {
+            return self.clauses.push(clause);
         }
         if *step == entering_folder() {
             return self.absences.push("the working folder is empty".into());
@@ -123,6 +123,26 @@ impl Wording<'_> {
             _ => format!("{on}{} has been called{}", label(call), self.given(call)),
         });
     }
+}
+
+/// For a step that gives the receiver to a new object, or to one that it holds.
+fn adoption(step: &Expr) -> Option<String> {
+    let call = step.call()?;
+    let (object, calls) = match Prepared::of(step) {
+        Some(prepared) => (prepared.object, prepared.calls),
+        None => (call.receiver.clone()?, vec![call.clone()]),
+    };
+    let at = calls.iter().position(|it| it.args.iter().any(|arg| arg.value == Expr::name(RECEIVER)))?;
+    let to = match object.call().filter(|_| !calls[at].is_assignment())? {
+        reader if reader.receiver == Some(Expr::name(RECEIVER)) => format!("its {}", spelled_out(&reader.name)),
+        _ => noun(&object),
+    };
+    let among = match (at, calls.len()) {
+        (_, 1) => "",
+        (0, _) => " before another",
+        _ => " after another",
+    };
+    Some(format!("it has been added to {to}{among}"))
 }
 
 /// The words for what a step is sent to, where that is an argument, or is held by one or by the receiver.

@@ -103,7 +103,7 @@ pub fn clauses(program: &mut Program, usual: &Program, is_served: bool) -> Vec<S
     program.steps.retain(|step| {
         let added = step
             .call()
-            .filter(|call| call.name == "<<")
+            .filter(|call| call.name == "<<" && call.args.iter().all(|arg| arg.value != Expr::name(RECEIVER)))
             .and_then(|call| Some((call.receiver.as_ref()?.call()?, noun(&call.args.first()?.value)?)));
         let text = Record::of(step).and(noun(step)).map(|noun| format!("there is {noun}"));
         let text = text.or(added.map(|(list, noun)| format!("{} include {noun}", english::words(&list.name))));

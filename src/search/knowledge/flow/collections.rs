@@ -113,18 +113,16 @@ impl Reader<'_> {
             return;
         }
         let given = match receiver {
-            Some(list) if is_each => {
-                let is_pair = params.len() == 2 && !name.contains("with_");
-                let is_taken_apart = params.first().is_some_and(|param| param.name.is_empty());
-                self.flow.slots[list].methods.extend((is_pair || is_taken_apart).then(|| "each_pair".to_owned()));
-                Some((usize::from(is_pair), self.flow.part(list, Part::Element)))
-            }
-            Some(list) if is_among(FOLDS, name) => Some((1, self.flow.part(list, Part::Element))),
-            Some(value) if is_among("tap then yield_self", name) => Some((0, value)),
+            Some(list) if is_each && params.len() == 2 && !name.contains("with_") => Some(self.pair(list, params)),
+            Some(list) if is_each || is_among(FOLDS, name) => match params.get(usize::from(!is_each)) {
+                Some(Param { parts, .. }) if parts.len() == 2 => Some(self.pair(list, parts)),
+                param => Some((param, self.flow.part(list, Part::Element))),
+            },
+            Some(value) if is_among("tap then yield_self", name) => Some((params.first(), value)),
             _ => None,
         };
         match given {
-            Some((at, slot)) => params.get(at).into_iter().for_each(|param| self.bind(&param.name, Some(slot))),
+            Some((param, slot)) => param.into_iter().for_each(|param| self.bind_whole(param, slot)),
             None if self.index.callee(self.method, call).is_some() => self.bind_yielded(call, params),
             None if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) => {
                 self.bind_inner(params)
@@ -132,6 +130,22 @@ impl Reader<'_> {
             None => {}
         }
         self.visit(body);
+    }
+
+    /// Two parameters are taken for a key and its value. Gives the second, and its slot.
+    fn pair<'p>(&mut self, table: SlotId, params: &'p [Param]) -> (Option<&'p Param>, SlotId) {
+        self.flow.slots[table].methods.push("each_pair".to_owned());
+        (params.last(), self.flow.part(table, Part::Element))
+    }
+
+    fn bind_whole(&mut self, param: &Param, slot: SlotId) {
+        if param.parts.is_empty() {
+            self.bind(&param.name, Some(slot));
+        }
+        for (at, part) in param.parts.iter().enumerate() {
+            let item = self.flow.part(slot, Part::Item(at));
+            self.bind_whole(part, item);
+        }
     }
 
     /// What a method of the project yields goes on to the parameters of its block.
