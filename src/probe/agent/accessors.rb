@@ -72,17 +72,22 @@ module WhenwithAgent
 
     # The accessor, its setter where it is nil that must be set, or nil if neither puts the variable back.
     # Some setters do not take what their getter gives.
+    # A failure is not remembered, as it may be owed to what else the program has changed.
     def way_back(owner, name)
       @ways.fetch([owner, name]) do |key|
         @ways[key] = name
-        holder = SCOPE.eval(owner)
-        @ways[key] = name == 'replace' ? (name if @undoing.call) : way_through(holder, name)
-      rescue Errors::Failure
-        @ways[key] = nil
+        (@ways[key] = tried(owner, name)) || @ways.delete(key)
       end
     end
 
     private
+
+    def tried(owner, name)
+      holder = SCOPE.eval(owner)
+      name == 'replace' ? (name if @undoing.call) : way_through(holder, name)
+    rescue Errors::Failure
+      nil
+    end
 
     def unset(source, accessor)
       [source, State.open?(SCOPE.eval(source)) ? "-#{accessor}" : accessor]

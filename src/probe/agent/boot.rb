@@ -88,8 +88,9 @@ module WhenwithAgent
     end
 
     def from_state
-      slots = @settings[:rails] ? [] : @runner.slots
-      Presets.new(@settings, slots).to_h.merge(places: (Places.new(@project, slots).to_a unless @settings[:rails]))
+      return Presets.new(@settings, []).to_h if @settings[:rails]
+
+      @runner.looking { |slots| Presets.new(@settings, slots).to_h.merge(places: Places.new(@project, slots).to_a) }
     end
 
     # Fills what the project fills on first use, so that no session pays for it or is blamed for it.

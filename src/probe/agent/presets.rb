@@ -31,21 +31,26 @@ module WhenwithAgent
       @settings[:presets].filter_map { |owner, name| accessor(Reflect.loaded(owner), owner, name) }
     end
 
+    # The way to it is followed only if it holds one, as a reader may change what it gives.
     def held_in(slot)
-      return [] if @members.empty? || Module === slot.holder || State.list?(slot.holder)
+      names = members_of(slot)
+      source = Route.source(slot) unless names.empty?
+      return [] unless source
 
-      source = Route.source(slot) or return []
-      return entries(slot.holder, source) if Hash === slot.holder
-
-      @members.uniq.filter_map { |name| accessor(slot.holder, source, name) }
+      holder = slot.holder
+      names.filter_map { |name| Hash === holder ? entry(holder, source, name) : accessor(holder, source, name) }
     end
 
-    def entries(table, source)
-      table.filter_map do |key, value|
-        next unless (Symbol === key || String === key) && @members.include?(key.to_s)
+    def members_of(slot)
+      return [] if Module === slot.holder || State.list?(slot.holder)
 
-        { holder: source, name: key.to_s, key: Values.new(1).describe(key), value: Values.new(8).describe(value) }
-      end
+      names = slot.saved.each_slice(2).map(&:first).select { |name| Symbol === name || String === name }
+      names = names.map { |name| name.to_s.delete('@') } unless Hash === slot.holder
+      names.select { |name| @members.include?(name.to_s) }
+    end
+
+    def entry(table, source, key)
+      { holder: source, name: key.to_s, key: Values.new(1).describe(key), value: Values.new(8).describe(table[key]) }
     end
 
     def accessor(holder, source, name)

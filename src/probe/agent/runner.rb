@@ -38,8 +38,9 @@ module WhenwithAgent
       Refusals.install(@tools.errors)
     end
 
-    def slots
-      @tools.globals.slots
+    # Gives the block what the project's modules hold. The first program is not to blame for what their readers change.
+    def looking
+      yield(@tools.globals.slots).tap { @tools.globals.restore }
     end
 
     def run(mode, mutant, variant, source)

@@ -64,6 +64,7 @@ impl Hunt {
         let mut inventor = self.inventor(knowledge, pool, 0, focus);
         let mut fuller = inventor.with_index_met(program, &reply.operands);
         fuller.extend(inventor.with_entries(program, reply));
+        fuller.extend(inventor.with_missed_fields(program, &reply.operands));
         self.fillings += usize::from(!fuller.is_empty());
         for program in fuller {
             self.curious.insert(fingerprint(&program));

@@ -18,26 +18,27 @@ static VALUE: LazyLock<Regex> =
 /// `marks` are the literals of the code that reads it.
 pub fn with_field(program: &Program, members: &[Expr], key: &Expr, marks: &[&str]) -> Vec<Program> {
     let Some(key) = key.text().filter(|key| !key.is_empty()) else { return Vec::new() };
+    let is_no_name = |member: &Expr| member.text().is_some_and(|it| !it.starts_with(char::is_alphabetic));
     let mut found = Vec::new();
     for (at, part) in program.parts().into_iter().enumerate() {
         let Expr::Str(text) = part else { continue };
         let name = members.iter().filter_map(Expr::text).filter_map(|member| word_in(text, member)).next_back();
         let edits = name.clone().filter(|_| word_in(text, key).is_none()).map(|name| edited(text, name, key, marks));
-        let is_parsed = name.is_some() || members.is_empty() && program.args.iter().any(|arg| arg.value == *part);
-        let edits = appended(text, key, marks).into_iter().filter(|_| is_parsed).chain(edits.into_iter().flatten());
+        let has_no_field = match name {
+            Some(name) => VALUE.find(&text[name.end..]).is_none_or(|value| value.is_empty()),
+            None => members.iter().all(is_no_name) && program.args.iter().any(|it| it.value == *part),
+        };
+        let edits = appended(text, key, marks).into_iter().filter(|_| has_no_field).chain(edits.into_iter().flatten());
         found.extend(edits.map(|text| program.with_part(at, Expr::Str(text))));
     }
     found.truncate(MAX_PROGRAMS);
     found
 }
 
-/// With a whole field at its end, where the code parts a name from its value and the text shows no such field.
+/// With a whole field at its end, where the code parts a name from its value.
 fn appended(text: &str, key: &str, marks: &[&str]) -> Vec<String> {
     let sign = ["=", ":"].into_iter().find(|sign| marks.contains(sign));
-    let Some(sign) = sign.filter(|sign| word_in(text, key).is_none() && !text.trim_end_matches(sign).contains(sign))
-    else {
-        return Vec::new();
-    };
+    let Some(sign) = sign.filter(|_| word_in(text, key).is_none()) else { return Vec::new() };
     let separator = SEPARATORS.into_iter().find(|separator| marks.contains(separator));
     let leads = [""].into_iter().filter(|_| !text.ends_with(char::is_alphanumeric)).chain(separator);
     leads.map(|lead| format!("{text}{lead}{key}{sign}12")).collect()
@@ -88,7 +89,7 @@ mod tests {
     fn a_text_with_no_field_gets_a_whole_one() {
         assert_eq!(appended("box:", "size", &[",", "="]), ["box:size=12", "box:,size=12"]);
         assert_eq!(appended("box", "size", &[",", "="]), ["box,size=12"]);
-        assert_eq!(appended("kind=3", "size", &[",", "="]), Vec::<String>::new());
+        assert_eq!(appended("size", "size", &[",", "="]), Vec::<String>::new());
         assert_eq!(appended("box", "size", &[","]), Vec::<String>::new());
     }
 

@@ -10,8 +10,29 @@ use crate::search::program::Program;
 
 pub(super) const MAX_MEMBERS: usize = 30;
 pub(super) const LOOKUPS: [&str; 8] = ["[]", "fetch", "delete", "dig", "key?", "has_key?", "include?", "member?"];
+const MOST_FIELDS: usize = 3;
 
 impl Inventor<'_> {
+    /// For each key that a table lacked, the program with that field in the text which the table was parsed from.
+    pub fn with_missed_fields(&self, program: &Program, operands: &[Operands]) -> Vec<Program> {
+        let with = |(_, table, key): &Operands| match table {
+            Value::Keys(members) if !members.contains(key) => {
+                let members: Vec<Expr> = members.iter().filter_map(Value::literal).collect();
+                let is_given = |member: &Expr| program.parts().contains(&member);
+                (!members.iter().any(is_given)).then_some(())?;
+                self.with_parsed_field(program, &members, &key.literal()?).into_iter().next()
+            }
+            _ => None,
+        };
+        operands.iter().filter_map(with).take(MOST_FIELDS).collect()
+    }
+
+    fn with_parsed_field(&self, program: &Program, members: &[Expr], key: &Expr) -> Vec<Program> {
+        let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
+        let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
+        fields::with_field(program, members, key, &Vec::from_iter(marks))
+    }
+
     pub(super) fn looked_up(
         &mut self,
         program: &Program,
@@ -57,9 +78,7 @@ impl Inventor<'_> {
                 let value = self.under_key(&self.knowledge.shape(&[]), key, 1);
                 found.extend(self.with_option_given(program, name, &value));
             }
-            let literals = self.focus.iter().flat_map(|method| &self.knowledge.literals[*method]);
-            let marks = literals.filter_map(|it| if let Expr::Regex(it) = it { Some(&*it.source) } else { it.text() });
-            found.extend(fields::with_field(program, &members, key, &Vec::from_iter(marks)));
+            found.extend(self.with_parsed_field(program, &members, key));
         }
         self.dice.shuffle(&mut members);
         found.extend(
