@@ -17,6 +17,7 @@ mod host;
 mod hunt;
 mod invent;
 mod knowledge;
+mod labels;
 mod lapse;
 mod last_resorts;
 mod leaves;

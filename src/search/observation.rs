@@ -271,20 +271,26 @@ pub fn matches(pinned: &Value, seen: &Value) -> bool {
 impl Fact {
     /// Visits each name of a watched object: that of the one that it is about, and those in its values.
     pub fn each_name(&mut self, visit: &mut impl FnMut(&mut String)) {
-        let (about, values): (_, Vec<&mut Value>) = match self {
-            Fact::Returns(value) => (None, vec![value]),
-            Fact::ReturnsSame(on) => (Some(on), Vec::new()),
-            Fact::Changes { on, from, to, .. } => (Some(on), vec![from, to]),
-            Fact::Keeps { on, value, .. } => {
-                value.each_name(visit);
-                (Some(on), Vec::new())
+        if let Fact::ReturnsSame(on) | Fact::Changes { on, .. } | Fact::Keeps { on, .. } | Fact::Sends { to: on, .. } =
+            self
+        {
+            visit(on)
+        }
+        self.each_literal(&mut |literal| literal.each_name(visit));
+    }
+
+    pub fn each_literal(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match self {
+            Fact::Returns(value) => value.each_literal(visit),
+            Fact::Changes { from, to, .. } => [from, to].into_iter().for_each(|value| value.each_literal(visit)),
+            Fact::Yields(values) | Fact::Sends { args: values, .. } => {
+                values.iter_mut().for_each(|value| value.each_literal(visit))
             }
-            Fact::Yields(values) => (None, values.iter_mut().collect()),
-            Fact::Sends { to, args, .. } => (Some(to), args.iter_mut().collect()),
-            Fact::Raises { .. } | Fact::Prints { .. } => return,
-        };
-        about.into_iter().for_each(&mut *visit);
-        values.into_iter().for_each(|value| value.each_literal(&mut |literal| literal.each_name(visit)));
+            Fact::Keeps { value: text, .. } | Fact::Prints { text, .. } | Fact::Raises { message: Some(text), .. } => {
+                visit(text)
+            }
+            Fact::ReturnsSame(_) | Fact::Raises { .. } => {}
+        }
     }
 
     /// Whether its example would fail after this run. What merely stays the same is not counted.

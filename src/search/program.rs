@@ -223,8 +223,13 @@ impl Program {
             || self.roots().any(|root| root.any(&super::invent::is_verified))
     }
 
+    /// Whether an input names the receiver or another input, and so cannot stand in another program.
     pub fn is_given_itself(&self) -> bool {
-        self.args.iter().any(|arg| arg.value.mentions(RECEIVER))
+        let names_input = |part: &Expr| match part {
+            Expr::Name(name) => name == RECEIVER || collaborator_behind(name).or(parameter_behind(part)).is_some(),
+            _ => false,
+        };
+        self.receiver.iter().chain(self.args.iter().map(|arg| &arg.value)).any(|input| input.any(&names_input))
     }
 
     /// Whether its sequel hands a command line to the parser that the call returned.

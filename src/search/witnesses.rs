@@ -218,6 +218,7 @@ impl<'s> Examiner<'_, 's> {
             Fact::Sends { name, args, times, .. } if program.is_isolated() && self.is_question(name, args, *times) => {
                 false
             }
+            Fact::Sends { name, .. } if matches!(name.as_str(), "to_s" | "inspect") => false,
             // That a connection was borrowed shows in what it was then told.
             Fact::Sends { name, args, .. } if args.is_empty() && program.stubs.iter().any(|it| it.lends(name)) => false,
             // A question to a double is answered in the set-up, and what a library tells it is that library's affair.
@@ -292,7 +293,8 @@ impl<'s> Examiner<'_, 's> {
         let program = self.with_constants_named(program, &reply.hits);
         let (facts, observed) = self.facts(&program);
         let prints = facts.iter().any(|fact| matches!(fact, Fact::Prints { .. }));
-        if let Some(found) = prints.then(|| self.with_own_stream(&program, &reply.hits)).flatten() {
+        let plainer = prints.then(|| self.with_own_stream(&program, &reply.hits)).flatten();
+        if let Some(found) = plainer.or_else(|| self.with_labels(&program, &reply.hits, &facts)) {
             return self.add_against(prey, purpose, found);
         }
         let mut mutants = self.living_mutants(|gate| reply.hits.has(gate));

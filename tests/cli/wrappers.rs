@@ -87,3 +87,30 @@ end
 ";
     assert_holds(&specified("sizes", source).1, &["sort_of: 'set'", "Store.pool = "]);
 }
+
+#[test]
+fn a_stand_in_that_is_printed_has_a_text() {
+    let source = "class Mention\n  def line(user) = user.away? ? \"#{user} is away\" : \"hi #{user.inspect}\"\nend\n";
+    assert_holds(&specified("mention", source).1, &["to_s: 'user'", "eq('user is away')", "eq('hi user')"]);
+}
+
+#[test]
+fn two_stand_ins_that_are_compared_are_one_object() {
+    let source = "class Guard
+  def initialize(user, page) = (@user, @page = user, page)
+  def edit = @user.active? && @page.editor == @user ? :editor : :reader
+  def join(team, guest) = guest.invited? && team.members.include?(guest) ? :member : :stranger
+end
+";
+    assert_holds(&specified("guard", source).1, &["editor: user", "team.members.first", "eq(:member)"]);
+}
+
+#[test]
+fn a_fetch_with_options_is_no_list_s() {
+    let source = "class Pages
+  def initialize(source) = @source = source
+  def first = @source.fetch(offset: 0, limit: 5).empty? ? :none : :some
+end
+";
+    assert_holds(&specified("pages", source).1, &["instance_double('Source'", "eq(:none)", "eq(:some)"]);
+}

@@ -19,6 +19,7 @@ mod fields;
 mod formats;
 mod guards;
 mod hosts;
+mod identity;
 mod indexes;
 mod isolation;
 mod keys;
@@ -66,7 +67,7 @@ pub use packing::{PAYLOAD, packed};
 pub use repairs::{is_sample, missed_name, roles};
 pub use round_trips::is_writer;
 pub use stand_ins::{
-    answers_of, is_stand_in, is_structure, is_verified, members, structure, without_answer, without_answers,
+    answering, answers_of, is_stand_in, is_structure, is_verified, members, structure, without_answer, without_answers,
 };
 pub use strings::tokens;
 

@@ -105,7 +105,7 @@ pub(super) fn as_double(value: &Expr) -> Option<&Call> {
 }
 
 /// The double with one more answer, unless it has that one or too many.
-pub(super) fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
+pub fn answering(double: &Call, name: &str, answer: Expr) -> Option<Expr> {
     let mut answers = match double.args.get(1).map(|arg| &arg.value) {
         None => Vec::new(),
         Some(Expr::Hash(pairs)) => pairs.clone(),

@@ -19,7 +19,7 @@ pub fn is_namesake(call: &Call) -> bool {
         "insert" => is_alone || is_text(first),
         "update" | "replace" => call.args.len() > 1 && call.block.is_none(),
         "write" | "delete" => call.args.len() > 1 && has_options,
-        "fetch" => call.args.len() > 1 && call.block.is_some(),
+        "fetch" => call.args.len() > 1 && call.block.is_some() || matches!(first.kind, Kind::Hash(_)),
         _ => false,
     }
 }
