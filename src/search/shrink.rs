@@ -148,8 +148,12 @@ impl<'a> Shrinker<'a, '_> {
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> Option<(Program, Reply)> {
         let mut best = self.first(std::slice::from_ref(program), keeps)?;
-        let raised = best.1.error.is_some();
-        let keeps = |program: &Program, reply: &Reply| (raised || reply.error.is_none()) && keeps(program, reply);
+        let (knowledge, raised) = (self.knowledge, best.1.error.is_some());
+        let faults = knowledge.complaints_in(&best.1.hits).len();
+        let keeps = |program: &Program, reply: &Reply| {
+            let is_no_worse = (raised || reply.error.is_none()) && knowledge.complaints_in(&reply.hits).len() <= faults;
+            is_no_worse && keeps(program, reply)
+        };
         let mut tried = BTreeSet::new();
         let most = self.knowledge.afforded(MAX_TRIALS, &best.1);
         while tried.len() < most {

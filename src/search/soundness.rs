@@ -190,7 +190,7 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
 }
 
 /// How poor a first example a sound program makes: it raises, is isolated, needs preparing, returns nothing,
-/// goes through empty collections, or only rescues its want of a block.
+/// goes through empty collections, notes a fault, or only rescues its want of a block.
 pub fn poorness(knowledge: &Knowledge, method: MethodId, program: &Program, reply: &Reply) -> u8 {
     let is_prepared = !program.steps.is_empty() || program.uses_folder();
     let is_idle =
@@ -198,7 +198,8 @@ pub fn poorness(knowledge: &Knowledge, method: MethodId, program: &Program, repl
     let finds_nothing = reply.unfound.is_some() && !crate::rails::is_declared(&knowledge.index.methods[method]);
     let is_blank = u8::from(reply.blank || finds_nothing || is_idle || reply.class.as_deref() == Some("Enumerator"));
     let lacks_block = reply.rescued.as_ref().is_some_and(|error| error.is_accidental("LocalJumpError"));
-    let outcome = if lacks_block { 4 } else { is_blank * BLANK_POORNESS + u8::from(is_idle && reply.blank) };
+    let has_gone_wrong = lacks_block || reply.error.is_none() && !knowledge.complaints_in(&reply.hits).is_empty();
+    let outcome = if has_gone_wrong { 4 } else { is_blank * BLANK_POORNESS + u8::from(is_idle && reply.blank) };
     u8::from(reply.error.is_some()) * RAISING_POORNESS
         + if program.is_isolated() { 6 + is_blank } else { outcome + u8::from(is_prepared) * 2 }
 }

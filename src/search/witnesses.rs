@@ -101,8 +101,8 @@ impl<'s> Examiner<'_, 's> {
                     0
                 }
             };
-            let nearest =
-                self.case.witnesses.iter().rev().max_by_key(shared).map_or(anchor, |sibling| sibling.program.clone());
+            let faultless = self.case.witnesses.iter().filter(|it| self.knowledge.complaints_in(&it.trace).is_empty());
+            let nearest = faultless.rev().max_by_key(shared).map_or(anchor, |sibling| sibling.program.clone());
             let keeps = |program: &Program, reply: &Reply| context.holds(program, &reply.hits);
             let (found, scope) = (entry.program.clone(), self.case.scope.clone());
             let Some(mut best) = self.shrinker().shrink(&found, Some(&nearest), &keeps) else { continue };

@@ -117,3 +117,32 @@ end
 ";
     assert_holds(&specified("hook", source).1, &["'data' => { 'amount' => 1001 }", "=> { 'url' => ", "eq(:special)"]);
 }
+
+#[test]
+fn a_validation_that_notes_every_fault_gets_an_input_with_none() {
+    let source = "class SignUp
+  def initialize(params, users) = (@params, @users = params, users)
+
+  def save
+    errors = []
+    errors << 'mismatch' if @params[:password] != @params[:password_confirmation]
+    errors << 'short' if @params[:password].to_s.size < 8
+    errors << 'taken' if @users.exists?(email: @params[:email])
+    errors << 'terms' unless %w[1 true].include?(@params[:terms])
+    errors << 'young' if @params[:age].to_i < 70
+    errors.empty? ? :saved : errors
+  end
+end
+";
+    let alone = ["mismatch", "taken", "terms", "young"].map(|fault| format!("eq(['{fault}'])"));
+    let spec = specified("sign_up", source).1;
+    assert_holds(&spec, &["eq(:saved)"]);
+    assert_holds(&spec, &alone.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_list_that_is_searched_for_twins_gets_some() {
+    let source =
+        "class Roll\n  def check(people) = people.uniq(&:email).size == people.size ? :distinct : :twins\nend\n";
+    assert_holds(&specified("roll", source).1, &["eq(:distinct)", "eq(:twins)"]);
+}

@@ -3,7 +3,7 @@
 use super::{Hunt, fingerprint};
 use crate::goals::{GoalId, Role, Site};
 use crate::probe::{Raised, Reply};
-use crate::ruby::Call;
+use crate::ruby::{Call, MethodId};
 use crate::search::invent::{missed_name, says_what_it_lacks};
 use crate::search::knowledge::Knowledge;
 use crate::search::likeness::is_lifelike;
@@ -63,6 +63,7 @@ impl Hunt {
             .map(Feature::Goal)
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
             .chain(self.want(knowledge, pool, reply))
+            .chain(self.complaints(knowledge, pool, reply))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
             .chain(self.phase(knowledge, pool, reply))
@@ -80,6 +81,17 @@ impl Hunt {
         let is_own = |call: &&Call| call.is_on_self() && call.name == knowledge.index.methods[method].name;
         knowledge.calls_in(&[method]).iter().any(is_own)
             && knowledge.goals_of[method].iter().any(|goal| is_beyond(knowledge.goals.site(*goal)))
+    }
+
+    /// A validation may note many faults in one call, so to have fewer is progress, or as few of another kind.
+    fn complaints(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Vec<Feature> {
+        let met = knowledge.complaints_in(&reply.hits);
+        let of_count = |count: usize| Feature::Crash(fingerprint(&("complaints", count)));
+        let has_open = |method: MethodId| knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal));
+        let is_progress = !met.is_empty()
+            && (1..met.len()).all(|fewer| !self.best.contains_key(&of_count(fewer)))
+            && knowledge.goals.entered(reply.hits.goals()).any(has_open);
+        if is_progress { vec![of_count(met.len()), Feature::Crash(fingerprint(&met))] } else { Vec::new() }
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.

@@ -14,10 +14,10 @@ const RAISING_COST: usize = 60;
 const ISOLATED_COST: usize = 2000;
 
 impl Hunt {
-    pub(super) fn cost(&self, program: &Program, reply: &Reply) -> usize {
+    pub(super) fn cost(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> usize {
         let reading =
             self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor));
-        reading + surcharge(program, reply.error.is_some())
+        reading + surcharge(program, reply.error.is_some(), knowledge.complaints_in(&reply.hits).len())
     }
 
     pub(super) fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
@@ -55,10 +55,11 @@ impl Hunt {
             self.pending.extend(edges);
             self.start_from_cases(knowledge, pool, program);
             self.entries.iter_mut().for_each(|entry| {
-                entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised)
+                let faults = knowledge.complaints_in(&entry.trace).len();
+                entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised, faults)
             });
         }
-        let (cost, trace) = (self.cost(program, reply), reply.hits.clone());
+        let (cost, trace) = (self.cost(knowledge, program, reply), reply.hits.clone());
         let fresh: Vec<Feature> = features.iter().copied().filter(|feature| !self.best.contains_key(feature)).collect();
         features.retain(|feature| self.entry(*feature).is_none_or(|best| cost < best.cost));
         if is_sound && (!fresh.is_empty() || self.anchor.as_ref().is_some_and(|(anchor, _)| anchor == program)) {
@@ -97,6 +98,7 @@ impl Hunt {
     }
 }
 
-fn surcharge(program: &Program, raised: bool) -> usize {
-    usize::from(raised) * RAISING_COST + usize::from(program.is_isolated()) * ISOLATED_COST
+/// An example shows one fault best.
+fn surcharge(program: &Program, raised: bool, faults: usize) -> usize {
+    (usize::from(raised) + faults.saturating_sub(1)) * RAISING_COST + usize::from(program.is_isolated()) * ISOLATED_COST
 }

@@ -255,7 +255,8 @@ impl Hunt {
                     true => self.nudges.put_first(contained),
                     false => contained.into_iter().for_each(|contained| self.pending.push_front(contained)),
                 }
-                let (features, cost) = (self.features(knowledge, pool, &program, &reply), self.cost(&program, &reply));
+                let (features, cost) =
+                    (self.features(knowledge, pool, &program, &reply), self.cost(knowledge, &program, &reply));
                 let is_sound = features.contains(&Feature::Ran);
                 let fresh = features
                     .iter()

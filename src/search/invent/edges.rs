@@ -21,6 +21,7 @@ impl Inventor<'_> {
             found.push(self.with_argument(usual, at, value));
         }
         found.extend(self.with_extremes(usual));
+        found.extend(self.with_twins(usual));
         found.extend(self.with_itself(usual));
         found.extend(self.with_another_of_its_class(usual));
         found.extend(self.frozen(usual));
@@ -48,6 +49,16 @@ impl Inventor<'_> {
             .take(MAX_EMPTIED)
             .map(|(at, _)| program.with_part(at, Expr::Int(largest + (largest / 4).max(1))))
             .collect()
+    }
+
+    /// Each list with its first item once more, where the method looks for those that are alike.
+    fn with_twins(&self, program: &Program) -> Vec<Program> {
+        let is_apt = self.knowledge.names_any(self.method, &["uniq", "uniq!", "tally", "group_by"]);
+        let longer = |(at, part): (usize, &Expr)| match part {
+            Expr::Array(items) => Some(program.with_part(at, Expr::Array([items, items.get(..1)?].concat()))),
+            _ => None,
+        };
+        program.parts().into_iter().enumerate().filter(|_| is_apt).filter_map(longer).take(MAX_EMPTIED).collect()
     }
 
     /// The receiver as its own argument, where the method asks whether two objects are one.

@@ -1,6 +1,7 @@
 //! What is known before any program runs: how each value is used, and the literals and examples in the project.
 
 mod adopters;
+mod complaints;
 mod deciders;
 mod declarations;
 mod duties;
@@ -70,6 +71,8 @@ pub struct Knowledge<'a> {
     pub model_macros: Vec<MethodId>,
     /// Those in each method's body.
     calls: Vec<Vec<&'a Call>>,
+    /// Empty in Rails.
+    complaints: BTreeSet<GoalId>,
     flow: flow::Flow,
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
@@ -122,6 +125,7 @@ impl<'a> Knowledge<'a> {
             optional: mentions::optional(index),
             status_readers: mentions::status_readers(index),
             adopters: adopters::adopters(index),
+            complaints: if facts.rails.is_none() { complaints::all(index, goals) } else { BTreeSet::new() },
             tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),

@@ -11,7 +11,7 @@ const EACH: &str = "each map flat_map collect any? all? none? one? each_with_ind
     to_h index_by";
 /// So are these', and they give back some of the collection.
 const FILTERS: &str =
-    "select reject filter find_all sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";
+    "select reject filter find_all uniq uniq! sort_by take_while drop_while select! reject! delete_if keep_if sort_by!";
 /// And these', which give back one element.
 const FINDERS: &str = "find detect min_by max_by";
 /// These give a block several elements at once, and so does what is sent to their enumerator.
