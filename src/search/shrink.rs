@@ -148,6 +148,9 @@ impl<'a> Shrinker<'a, '_> {
         keeps: &dyn Fn(&Program, &Reply) -> bool,
     ) -> Option<(Program, Reply)> {
         let mut best = self.first(std::slice::from_ref(program), keeps)?;
+        while let Some(better) = anchor.and_then(|anchor| self.with_fewer_faults(&best, anchor, keeps)) {
+            best = better;
+        }
         let (knowledge, raised) = (self.knowledge, best.1.error.is_some());
         let faults = knowledge.complaints_in(&best.1.hits).len();
         let keeps = |program: &Program, reply: &Reply| {
@@ -180,6 +183,24 @@ impl<'a> Shrinker<'a, '_> {
             flagged = self.with_fitting_blanks(flagged, anchor);
         }
         Some(Some(self.with_echoes(flagged)).filter(|(program, reply)| keeps(program, reply)).unwrap_or(polished))
+    }
+
+    /// The anchor with one thing of the program's, or the other way round.
+    fn with_fewer_faults(
+        &mut self,
+        (program, reply): &(Program, Reply),
+        anchor: &Program,
+        keeps: &dyn Fn(&Program, &Reply) -> bool,
+    ) -> Option<(Program, Reply)> {
+        let knowledge = self.knowledge;
+        let faults = Some(knowledge.complaints_in(&reply.hits).len()).filter(|count| *count > 1)?;
+        let mut others = [variants::of(anchor, program), variants::of(program, anchor)].concat();
+        others.sort_by_cached_key(|other| cost::beside(other, anchor));
+        others.truncate(knowledge.afforded(MAX_TRIALS / 2, reply));
+        self.first(&others, &|other, went| {
+            let is_better = knowledge.complaints_in(&went.hits).len() < faults && went.error.is_none();
+            is_better && keeps(other, went)
+        })
     }
 
     /// Tries a plainer value in each place where the program differs from the anchor.

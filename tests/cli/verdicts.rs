@@ -146,3 +146,20 @@ fn a_list_that_is_searched_for_twins_gets_some() {
         "class Roll\n  def check(people) = people.uniq(&:email).size == people.size ? :distinct : :twins\nend\n";
     assert_holds(&specified("roll", source).1, &["eq(:distinct)", "eq(:twins)"]);
 }
+
+#[test]
+fn a_sum_gets_all_its_points() {
+    let source = "class Risk
+  def level(order)
+    score = 0
+    score += 30 if order[:amount] > 1000
+    score += 25 if order[:channel] == 'phone'
+    score += 20 if order[:email] =~ /@temp\\./
+    score += 15 if order[:attempts] > 30
+    score += 10 if order[:first]
+    score > 95 ? :block : :accept
+  end
+end
+";
+    assert_holds(&specified("risk", source).1, &["eq(:block)"]);
+}

@@ -22,7 +22,7 @@ pub enum Feature {
     /// Met on the way to an accident or an effect: a stepping stone, and no witness.
     Unsound(GoalId),
     /// A digest of an accident's place and of what was missing there. Code with no branches shows progress only by
-    /// failing further on.
+    /// failing further on. A sound program may have one for a like step that meets no new goal.
     Crash(u64),
     /// A digest of a state that the call brought its receiver into.
     Phase(u64),
@@ -64,6 +64,7 @@ impl Hunt {
             .chain(rescued.filter(is_ahead).map(|error| crash(knowledge, error)))
             .chain(self.want(knowledge, pool, reply))
             .chain(self.complaints(knowledge, pool, reply))
+            .chain(self.points(knowledge, pool, reply))
             .chain(reply.repeats.goals().filter(is_near).map(Feature::Repeat))
             .chain(contexts)
             .chain(self.phase(knowledge, pool, reply))
@@ -87,18 +88,29 @@ impl Hunt {
     fn complaints(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Vec<Feature> {
         let met = knowledge.complaints_in(&reply.hits);
         let of_count = |count: usize| Feature::Crash(fingerprint(&("complaints", count)));
-        let has_open = |method: MethodId| knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal));
         let is_progress = !met.is_empty()
             && (1..met.len()).all(|fewer| !self.best.contains_key(&of_count(fewer)))
-            && knowledge.goals.entered(reply.hits.goals()).any(has_open);
+            && knowledge.goals.entered(reply.hits.goals()).any(|method| self.has_open(knowledge, pool, method));
         if is_progress { vec![of_count(met.len()), Feature::Crash(fingerprint(&met))] } else { Vec::new() }
+    }
+
+    /// Each number of additions to a sum is a step towards the most or the fewest.
+    fn points(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Vec<Feature> {
+        let is_wanted = |(goal, _): &(GoalId, usize)| {
+            knowledge.goals.site(*goal).method.is_some_and(|method| self.has_open(knowledge, pool, method))
+        };
+        knowledge.points_in(&reply.hits).filter(is_wanted).map(|sum| Feature::Crash(fingerprint(&sum))).collect()
+    }
+
+    pub(super) fn has_open(&self, knowledge: &Knowledge, pool: &Pool, method: MethodId) -> bool {
+        knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal))
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.
     fn want(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Option<Feature> {
         let error = reply.error.as_ref().filter(|it| knowledge.facts.rails.is_none() && says_what_it_lacks(it))?;
         let mut entered = knowledge.goals.entered(reply.hits.goals());
-        entered.any(|method| knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal))).then_some(())?;
+        entered.any(|method| self.has_open(knowledge, pool, method)).then_some(())?;
         let message = error.message.literal()?;
         let files: BTreeSet<_> = error.trail.iter().map(|(file, ..)| *file).collect();
         let is_spelled = |word: &&str| files.iter().any(|file| knowledge.index.files[*file].spells(word));

@@ -128,8 +128,9 @@ impl Hunt {
             self.seek_rows(knowledge, pool, program, reply);
         }
         let grafts = if knowledge.facts.rails.is_none() { self.grafts(knowledge, program, reply) } else { Vec::new() };
+        let points = self.with_more_points(knowledge, pool, program, reply);
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
-        let mut answers = [inventor.repairs(program, reply), grafts].concat();
+        let mut answers = [inventor.repairs(program, reply), grafts, points].concat();
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
             answers.extend(inventor.with_sequels(program, reply));
             answers.extend(inventor.with_lives(program));

@@ -12,6 +12,7 @@ mod isolation;
 mod keeping;
 mod lessons;
 mod nudging;
+mod points;
 mod proposals;
 mod questioning;
 mod stalls;

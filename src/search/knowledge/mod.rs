@@ -1,7 +1,6 @@
 //! What is known before any program runs: how each value is used, and the literals and examples in the project.
 
 mod adopters;
-mod complaints;
 mod deciders;
 mod declarations;
 mod duties;
@@ -20,6 +19,7 @@ mod settings;
 mod shape;
 mod specimens;
 mod state;
+mod tallies;
 mod tuned;
 mod wholes;
 
@@ -72,7 +72,7 @@ pub struct Knowledge<'a> {
     /// Those in each method's body.
     calls: Vec<Vec<&'a Call>>,
     /// Empty in Rails.
-    complaints: BTreeSet<GoalId>,
+    tallies: tallies::Tallies,
     flow: flow::Flow,
     touches: Vec<state::Touches>,
     class_commands: Vec<state::ClassCommand<'a>>,
@@ -125,7 +125,7 @@ impl<'a> Knowledge<'a> {
             optional: mentions::optional(index),
             status_readers: mentions::status_readers(index),
             adopters: adopters::adopters(index),
-            complaints: if facts.rails.is_none() { complaints::all(index, goals) } else { BTreeSet::new() },
+            tallies: if facts.rails.is_none() { tallies::Tallies::of(index, goals) } else { Default::default() },
             tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),
             flow: flow::Flow::of(index),
