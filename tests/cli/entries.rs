@@ -78,3 +78,18 @@ end
 ";
     assert_holds(&specified("sheet", source).1, &["|void'", "eq(:void)", "skip:"]);
 }
+
+#[test]
+fn a_hash_gets_the_keys_that_a_list_requires() {
+    let source = "class Login
+  REQUIRED = %i[host user token realm].freeze
+
+  def self.check(options)
+    return :incomplete if (REQUIRED - options.keys).any?
+
+    (options.keys - REQUIRED).empty? ? :exact : :more
+  end
+end
+";
+    assert_holds(&specified("login", source).1, &["realm: ", "eq(:exact)"]);
+}

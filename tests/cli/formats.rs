@@ -266,3 +266,21 @@ end
 ";
     assert_holds(&specified("service", source).1, &["port=", "eq(:open)"]);
 }
+
+#[test]
+fn a_table_has_the_columns_that_a_list_requires_and_may_have_a_row_twice() {
+    let source = "require 'csv'
+class Import
+  REQUIRED = %w[email nickname].freeze
+
+  def call(text)
+    table = CSV.parse(text, headers: true)
+    return :incomplete if (REQUIRED - table.headers.to_a).any?
+
+    emails = table.map { |row| row['email'] }
+    emails.uniq == emails ? :clean : :repeated
+  end
+end
+";
+    assert_holds(&specified("import", source).1, &["email,nickname", "eq(:repeated)"]);
+}

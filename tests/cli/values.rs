@@ -298,3 +298,13 @@ end
 ";
     assert_holds(&specified("notice", source).1, &["receive(:cause)", "TOPLEVEL_BINDING"]);
 }
+
+#[test]
+fn the_digits_that_a_constructor_sifts_out_are_as_many_as_between_asks() {
+    let source = r"class Card
+  def initialize(number) = @digits = number.gsub(/\D/, '')
+  def status = @digits.size.between?(13, 19) ? :whole : :short
+end
+";
+    assert_holds(&specified("card", source).1, &["'4155550123415'", "eq(:whole)"]);
+}

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
     is_a? kind_of? instance_of? respond_to? [] fetch delete dig gsub gsub! sub sub! scan split index casecmp casecmp? skip check \
-    scan_until slice! partition rpartition const_get const_defined?";
+    scan_until slice! between? partition rpartition const_get const_defined?";
 const ITERATING: &str = "each each_with_index each_with_object each_pair each_value each_cons each_slice map flat_map collect \
     filter_map select filter reject find detect sum inject reduce group_by partition any? all? none? count min_by max_by sort_by";
 

@@ -62,7 +62,9 @@ impl Inventor<'_> {
                 [characters, self.with_digits(program, &b), bounds.concat(), fields, self.worn(program, &a, &b)]
                     .concat()
             }
-            ("<" | "<=" | ">" | ">=", ..) if dates::moved(&a, 0, 0).and(dates::moved(&b, 0, 0)).is_some() => {
+            ("<" | "<=" | ">" | ">=" | "between?", ..)
+                if dates::moved(&a, 0, 0).and(dates::moved(&b, 0, 0)).is_some() =>
+            {
                 let near = |(seen, bound): (&Expr, &Expr)| {
                     let days = [0, 1, -1].into_iter().filter_map(|days| dates::moved(bound, 0, days));
                     days.flat_map(|day| replaced(program, seen, &day)).collect::<Vec<_>>()
@@ -192,7 +194,8 @@ impl Inventor<'_> {
             _ => it.text() == Some("^0-9"),
         };
         let Expr::Int(count @ 3..=19) = count else { return Vec::new() };
-        if !self.focus.iter().any(|method| self.knowledge.literals[*method].iter().any(is_sieve)) {
+        let constructor = program.receiver.as_ref().and_then(|it| self.knowledge.construction(it)).map(|(_, id)| id);
+        if !self.focus.iter().chain(&constructor).any(|method| self.knowledge.literals[*method].iter().any(is_sieve)) {
             return Vec::new();
         }
         let digits = Expr::Str("4155550123".chars().cycle().take(*count as usize).collect());

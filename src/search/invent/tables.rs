@@ -2,16 +2,17 @@
 
 use super::Inventor;
 use crate::code::Expr;
-use crate::ruby::{Call, Kind, Node};
-use crate::search::knowledge::plausible;
+use crate::ruby::{Call, Kind, MethodId, Node};
+use crate::search::knowledge::{closed, plausible};
 use crate::search::program::Program;
+use itertools::Itertools;
 
 const MAX_COLUMNS: usize = 8;
 const READING: [&str; 7] = ["parse", "parse_line", "foreach", "read", "table", "open", "new"];
 const UNNAMED: [&str; 3] = ["name", "size", "color"];
 
 impl Inventor<'_> {
-    /// The program with a table of one row in the place of a text, and with each cell of that empty in turn.
+    /// The program with a table of one row in the place of a text, with each cell of that empty in turn, and with that row twice.
     pub(super) fn with_tables(&mut self, program: &Program) -> Vec<Program> {
         let calls = self.knowledge.calls_in(&self.parsers());
         let is_reading = |call: &&&Call| {
@@ -22,8 +23,12 @@ impl Inventor<'_> {
         let mut names: Vec<&str> = Vec::new();
         for call in calls.iter().filter(|it| matches!(it.name.as_str(), "[]" | "fetch" | "field" | "values_at")) {
             let keys = call.args.iter().take(if call.name == "fetch" { 1 } else { MAX_COLUMNS });
-            keys.filter_map(Node::text).for_each(|key| names.extend((!names.contains(&key)).then_some(key)));
+            names.extend(keys.filter_map(Node::text));
         }
+        let lists = if calls.iter().any(|call| call.name == "headers") { self.lists_used() } else { Vec::new() };
+        let listed = lists.iter().map(|list| Vec::from_iter(list.children().into_iter().filter_map(Expr::text)));
+        let required: Vec<&str> = listed.filter(|list| list.iter().any(|it| names.contains(it))).flatten().collect();
+        names = names.into_iter().chain(required).unique().collect();
         names.truncate(MAX_COLUMNS);
         let (has_header, mark) = (!names.is_empty(), option(reading, "col_sep").unwrap_or(","));
         let names = if has_header { names } else { UNNAMED.into() };
@@ -32,11 +37,23 @@ impl Inventor<'_> {
             let row = Vec::from_iter(names.iter().enumerate().map(cell)).join(mark);
             Expr::Str(if has_header { format!("{}\n{row}\n", names.join(mark)) } else { format!("{row}\n") })
         };
-        let tables: Vec<Expr> = [None].into_iter().chain((0..names.len()).map(Some)).map(table).collect();
+        let mut tables: Vec<Expr> = [None].into_iter().chain((0..names.len()).map(Some)).map(table).collect();
+        let twice = tables[0].text().and_then(|text| Some(format!("{text}{}\n", text.lines().last()?)));
+        tables.extend(twice.map(Expr::Str));
         match program.parts().into_iter().position(|part| *part == tables[0]) {
             Some(at) => tables[1..].iter().map(|table| program.with_part(at, table.clone())).collect(),
             None => self.with_texts(program, &tables[..1]),
         }
+    }
+
+    /// The fixed lists that are sent something, one of which may have the columns that must be there.
+    fn lists_used(&self) -> Vec<Expr> {
+        let (knowledge, index) = (self.knowledge, self.knowledge.index);
+        let of = |method: MethodId| {
+            let receivers = knowledge.calls_in(&[method]).into_iter().filter_map(|call| call.receiver.as_ref());
+            receivers.filter_map(move |receiver| closed(index, receiver, &index.methods[method].nesting))
+        };
+        self.parsers().into_iter().flat_map(of).filter(|value| matches!(value, Expr::Array(_))).collect()
     }
 }
 

@@ -217,6 +217,7 @@ impl Reader<'_> {
         if let Some(key) = key.filter(|_| call.args.len() == 1) {
             return Some(self.flow.key(key));
         }
+        self.required_by(call);
         let argument = self.visit(call.args.first().filter(|first| {
             first.variable().is_some() || first.call().is_some_and(|call| call.args.len() < 2 && call.block.is_none())
         })?)?;

@@ -66,6 +66,26 @@ impl Reader<'_> {
         keys.into_iter().flatten().filter(|key| key.text().is_some()).take(MAX_KEYS).collect()
     }
 
+    /// `REQUIRED - options.keys` asks for a hash with all those keys, and `REQUIRED - names` for such a list.
+    pub fn required_by(&mut self, call: &Call) -> Option<()> {
+        let (list, given) = (call.receiver.as_ref().filter(|_| call.name == "-")?, call.args.first()?);
+        let Expr::Array(names) = self.closed(list).filter(|it| it.children().len() <= MAX_KEYS)? else { return None };
+        let Some(keys) = given.call().filter(|it| it.name == "keys") else {
+            let slot = self.variable(given.variable()?)?;
+            self.flow.slots[slot].given.push(Expr::Array(names));
+            return Some(());
+        };
+        let hash = self.visit(keys.receiver.as_ref()?)?;
+        let pair = |key: Expr| {
+            let usual = super::super::plausible(key.text()?).into_iter().next();
+            Some((key, usual.unwrap_or(Expr::str("sample"))))
+        };
+        let pairs: Vec<(Expr, Expr)> = names.into_iter().map(pair).collect::<Option<_>>()?;
+        pairs.iter().for_each(|(key, _)| _ = self.flow.part(hash, Part::Key(key.clone())));
+        self.flow.slots[hash].given.push(Expr::Hash(pairs));
+        Some(())
+    }
+
     /// The values of a hash under several keys.
     pub fn picked(&mut self, hash: SlotId, call: &Call) -> Option<SlotId> {
         let keys: Vec<Expr> = call.args.iter().flat_map(|key| self.keys(key)).collect();
