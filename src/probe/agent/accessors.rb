@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The getters and setters through which a spec could put a variable back. Each has a name, or is a key such as `[:size]`.
+  # The getters and setters through which a spec could put a variable back.
+  # Each has a name, or is a key such as `[:size]`.
   class Accessors
     MOST_ENTRIES = 8
 
@@ -63,9 +64,7 @@ module WhenwithAgent
     # but one of an `OpenStruct` can be deleted.
     def of_entries(slot)
       old = slot.saved.each_slice(2).to_h
-      set = slot.holder.to_a.reject { |key, value| old.key?(key) && old[key].equal?(value) }
-      return unless set.size.between?(1, MOST_ENTRIES) && old.each_key.all? { |key| slot.holder.key?(key) }
-
+      set = entries_set(slot.holder, old) or return
       ways = set.map { |key, value| from_outside(slot, key, value)&.then { |way| old.key?(key) ? way : unset(*way) } }
       ways if ways.all?
     end
@@ -81,6 +80,12 @@ module WhenwithAgent
     end
 
     private
+
+    # Nil where any was taken out.
+    def entries_set(table, old)
+      set = table.to_a.reject { |key, value| old.key?(key) && old[key].equal?(value) }
+      set if set.size.between?(1, MOST_ENTRIES) && old.each_key.all? { |key| table.key?(key) }
+    end
 
     def tried(owner, name)
       holder = SCOPE.eval(owner)

@@ -7,6 +7,18 @@ module WhenwithAgent
     MOST_HOLDERS = 32
     Entry = Struct.new(:holder, :source, :accessor, :original)
 
+    # The part of `Stage` that a program tells of them.
+    module Staging
+      def assignments
+        @assignments ||= Assignments.new
+      end
+
+      def assigning(holder, source, accessor)
+        assignments.note(holder, source, accessor)
+        holder
+      end
+    end
+
     def initialize
       @entries = []
       @holders = []

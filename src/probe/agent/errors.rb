@@ -52,16 +52,14 @@ module WhenwithAgent
 
     # The message is told by way of the `folder` whose path it holds.
     def describe(error, folder = nil)
-      return describe(error.cause, folder) if hides_accident?(error)
-
+      error = uncovered(error)
       klass = Reflect.object(error, :class)
       message = message_of(error)
       frames = Frames.of(error)
-      place = frames.find { |frame| @project.own?(frame.path) }
       { class: Reflect.nearest_public_name(klass),
         message: thrown(error) || Values.new(1, folder: folder).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
-        place: place && [@project.id_of(place.path), place.lineno], trail: trail(frames), **culprit(error) }
+        place: place(frames), trail: trail(frames), **culprit(error) }
     end
 
     # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
@@ -73,17 +71,21 @@ module WhenwithAgent
 
     private
 
-    # A `rescue` that names an absent class raises in place of the error that it was given.
-    def hides_accident?(error)
-      return false unless NameError === error && (cause = error.cause) && raising_line(error).match?(/\A\s*rescue\b/)
+    # A `rescue` that names an absent class raises in place of the accident that it was given.
+    def uncovered(error)
+      return error unless NameError === error && (cause = error.cause) && raising_line(error).match?(/\A\s*rescue\b/)
 
-      !deliberate?(cause, Reflect.object(cause, :class), message_of(cause))
+      deliberate?(cause, Reflect.object(cause, :class), message_of(cause)) ? error : cause
     end
 
     # A library may give its own error the backtrace of another, as those do that wrap a parser or a database.
     def wrapped_by_library?(error)
       path = error.backtrace&.first.to_s[/\A.*?\.rb(?=:\d)/]
       !IN_RAILS && path && !path.start_with?(__dir__) && !@project.own?(path)
+    end
+
+    def place(frames)
+      frames.find { |frame| @project.own?(frame.path) }&.then { |frame| [@project.id_of(frame.path), frame.lineno] }
     end
 
     # The project's lines that led to it, the outermost first, each with the method that it was calling.

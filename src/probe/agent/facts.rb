@@ -18,8 +18,7 @@ module WhenwithAgent
       modules = (standard + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
-        logger: defined?(::Logger) && true, constants: Object.constants, gems: gems,
-        struct_methods: Struct.instance_methods, signatures: signatures, features: features }
+        **surroundings }
     end
 
     def describe(mod)
@@ -32,6 +31,11 @@ module WhenwithAgent
     end
 
     private
+
+    def surroundings
+      { logger: defined?(::Logger) && true, constants: Object.constants, gems: gems, features: features,
+        struct_methods: Struct.instance_methods, signatures: signatures }
+    end
 
     # The project may have given one of the names to something else.
     def standard

@@ -3,6 +3,7 @@
 module WhenwithAgent
   # What `self` is in a program: the few things that RSpec would offer, without RSpec's cost.
   class Stage
+    include Assignments::Staging
     include Folder::Staging
     include Hearing
     include NarrowStubs
@@ -74,15 +75,6 @@ module WhenwithAgent
         scope.const_defined?(part, false) ? scope.const_get(part, false) : set_const(scope, part, Module.new)
       end
       set_const(holder, name, value)
-    end
-
-    def assignments
-      @assignments ||= Assignments.new
-    end
-
-    def assigning(holder, source, accessor)
-      assignments.note(holder, source, accessor)
-      holder
     end
 
     def system(command)

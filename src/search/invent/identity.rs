@@ -59,7 +59,9 @@ fn side<'p>(program: &'p Program, node: &Node) -> Option<Side<'p>> {
     inputs.into_iter().enumerate().find_map(|(turn, (variable, arg))| {
         let (_, answer) = match is_asked {
             true => answers_of(&arg.value).into_iter().find(|(message, _)| message.text() == Some(name))?,
-            false => return (arg.name == name).then(|| Side { turn, source: Expr::Name(variable), value: &arg.value }),
+            false => {
+                return (arg.name == name).then_some(Side { turn, source: Expr::Name(variable), value: &arg.value });
+            }
         };
         Some(Side { turn, source: Expr::Name(variable).send(name, []), value: answer })
     })
