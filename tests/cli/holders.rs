@@ -53,7 +53,7 @@ end";
 #[test]
 fn or_through_its_brackets() {
     let source = "module Ink
-  @values = { width: 80 }
+  @values = { loud: false }
   def self.[](key) = @values[key]
 
   def self.[]=(key, value)
@@ -61,6 +61,26 @@ fn or_through_its_brackets() {
   end
 end";
     assert_holds(&spec_reading(source, "Ink[:loud]"), &["Ink[:loud] = true", "Ink[:loud] = original"]);
+}
+
+#[test]
+fn a_registry_gets_no_entry_that_would_stay_as_nil() {
+    let source = "module Inks
+  @all = { black: 1 }
+  def self.[](name) = @all[name]
+  def self.sum = @all.values.sum
+
+  def self.[]=(name, value)
+    @all[name] = value
+  end
+end
+
+class Line
+  def call(text) = Inks[:red] ? text.upcase : text
+end
+";
+    let spec = crate::scratch::partly_specified("line", source);
+    assert!(spec.contains("describe '#call'") && !spec.contains("[:red] ="), "{spec}");
 }
 
 #[test]

@@ -60,8 +60,7 @@ module WhenwithAgent
       ways.find { |source, accessor| Runner.attempt { gives?(SCOPE.eval(source), accessor, value) } == true }
     end
 
-    # The same for each key that was set in a table, or nil. A new key stays, with what its getter gave before,
-    # but one of an `OpenStruct` can be deleted.
+    # The same for each key that was set in a table, or nil.
     def of_entries(slot)
       old = slot.saved.each_slice(2).to_h
       set = entries_set(slot.holder, old) or return
@@ -94,7 +93,11 @@ module WhenwithAgent
       nil
     end
 
+    # A new key of an `OpenStruct` can be deleted, and one that has accessors stays with what its getter gave before.
+    # Any other may be of a registry, whose users would trip over a nil.
     def unset(source, accessor)
+      return if accessor.start_with?('[')
+
       [source, State.open?(SCOPE.eval(source)) ? "-#{accessor}" : accessor]
     end
 
