@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 const ATTEMPTS: usize = 7;
 /// In examples.
 const LEAST_UPSET: usize = 4;
+const MOST_DEATHS: usize = 16;
+const DEATH: &str = "Ruby dies when it runs with the other specs";
 const METHODS_PER_BATCH: usize = 100;
 const ORDERS: [&str; 4] = ["defined", "rand:1", "reverse", "rand:2"];
 /// A single spec has already run as it is defined.
@@ -120,11 +122,8 @@ fn is_upset(report: &Option<SuiteReport>) -> bool {
 /// An example that upsets others goes before they do, as it would also upset the user's own.
 fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
     for attempt in 1..=ATTEMPTS {
-        let specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
         let orders = if drafts.len() == 1 && attempt == 1 { &ORDERS_OF_ONE[..] } else { &ORDERS };
-        let runs =
-            pool.each(orders.iter().copied(), |order, session| Some((order, session.suite(&together(&specs, order))?)));
-        let runs: Vec<(&str, SuiteReport)> = runs.into_iter().flatten().collect();
+        let (specs, runs) = to_their_end(drafts, writer, orders, pool);
         // One that does not load would keep all the others from running.
         let broken = runs.iter().flat_map(|(_, report)| &report.broken).unique_by(|(path, ..)| path);
         let broken =
@@ -163,6 +162,30 @@ fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
             }
         }
     }
+}
+
+/// A spec that makes the process die beside the others, as by spoiling the memory of a C library, would take the
+/// user's own with it. The last of the fewest that die is given up, and all are where that goes on for too long.
+fn to_their_end<'o>(
+    drafts: &mut [Draft],
+    writer: &Writer,
+    orders: &[&'o str],
+    pool: &Pool,
+) -> (Vec<Printed>, Vec<(&'o str, SuiteReport)>) {
+    let mut specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
+    for _ in 0..MOST_DEATHS {
+        let runs = pool.each(orders.iter().copied(), |order, session| (order, session.suite(&together(&specs, order))));
+        let Some((order, _)) = runs.iter().find(|(_, report)| report.is_none() && !specs.is_empty()) else {
+            return (specs, runs.into_iter().filter_map(|(order, report)| Some((order, report?))).collect());
+        };
+        let harmless = pool.each([*order], |order, session| {
+            let counts: Vec<usize> = (1..specs.len()).collect();
+            counts.partition_point(|count| session.suite(&together(&specs[..*count], order)).is_some())
+        });
+        give_up(&mut drafts[specs.remove(harmless[0]).draft], DEATH);
+    }
+    specs.iter().for_each(|spec| give_up(&mut drafts[spec.draft], DEATH));
+    (Vec::new(), Vec::new())
 }
 
 /// The witnesses whose examples make the run's first failure fail, each as its draft and its first fact.

@@ -73,3 +73,27 @@ fn a_spec_requires_the_library_that_another_had_brought_in() {
     let spec = project.read("spec/app/page_spec.rb");
     assert!(spec.contains("require 'markup'") && !spec.contains("feed"), "{spec}");
 }
+
+#[test]
+fn a_spec_with_which_ruby_dies_beside_another_is_not_written() {
+    let native = "require 'fiddle'
+module Native
+  def self.touch(name)
+    (@touched ||= {})[name] = true if RSpec.current_example
+    Fiddle::Pointer.new(8).to_s if @touched&.size == 2
+  end
+end
+";
+    let source = |name: &str| {
+        format!("module {name}\n  def self.size(long)\n    Native.touch(self)\n    long ? 2 : 1\n  end\nend\n")
+    };
+    let project = Scratch::with(&[
+        ("lib/app/left.rb", &source("Left")),
+        ("lib/app/right.rb", &source("Right")),
+        ("vendor/native.rb", native),
+        (".rspec", "--require spec_helper\n"),
+        ("spec/spec_helper.rb", "require_relative '../vendor/native'\n"),
+    ]);
+    assert_holds(&project.run("generate").stderr, &["Ruby dies when it runs with the other specs", "lib/app/right.rb"]);
+    assert_eq!(project.green(), 2);
+}

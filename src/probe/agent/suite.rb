@@ -34,6 +34,8 @@ module WhenwithAgent
       narrow unless @only.empty?
       $__m = @mutant
       run_examples
+      # Memory that was spoilt through one of these often shows only once it is freed.
+      GC.start if @deadline && (defined?(::FFI) || defined?(::Fiddle))
       { examples: @examples, broken: broken, declared: RSpec.world.example_count }
     rescue StandardError => e
       { broken: [[@specs.first.first, 1, "RSpec itself fails, with #{e.message.lines.first&.strip} (#{e.class})"]] }
