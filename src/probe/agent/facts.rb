@@ -52,9 +52,11 @@ module WhenwithAgent
     end
 
     def features
+      return [] if IN_RAILS
+
       folders = ($LOAD_PATH.map { |folder| File.expand_path(folder) } - [__dir__]).tally
       found = $LOADED_FEATURES.select { |path| folders.key?(File.dirname(path)) && !@project.own?(path) }
-      IN_RAILS ? [] : found.map { |path| File.basename(path, '.*') }
+      found.map { |path| File.basename(path, '.*') }
     end
 
     # What each cannot be built without. Ruby does not know the names where C defines it.

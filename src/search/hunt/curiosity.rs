@@ -56,7 +56,7 @@ impl Hunt {
 
     /// Data with more entries may end on the same line, and its operands then show what it still lacks.
     pub(super) fn fill_in(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: &Reply) {
-        let is_open = || knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
+        let is_open = || self.has_open(knowledge, pool, self.method);
         if self.fillings >= MOST_FILLINGS || knowledge.facts.rails.is_some() || reply.error.is_none() && !is_open() {
             return;
         }

@@ -57,7 +57,7 @@ impl Hunt {
         let is_near = |goal: &GoalId| !matches!(knowledge.goals.site(*goal).role, Role::Operand | Role::Block);
         let contexts =
             (0..self.wanted.len()).filter(|at| self.wanted[*at].holds(program, &reply.hits)).map(Feature::Context);
-        let is_ahead = |_: &&Raised| knowledge.goals_of[self.method].iter().any(|goal| self.is_open(pool, *goal));
+        let is_ahead = |_: &&Raised| self.has_open(knowledge, pool, self.method);
         let rescued = reply.rescued.as_ref().filter(|it| !it.deliberate && knowledge.facts.rails.is_none());
         goals
             .map(Feature::Goal)
@@ -96,14 +96,17 @@ impl Hunt {
 
     /// Each number of additions to a sum is a step towards the most or the fewest.
     fn points(&self, knowledge: &Knowledge, pool: &Pool, reply: &Reply) -> Vec<Feature> {
-        let is_wanted = |(goal, _): &(GoalId, usize)| {
-            knowledge.goals.site(*goal).method.is_some_and(|method| self.has_open(knowledge, pool, method))
-        };
+        let is_wanted = |(goal, _): &(GoalId, usize)| self.has_open_beside(knowledge, pool, *goal);
         knowledge.points_in(&reply.hits).filter(is_wanted).map(|sum| Feature::Crash(fingerprint(&sum))).collect()
     }
 
     pub(super) fn has_open(&self, knowledge: &Knowledge, pool: &Pool, method: MethodId) -> bool {
         knowledge.goals_of[method].iter().any(|goal| self.is_open(pool, *goal))
+    }
+
+    /// The same for the method that a goal is in.
+    pub(super) fn has_open_beside(&self, knowledge: &Knowledge, pool: &Pool, goal: GoalId) -> bool {
+        knowledge.goals.site(goal).method.is_some_and(|method| self.has_open(knowledge, pool, method))
     }
 
     /// One line may refuse a call for each thing that it lacks, so to be refused for the next is progress.

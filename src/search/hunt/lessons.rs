@@ -158,7 +158,9 @@ impl Hunt {
         answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.with_tuning(program));
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));
-        answers.extend(inventor.with_same_objects(program).into_iter().filter(|_| open[inventor.method] > 0));
+        if open[inventor.method] > 0 {
+            answers.extend(inventor.with_same_objects(program));
+        }
         answers.extend(inventor.with_compared_entries(program, &reply.operands));
         let mut answered = Vec::new();
         for operands in taps {

@@ -16,8 +16,7 @@ impl Hunt {
         program: &Program,
         reply: &Reply,
     ) -> Vec<Program> {
-        let is_wanted =
-            |goal: &GoalId| knowledge.goals.site(*goal).method.is_some_and(|it| self.has_open(knowledge, pool, it));
+        let is_wanted = |goal: &GoalId| self.has_open_beside(knowledge, pool, *goal);
         let donors =
             knowledge.points_missed_in(&reply.hits).filter(is_wanted).filter_map(|it| self.entry(Feature::Goal(it)));
         donors.flat_map(|donor| with_an_entry(program, &donor.program)).collect()

@@ -100,8 +100,8 @@ impl<'a> Inventor<'a> {
                 changed.steps.push(Call { receiver: Some(holder.clone()), ..call }.into());
             }
             Lever::Entry(hash) => {
-                let is_same = |call: &Call| call.receiver.as_ref() == Some(hash) && call.args[0].value == **key;
-                changed.steps.retain(|step| !step.call().is_some_and(|call| call.name == "[]=" && is_same(call)));
+                let has_key = |call: &Call| call.args[0].value == **key;
+                changed.steps.retain(|step| !(is_sent(step, hash, "[]=") && step.call().is_some_and(has_key)));
                 changed.steps.push(hash.clone().send("[]=", [(*key).clone(), self.deciding(deciders, &shape)]));
             }
             Lever::Attribute(holder) => {

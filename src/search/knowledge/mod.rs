@@ -65,6 +65,7 @@ pub struct Knowledge<'a> {
     pub optional: BTreeSet<String>,
     pub status_readers: BTreeSet<MethodId>,
     pub tuned: tuned::Tuned,
+    /// Empty in Rails.
     pub adopters: Vec<adopters::Adopter<'a>>,
     pub declarations: declarations::Declarations<'a>,
     /// The methods with which an Active Record model declares something.
@@ -124,7 +125,7 @@ impl<'a> Knowledge<'a> {
             commands: mentions::commands(index),
             optional: mentions::optional(index),
             status_readers: mentions::status_readers(index),
-            adopters: adopters::adopters(index),
+            adopters: if facts.rails.is_none() { adopters::adopters(index) } else { Vec::new() },
             tallies: if facts.rails.is_none() { tallies::Tallies::of(index, goals) } else { Default::default() },
             tuned: tuned::Tuned::of(index, facts),
             calls: index.methods.iter().map(mentions::calls).collect(),

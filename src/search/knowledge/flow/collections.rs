@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::{Part, SlotId, is_among};
 use crate::code::Expr;
-use crate::ruby::{Call, Kind, Node, Param, ParamKind};
+use crate::ruby::{Call, Kind, MethodId, Node, Param, ParamKind};
 
 /// Their blocks are given each element.
 const EACH: &str = "each map flat_map collect any? all? none? one? each_with_index each_with_object with_index with_object sum \
@@ -141,13 +141,13 @@ impl Reader<'_> {
             Some(value) if is_among("tap then yield_self", name) => Some((params.first(), value)),
             _ => None,
         };
-        match given {
-            Some((param, slot)) => param.into_iter().for_each(|param| self.bind_whole(param, slot)),
-            None if self.index.callee(self.method, call).is_some() => self.bind_yielded(call, params),
-            None if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) => {
+        match (given, self.index.callee(self.method, call)) {
+            (Some((param, slot)), _) => param.into_iter().for_each(|param| self.bind_whole(param, slot)),
+            (None, Some(callee)) => self.bind_yielded(callee, params),
+            _ if receiver.is_some() || is_among("lambda proc define_method define_singleton_method", name) => {
                 self.bind_inner(params)
             }
-            None => {}
+            _ => {}
         }
         self.visit(body);
     }
@@ -169,8 +169,7 @@ impl Reader<'_> {
     }
 
     /// What a method of the project yields goes on to the parameters of its block.
-    fn bind_yielded(&mut self, call: &Call, params: &[Param]) {
-        let Some(callee) = self.index.callee(self.method, call) else { return };
+    fn bind_yielded(&mut self, callee: MethodId, params: &[Param]) {
         self.bind_inner(params);
         for (at, param) in params.iter().enumerate() {
             let (yielded, given) = (self.flow.yielded(callee, at), self.variable(&param.name));
