@@ -18,14 +18,14 @@ macro_rules! agent {
 }
 
 /// The first is run. Its name marks as unstable whatever code makes of the bottom of its call stack.
-const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "readers" "carver" "globals" "world"
+const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect" "recorder" "literals" "values" "portable_values" "readers" "carver" "globals" "world"
     "errors" "run" "project" "facts" "suite" "server" "guards" "stage" "mocks" "state" "runner" "checkpoints" "file_access" "folder"
     "snapshot" "route" "load_order" "loading" "observing" "learning" "parts" "reader_list" "keys" "bundle" "method_lists" "offers"
     "generated" "support" "presets" "assignments" "misreadings" "later_checkpoints"
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
     "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
-    "scratch_facts" "scratch_rows" "scratch_opening" "spec_database");
+    "scratch_facts" "scratch_rows" "scratch_opening" "spec_database" "way" "threads" "foreign_state");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"

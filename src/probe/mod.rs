@@ -12,6 +12,7 @@ mod scratch;
 mod settings;
 mod toolchain;
 mod variables;
+mod way;
 mod worker;
 
 pub use crate::value::{Reading, Value};
@@ -23,6 +24,7 @@ pub use sandbox::{Database, Policy, trial};
 pub use scratch::{Field, Scratch};
 pub use settings::is_pure;
 pub use toolchain::Toolchain;
+pub use way::{Way, is_restorable};
 pub use worker::{Mode, Request, Session, SuiteRun, Worker};
 
 use crate::diagnostic::Diagnostic;

@@ -1,6 +1,6 @@
 //! What the agent reports. It leaves out each field that is false or nil, so every struct here has defaults.
 
-use super::Value;
+use super::{Value, Way};
 use crate::goals::GoalId;
 use crate::ruby::{FileId, MethodId};
 use serde::{Deserialize, Deserializer};
@@ -177,8 +177,8 @@ pub struct Reply {
     pub looks: Vec<(String, String, String)>,
     /// What a run that is learnt from asked of doubles and stubs: each receiver, method and plain arguments.
     pub questions: Vec<(String, String, Vec<Value>)>,
-    /// The global state that it changed: each module, and the accessor that can undo that.
-    pub leaks: Vec<(Option<String>, Option<String>)>,
+    /// The global state that it changed: each holder, and the way that can undo that.
+    pub leaks: Vec<(Option<String>, Option<Way>)>,
     /// The large libraries that it had to load.
     pub loaded: Vec<String>,
     pub operands: Vec<Operands>,

@@ -79,6 +79,7 @@ pub fn state(index: &Index) -> Expr {
             }
         });
         file.root.walk(&mut |node| match &node.kind {
+            Kind::Var(name) if super::is_restorable(name) => _ = names.insert(name.clone()),
             Kind::If { test, then, otherwise } => {
                 let (asked, is_negated) = presence(test);
                 let Some(absent) = (if is_negated { then } else { otherwise }) else { return };

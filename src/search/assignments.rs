@@ -13,7 +13,7 @@ fn through_agent(step: &Call) -> Option<Expr> {
         Expr::Const(_) => Expr::Str(holder.to_string()),
         _ => Expr::Nil,
     };
-    let told = Expr::function("assigning", [holder.clone(), source, Expr::Str(accessor(step)?)]);
+    let told = Expr::function("assigning", [holder.clone(), source].into_iter().chain(setting(step)?));
     Some(Call { receiver: Some(told), ..step.clone() }.into())
 }
 
@@ -26,10 +26,11 @@ fn root(holder: &Expr) -> Option<&Expr> {
     }
 }
 
-fn accessor(step: &Call) -> Option<String> {
+/// The message, and for an entry its key.
+fn setting(step: &Call) -> Option<Vec<Expr>> {
+    let message = Expr::sym(&step.name);
     match (step.name.as_str(), &step.args.first()?.value) {
-        ("[]=", Expr::Sym(key)) => Some(format!("[:{key}]")),
-        ("[]=", Expr::Str(key)) => (!key.starts_with(':')).then(|| format!("[{key}]")),
-        (name, _) => name.strip_suffix('=').filter(|name| is_identifier(name)).map(str::to_owned),
+        ("[]=", key @ (Expr::Sym(_) | Expr::Str(_))) => Some(vec![message, key.clone()]),
+        (name, _) => name.strip_suffix('=').filter(|name| is_identifier(name)).map(|_| vec![message]),
     }
 }

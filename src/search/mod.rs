@@ -132,8 +132,8 @@ pub struct Witness {
     pub facts: Vec<Fact>,
     /// How many mutants it was the first to kill.
     pub kills: usize,
-    /// The class-level settings that it changes: each class and accessor.
-    pub restores: BTreeSet<(String, String)>,
+    /// The class-level settings that it changes: each holder, and the way to put it back.
+    pub restores: BTreeSet<(String, probe::Way)>,
     /// Which of `now`, `today` and `seed` it reads.
     pub clocks: Vec<&'static str>,
     /// That no standard stream is a terminal, for each that it asks.

@@ -4,14 +4,14 @@ use super::knowledge::Knowledge;
 use super::program::Program;
 use super::witnesses::Examiner;
 use crate::code::{Arg, Call, Expr};
-use crate::probe::{Preset, Reply};
+use crate::probe::{Preset, Reply, Way};
 use crate::ruby::MethodId;
 
-/// Each holder and accessor of those that the program sets. It may give one the value that it has here.
-pub fn set_by<'a>(knowledge: &'a Knowledge, program: &'a Program) -> impl Iterator<Item = (String, String)> + 'a {
-    let accessor = |preset: &Preset| preset.key.literal().map_or(preset.name.clone(), |_| "replace".to_owned());
+/// Each holder and way back of those that the program sets. It may give one the value that it has here.
+pub fn set_by<'a>(knowledge: &'a Knowledge, program: &'a Program) -> impl Iterator<Item = (String, Way)> + 'a {
+    let way = |preset: &Preset| preset.key.literal().map_or(Way::Attribute(preset.name.clone()), |_| Way::Contents);
     let presets = knowledge.facts.presets.iter().filter(|preset| is_set(program, preset));
-    presets.map(move |preset| (preset.holder.clone(), accessor(preset)))
+    presets.map(move |preset| (preset.holder.clone(), way(preset)))
 }
 
 fn setting(preset: &Preset, value: Expr) -> Call {

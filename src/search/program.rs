@@ -290,7 +290,9 @@ impl Program {
         let is_setting = |step: &Expr| {
             is_on_constant(step) && !makes_file(step) && !declared.contains(step) && model::filled_by(step).is_none()
         };
-        let sets = self.steps.iter().any(is_setting) || method.on_class && method.name.ends_with(['=', '!']);
+        let sets = self.steps.iter().any(is_setting)
+            || self.stubs.iter().any(|stub| stub.variable().is_some())
+            || method.on_class && method.name.ends_with(['=', '!']);
         Request {
             mode: if sets && mode == Mode::Scan { Mode::Trace } else { mode },
             source: self.source(method, false),

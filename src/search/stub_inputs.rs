@@ -54,6 +54,7 @@ impl Stub {
     fn places(&self) -> Vec<Place> {
         match self.answer {
             _ if self.is_tuning() => vec![(Vec::new(), english::class_noun(&self.target.to_string()))],
+            _ if self.variable().is_some() => vec![(Vec::new(), self.target.to_string()[1..].to_lowercase())],
             _ if self.is_narrow() && self.answer.any(&|part| as_named(part).is_some()) => Vec::new(),
             _ if self.is_narrow() && matches!(self.does(), Answer::Returns(_)) => vec![Place::default()],
             _ if self.is_exiting() => vec![(Vec::new(), "exit status".into())],

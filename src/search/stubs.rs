@@ -16,6 +16,8 @@ const MEASURING: &str = "bytesize";
 const DEFINED: &str = "defined?";
 /// The same for a constant that has a value, and gets another.
 const SET: &str = "=";
+/// The same for a global variable.
+const ASSIGNED: &str = "$=";
 const HOME: &str = "enter_home";
 const ORIGINAL: &str = "and_call_original";
 const STATUS: &str = "$?";
@@ -150,6 +152,16 @@ impl Stub {
         self.name == SET
     }
 
+    /// Gives a global variable another value.
+    pub fn assigning(variable: &str, value: Expr) -> Self {
+        Self::new(Expr::Raw(variable.into()), ASSIGNED, value)
+    }
+
+    /// The global variable that it sets.
+    pub fn variable(&self) -> Option<&str> {
+        if let (Expr::Raw(name), ASSIGNED) = (&self.target, self.name.as_str()) { Some(name) } else { None }
+    }
+
     /// Makes the program's folder the user's home.
     pub fn home() -> Self {
         Self::new(Expr::constant("ENV"), HOME, Expr::name(FOLDER))
@@ -186,7 +198,7 @@ impl Stub {
     pub fn is_general(&self) -> bool {
         let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
         let is_own = is_own || super::platform_of(self).is_some() || self.hides() || self.is_tuning();
-        let is_own = is_own || self.is_narrow();
+        let is_own = is_own || self.is_narrow() || self.variable().is_some();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()
     }
 
@@ -213,6 +225,9 @@ impl Stub {
         }
         if self.is_exiting() {
             return Expr::function("system", [Expr::Str(format!("exit {}", self.answer.number().unwrap_or_default()))]);
+        }
+        if let Some(variable) = self.variable() {
+            return Expr::Assign(variable.into(), Box::new(self.answer.clone()));
         }
         if let Some(path) = self.constant() {
             if self.hides() {

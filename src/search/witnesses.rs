@@ -11,7 +11,7 @@ use super::soundness::BLANK_POORNESS;
 use super::{Purpose, Witness, pinning, presets};
 use crate::code::Expr;
 use crate::goals::GoalId;
-use crate::probe::{Mode, Reply, Request, Session, Value};
+use crate::probe::{Mode, Reply, Request, Session, Value, Way};
 use crate::ruby::MethodId;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -333,6 +333,7 @@ impl<'s> Examiner<'_, 's> {
             .chain(&observed[0].leaks)
             .filter_map(|(class, accessor)| class.clone().zip(accessor.clone()))
             .chain(presets::set_by(self.knowledge, &program))
+            .chain(program.stubs.iter().filter_map(|stub| Some((stub.variable()?.to_owned(), Way::Variable))))
             .collect::<BTreeSet<_>>();
         let asks_readers = |fact: &Fact| match fact {
             Fact::Returns(value) => value.literal().is_none(),

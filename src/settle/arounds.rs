@@ -2,51 +2,41 @@
 
 use crate::code::{Block, Expr};
 use crate::english;
+use crate::probe::Way;
 use crate::search::{FOLDER, entering_folder};
+use itertools::Itertools;
 
-/// In place of an accessor, for a collection whose contents change.
-const CONTENTS: &str = "replace";
-
-/// Each setting is the source that names its holder, such as `Shop.config`, and its accessor or `[key]`.
-/// A setter's name stands for a setting that is unset, and whose getter answers something else.
-/// `-name` is an attribute that an `OpenStruct` lacks.
-pub fn restoring(settings: &[&(String, String)]) -> Block {
+/// Each setting is the source that names its holder, such as `Shop.config`, and the way to put it back.
+pub fn restoring(settings: &[&(String, Way)]) -> Block {
     let (mut saves, mut puts_back, mut names) = (Vec::new(), Vec::new(), Vec::new());
-    for (source, accessor) in settings {
-        let holder = Expr::chain(source);
-        if accessor.ends_with('=') {
-            puts_back.push(holder.send(accessor, [Expr::Nil]));
-            continue;
-        }
-        if let Some(name) = accessor.strip_prefix('-') {
-            puts_back.push(holder.send("delete_field", [Expr::sym(name)]));
-            continue;
-        }
-        let key = key_of(accessor);
-        let (what, reader, writer) = match accessor.as_str() {
-            name if key.is_some() => (name.trim_matches(['[', ':', ']']), "[]", "[]=".to_owned()),
-            CONTENTS => (source.rsplit(['.', ':']).next().unwrap_or_default(), "dup", CONTENTS.to_owned()),
-            name => (name, name, format!("{name}=")),
-        };
-        let mut name = "original".to_owned();
-        if settings.len() > 1 {
-            name = format!("original_{}", english::snake_case(what));
-        }
-        while names.contains(&name) {
-            name.insert_str(0, "other_");
-        }
-        saves.push(Expr::Assign(name.clone(), Box::new(holder.clone().send(reader, key.clone()))));
-        puts_back.push(holder.send(&writer, key.into_iter().chain([Expr::name(&name)])));
-        names.push(name);
-    }
     // A setter may change other state, so collections come last.
-    puts_back.sort_by_key(|line| line.call().is_some_and(|call| call.name == CONTENTS));
+    for (source, way) in settings.iter().sorted_by_key(|(_, way)| *way == Way::Contents) {
+        let holder = Expr::chain(source);
+        let mut save = |read: Expr, key: Option<&str>| {
+            let what = key.or(source.rsplit(['.', ':', '$']).next()).unwrap_or_default();
+            let mut name = "original".to_owned();
+            if settings.len() > 1 {
+                name = format!("original_{}", english::snake_case(what).replace(|c: char| !c.is_alphanumeric(), "_"));
+            }
+            while names.contains(&name) {
+                name.insert_str(0, "other_");
+            }
+            saves.push(Expr::Assign(name.clone(), Box::new(read)));
+            names.push(name.clone());
+            Expr::Name(name)
+        };
+        puts_back.push(match (way, way.messages()) {
+            (_, Some((reader, writer, key))) => {
+                let what = key.as_ref().and_then(Expr::text).or((*way != Way::Contents).then_some(reader));
+                let original = save(holder.clone().send(reader, key.clone()), what);
+                holder.send(&writer, key.into_iter().chain([original]))
+            }
+            (Way::Unset(name), _) => holder.send(&format!("{name}="), [Expr::Nil]),
+            (Way::Field(name), _) => holder.send("delete_field", [Expr::sym(name)]),
+            _ => Expr::Assign(source.clone(), Box::new(save(Expr::Raw(source.clone()), None))),
+        });
+    }
     around(saves, puts_back)
-}
-
-fn key_of(accessor: &str) -> Option<Expr> {
-    let key = accessor.strip_prefix('[')?.strip_suffix(']')?;
-    Some(key.strip_prefix(':').map_or(Expr::str(key), Expr::sym))
 }
 
 /// Under `-W0`, which many teams set, `warn` prints nothing.

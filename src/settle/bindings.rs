@@ -2,6 +2,7 @@
 
 use super::{names, stubs};
 use crate::code::{Arg, Block, Call, Expr};
+use crate::probe::Way;
 use crate::ruby::MethodDef;
 use crate::search::{self, FOLDER, Fact, Host, Lapse, Program, RECEIVER, STOPWATCH_START, Stub, Witness};
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +16,7 @@ pub struct Bindings {
     pub subject: Option<Expr>,
     pub lets: Vec<(String, Expr)>,
     pub before: Vec<Expr>,
-    pub restores: BTreeSet<(String, String)>,
+    pub restores: BTreeSet<(String, Way)>,
     /// The spec's name for each object that the program watches.
     pub watched: BTreeMap<String, String>,
     /// For each `let`, the parameter that it fills.

@@ -6,6 +6,7 @@ use super::contexts::Node;
 use super::examples;
 use crate::code::{Block, Expr};
 use crate::metadata::Method;
+use crate::probe::Way;
 use crate::ruby::MethodDef;
 use crate::search::{FOLDER, Fact, Finding, Host, Program};
 use crate::spec::{Example, Group, Head, Setup};
@@ -32,7 +33,7 @@ struct Inherited {
     warnings: bool,
     folder: bool,
     home: bool,
-    restores: BTreeSet<(String, String)>,
+    restores: BTreeSet<(String, Way)>,
 }
 
 /// The method's `describe`, and the witness and fact of each of its examples.

@@ -64,6 +64,9 @@ pub fn clause(stub: &Stub) -> String {
         let flag = if matches!(stub.answer, Expr::Bool(_)) && english::is_plural(&name) { " flag" } else { "" };
         return format!("{} {value}", super::differences::is(&format!("{name}{flag}")));
     }
+    if let Some(name) = variable(stub) {
+        return format!("{} {}", super::differences::is(&name), by_answers(&stub.answer));
+    }
     if let Some(path) = stub.constant() {
         return format!("{path} is {}defined", if stub.hides() { "not " } else { "" });
     }
@@ -83,6 +86,8 @@ pub fn clause(stub: &Stub) -> String {
     let inner = lasting.and_then(|answer| about_first_named(answer, ""));
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(_), _) if stub.target == Expr::constant("Thread") => "the thread has yet to run".into(),
+        (Answer::Returns(Expr::Nil), "trap") => "no signal arrives".into(),
+        (Answer::Returns(Expr::Nil), "at_exit") => "the process goes on".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
         (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(&error)),
         (Answer::Recovers(..), _) => format!("{} fails once and then succeeds", action(stub, &name)),
@@ -92,6 +97,8 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(value), _) => format!("{name} returns {}", ruled(&value)),
         (Answer::InTurn(first, rest), _) => format!("{name} returns {}", in_turn(&first, &rest)),
         (Answer::Yields(..), _) if stub.target == Expr::constant("Thread") => "the thread runs".into(),
+        (Answer::Yields(..), "trap") => "the signal arrives".into(),
+        (Answer::Yields(..), "at_exit") => "the process ends".into(),
         (Answer::Runs(_), _) => "the thread runs".into(),
         _ if stub.is_one_turn() => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {
@@ -189,11 +196,19 @@ pub fn absence(stub: &Stub) -> Option<String> {
     if let Some(path) = stub.constant().filter(|_| stub.is_setting()) {
         return Some(format!("{} as usual", super::differences::is(&english::class_noun(path))));
     }
+    if let Some(name) = variable(stub) {
+        return Some(format!("{} as usual", super::differences::is(&name)));
+    }
     if let (Expr::Const(class), true) = (&stub.target, stub.isolates && stub.constant().is_none()) {
         return Some(format!("the real {} is used", english::class_name(class)));
     }
     let undefined = stub.constant().map(|path| format!("{path} is {}defined", if stub.hides() { "" } else { "not " }));
     undefined.or_else(|| Some(format!("{} is not a terminal", terminal(stub)?)))
+}
+
+/// The words for the global variable that it sets.
+fn variable(stub: &Stub) -> Option<String> {
+    Some(english::words(&stub.variable()?[1..].to_lowercase()))
 }
 
 /// The stream that it makes a terminal.

@@ -4,6 +4,7 @@
 //! ones, and is added to a doubled goal number: that keeps a recursive call's outcomes apart from the caller's.
 
 mod decisions;
+mod foreign;
 
 use super::mutants::{self, Mutant};
 use super::{ASKS_ITSELF, GoalId, Goals, Place, Role, Site, Tap};
@@ -21,7 +22,7 @@ pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
     let source = &index.files[file];
     let methods = index.methods_in(file).iter().rev().map(|id| (index.methods[*id].start, *id)).collect();
     let mut rewriter =
-        Rewriter { bytes: &source.bytes, file, goals, methods, insertions: Vec::new(), operands: HashMap::new() };
+        Rewriter { index, bytes: &source.bytes, file, goals, methods, insertions: Vec::new(), operands: HashMap::new() };
     rewriter.visit(&source.root, Frame::default());
     let mut insertions = rewriter.insertions;
     insertions.sort_by_key(|(offset, _)| *offset);
@@ -40,6 +41,7 @@ pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
 }
 
 struct Rewriter<'a> {
+    index: &'a Index,
     bytes: &'a [u8],
     file: FileId,
     goals: &'a mut Goals,
@@ -163,7 +165,9 @@ impl Rewriter<'_> {
 
     /// A target is not a value, so only what is inside it can be wrapped.
     fn targets(&mut self, assignment: &Node, frame: Frame) {
-        if let Kind::Assign { target, .. } = &assignment.kind {
+        if let Kind::Assign { target, .. } = &assignment.kind
+            && self.foreign_target(target, frame).is_none()
+        {
             self.children(target, frame);
         }
     }
@@ -289,12 +293,15 @@ impl Rewriter<'_> {
             wrappers.extend(id.map(|id| format!("$__w.o({id},:{swap},(")));
         }
         wrappers.extend(tap.filter(|tap| self.goals.taps[*tap].pattern.is_none()).map(|tap| format!("$__w.l({tap},(")));
+        let (changing, is_keyed) = self.foreign_change(call, &call.name, frame).unzip();
+        wrappers.extend(changing);
         self.wrap(receiver, wrappers.concat(), &"))".repeat(wrappers.len()), |this| this.visit(receiver, frame));
         for (position, argument) in call.args.iter().chain(&call.block).enumerate() {
             match (tap.filter(|_| position == 0), &argument.kind) {
                 (Some(tap), _) => {
                     self.wrap(argument, format!("$__w.r({tap},("), "))", |this| this.visit(argument, frame))
                 }
+                _ if position == 0 && is_keyed == Some(true) => self.foreign_key(argument, frame),
                 (None, Kind::Block { body, .. }) if is_among(ITERATING, &call.name) && position == call.args.len() => {
                     self.iteration(argument, body.as_deref(), frame)
                 }

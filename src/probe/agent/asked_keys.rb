@@ -22,7 +22,7 @@ module WhenwithAgent
       # Each hash's name and key. One that is there by now is where the library keeps something of its own.
       def take
         missed = @names && @missed.reject { |hash, key| HAS_KEY.bind_call(hash, key) }
-        missed&.map { |hash, key| [@names[hash], Values.new(1).describe(key)] }
+        missed&.map { |hash, key| [@names[hash], PortableValues.new(1).describe(key)] }
       ensure
         @names = nil
       end

@@ -1,20 +1,21 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # What a program's set-up assigns inside other objects. One of those may keep it where no snapshot looks, as in
-  # another library.
+  # What a program assigns inside other objects. One of those may keep it where no snapshot looks, as in another
+  # library.
   class Assignments
     MOST_HOLDERS = 32
-    Entry = Struct.new(:holder, :source, :accessor, :original)
+    Entry = Struct.new(:holder, :source, :way, :original)
 
-    # The part of `Stage` that a program tells of them.
+    # The part of `Stage` that a program's set-up tells of them.
     module Staging
       def assignments
         @assignments ||= Assignments.new
       end
 
-      def assigning(holder, source, accessor)
-        assignments.note(holder, source, accessor)
+      def assigning(holder, source, *message)
+        way = Way.set_by(*message) unless IN_RAILS || Stage::Double === holder
+        assignments.note?(holder, source, way) if way
         holder
       end
     end
@@ -24,14 +25,15 @@ module WhenwithAgent
       @holders = []
     end
 
-    # `source` names the holder, where that starts from a constant.
-    def note(holder, source, accessor)
-      return if IN_RAILS || Stage::Double === holder
+    # Says whether the old value could be read. `source` names the holder, where that starts from a constant.
+    def note?(holder, source, way)
+      return true if @entries.any? { |entry| entry.holder.equal?(holder) && entry.way == way }
 
-      found = Guards.aside { [Accessors.read(holder, accessor)] }
-      @entries << Entry.new(holder, source, accessor, found.first) if found
+      found = Guards.aside { [way.read(holder)] }
+      @entries << Entry.new(holder, source, way, found.first) if found
+      !found.nil?
     rescue Errors::Failure
-      nil
+      false
     end
 
     # Puts back those that still stand, and gives a leak for each that outlives the program.
@@ -49,12 +51,18 @@ module WhenwithAgent
       is_named = named?(entry)
       return unless is_named || shared?(entry.holder)
 
-      Accessors.write(entry.holder, entry.accessor, entry.original)
-      is_named && back?(entry) ? [entry.source, entry.accessor] : [nil, nil]
+      put_back?(entry) && is_named ? [entry.source, entry.way] : [nil, nil]
+    end
+
+    def put_back?(entry)
+      entry.way.write(entry.holder, entry.original)
+      back?(entry)
+    rescue Errors::Failure
+      false
     end
 
     def back?(entry)
-      State.same?([entry.original], [Accessors.read(entry.holder, entry.accessor)])
+      State.same?([entry.original], [entry.way.read(entry.holder)])
     end
 
     def named?(entry)

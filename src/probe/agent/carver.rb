@@ -31,7 +31,7 @@ module WhenwithAgent
     private
 
     def describe(objects)
-      Values.new(40) { |object, _| @made[object] }.list(objects)
+      PortableValues.new(40) { |object, _| @made[object] }.list(objects)
     end
   end
 end

@@ -4,7 +4,7 @@ module WhenwithAgent
   # The state that outlives an example: what the project's modules hold, and what that holds in turn.
   # It tells what a program changed there, and puts it back.
   class Globals
-    attr_reader :warning_flags
+    attr_reader :warning_flags, :process
 
     # `names` has the variables that the project's source writes, and `counters` those that it counts up.
     def initialize(project, names:, counters:, **kinds)
@@ -16,6 +16,7 @@ module WhenwithAgent
       @warning_flags = WarningFlags.new(project, @names.keys)
       @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
       @process = ProcessState.new(names)
+      names.each { |name| Threads.watch?(name) }
       snapshot
     end
 
@@ -34,25 +35,25 @@ module WhenwithAgent
       @doubts_memos = true
     end
 
-    # Each change is the source that names what changed, and its accessor or key, or 'replace' for a collection.
-    # A setter's name stands for setting nil. Where a spec has no way to undo it, it is a module's name and nil.
+    # Each change is the source that names what changed, and the way to put that back.
+    # Where a spec has no way, it is a module's name and nil.
     # What the program's `source` assigns or holds was set, not filled on first use.
     def restore(source = '')
       @source = source
-      @entries = undo_thread
+      @entries = Threads.undo
       leaks = @snapshot.changed.flat_map { |slot| undo(slot) }
-      entries = @entries + STAGE.assignments.undo
-      leaks << [nil, nil] if @process.undo?
+      entries = @entries + STAGE.assignments.undo + @process.undo
       snapshot if @filled
       @doubts_memos = false
-      leaks.uniq.map { |owner, name| [owner, name && @accessors.way_back(owner, name)] } | entries
+      leaks = leaks.uniq.map { |owner, way| [owner, way && @accessors.way_back(owner, way)] }
+      (leaks | entries).map { |owner, way| [owner, way&.to_h] }
     end
 
     # Takes all as it now is for the state to go back to.
     def snapshot
       @filled = false
       @snapshot = Snapshot.new(@project, @state, @fillings)
-      @thread = Thread.current.keys.to_h { |key| [key, Thread.current[key]] }
+      Threads.snapshot
     end
 
     private
@@ -64,7 +65,7 @@ module WhenwithAgent
 
       is_told = @fillings.stocked?(slot, @source) || told_by_entries?(slot)
       refill(holder, slot.saved)
-      is_told ? [] : [leak(slot, ('replace' unless Hash === holder && slot.saved.size == 1))]
+      is_told ? [] : [leak(slot, (Way::CONTENTS unless Hash === holder && slot.saved.size == 1))]
     end
 
     def told_by_entries?(slot)
@@ -72,9 +73,9 @@ module WhenwithAgent
       ways && @entries.concat(ways)
     end
 
-    def leak(slot, accessor)
-      source = accessor && source_of(slot)
-      source ? [source, accessor] : [Reflect.public_name(slot.root), nil]
+    def leak(slot, way)
+      source = way && source_of(slot)
+      source ? [source, way] : [Reflect.public_name(slot.root), nil]
     end
 
     def source_of(slot)
@@ -124,18 +125,6 @@ module WhenwithAgent
 
       was_set = slot.saved.each_slice(2).any? { |it| it[0] == name && it[1] }
       was_set ? @counters.counter?(slot.holder, name, value) : @fillings.renewed?(name, value)
-    end
-
-    def undo_thread
-      changed = Thread.current.keys.reject { |key| key.start_with?('__') || @thread[key].equal?(Thread.current[key]) }
-      changed.select { |key| @names[key] }.filter_map { |key| undo_key(key) }
-    end
-
-    # An empty collection is what the code would make again on first use.
-    def undo_key(key)
-      is_memo = @thread[key].nil? && [[], {}].any? { |empty| empty.eql?(Thread.current[key]) }
-      Thread.current[key] = @thread[key]
-      ['Thread.current', "[:#{key}]"] unless is_memo
     end
   end
 end

@@ -53,7 +53,7 @@ module WhenwithAgent
     # The messages to doubles and stubs, each with those of its arguments that tell it from its like.
     def questions
       STAGE.messages.first(MOST_QUESTIONS).filter_map do |to, name, arguments|
-        keys = arguments.map { |it| key?(it) ? Values.new(2).describe(it) : Values::UNKNOWN }
+        keys = arguments.map { |it| key?(it) ? PortableValues.new(2).describe(it) : Values::UNKNOWN }
         name_of(to)&.then { |receiver| [receiver, name, keys] } if keys.any?
       end
     end

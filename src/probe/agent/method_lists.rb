@@ -7,6 +7,8 @@ module WhenwithAgent
     OF_MODULES = %i[instance_methods public_instance_methods protected_instance_methods private_instance_methods
                     constants].freeze
     OF_OBJECTS = %i[methods public_methods protected_methods private_methods singleton_methods].freeze
+    # A library may make such a list for the project, and hand on its order.
+    MAX_DEPTH = 3
 
     class << self
       def install(project, is_search)
@@ -26,7 +28,8 @@ module WhenwithAgent
       def ordered(project, names, order)
         names.each_with_object(Module.new) do |name, mod|
           mod.define_method(name) do |*arguments|
-            project.own?(caller_locations(1, 1).first&.path) ? order.call(super(*arguments)) : super(*arguments)
+            is_for_project = caller_locations(1, MAX_DEPTH).any? { |frame| project.own?(frame.path) }
+            is_for_project ? order.call(super(*arguments)) : super(*arguments)
           end
         end
       end

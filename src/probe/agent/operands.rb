@@ -29,7 +29,7 @@ module WhenwithAgent
       return if key.nil? || seen.include?(pair = [identity(left), key])
 
       seen << pair
-      @list << [tap, Values.operand(left), Values.operand(right)]
+      @list << [tap, PortableValues.operand(left), PortableValues.operand(right)]
     end
 
     private
@@ -40,7 +40,7 @@ module WhenwithAgent
       return unless Values.scalar?(key) && Values.scalar?(wanted) && gives?(table, key, found)
 
       other, = table.find { |_, value| wanted.eql?(value) }
-      entry = [tap, Values.operand(key), Values.operand(other)]
+      entry = [tap, PortableValues.operand(key), PortableValues.operand(other)]
       @list << entry if Values.scalar?(other) && other != key && !@list.include?(entry)
     end
 

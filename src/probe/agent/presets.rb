@@ -23,7 +23,7 @@ module WhenwithAgent
       (@settings[:tuned] | @settings[:flags]).select { |name| Reflect.loaded?(name) }.map do |name|
         value = Reflect.loaded(name)
         value = value ? true : false if @settings[:flags].include?(name)
-        [name, Values.new(8).describe(value)]
+        [name, PortableValues.new(8).describe(value)]
       end
     end
 
@@ -50,14 +50,14 @@ module WhenwithAgent
     end
 
     def entry(table, source, key)
-      { holder: source, name: key.to_s, key: Values.new(1).describe(key), value: Values.new(8).describe(table[key]) }
+      { holder: source, name: key.to_s, key: PortableValues.new(1).describe(key), value: PortableValues.new(8).describe(table[key]) }
     end
 
     def accessor(holder, source, name)
       found = Runner.attempt do
         next unless holder.respond_to?(name) && holder.respond_to?("#{name}=")
 
-        { holder: source, name: name, value: Values.new(8).describe(holder.public_send(name)) }
+        { holder: source, name: name, value: PortableValues.new(8).describe(holder.public_send(name)) }
       end
       found if Hash === found
     end

@@ -1,10 +1,12 @@
 # frozen_string_literal: true
 
+require_relative 'foreign_state'
 require_relative 'hashing'
 
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
+    include ForeignState
     include Hashing
 
     # Stands in for a left operand while a mutant swaps its operator.
@@ -136,6 +138,10 @@ module WhenwithAgent
     end
 
     private
+
+    def searching?
+      !@hashed.nil?
+    end
 
     # The project may have patched what the agent itself calls, such as `Module#===`.
     def unheard

@@ -45,8 +45,7 @@ module WhenwithAgent
       STAGE.reset
       STAGE.folder_name = Folder.name_for(@mode, @mutant, (@tools.baseline if @mode == 'observe'))
       enter_world
-      $stdout = StringIO.new
-      $stderr = StringIO.new
+      @tools.globals.process.open_streams
       $__w.start(allowance, operands: @mode == 'learn', searching: true)
       $__a = $__w.carver = (Carver.new(@tools.constructors, @tools.carved ||= Hash.new(0)) if @mode == 'learn')
       $__m = @mutant

@@ -65,8 +65,10 @@ module WhenwithAgent
       stubs.define_method(name) { |*all, &block| Double.hear(messages, target, name, all) && answer.call(*all, &block) }
     end
 
-    def stubs?(target)
-      @lasting&.key?(target) && @lasting[target].instance_methods.any?
+    # Any of its methods, or this one.
+    def stubs?(target, name = nil)
+      stubs = @lasting&.[](target) || @stubs&.[](target) or return false
+      name ? stubs.method_defined?(name) : stubs.instance_methods.any?
     end
 
     def stub_const(path, value)

@@ -92,6 +92,14 @@ module WhenwithAgent
         Guards.note('seed') if seeded? && !Random.rand.eql?(FIRST_DRAW)
       end
 
+      # Says whether the process had been given another name.
+      def undo_title?
+        return false if @variant.nil? || $PROGRAM_NAME == PROGRAMS[@variant]
+
+        move(@variant)
+        true
+      end
+
       def now
         Time.local(2024, 5, 15, 12)
       end

@@ -207,7 +207,7 @@ pub fn for_one_turn(knowledge: &Knowledge, program: &Program, trace: &Trace) -> 
 }
 
 /// The positions of the doubles that have a plain answer to a message.
-fn answering<'p>(program: &'p Program, message: &'p str) -> impl Iterator<Item = usize> + 'p {
+pub(super) fn answering<'p>(program: &'p Program, message: &'p str) -> impl Iterator<Item = usize> + 'p {
     let answers = move |part: &Expr| answers_of(part).iter().any(|(name, _)| name.text() == Some(message));
     program
         .parts()
@@ -217,7 +217,7 @@ fn answering<'p>(program: &'p Program, message: &'p str) -> impl Iterator<Item =
         .map(|(at, _)| at)
 }
 
-fn restubbed(program: &Program, at: usize, message: &str, answer: &Expr) -> Program {
+pub(super) fn restubbed(program: &Program, at: usize, message: &str, answer: &Expr) -> Program {
     let double = program.parts()[at];
     let class = double.call().map(|call| call.args[0].value.to_string());
     let role = class.map(|class| english::snake_case(english::base_name(class.trim_matches('\''))));

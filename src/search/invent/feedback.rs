@@ -19,7 +19,11 @@ const MOST_ITEMS: f64 = 1001.0;
 
 impl Inventor<'_> {
     /// Programs that answer one tap. `members` of a table are each tried in place of the key.
-    pub fn answering(&mut self, program: &Program, (tap, left, right): &Operands) -> Vec<Program> {
+    pub fn answering(&mut self, program: &Program, operands: &Operands) -> Vec<Program> {
+        [self.with_class_named(program, operands), self.with_operand(program, operands)].concat()
+    }
+
+    pub(super) fn with_operand(&mut self, program: &Program, (tap, left, right): &Operands) -> Vec<Program> {
         let tap = &self.knowledge.goals.taps[*tap];
         let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
         if name == ASKS_ITSELF {
@@ -54,10 +58,11 @@ impl Inventor<'_> {
                 [to_all, self.responding(program, value, message), self.with_class_answer(program, message)].concat()
             }
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
-                [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end)).collect()
+                let bounds = [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end));
+                self.with_code(program, value, low).into_iter().chain(bounds).collect()
             }
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
-                let (fields, characters) = (self.with_fields(program, &a, &b), self.with_character(program, &a, &b));
+                let (fields, characters) = (self.with_fields(program, &a, &b), self.with_code(program, &a, &b));
                 let bounds = [(&a, &b), (&b, &a)].map(|(seen, bound)| ordered(self.knowledge, program, seen, bound));
                 [characters, self.with_digits(program, &b), bounds.concat(), fields, self.worn(program, &a, &b)]
                     .concat()
@@ -78,7 +83,7 @@ impl Inventor<'_> {
                 replaced(program, &a, &if matches!(a, Expr::Sym(_)) { Expr::sym("other") } else { Expr::str("other") })
             }
             ("==" | "!=" | "eql?" | "when" | "===" | "casecmp" | "casecmp?", ..) => {
-                [replaced(program, &a, &b), replaced(program, &b, &a), self.with_class_named(program, &a, &b)].concat()
+                [replaced(program, &a, &b), replaced(program, &b, &a)].concat()
             }
             ("[]", Expr::Str(_), Expr::Str(_)) if is_an_entry(program, &a) => {
                 let nested = Expr::Hash(vec![(b.clone(), self.under_key(&self.knowledge.shape(&[]), &b, 1))]);
@@ -201,29 +206,6 @@ impl Inventor<'_> {
         let digits = Expr::Str("4155550123".chars().cycle().take(*count as usize).collect());
         let texts = program.parts().into_iter().enumerate().filter(|(_, part)| matches!(part, Expr::Str(_)));
         texts.take(2).map(|(at, _)| program.with_part(at, digits.clone())).collect()
-    }
-
-    /// Programs with the character `wanted` for one that is `seen`, where the code compares characters by their codes.
-    fn with_character(&self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
-        let character = |code: &Expr| match code {
-            Expr::Int(code @ (9 | 10 | 32..=126)) => Some(char::from(*code as u8)),
-            _ => None,
-        };
-        let reads_codes = || self.focus.iter().any(|method| self.knowledge.reads_codes(*method));
-        let Some((seen, wanted)) = character(seen).zip(character(wanted)).filter(|(a, b)| a != b && reads_codes())
-        else {
-            return Vec::new();
-        };
-        let mut found = Vec::new();
-        for (at, part) in program.parts().into_iter().enumerate() {
-            let Expr::Str(text) = part else { continue };
-            for place in text.find(seen).into_iter().chain(text.rfind(seen)) {
-                let edited = format!("{}{wanted}{}", &text[..place], &text[place + 1..]);
-                found.push(program.with_part(at, Expr::Str(edited)));
-            }
-        }
-        found.dedup();
-        found.into_iter().take(3).collect()
     }
 
     /// Programs that name each class of a module, where the code looks one up.

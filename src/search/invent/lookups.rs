@@ -4,6 +4,7 @@ use super::feedback::{replaced, with_class};
 use super::{Inventor, fields, values};
 use crate::code::{Call, Expr};
 use crate::probe::{Operands, Value};
+use crate::ruby::{Kind, Node};
 use crate::search::history::MAX_STEPS;
 use crate::search::knowledge::{Knowledge, Sort};
 use crate::search::program::Program;
@@ -48,14 +49,16 @@ impl Inventor<'_> {
         {
             return Vec::new();
         }
-        let is_missing = !members.contains(key);
+        let (is_missing, inner) = (!members.contains(key), self.dug_after(program, key));
         let mut found = Vec::new();
         for (at, part) in program.parts().into_iter().enumerate().filter(|_| is_missing) {
             match part {
                 Expr::Hash(pairs) if is_hash && key.text().is_some() && pairs.iter().all(|(own, _)| own != key) => {
                     for heat in [0, 100] {
                         let (mut pairs, before) = (pairs.clone(), std::mem::replace(&mut self.heat, heat));
-                        values::set(&mut pairs, key.clone(), self.under_key(&self.knowledge.shape(&[]), key, 1));
+                        let value = self.under_key(&self.knowledge.shape(&[]), inner.last().unwrap_or(key), 1);
+                        let nested = inner.iter().rfold(value, |value, key| Expr::Hash(vec![(key.clone(), value)]));
+                        values::set(&mut pairs, key.clone(), nested);
                         self.heat = before;
                         found.push(program.with_part(at, Expr::Hash(pairs)));
                     }
@@ -89,6 +92,20 @@ impl Inventor<'_> {
                 .flat_map(|member| replaced(program, key, member).into_iter().take(1)),
         );
         found
+    }
+
+    /// The keys that follow this one in a `dig`, where the method's arguments are among them.
+    fn dug_after(&self, program: &Program, key: &Expr) -> Vec<Expr> {
+        let digging = self.nodes_in_focus(|node| node.call().is_some_and(|call| call.name == "dig"));
+        let value = |arg: &Node| match &arg.kind {
+            Kind::Sym(key) => Some(Expr::sym(key)),
+            Kind::Str(key) => Some(Expr::str(key)),
+            _ => program.arg(arg.variable()?).filter(|given| given.text().is_some()).cloned(),
+        };
+        let calls = digging.iter().filter_map(|(_, node)| node.call());
+        let calls = calls.filter(|call| call.args.iter().any(|arg| arg.variable().is_some()));
+        let mut paths = calls.filter_map(|call| call.args.iter().map(value).collect::<Option<Vec<_>>>());
+        paths.find(|path| path.first() == Some(key)).map(|path| path[1..].to_vec()).unwrap_or_default()
     }
 
     /// Where it has looked a class up: each that is there in place of that, or an object of each in place of one.

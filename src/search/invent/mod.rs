@@ -5,6 +5,7 @@ mod askings;
 mod attributes;
 pub mod bytes;
 mod calls;
+mod codes;
 mod collaborators;
 mod copies;
 mod dates;
@@ -49,6 +50,7 @@ mod strings;
 mod surrogates;
 mod switches;
 mod tables;
+mod turns;
 mod values;
 mod wear;
 

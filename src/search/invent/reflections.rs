@@ -5,8 +5,10 @@ use super::hosts::mixing;
 use super::repairs::roles;
 use super::stand_ins::usual_answer;
 use crate::code::{Arg, Expr, is_constant_path, is_identifier};
+use crate::probe::Operands;
 use crate::ruby::{Call, MethodDef, Node};
 use crate::search::host::Host;
+use crate::search::knowledge::Sort;
 use crate::search::prepared::Prepared;
 use crate::search::program::{Program, position_in};
 use itertools::Itertools;
@@ -122,26 +124,43 @@ impl Inventor<'_> {
         (changed != host).then_some(changed)
     }
 
-    /// Where the code has compared the name of an input's class with that of another.
-    pub(super) fn with_class_named(&mut self, program: &Program, seen: &Expr, wanted: &Expr) -> Vec<Program> {
-        let is_path = |text: &&str| is_constant_path(text);
-        let Some((seen, wanted)) = seen.text().filter(is_path).zip(wanted.text().filter(is_path)) else {
-            return Vec::new();
-        };
-        let asks = |node: &Node| {
-            let holder = node
-                .call()
-                .filter(|it| matches!(it.name.as_str(), "name" | "to_s"))
-                .and_then(|it| it.receiver.as_ref());
-            holder.and_then(Node::call).is_some_and(|it| it.name == "class" && !it.is_on_self())
-        };
-        if seen == wanted || self.nodes_in_focus(asks).is_empty() {
+    /// Where the code has tested the name of an input's class: an object of a class with each name that answers that.
+    pub(super) fn with_class_named(&mut self, program: &Program, operands: &Operands) -> Vec<Program> {
+        let names = [&operands.1, &operands.2].into_iter().filter_map(|operand| operand.literal());
+        let mut names = names.filter(|name| name.text().is_some_and(is_constant_path)).peekable();
+        if names.peek().is_none() || self.nodes_in_focus(names_a_class).is_empty() {
             return Vec::new();
         }
-        let real = self.knowledge.classes.contains_key(wanted).then(|| self.real(wanted, &self.knowledge.shape(&[])));
-        let namesake = || Host::default().with_class_method("name", Expr::str(wanted)).definition().send("new", []);
-        let other = real.flatten().unwrap_or_else(namesake);
-        let places = self.arguments_where(program, |sort| *sort == crate::search::knowledge::Sort::named(seen));
-        places.into_iter().map(|(at, _)| program.with_part(at, other.clone())).collect()
+        let places = |name: Expr| {
+            let class = Sort::named(name.text()?);
+            Some((self.arguments_where(program, |sort| *sort == class), name)).filter(|(places, _)| !places.is_empty())
+        };
+        let Some((places, seen)) = names.filter_map(places).next() else { return Vec::new() };
+        let answers = self.with_operand(&Program::new(Some(seen.clone()), Vec::new()), operands);
+        let wanted = answers.iter().filter_map(|it| it.receiver.as_ref()?.text()).map(as_class_name);
+        let mut found = Vec::new();
+        for name in wanted.filter(|name| is_constant_path(name)).unique().take(MOST_LINES) {
+            let other = self.of_class_named(&name, seen.text().unwrap_or_default());
+            found.extend(places.iter().map(|(at, _)| program.with_part(*at, other.clone())));
+        }
+        found
     }
+
+    /// A real one, or else one whose class only has that name. It is an error if one of class `usual` is.
+    fn of_class_named(&mut self, name: &str, usual: &str) -> Expr {
+        let real = self.knowledge.classes.contains_key(name).then(|| self.real(name, &self.knowledge.shape(&[])));
+        let host = if self.knowledge.answers(usual, "backtrace") { Host::below("StandardError") } else { Host::default() };
+        real.flatten().unwrap_or_else(|| host.with_class_method("name", Expr::str(name)).definition().send("new", []))
+    }
+}
+
+fn names_a_class(node: &Node) -> bool {
+    let asked = node.call().filter(|it| matches!(it.name.as_str(), "name" | "to_s"));
+    asked.and_then(|it| it.receiver.as_ref()?.call()).is_some_and(|it| it.name == "class" && !it.is_on_self())
+}
+
+/// A pattern may give a part of a name, in small letters.
+fn as_class_name(text: &str) -> String {
+    let mut letters = text.trim_start_matches("::").chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -216,6 +216,11 @@ impl<'a> Knowledge<'a> {
         )
     }
 
+    /// What is done with a global variable.
+    pub fn global(&self, name: &str) -> Arc<Shape> {
+        self.attribute("", name)
+    }
+
     /// What is done with the answer to a message, wherever it is sent. `class` may keep that in a variable.
     pub fn answer(&self, class: Option<&str>, name: &str) -> Arc<Shape> {
         let kept = class.and_then(|class| self.flow.variables.get(&(class.to_owned(), name.to_owned())));

@@ -139,7 +139,7 @@ impl<'a> Knowledge<'a> {
 
     /// Whether it turns characters into numbers.
     pub fn reads_codes(&self, method: MethodId) -> bool {
-        self.reads_bytes(method) || self.names_any(method, &["ord", "codepoints", "each_codepoint"])
+        self.names_any(method, &["ord", "codepoints", "each_codepoint"])
     }
 
     pub fn names_any(&self, method: MethodId, names: &[&str]) -> bool {

@@ -12,6 +12,8 @@ use crate::search::stubs::{named, yielding};
 
 const SYSTEM: [(&str, &str); 5] =
     [("sysname", "Linux"), ("nodename", "web-1"), ("release", "6.1.0"), ("version", "1"), ("machine", "x86_64")];
+/// The number of the signal that Ctrl-C sends.
+const INTERRUPT: i64 = 2;
 const MAILING: [&str; 3] = ["send_message", "send_mail", "sendmail"];
 const WRITING: [&str; 7] = ["puts", "write", "print", "<<", "flush", "flock", "close"];
 
@@ -76,6 +78,7 @@ impl Callers<'_> {
             ("Socket", _) => refused(vec![Expr::Nil]),
             ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
+            (_, "trap" | "at_exit") => [Expr::Nil].into_iter().chain(self.handling(name)).collect(),
             ("Thread", _) => self.threads(name),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
             ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
@@ -108,6 +111,12 @@ impl Callers<'_> {
         let data = all_that_is_read(knowledge, &shape).filter(|_| !shape.keys.is_empty() && is_fit("Hash"));
         let made = Some(data.unwrap_or_else(|| inventor.value(&shape, 1)));
         made.filter(|it| *it != Expr::Nil && it.text() != Some(name)).unwrap_or_else(|| usual_answer(name))
+    }
+
+    /// The answer that runs the handler at once, as if its signal had come or the process were ending.
+    fn handling(&self, name: &str) -> Option<Expr> {
+        let (params, _) = self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block())?;
+        Some(yielding(params.iter().map(|_| Expr::Int(INTERRUPT)).collect(), None))
     }
 
     pub(super) fn sends(&self, name: &str) -> bool {

@@ -18,6 +18,7 @@ mod streams;
 mod surroundings;
 mod threads;
 mod tuning;
+mod variables;
 mod versions;
 
 pub use clients::is_on_socket;
@@ -198,7 +199,7 @@ fn target(program: &Program, reply: &Reply, owner: &str) -> Option<Expr> {
         }
         "self" | crate::probe::KERNEL => None,
         "$stdin" => Some(Expr::Raw(owner.into())),
-        _ => Some(Expr::constant(owner)),
+        _ => Some(Expr::chain(owner)),
     }
 }
 
@@ -315,13 +316,14 @@ impl Inventor<'_> {
             }
             let message = name.rsplit(' ').next().unwrap_or_default();
             let shape = match self.knowledge.answer(None, message) {
+                _ if stub.variable().is_some() => self.knowledge.global(&stub.target.to_string()),
                 _ if stub.isolates => self.knowledge.answer(Some(&stub.target.to_string()), &stub.name),
                 shape if shape.is_unused() || message == name => self.knowledge.named(message),
                 shape => shape,
             };
             return self.change(stub.inputs_mut().swap_remove(at), &shape, 2);
         }
-        if stub.is_narrow() || stub.passes() {
+        if stub.is_narrow() || stub.passes() || stub.variable().is_some() {
             return;
         }
         let callers = Callers { knowledge: self.knowledge, methods: self.focus.clone() };

@@ -32,6 +32,9 @@ impl Reader<'_> {
     }
 
     pub fn variable(&mut self, name: &str) -> Option<SlotId> {
+        if crate::probe::is_restorable(name) {
+            return Some(self.flow.variable("", name));
+        }
         let Some(bare) = name.strip_prefix('@') else { return self.locals.get(name).copied() };
         Some(self.flow.variable(&self.method.owner, bare.trim_start_matches('@')))
     }

@@ -9,6 +9,8 @@ const MAX_SPELLINGS: usize = 16;
 const ASKING: &str = "respond_to? method";
 const LOOKING_UP: &str = "const_get const_defined? constantize safe_constantize";
 const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore";
+/// A symbol has none of these.
+const EDITING: &str = "tr gsub sub strip squeeze";
 
 /// The one part of a name that varies, and what would make it that of a method or a class of the project.
 pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&'n Node, Vec<Expr>)> {
@@ -25,7 +27,8 @@ pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&
     };
     let mut found = BTreeSet::new();
     if calls(super::SENDING) || calls(ASKING) {
-        found.extend(index.methods.iter().filter_map(|other| middle(&other.name)).map(Expr::Sym));
+        let names = index.methods.iter().filter_map(|other| middle(&other.name));
+        found.extend(names.map(|name| unedited(&parts[at], &name).map_or(Expr::Sym(name), Expr::Str)));
     }
     if calls(LOOKING_UP) {
         let names = index.classes.keys().filter_map(|path| middle(english::base_name(path)).or_else(|| middle(path)));
@@ -36,8 +39,20 @@ pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&
 }
 
 fn unrecased(part: &Node) -> &Node {
-    let recasing = part.bare().call().filter(|call| super::is_among(RECASING, &call.name));
+    let recasing = part.bare().call().filter(|it| [RECASING, EDITING].iter().any(|all| super::is_among(all, &it.name)));
     recasing.and_then(|call| call.receiver.as_ref()).map_or(part.bare(), unrecased)
+}
+
+/// Where the code edits a text to get the name, that text: "invoice.paid" before `tr('.', '_')`.
+fn unedited(part: &Node, name: &str) -> Option<String> {
+    let call = part.bare().call()?;
+    if !super::is_among(EDITING, &call.name) {
+        return unedited(call.receiver.as_ref().filter(|_| super::is_among(RECASING, &call.name))?, name);
+    }
+    Some(match call.args.iter().map(Node::text).collect::<Vec<_>>()[..] {
+        [Some(mark), Some("_")] if mark.len() == 1 => name.replacen('_', mark, 1),
+        _ => name.to_owned(),
+    })
 }
 
 /// A Wednesday and a Saturday, as `strftime` would write them.
