@@ -130,7 +130,22 @@ pub fn state(index: &Index) -> Expr {
         ("stores", list(&stores(index))),
         ("renewed", list(&renewed(index))),
         ("counters", list(&counters(index))),
+        ("written", list(&written(index))),
     ])
+}
+
+/// A variable for each writer that a method calls on another object.
+fn written(index: &Index) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for body in index.methods.iter().filter_map(MethodDef::body) {
+        body.walk(&mut |node| {
+            let targets = node.writes().into_iter().filter_map(|write| write.target.call());
+            let calls = node.call().filter(|call| call.name.ends_with('=')).into_iter().chain(targets);
+            let names = calls.filter(|call| !call.is_on_self()).map(|call| call.name.trim_end_matches('='));
+            found.extend(names.filter(|name| crate::code::is_identifier(name)).map(|name| format!("@{name}")));
+        });
+    }
+    found
 }
 
 /// The tables that give each key an empty container of its own. What is put there cannot be worked out again.

@@ -345,6 +345,7 @@ impl<'s> Examiner<'_, 's> {
         let pipes = observed[0].terminal_questions().map(|asked| Stub::on_terminal(asked, false)).collect();
         let is_noisy = [&observed[0].stdout, &observed[0].stderr]
             .map(|text| text.as_ref().is_some_and(|[text]| text.literal() != Some(Expr::str(""))));
+        let warns = observed[0].noted("warn") && program.stubs.iter().all(|stub| stub.variable() != Some("$VERBOSE"));
         self.case.witnesses.push(Witness {
             purpose,
             spelled: program.clone(),
@@ -356,7 +357,7 @@ impl<'s> Examiner<'_, 's> {
             clocks,
             pipes,
             reads_argv: observed[0].noted("argv"),
-            warns: observed[0].noted("warn"),
+            warns,
             is_noisy,
         });
         self.case.usual = self.case.usual.take().or(observed.into_iter().next());

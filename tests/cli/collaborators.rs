@@ -466,3 +466,18 @@ end
 ";
     assert_holds(&specified("attempt", source).1, &["EOFError", "eq(:lost)", "eq(:ignored)", "eq(:failed)"]);
 }
+
+#[test]
+fn a_double_that_is_asked_again_after_a_command_has_another_answer() {
+    let source = "class Poller
+  def initialize(client) = @client = client
+
+  def refresh(id)
+    before = @client.version(id)
+    @client.refresh(id)
+    before == @client.version(id) ? :same : :changed
+  end
+end
+";
+    assert_holds(&specified("poller", source).1, &["receive(:version).and_return(", "eq(:changed)"]);
+}

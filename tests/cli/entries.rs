@@ -93,3 +93,13 @@ end
 ";
     assert_holds(&specified("login", source).1, &["realm: ", "eq(:exact)"]);
 }
+
+#[test]
+fn a_table_is_nested_as_the_arguments_of_a_dig_ask() {
+    let source = "class Prefs
+  def initialize(data) = @data = data
+  def lookup(section, key) = @data.dig(section, key, :value) ? :set : :missing
+end
+";
+    assert_holds(&specified("prefs", source).1, &["eq(:set)", "eq(:missing)"]);
+}

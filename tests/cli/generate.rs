@@ -64,6 +64,22 @@ fn one_seed_gives_the_same_bytes_for_any_jobs_and_shards() {
 }
 
 #[test]
+fn one_seed_gives_the_same_bytes_wherever_the_project_lies() {
+    let source = "class Shelf
+  def self.stock = new(File.join(__dir__, 'stock.txt'))
+  def initialize(path) = @path = path
+  def kind(path) = path == File.join(__dir__, 'stock.txt') || path.size > 30 ? path.size : :short
+end
+";
+    let generated = |folder: &str| {
+        let project = Scratch::with(&[(&format!("{folder}/lib/shelf.rb"), source)]);
+        project.done(&format!("-C {folder} generate --seed 7"));
+        project.files(&format!("{folder}/spec"))
+    };
+    assert_eq!(generated("a"), generated("a-much-longer-name"));
+}
+
+#[test]
 fn a_file_that_does_not_parse_or_load_holds_up_no_other() {
     let project = gate();
     project.write("lib/torn.rb", "class Torn\n  def a = )\nend\n");

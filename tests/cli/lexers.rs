@@ -53,3 +53,22 @@ end
 ";
     assert_holds(&specified("stamp", source).1, &["eq(:forward)", "eq(:backward)"]);
 }
+
+#[test]
+fn a_text_has_a_character_or_an_escape_for_each_range_of_codes() {
+    let source = r"module Codec
+  def self.width(text)
+    text.each_char.sum do |char|
+      case char.ord
+      when 0x300..0x36f then 0
+      when 0x4e00..0x9fff then 2
+      else 1
+      end
+    end
+  end
+
+  def self.unescape(text) = text.gsub(/\\u(\h{4})/) { (0xd800..0xd8ff).cover?($1.hex) ? 'half' : 'whole' }
+end
+";
+    assert_holds(&specified("codec", source).1, &["half", "whole"]);
+}

@@ -16,6 +16,7 @@ mod environment;
 mod explain;
 mod files;
 mod flow;
+mod foreign_state;
 mod formats;
 mod generate;
 mod holders;

@@ -224,3 +224,13 @@ end
     assert!(project.green() > 0);
     assert_holds(&project.read("spec/shop_spec.rb"), &["eq(:missing)"]);
 }
+
+#[test]
+fn the_handler_of_a_signal_runs_under_its_stub() {
+    let source = "class Worker
+  def initialize(logger, loud) = (@logger, @loud = logger, loud)
+  def install = Signal.trap('INT') { |number| @loud ? @logger.warn(number) : @logger.info('bye') }
+end
+";
+    assert_holds(&specified("worker", source).1, &["receive(:trap).and_yield(2)", "have_received(:warn).with(2)"]);
+}

@@ -208,3 +208,10 @@ end
         &["RSpec.describe Headed", "build_stubbed(:order, title: 'Draft')", "eq('Untitled')", "Order.titled(title)"],
     );
 }
+
+#[test]
+fn a_time_zone_that_a_service_sets_is_put_back() {
+    let source = "class Traveller\n  def arrive(east) = (Time.zone = east ? 'Tokyo' : 'Hawaii').upcase\nend\n";
+    let specs = specs_for(&migrated(shop()), &[("app/services/traveller.rb", source)]);
+    assert_holds(&specs, &["original = Time.zone", "Time.zone = original"]);
+}

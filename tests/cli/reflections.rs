@@ -105,3 +105,33 @@ end
     let parts = ["Net::HTTPFound.new('1.1', '302', 'Found')", "eq(:refused)", "Net::HTTP::Post.new("];
     assert_holds(&specified("reader", source).1, &parts);
 }
+
+#[test]
+fn an_error_is_of_a_class_with_each_name_that_the_code_tests_for() {
+    let source = "class Reporter
+  def level(error)
+    return :ignore if %w[Shop::NotFound Shop::Gone].include?(error.class.name)
+    return :retry if error.class.name.end_with?('TimeoutError')
+
+    error.class.name.match?(/Denied/) ? :auth : error.message.upcase
+  end
+end
+";
+    assert_holds(&specified("reporter", source).1, &["Class.new(StandardError)", "eq(:retry)", "eq(:auth)"]);
+}
+
+#[test]
+fn a_handler_is_found_by_a_name_that_the_code_has_edited() {
+    let source = "class Hook
+  def handle(event)
+    name = \"handle_#{event[:type].tr('.', '_')}\"
+    respond_to?(name, true) ? send(name, event[:amount]) : :ignored
+  end
+
+  private
+
+  def handle_invoice_paid(amount) = amount > 100 ? :big : :small
+end
+";
+    assert_holds(&specified("hook", source).1, &["'invoice.paid'", "eq(:big)", "eq(:small)"]);
+}

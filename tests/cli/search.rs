@@ -129,6 +129,21 @@ fn a_file_that_never_loads_does_not_start_the_search_again() {
 }
 
 #[test]
+fn the_order_in_which_a_gem_lists_methods_is_not_pinned() {
+    let gem = "module Lister\n  def self.of(object) = object.public_methods(false)\nend\n";
+    let source = "require_relative '../vendor/lister'
+class Menu
+  def actions = Lister.of(self)
+  def open = 1
+end
+";
+    let project = Scratch::with(&[("vendor/lister.rb", gem), ("lib/menu.rb", source)]);
+    project.done("generate");
+    let spec = project.read("spec/menu_spec.rb");
+    assert!(spec.contains("#open") && !spec.contains("eq(%i["), "{spec}");
+}
+
+#[test]
 fn the_order_of_a_list_of_methods_is_not_pinned() {
     let source = "class Menu\n  def self.actions\n    instance_methods(false)\n  end\n\n  def open\n    1\n  end\n\n  def shut\n    2\n  end\nend\n";
     let project = Scratch::with(&[("lib/menu.rb", source)]);

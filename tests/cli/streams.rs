@@ -55,3 +55,19 @@ end
     let (_, spec) = specified("banner", source);
     assert_holds(&spec, &["change(io, :string).to('--widget')"]);
 }
+
+#[test]
+fn a_pipe_may_be_closed_for_writing() {
+    let source = "class Sorter
+  def sort(text)
+    sorted = IO.popen('sort', 'r+') do |pipe|
+      pipe.write(text)
+      pipe.close_write
+      pipe.read
+    end
+    sorted.empty? ? :nothing : :sorted
+  end
+end
+";
+    assert_holds(&specified("sorter", source).1, &["eq(:sorted)"]);
+}

@@ -8,7 +8,8 @@ use crate::ruby::{Call, Kind, Node};
 /// These have guards of their own.
 const GUARDED: &str = "ENV ARGV Encoding GC Process File FileUtils Dir";
 const KEYED: &str = "[]= thread_variable_set";
-const FILLING: &str = "<< push unshift prepend append add concat insert delete delete_if clear store update merge! replace";
+const FILLING: &str =
+    "<< push unshift prepend append add concat insert delete delete_if clear store update merge! replace";
 /// The first words of the commands that have no way back.
 const COMMANDS: &str = "register unregister subscribe unsubscribe configure";
 const OTHER_COMMANDS: &str = "store_translations inflections";
@@ -17,12 +18,14 @@ impl Rewriter<'_> {
     /// What goes before the receiver, and whether the first argument is to be wrapped too.
     /// `message` is the call's own, or the writer where the call is the target of an assignment.
     pub(super) fn foreign_change(&self, call: &Call, message: &str, frame: Frame) -> Option<(String, bool)> {
-        let source = self.foreign_holder(call.receiver.as_ref()?, frame)?;
+        let holder = call.receiver.as_ref()?;
+        let source = || self.foreign_holder(holder, frame).or_else(|| self.foreign_alias(holder, frame));
         let is_word = is_identifier(message.trim_end_matches(['=', '!']));
         let kind = match message {
             _ if is_among(KEYED, message) => {
                 let is_plain = |key: &&Node| is_wrappable(key) && !matches!(key.kind, Kind::Hash(_) | Kind::Splat(_));
-                return call.args.first().filter(is_plain).map(|_| (format!("$__w.g('{source}',:{message},("), true));
+                call.args.first().filter(is_plain)?;
+                return Some((format!("$__w.g('{}',:{message},(", source()?), true));
             }
             _ if is_word && message.ends_with('=') => "setting",
             _ if is_among(FILLING, message) => "filling",
@@ -31,7 +34,7 @@ impl Rewriter<'_> {
             _ if is_word && is_among(COMMANDS, message.split(['_', '!']).next()?) => "command",
             _ => return None,
         };
-        Some((format!("$__w.f('{source}',:{message},:{kind},("), false))
+        Some((format!("$__w.f('{}',:{message},:{kind},(", source()?), false))
     }
 
     /// The same for the target of an assignment, all of whose parts it visits.
@@ -68,5 +71,16 @@ impl Rewriter<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The same for a local variable that its method sets to one.
+    fn foreign_alias(&self, node: &Node, frame: Frame) -> Option<String> {
+        let (name, mut found) = (node.variable().filter(|name| is_identifier(name))?, None);
+        self.index.methods[frame.method?].body()?.each_write(&mut |write| {
+            if found.is_none() && write.target.variable() == Some(name) && write.operator.is_empty() {
+                found = self.foreign_holder(write.value, frame);
+            }
+        });
+        found
     }
 }

@@ -21,8 +21,15 @@ const ITERATING: &str = "each each_with_index each_with_object each_pair each_va
 pub fn file(index: &Index, file: FileId, goals: &mut Goals) -> Vec<u8> {
     let source = &index.files[file];
     let methods = index.methods_in(file).iter().rev().map(|id| (index.methods[*id].start, *id)).collect();
-    let mut rewriter =
-        Rewriter { index, bytes: &source.bytes, file, goals, methods, insertions: Vec::new(), operands: HashMap::new() };
+    let mut rewriter = Rewriter {
+        index,
+        bytes: &source.bytes,
+        file,
+        goals,
+        methods,
+        insertions: Vec::new(),
+        operands: HashMap::new(),
+    };
     rewriter.visit(&source.root, Frame::default());
     let mut insertions = rewriter.insertions;
     insertions.sort_by_key(|(offset, _)| *offset);

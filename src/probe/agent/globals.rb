@@ -6,9 +6,11 @@ module WhenwithAgent
   class Globals
     attr_reader :warning_flags, :process
 
-    # `names` has the variables that the project's source writes, and `counters` those that it counts up.
-    def initialize(project, names:, counters:, **kinds)
+    # `names` has the variables that the project's source writes, `counters` those that it counts up, and `written`
+    # those whose writers it calls.
+    def initialize(project, names:, counters:, written:, **kinds)
       @project = project
+      @written = written.map(&:to_sym)
       @accessors = Accessors.new(project) { restore.empty? }
       @counters = Counters.new(counters, @accessors)
       @fillings = Fillings.new(project, **kinds)
@@ -42,7 +44,7 @@ module WhenwithAgent
       @source = source
       @entries = Threads.undo
       leaks = @snapshot.changed.flat_map { |slot| undo(slot) }
-      entries = @entries + STAGE.assignments.undo + @process.undo
+      entries = @entries + STAGE.assignments.undo + @borrowed.undo + @process.undo
       snapshot if @filled
       @doubts_memos = false
       leaks = leaks.uniq.map { |owner, way| [owner, way && @accessors.way_back(owner, way)] }
@@ -53,6 +55,7 @@ module WhenwithAgent
     def snapshot
       @filled = false
       @snapshot = Snapshot.new(@project, @state, @fillings)
+      @borrowed = Borrowed.new(@project, slots, @written)
       Threads.snapshot
     end
 

@@ -9,7 +9,7 @@ GC.disable
    parts run absent_files refusals accessors counters fillings kept_variables last_status runner load_order project
    facts generated frames asked_keys late_libraries suite boot server scratch_database scratch_migrations
    scratch_schema scratch_facts scratch_rows scratch_opening reader_traces support presets assignments misreadings way
-   threads].each { |name| require_relative name }
+   threads borrowed].each { |name| require_relative name }
 
 $__w = WhenwithAgent::Recorder.new
 $__m = -1

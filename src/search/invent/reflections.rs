@@ -149,7 +149,8 @@ impl Inventor<'_> {
     /// A real one, or else one whose class only has that name. It is an error if one of class `usual` is.
     fn of_class_named(&mut self, name: &str, usual: &str) -> Expr {
         let real = self.knowledge.classes.contains_key(name).then(|| self.real(name, &self.knowledge.shape(&[])));
-        let host = if self.knowledge.answers(usual, "backtrace") { Host::below("StandardError") } else { Host::default() };
+        let host =
+            if self.knowledge.answers(usual, "backtrace") { Host::below("StandardError") } else { Host::default() };
         real.flatten().unwrap_or_else(|| host.with_class_method("name", Expr::str(name)).definition().send("new", []))
     }
 }

@@ -18,7 +18,9 @@ impl Inventor<'_> {
         let changing = |message| {
             answering(program, message).flat_map(move |at| {
                 let answer = answers_of(program.parts()[at]).into_iter().find(|(name, _)| name.text() == Some(message));
-                let turns = answer.into_iter().flat_map(|(_, first)| later(first).into_iter().map(|it| in_turn(first.clone(), it)));
+                let turns = answer
+                    .into_iter()
+                    .flat_map(|(_, first)| later(first).into_iter().map(|it| in_turn(first.clone(), it)));
                 turns.map(move |turns| restubbed(program, at, message, &turns))
             })
         };
@@ -37,7 +39,8 @@ fn asked_again(body: &Node) -> Vec<&str> {
         };
         body.any(&|node| matches!(&node.kind, Kind::Seq(lines) if lines.iter().any(is_command)))
     };
-    let pairs = sent.iter().array_combinations().filter(|[(own, a), (other, b)]| own == other && acts_between(own.0, a, b));
+    let pairs =
+        sent.iter().array_combinations().filter(|[(own, a), (other, b)]| own == other && acts_between(own.0, a, b));
     pairs.map(|[((_, message), _), _]| *message).collect()
 }
 

@@ -331,6 +331,11 @@ impl Wording<'_> {
                     (if english::is_plural(subject) { "hold" } else { "holds" }, items.iter().map(noun));
                 self.clauses.push(format!("{subject} {verb} {}", english::list(&items.collect::<Vec<_>>(), "and")))
             }
+            (_, Some(twin)) if error_message(own).zip(error_message(twin)).is_some_and(|(a, b)| a.0 == b.0) => {
+                let messages = error_message(own).zip(error_message(twin)).into_iter();
+                messages
+                    .for_each(|((_, own), (_, twin))| self.value(&format!("{inner}message"), own, Some(twin), false))
+            }
             (Expr::Lambda(own), Some(Expr::Lambda(theirs))) => own
                 .body
                 .iter()
@@ -387,4 +392,11 @@ impl Wording<'_> {
             _ => self.clauses.push(format!("{} {}", is(subject), noun(own))),
         }
     }
+}
+
+/// The class and the message of one of Ruby's errors.
+fn error_message(value: &Expr) -> Option<(&Expr, &Expr)> {
+    let made = value.call().filter(|call| call.name == "new")?;
+    let class = made.receiver.as_ref().filter(|it| matches!(it, Expr::Const(name) if name.ends_with("Error")))?;
+    matches!(&made.args[..], [message] if message.name.is_empty()).then(|| (class, &made.args[0].value))
 }

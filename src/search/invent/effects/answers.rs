@@ -115,8 +115,9 @@ impl Callers<'_> {
 
     /// The answer that runs the handler at once, as if its signal had come or the process were ending.
     fn handling(&self, name: &str) -> Option<Expr> {
-        let (params, _) = self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block())?;
-        Some(yielding(params.iter().map(|_| Expr::Int(INTERRUPT)).collect(), None))
+        let (params, _) =
+            self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block())?;
+        Some(yielding(params.iter().map(|_| Expr::Int(INTERRUPT)).collect(), Some(Expr::Nil)))
     }
 
     pub(super) fn sends(&self, name: &str) -> bool {

@@ -50,6 +50,8 @@ impl Callers<'_> {
         });
         let class = if host.body.is_empty() { Expr::constant("StringIO") } else { host.definition() };
         let stream = class.send("new", [reply]);
+        // One over a frozen text has no end for writing.
+        let stream = if is_sent(&"close_write") { stubbed(stream, name, "close_write", Expr::Nil) } else { stream };
         // `puts` would hand `write` its line and the newline apart.
         let stream = if is_sent(&"puts") { stubbed(stream, name, "puts", Expr::Nil) } else { stream };
         if WRITERS.iter().any(is_sent) { stubbed(stream, name, "write", measuring()) } else { stream }
