@@ -350,8 +350,9 @@ end
 ";
     let project = Scratch::with(&[("lib/runner.rb", source)]);
     project.done("generate");
-    let spec = project.read("spec/runner_spec.rb");
-    assert!(spec.contains("eq('quiet')") && !spec.contains("eq('loud')"), "{spec}");
+    project.write("spec/own_spec.rb", "RSpec.configuration.after(:suite) { raise 'warnings are on' if $VERBOSE }\n");
+    assert_eq!(project.green(), 2);
+    assert_holds(&project.read("spec/runner_spec.rb"), &["eq('quiet')", "eq('loud')", "$VERBOSE = original"]);
 }
 
 #[test]

@@ -78,7 +78,9 @@ impl Callers<'_> {
             ("Socket", _) => refused(vec![Expr::Nil]),
             ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
-            (_, "trap" | "at_exit") => [Expr::Nil].into_iter().chain(self.handling(name)).collect(),
+            (_, "trap" | "at_exit" | "next_tick" | "add_timer" | "add_periodic_timer") => {
+[Expr::Nil].into_iter().chain(self.handling(name)).collect()
+}
             ("Thread", _) => self.threads(name),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
             ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
@@ -113,7 +115,7 @@ impl Callers<'_> {
         made.filter(|it| *it != Expr::Nil && it.text() != Some(name)).unwrap_or_else(|| usual_answer(name))
     }
 
-    /// The answer that runs the handler at once, as if its signal had come or the process were ending.
+    /// The answer that runs the handler at once, as if its signal or its time had come.
     fn handling(&self, name: &str) -> Option<Expr> {
         let (params, _) =
             self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block())?;
