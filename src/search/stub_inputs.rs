@@ -13,7 +13,7 @@ const SERVED: &str = "response ";
 const OUTPUT: &str = "output";
 /// Doubles whose answers belong together.
 const FIXED: [&str; 6] = ["status", "request", "response", "http", "smtp", "file"];
-const READERS: [&str; 6] = ["`", "gets", "read", "readline", "getc", "getch"];
+const READERS: [&str; 8] = ["`", "gets", "read", "readline", "getc", "getch", "getpass", "noecho"];
 
 /// The way to an input, as positions among children, and what it is called.
 type Place = (Vec<usize>, String);

@@ -87,7 +87,7 @@ pub fn clause(stub: &Stub) -> String {
     inner.unwrap_or_else(|| match (stub.does(), stub.name.as_str()) {
         (Answer::Returns(_), _) if stub.target == Expr::constant("Thread") => "the thread has yet to run".into(),
         (Answer::Returns(Expr::Nil), "trap") => "no signal arrives".into(),
-        (Answer::Returns(Expr::Nil), "next_tick" | "add_timer" | "add_periodic_timer") => "the timer waits".into(),
+        (Answer::Returns(_), "next_tick" | "add_timer" | "add_periodic_timer") => "the timer waits".into(),
         (Answer::Returns(Expr::Nil), "at_exit") => "the process goes on".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
         (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(&error)),

@@ -1,6 +1,6 @@
 //! Nothing is pinned that holds only today, or only on the machine that wrote the spec.
 
-use crate::scratch::{assert_holds, partly_specified, specified};
+use crate::scratch::{Scratch, assert_holds, partly_specified, specified};
 
 #[test]
 fn a_file_is_pinned_without_its_times_or_its_owner() {
@@ -269,4 +269,19 @@ end
             "stub_const('Java'",
         ],
     );
+}
+
+#[test]
+fn code_that_watches_for_a_fork_sees_none() {
+    let source = "module Pool
+  OWNER = Process.pid
+  def self.state = Process.pid == OWNER ? :kept : :reopened
+  def self.name_of = 'pool'
+end
+";
+    let project = Scratch::with(&[("lib/pool.rb", source), ("spec/spec_helper.rb", "require 'pool'\n")]);
+    project.write(".rspec", "--require spec_helper\n");
+    project.done("generate");
+    assert!(project.green() > 0);
+    assert!(!project.read("spec/pool_spec.rb").contains(":reopened"));
 }

@@ -234,3 +234,59 @@ end
 ";
     assert_holds(&specified("worker", source).1, &["receive(:trap).and_yield(2)", "have_received(:warn).with(2)"]);
 }
+
+#[test]
+fn a_name_resolves_to_each_kind_of_address_or_to_none() {
+    let source = "require 'resolv'
+class Gate
+  def check(host)
+    addresses = Resolv.getaddresses(host)
+    return :unknown if addresses.empty?
+
+    addresses.first.start_with?('10.') ? :private : :public
+  end
+
+  def family(host) = Addrinfo.ip(host).ipv6? ? 6 : 4
+  def mail?(domain) = Resolv::DNS.new.getresources(domain, Resolv::DNS::Resource::IN::MX).empty? ? :no : :yes
+end
+";
+    let stubs = ["receive(:getaddresses).and_return(['10.0.0.5'])", "instance_double(Addrinfo, ipv6?: true)"];
+    assert_holds(&specified("gate", source).1, &stubs);
+}
+
+#[test]
+fn an_account_and_the_console_are_doubles() {
+    let source = "require 'etc'
+require 'io/console'
+class Desk
+  def rank(name) = Etc.getpwnam(name).uid.zero? ? :root : :user
+  def width = IO.console ? IO.console.winsize[1] : :none
+  def secret = $stdin.noecho(&:gets).to_s.strip.empty? ? :blank : :given
+end
+";
+    let stubs = ["instance_double(Etc::Passwd, uid: 0)", "winsize: [24, 80]", "allow($stdin).to receive(:noecho)"];
+    assert_holds(&specified("desk", source).1, &stubs);
+}
+
+#[test]
+fn the_timers_and_connections_of_an_event_loop_are_stubbed() {
+    let library = "module EventMachine
+  def self.add_timer(_seconds) = raise('no loop runs')
+
+  class Connection
+    def self.new(signature, *rest) = allocate.tap { |it| it.send(:initialize, *rest) }
+    def send_data(_data) = raise('no loop runs')
+  end
+end
+";
+    let source = "require_relative '../vendor/eventmachine'
+class Echo < EventMachine::Connection
+  def receive_data(data) = data.start_with?('PING') ? send_data('PONG') : :ignored
+  def remind(loud) = EventMachine.add_timer(5) { loud ? send_data('HEY') : send_data('hey') }
+end
+";
+    let project = Scratch::with(&[("vendor/eventmachine.rb", library), ("lib/echo.rb", source)]);
+    project.covered();
+    let parts = ["have_received(:send_data).with('PONG')", "receive(:add_timer).and_yield"];
+    assert_holds(&project.read("spec/echo_spec.rb"), &parts);
+}

@@ -12,7 +12,7 @@ const FILLING: &str =
     "<< push unshift prepend append add concat insert delete delete_if clear store update merge! replace";
 /// The first words of the commands that have no way back.
 const COMMANDS: &str = "register unregister subscribe unsubscribe configure";
-const OTHER_COMMANDS: &str = "store_translations inflections next_tick add_timer add_periodic_timer cancel_timer";
+const OTHER_COMMANDS: &str = "store_translations inflections";
 
 impl Rewriter<'_> {
     /// What goes before the receiver, and whether the first argument is to be wrapped too.

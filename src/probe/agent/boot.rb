@@ -5,7 +5,7 @@ module WhenwithAgent
   module Boot
     # Those that need Ruby's libraries, of which the bundle must first choose the versions.
     PARTS = %w[file_access checkpoints guards input folder hearing narrow_stubs stage mocks keys method_lists
-               imprint].freeze
+               imprint first_process].freeze
 
     private
 
@@ -31,6 +31,7 @@ module WhenwithAgent
     # Before the project can keep what differs between machines.
     def unsettle
       MethodLists.install(@project, @settings[:search])
+      FirstProcess.install(@project)
       Machine.hide_names if @settings[:search]
     end
 

@@ -21,7 +21,8 @@ module WhenwithAgent
       'TCPSocket' => %i[new open], 'TCPServer' => %i[new open], 'UDPSocket' => %i[new open],
       'UNIXSocket' => %i[new open], 'UNIXServer' => %i[new open],
       'Socket' => %i[new tcp unix getaddrinfo gethostbyname ip_address_list getifaddrs],
-      'Addrinfo' => %i[getaddrinfo tcp udp ip], 'Readline' => %i[readline],
+      'Addrinfo' => %i[getaddrinfo tcp udp ip], 'IPSocket' => %i[getaddress], 'Readline' => %i[readline],
+      'Resolv' => %i[getaddress getaddresses getname getnames],
       # These act on the whole heap, or slow down every example that follows.
       'ObjectSpace' => %i[dump_all trace_object_allocations_start], 'GC' => %i[stress= compact]
     }.freeze
@@ -32,7 +33,8 @@ module WhenwithAgent
     HEAP_WALKS = { 'GC' => %i[start], 'ObjectSpace' => %i[garbage_collect each_object] }.freeze
     NAPS = [['self', :sleep, [0]], ['self', :sleep, [0.0]]].freeze
     CONNECTING = { 'Net::HTTP' => :start, 'Net::SMTP' => :start }.freeze
-    HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home], 'Etc' => %i[getlogin getpwuid uname nprocessors] }.freeze
+    HOST = { 'Socket' => %i[gethostname], 'Dir' => %i[home],
+             'Etc' => %i[getlogin getpwuid getpwnam getgrgid getgrnam uname nprocessors] }.freeze
 
     def initialize(project)
       @project = project
@@ -46,6 +48,7 @@ module WhenwithAgent
       guard_all(HEAP_WALKS) { |_, name| walk_heap(name) if from_project? }
       guard_threads
       guard_finalizers
+      guard_event_loop
       guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if Reflect.loaded(owner) }
       guard_files
@@ -76,6 +79,7 @@ module WhenwithAgent
 
     def guard_surroundings
       guard_all(STREAMS) { |owner, name, _| Guards.block(owner, name) unless from_rspec? }
+      guard_all('IO' => %i[console]) { |*call, _| Guards.block(*call) if from_project? } if IO.respond_to?(:console)
       guard_all(HOST) { |owner, name, _| from_project? ? Guards.block(owner, name) : Guards.note('host') }
       guard_all('ENV' => %i[[] fetch key? include? to_h to_hash values_at]) do |_, _, arguments|
         KeptVariables.read(arguments.first(1)) if from_project?

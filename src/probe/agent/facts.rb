@@ -81,9 +81,15 @@ module WhenwithAgent
       mod.equal?(Object) ? names : names - Object.private_instance_methods
     end
 
-    # Those of `initialize`, which a macro may have written, or another library.
+    # Those of `initialize`, which a macro may have written, or another library. One may also require some in `new`.
     def parameters(mod)
-      Class === mod && @project.module?(mod) ? Reflect.of_module(mod, :instance_method, :initialize).parameters : []
+      return [] unless Class === mod && @project.module?(mod)
+
+      taken = Reflect.of_module(mod, :instance_method, :initialize).parameters
+      maker = Reflect.of_module(mod.singleton_class, :instance_method, :new).parameters
+      taken.assoc(:req) || !maker.assoc(:req) ? taken : maker
+    rescue NameError
+      taken.to_a
     end
 
     def held(mod)

@@ -79,7 +79,8 @@ module WhenwithAgent
 
       # While a file loads, it may do what any library does then.
       def tolerating
-        @tolerated = %i[at_exit trap define_finalizer for_fd gethostname home getlogin getpwuid uname nprocessors]
+        @tolerated = %i[at_exit trap define_finalizer for_fd gethostname home getlogin getpwuid getpwnam getgrgid
+                        getgrnam uname nprocessors console]
         yield
       ensure
         @tolerated = nil

@@ -5,7 +5,7 @@ module WhenwithAgent
   module Hearing
     # Reading the clock or an answer, making a collaborator or starting a loop is not behaviour.
     UNRECORDED = %i[now today body success? exitstatus new gethostname home getlogin nprocessors tty? isatty
-                    loop clock_gettime].freeze
+                    loop clock_gettime console getpwuid getpwnam getgrgid getgrnam].freeze
 
     attr_reader :names
     # Those of `names` that are empty hashes, for the code to fill.

@@ -4,7 +4,7 @@ module WhenwithAgent
   # Standard input, which under a terminal would wait for ever.
   class Input < StringIO
     READERS = %i[gets read readline readlines getc readchar getbyte readbyte each_line each_char each_byte each
-                 readpartial read_nonblock sysread eof? getch getpass].freeze
+                 readpartial read_nonblock sysread eof? getch getpass noecho].freeze
     REAL = $stdin
 
     class << self

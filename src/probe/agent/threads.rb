@@ -3,6 +3,9 @@
 module WhenwithAgent
   # What the project keeps in `Thread.current`. Other libraries keep their own there, and those are left alone.
   module Threads
+    # Ruby's and RSpec's, which the project may name too.
+    RESERVED = /\A__(rspec|recursive_key|inspect_key)/.freeze
+
     class << self
       # Adds a key that the project sets. One with a long number in it is an object's own, which no other example reads.
       def watch?(key)
@@ -17,7 +20,7 @@ module WhenwithAgent
       # Puts all back, and gives a leak for each.
       def undo
         changed = Thread.current.keys.select { |key| @keys&.key?(key) && !@saved[key].equal?(Thread.current[key]) }
-        changed.reject { |key| key.start_with?('__') }.filter_map { |key| undo_key(key) }
+        changed.grep_v(RESERVED).filter_map { |key| undo_key(key) }
       end
 
       private

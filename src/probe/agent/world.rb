@@ -119,7 +119,7 @@ module WhenwithAgent
       end
 
       def own_pid?(value)
-        Integer === value && value % ProcessId::OFFSET == Process.pid
+        Integer === value && [Process.pid, FirstProcess::PID].include?(value % ProcessId::OFFSET)
       end
 
       def timed_by_project?

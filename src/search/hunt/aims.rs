@@ -126,7 +126,8 @@ impl Hunt {
         let Some(audience) = pool.audiences.get(&self.method) else { return Vec::new() };
         let is_of_it = |id: &MethodId| {
             let is_open = knowledge.goals_of[*id].iter().any(|goal| self.is_open(pool, *goal));
-            is_open && knowledge.lookup(&audience.class, false, &knowledge.index.methods[*id].name) == Some(*id)
+            let method = &knowledge.index.methods[*id];
+            is_open && !method.is_fallback() && knowledge.lookup(&audience.class, false, &method.name) == Some(*id)
         };
         pool.refusing.iter().copied().filter(|id| *id != self.method).filter(is_of_it).collect()
     }

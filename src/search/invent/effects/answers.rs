@@ -38,6 +38,9 @@ impl Callers<'_> {
         if let Some(ruled) = self.ruled(owner, name, true) {
             return ruled;
         }
+        if let Some(answers) = self.looked_up(owner, name) {
+            return answers;
+        }
         let failing = |mut answers: Vec<Expr>, error: &str| {
             answers.push(Expr::function("raise", [Expr::constant(error)]));
             answers
@@ -55,7 +58,7 @@ impl Callers<'_> {
             (_, "system") => vec![Expr::Bool(true), Expr::Bool(false)],
             (_, "getc" | "getch" | "readchar") => vec![Expr::str("y"), Expr::str("\n"), Expr::Nil],
             (_, "eof?") => vec![Expr::Bool(true), Expr::Bool(false)],
-            (_, "`" | "gets" | "read" | "readline") => vec![Expr::str("yes\n"), Expr::Nil],
+            (_, "`" | "gets" | "read" | "readline" | "getpass" | "noecho") => vec![Expr::str("yes\n"), Expr::Nil],
             ("Time" | "DateTime", "now") | ("Date", "today") => surroundings::moments(owner),
             ("Open3", "capture2" | "capture2e" | "capture3") => {
                 [true, false].map(|ok| processes::captured(name, ok)).into()
@@ -78,9 +81,8 @@ impl Callers<'_> {
             ("Socket", _) => refused(vec![Expr::Nil]),
             ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
-            (_, "trap" | "at_exit" | "next_tick" | "add_timer" | "add_periodic_timer") => {
-[Expr::Nil].into_iter().chain(self.handling(name)).collect()
-}
+            (_, "trap" | "at_exit" | "next_tick") => self.handled(name, Expr::Nil),
+            (_, "add_timer" | "add_periodic_timer") => self.handled(name, Expr::Int(1)),
             ("Thread", _) => self.threads(name),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
             ("Dir", "chdir") if self.calls_on(owner).iter().any(|call| call.name == name && call.block.is_some()) => {
@@ -115,11 +117,11 @@ impl Callers<'_> {
         made.filter(|it| *it != Expr::Nil && it.text() != Some(name)).unwrap_or_else(|| usual_answer(name))
     }
 
-    /// The answer that runs the handler at once, as if its signal or its time had come.
-    fn handling(&self, name: &str) -> Option<Expr> {
-        let (params, _) =
-            self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block())?;
-        Some(yielding(params.iter().map(|_| Expr::Int(INTERRUPT)).collect(), Some(Expr::Nil)))
+    /// The result alone, and after the handler has run at once, as if its signal or its time had come.
+    fn handled(&self, name: &str, result: Expr) -> Vec<Expr> {
+        let handler = self.calls().into_iter().filter(|call| call.name == name).find_map(|it| it.literal_block());
+        let given = handler.map(|(params, _)| params.iter().map(|_| Expr::Int(INTERRUPT)).collect());
+        [result.clone()].into_iter().chain(given.map(|given| yielding(given, Some(result)))).collect()
     }
 
     pub(super) fn sends(&self, name: &str) -> bool {

@@ -31,12 +31,12 @@ impl<'a> Callers<'a> {
         Some((self.stopped(reply)?, std::iter::successors(Some(call), before).last()?))
     }
 
-    /// The class of a gem's that the node makes an object of.
+    /// The class of a gem's, or Ruby's client of name servers, that the node makes an object of.
     fn made_by(&self, node: &'a Node) -> Option<&'a str> {
         let class = node.bare().call().filter(|call| call.name == "new")?.receiver.as_ref()?.constant()?;
         let class = class.trim_start_matches("::");
         let is_foreign = self.knowledge.index.lookup(class, true, "new").is_none();
-        (is_foreign && self.knowledge.facts.gems.contains(top_name(class))).then_some(class)
+        (is_foreign && (self.knowledge.facts.gems.contains(top_name(class)) || class == "Resolv::DNS")).then_some(class)
     }
 
     /// The full name of a constant that the call is sent to, where a library answers it.

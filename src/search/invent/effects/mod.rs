@@ -3,6 +3,7 @@
 mod answers;
 mod clients;
 mod completing;
+mod directories;
 mod features;
 mod file_states;
 mod files;
@@ -331,7 +332,9 @@ impl Inventor<'_> {
         let is_fixed = stub.answer.any(&|part| matches!(part, Expr::Raw(_))) || stub.is_on_terminal();
         let is_fixed = is_fixed || answers == [Expr::Nil] || stub.isolates || stub.answer.mentions(FOLDER);
         match self.dice.pick(&answers).filter(|_| !is_fixed) {
-            Some(Expr::Str(_)) => stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[]))),
+            Some(Expr::Str(_)) if callers.looked_up(&stub.target.to_string(), &stub.name).is_none() => {
+                stub.answer = Expr::Str(self.string(&self.knowledge.shape(&[])))
+            }
             Some(answer) => stub.answer = answer.clone(),
             None => {}
         }
