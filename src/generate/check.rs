@@ -173,11 +173,14 @@ fn to_their_end<'o>(
     pool: &Pool,
 ) -> (Vec<Printed>, Vec<(&'o str, SuiteReport)>) {
     let mut specs: Vec<Printed> = (0..drafts.len()).filter_map(|at| printed(writer, drafts, at)).collect();
-    for _ in 0..MOST_DEATHS {
+    for deaths in 0.. {
         let runs = pool.each(orders.iter().copied(), |order, session| (order, session.suite(&together(&specs, order))));
         let Some((order, _)) = runs.iter().find(|(_, report)| report.is_none() && !specs.is_empty()) else {
             return (specs, runs.into_iter().filter_map(|(order, report)| Some((order, report?))).collect());
         };
+        if deaths == MOST_DEATHS {
+            break;
+        }
         let harmless = pool.each([*order], |order, session| {
             let counts: Vec<usize> = (1..specs.len()).collect();
             counts.partition_point(|count| session.suite(&together(&specs[..*count], order)).is_some())

@@ -201,6 +201,12 @@ impl Program {
         self.steps.insert(0, Call::new(Some(object), &writer, args).into());
     }
 
+    /// The arguments of the call, then those that the receiver is built with.
+    pub fn inputs(&self) -> impl Iterator<Item = &Arg> {
+        let built = self.receiver.iter().filter_map(Expr::call).filter(|call| call.receiver.is_some());
+        self.args.iter().chain(built.flat_map(|call| &call.args))
+    }
+
     pub fn arg(&self, name: &str) -> Option<&Expr> {
         self.args.iter().find(|arg| arg.name == name).map(|arg| &arg.value)
     }

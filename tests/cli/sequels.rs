@@ -116,3 +116,16 @@ end
 ";
     assert_holds(&specified("flags", source).1, &["when the result parses \"--level", "to({ level: 5 })"]);
 }
+
+#[test]
+fn a_private_method_that_is_handed_out_is_called() {
+    let source = "class Observer
+  def callback = method(:note)
+
+  private
+
+  def note(count) = count > 3 ? :many : :few
+end
+";
+    assert_holds(&specified("observer", source).1, &["callback.call(", "eq(:many)", "eq(:few)"]);
+}

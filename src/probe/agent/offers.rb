@@ -1,8 +1,8 @@
 # frozen_string_literal: true
 
 module WhenwithAgent
-  # The project's code that a call leaves for later: a proc or a self-filling hash that it returns, and the
-  # methods that it defines, on what it was given or on a class or a module that it has made.
+  # The project's code that a call leaves for later: a proc, a method or a self-filling hash that it returns, and
+  # the methods that it defines, on what it was given or on a class or a module that it has made.
   class Offers
     MOST = 8
 
@@ -25,7 +25,7 @@ module WhenwithAgent
 
     def of_result(result)
       case result
-      when Proc then own?(result) ? [[nil, false, :call, result.parameters]] : []
+      when Proc, Method then own?(result) ? [[nil, false, :call, result.parameters]] : []
       when Hash then result.default_proc && own?(result.default_proc) ? [[nil, false, :[], [%i[req key]]]] : []
       else []
       end

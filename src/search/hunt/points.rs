@@ -1,7 +1,7 @@
 //! A run that adds to a sum under some conditions borrows what has met the others.
 
 use super::{Feature, Hunt};
-use crate::code::{Arg, Expr};
+use crate::code::Expr;
 use crate::goals::GoalId;
 use crate::probe::Reply;
 use crate::search::knowledge::Knowledge;
@@ -23,14 +23,10 @@ impl Hunt {
     }
 }
 
-fn inputs(program: &Program) -> impl Iterator<Item = &Arg> {
-    program.args.iter().chain(program.receiver.iter().filter_map(Expr::call).flat_map(|built| &built.args))
-}
-
 /// The program with each entry of the donor's hashes that its own lack.
 fn with_an_entry(program: &Program, donor: &Program) -> Vec<Program> {
     let (parts, mut found) = (program.parts(), Vec::new());
-    for (own, theirs) in inputs(program).zip(inputs(donor)) {
+    for (own, theirs) in program.inputs().zip(donor.inputs()) {
         let (Expr::Hash(pairs), Expr::Hash(others), Some(at)) =
             (&own.value, &theirs.value, position_in(&parts, &own.value))
         else {

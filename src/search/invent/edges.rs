@@ -117,12 +117,10 @@ impl Inventor<'_> {
     }
 }
 
-/// The inputs are the arguments of the call, then those that the receiver is built with.
 fn emptied(program: &Program) -> Vec<Program> {
     let parts = program.parts();
-    let built = program.receiver.iter().filter_map(Expr::call).filter(|call| call.receiver.is_some());
-    let inputs = program.args.iter().chain(built.flat_map(|call| &call.args));
-    let inputs = inputs.filter(|arg| !arg.name.is_empty() && matches!(arg.pass, Pass::Positional | Pass::Keyword));
+    let inputs =
+        program.inputs().filter(|arg| !arg.name.is_empty() && matches!(arg.pass, Pass::Positional | Pass::Keyword));
     let mut found = Vec::new();
     for input in inputs.map(|arg| &arg.value).take(MAX_EMPTIED) {
         let empty = match input {
