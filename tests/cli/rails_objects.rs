@@ -210,8 +210,13 @@ end
 }
 
 #[test]
-fn a_time_zone_that_a_service_sets_is_put_back() {
-    let source = "class Traveller\n  def arrive(east) = (Time.zone = east ? 'Tokyo' : 'Hawaii').upcase\nend\n";
+fn a_time_zone_is_put_back_and_what_the_support_file_resets_is_left_to_that() {
+    let source = "class Traveller
+  def arrive(east) = (Time.zone = east ? 'Tokyo' : 'Hawaii').upcase
+  def post = (ActionMailer::Base.deliveries << 'card').last.upcase
+end
+";
     let specs = specs_for(&migrated(shop()), &[("app/services/traveller.rb", source)]);
-    assert_holds(&specs, &["original = Time.zone", "Time.zone = original"]);
+    assert_holds(&specs, &["original = Time.zone", "Time.zone = original", "eq('CARD')"]);
+    assert!(!specs.contains("deliveries.replace"), "{specs}");
 }

@@ -45,10 +45,14 @@ module WhenwithAgent
       end
     end
 
-    # What a module's own reset writes to its variables is no leak. A change inside a table that it holds is one.
+    # What the support file resets of Rails, or a module's own reset writes to its variables, is no leak. A change
+    # inside a table that the module holds is one.
     module Restoring
       def restore(*)
-        RailsRun.watching? ? super : []
+        return [] unless RailsRun.watching?
+
+        RailsRun.state.reset_framework
+        super
       end
 
       private

@@ -24,6 +24,10 @@ module WhenwithAgent
       @resets.each { |_, reset| reset.call }
     end
 
+    def reset_framework
+      @lines.zip(@resets) { |line, (_, reset)| reset.call if FRAMEWORK.value?(line) }
+    end
+
     # A model's cache of its own table is still right if nothing wrote there, and filling it again takes time.
     def reset_changed
       @resets.each { |table, reset| reset.call unless table && RailsJournal.versions[table].zero? }
