@@ -44,8 +44,7 @@ fn a_setting_that_the_code_itself_puts_back_gets_no_hook() {
     let source = "require 'json'
 class Tuner
   def marked
-    old = JSON.create_id
-    JSON.create_id = 'kind'
+    old, JSON.create_id = JSON.create_id, 'kind'
     JSON.create_id.upcase
   ensure
     JSON.create_id = old
@@ -158,4 +157,18 @@ end
     specified("tuner", source);
     let spec = leaving(source, &["$options.nil?", "!$DEBUG", "$logger.nil?", "$calls.nil?"]);
     assert_holds(&spec, &["$options = { dry_run: true }", "$DEBUG = true", "$calls = original", "eq(:dry)"]);
+}
+
+#[test]
+fn a_command_of_the_project_s_own_is_not_stubbed() {
+    let source = "module Plugins
+  def self.register(name) = name.empty? ? :refused : :taken
+end
+
+class Tuner
+  def install(name) = Plugins.register(name) == :taken ? 'on' : 'off'
+end
+";
+    let spec = specified("tuner", source).1;
+    assert!(spec.contains("eq('off')") && !spec.contains("allow("), "{spec}");
 }

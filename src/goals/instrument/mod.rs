@@ -172,10 +172,11 @@ impl Rewriter<'_> {
 
     /// A target is not a value, so only what is inside it can be wrapped.
     fn targets(&mut self, assignment: &Node, frame: Frame) {
-        if let Kind::Assign { target, .. } = &assignment.kind
-            && self.foreign_target(target, frame).is_none()
-        {
-            self.children(target, frame);
+        let is_single = matches!(assignment.kind, Kind::Assign { .. });
+        for write in assignment.writes() {
+            if self.foreign_target(write.target, frame).is_none() && is_single {
+                self.children(write.target, frame);
+            }
         }
     }
 

@@ -17,7 +17,7 @@ module WhenwithAgent
 
     # Puts all back, and gives a leak for each change.
     def undo
-      @parts.reject { |part| State.same?([part.original], [now(part)]) }.map { |part| leak_of(part) }
+      @parts.reject { |part| State.same?([part.original], [now(part)]) }.filter_map { |part| leak_of(part) }
     end
 
     private
@@ -26,10 +26,11 @@ module WhenwithAgent
       part.variable ? Reflect.object(part.slot.holder, :instance_variable_get, part.variable) : part.slot.holder
     end
 
+    # A table that no reader gives out may be a cache.
     def leak_of(part)
       slot, variable, original = *part
       variable ? State.assign(slot.holder, variable, original) : slot.holder.replace(original)
-      source = Route.source(slot) or return [nil, nil]
+      source = Route.source(slot) or return variable && [nil, nil]
       [source, variable ? Way.new(:attribute, Route.reader(variable)) : Way::CONTENTS]
     end
 
@@ -60,9 +61,9 @@ module WhenwithAgent
 
     def options(mod, watched)
       Reflect.object(mod, :instance_variables).grep(OPTIONS).filter_map do |name|
-        slot = Snapshot::Slot.new(table = Reflect.object(mod, :instance_variable_get, name), nil, mod, [name])
-        is_open = Hash === table && !table.frozen? && watched.none? { |it| it.holder.equal?(table) }
-        Part.new(slot, nil, table.dup) if is_open && Route.source(slot)
+        table = Reflect.object(mod, :instance_variable_get, name)
+        is_open = Hash === table && !table.frozen? && watched.none? { |slot| slot.holder.equal?(table) }
+        Part.new(Snapshot::Slot.new(table, nil, mod, [name]), nil, table.dup) if is_open
       end
     end
   end

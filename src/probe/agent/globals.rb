@@ -14,11 +14,7 @@ module WhenwithAgent
       @accessors = Accessors.new(project) { restore.empty? }
       @counters = Counters.new(counters, @accessors)
       @fillings = Fillings.new(project, **kinds)
-      @names = [*names, *Reflect.attributes(project.modules), State::OPEN_TABLE].to_h { |name| [name.to_sym, true] }
-      @warning_flags = WarningFlags.new(project, @names.keys)
-      @state = State.new(@names.delete_if { |name, _| WarningFlags::NAME.match?(name) })
-      @process = ProcessState.new(names)
-      names.each { |name| Threads.watch?(name) }
+      watch(names)
       snapshot
     end
 
@@ -47,8 +43,7 @@ module WhenwithAgent
       entries = @entries + STAGE.assignments.undo + @borrowed.undo + @process.undo
       snapshot if @filled
       @doubts_memos = false
-      leaks = leaks.uniq.map { |owner, way| [owner, way && @accessors.way_back(owner, way)] }
-      (leaks | entries).map { |owner, way| [owner, way&.to_h] }
+      (with_ways_tried(leaks) | entries).map { |owner, way| [owner, way&.to_h] }
     end
 
     # Takes all as it now is for the state to go back to.
@@ -60,6 +55,18 @@ module WhenwithAgent
     end
 
     private
+
+    def watch(names)
+      all = [*names, *Reflect.attributes(@project.modules), State::OPEN_TABLE].map(&:to_sym).uniq
+      @warning_flags = WarningFlags.new(@project, all)
+      @state = State.new(all.grep_v(WarningFlags::NAME).to_h { |name| [name, true] })
+      @process = ProcessState.new(names)
+      names.each { |name| Threads.watch?(name) }
+    end
+
+    def with_ways_tried(leaks)
+      leaks.uniq.map { |owner, way| [owner, way && @accessors.way_back(owner, way)] }
+    end
 
     def undo(slot)
       holder = slot.holder

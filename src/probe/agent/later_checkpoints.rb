@@ -3,7 +3,7 @@
 module WhenwithAgent
   # The part of `Checkpoints` for code that would run beside a call or after it.
   module LaterCheckpoints
-    EVENT_LOOP = %i[next_tick add_timer add_periodic_timer cancel_timer defer connect start_server].freeze
+    EVENT_LOOP = %i[run next_tick add_timer add_periodic_timer cancel_timer defer connect start_server].freeze
     CONNECTION = %i[send_data close_connection close_connection_after_writing start_tls].freeze
 
     private
@@ -14,7 +14,8 @@ module WhenwithAgent
       connection = Reflect.loaded('EventMachine::Connection')
       return if connection.nil? || @installed[connection]
 
-      @installed[connection] = connection.prepend(wrappers('self', CONNECTION, proc { |*call| Guards.block(*call[0, 2]) }))
+      @installed[connection] = true
+      connection.prepend(wrappers('self', CONNECTION, proc { |owner, name| Guards.block(owner, name) }))
     end
 
     # `Timeout` makes a thread on its first call, which a stub would catch in whichever example comes first.

@@ -50,7 +50,8 @@ module WhenwithAgent
     end
 
     def entry(table, source, key)
-      { holder: source, name: key.to_s, key: PortableValues.new(1).describe(key), value: PortableValues.new(8).describe(table[key]) }
+      { holder: source, name: key.to_s, key: PortableValues.new(1).describe(key),
+        value: PortableValues.new(8).describe(table[key]) }
     end
 
     def accessor(holder, source, name)

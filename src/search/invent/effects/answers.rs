@@ -81,7 +81,7 @@ impl Callers<'_> {
             ("Socket", _) => refused(vec![Expr::Nil]),
             ("IO", "popen") => failing(self.stream("pipe", owner, name), "Errno::ENOENT"),
             (_, "select") => vec![Expr::Array(vec![Expr::Array(Vec::new()); 3]), Expr::Nil],
-            (_, "trap" | "at_exit" | "next_tick") => self.handled(name, Expr::Nil),
+            (_, "trap" | "at_exit" | "next_tick") | ("EventMachine", "run") => self.handled(name, Expr::Nil),
             (_, "add_timer" | "add_periodic_timer") => self.handled(name, Expr::Int(1)),
             ("Thread", _) => self.threads(name),
             ("Timeout", _) => failing(vec![yielding(Vec::new(), None)], "Timeout::Error"),
