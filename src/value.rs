@@ -140,6 +140,7 @@ fn expression(json: &Json) -> Option<Expr> {
         }
         "folder" => around_folder(&json[1].as_array()?.iter().map(Json::as_str).collect::<Option<Vec<_>>>()?),
         "repeated" => Expr::str(text?).send("*", [Expr::Int(json[2].as_i64()?)]),
+        "sum" => literal(&json[1])?.send("+", [literal(&json[2])?]),
         "float" => Expr::float(text?.parse().ok()?),
         "integer" => Expr::function("Integer", [Expr::str(text?)]),
         "regex" => {

@@ -47,6 +47,11 @@ impl Style {
                 [vec![format!("{pad}{}", before.trim_end())], self.wrapped(expr, indent + 2, "", after)].concat()
             }
             Expr::Regex(regex) => self.wrapped(&super::literals::regex_call(regex), indent, before, after),
+            // A line that ends in `..` reads as a range with no end.
+            Expr::Range { low, high, exclusive } => {
+                let args = [(**low).clone(), (**high).clone()].into_iter().chain(exclusive.then_some(Expr::Bool(true)));
+                self.wrapped(&Expr::constant("Range").send("new", args), indent, before, after)
+            }
             Expr::Array(items) => match word_list(items) {
                 Some((sigil, words)) => {
                     let words = self.filled(words, indent + 2);
@@ -251,6 +256,13 @@ mod tests {
         let list = |words: [&str; 2]| narrow(&Expr::Array(words.map(Expr::str).into()));
         assert_eq!(list(["a\nb", "c\t"]), r"%W[a\nb c\t]");
         assert_eq!(list(["a\n", "#{b}"]), r##"["a\n", "\#{b}"]"##);
+    }
+
+    #[test]
+    fn a_range_that_is_too_long_for_a_line_is_built_from_its_ends() {
+        let end = |text: &str| Box::new(Expr::str(text));
+        let range = Expr::Range { low: end("the first of the two ends"), high: end("the other end"), exclusive: true };
+        assert_eq!(narrow(&range), "Range.new(\n  'the first of the two ends',\n  'the other end',\n  true\n)");
     }
 
     fn expect(value: Expr) -> Expr {

@@ -308,3 +308,9 @@ end
 ";
     assert_holds(&specified("card", source).1, &["'4155550123415'", "eq(:whole)"]);
 }
+
+#[test]
+fn a_time_to_which_a_float_was_added_is_written_as_that_sum() {
+    let source = "class Lap\n  def span = (Time.utc(2024, 5, 15) + 0.12)..(Time.utc(2024, 5, 16) + 0.12)\nend\n";
+    assert_holds(&specified("lap", source).1, &["(Time.utc(2024, 5, 15) + 0.12)..(Time.utc(2024, 5, 16) + 0.12)"]);
+}

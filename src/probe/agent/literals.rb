@@ -47,7 +47,14 @@ module WhenwithAgent
       digits && ['call', 'DateTime', 'parse', [['string', value.iso8601(digits)]]]
     end
 
+    # A float that was added to a time leaves a fraction of some thirty digits.
     def time(value)
+      fraction = value.subsec
+      is_float = fraction.denominator > 10**9 && fraction.to_f.to_r == fraction
+      is_float ? ['sum', exact_time(value - fraction), number(fraction.to_f)] : exact_time(value)
+    end
+
+    def exact_time(value)
       parts = [value.year, value.month, value.day, value.hour, value.min]
       parts << (value.subsec.zero? ? value.sec : number(value.sec + value.subsec))
       return ['call', 'Time', 'new', [*parts, ['string', value.strftime('%:z')]]] unless value.zone
