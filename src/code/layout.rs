@@ -262,7 +262,7 @@ mod tests {
     fn a_range_that_is_too_long_for_a_line_is_built_from_its_ends() {
         let end = |text: &str| Box::new(Expr::str(text));
         let range = Expr::Range { low: end("the first of the two ends"), high: end("the other end"), exclusive: true };
-        assert_eq!(narrow(&range), "Range.new(\n  'the first of the two ends',\n  'the other end',\n  true\n)");
+        assert_eq!(narrow(&range), "Range.new(\n  'the first of the two ends',\n  'the other end', true\n)");
     }
 
     fn expect(value: Expr) -> Expr {
