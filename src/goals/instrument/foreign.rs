@@ -1,6 +1,6 @@
 //! Tells the agent of each message by which the code changes what another library keeps for the whole process.
 
-use super::{Frame, Rewriter, is_wrappable};
+use super::{Frame, Rewriter, is_wrappable_argument};
 use crate::code::is_identifier;
 use crate::english::{is_among, top_name};
 use crate::ruby::{Call, Kind, Node};
@@ -23,8 +23,7 @@ impl Rewriter<'_> {
         let is_word = is_identifier(message.trim_end_matches(['=', '!']));
         let kind = match message {
             _ if is_among(KEYED, message) => {
-                let is_plain = |key: &&Node| is_wrappable(key) && !matches!(key.kind, Kind::Hash(_) | Kind::Splat(_));
-                call.args.first().filter(is_plain)?;
+                call.args.first().filter(|key| is_wrappable_argument(key))?;
                 return Some((format!("$__w.g('{}',:{message},(", source()?), true));
             }
             _ if is_word && message.ends_with('=') => "setting",

@@ -264,7 +264,7 @@ impl Rewriter<'_> {
 
     fn call(&mut self, node: &Node, call: &Call, frame: Frame) {
         if let ([left, right], true) = (&call.args[..], call.name.ends_with("secure_compare") && !call.safe)
-            && call.args.iter().all(|arg| is_wrappable(arg) && !matches!(arg.kind, Kind::Hash(_) | Kind::Splat(_)))
+            && call.args.iter().all(is_wrappable_argument)
         {
             let tap = self.tap("==", left, frame);
             call.receiver.iter().for_each(|receiver| self.visit(receiver, frame));
@@ -284,10 +284,7 @@ impl Rewriter<'_> {
         let Some(receiver) = call.receiver.as_ref().filter(|_| !call.is_on_self()) else {
             return self.children(node, frame);
         };
-        let operand = call
-            .args
-            .first()
-            .filter(|first| is_wrappable(first) && !matches!(first.kind, Kind::Hash(_) | Kind::Splat(_)));
+        let operand = call.args.first().filter(|first| is_wrappable_argument(first));
         let tap = operand.filter(|_| is_among(TAPPED, &call.name)).map(|_| self.tap(&call.name, receiver, frame));
         let mut wrappers = Vec::new();
         wrappers.extend((call.name == "hash" && call.args.is_empty()).then(|| "$__w.y((".to_owned()));
@@ -340,6 +337,10 @@ fn is_wrappable(node: &Node) -> bool {
         }
         _ => true,
     }
+}
+
+fn is_wrappable_argument(node: &Node) -> bool {
+    is_wrappable(node) && !matches!(node.kind, Kind::Hash(_) | Kind::Splat(_))
 }
 
 /// A keyword parameter may have a reserved word for its name, and no file's encoding garbles ASCII.

@@ -48,7 +48,7 @@ module WhenwithAgent
     def leak_of(entry)
       return if back?(entry)
 
-      is_named = named?(entry)
+      is_named = entry.source && Route.leads_to?(entry.source, entry.holder)
       return unless is_named || shared?(entry.holder)
 
       put_back?(entry) && is_named ? [entry.source, entry.way] : [nil, nil]
@@ -63,12 +63,6 @@ module WhenwithAgent
 
     def back?(entry)
       State.same?([entry.original], [entry.way.read(entry.holder)])
-    end
-
-    def named?(entry)
-      entry.source && SCOPE.eval(entry.source).equal?(entry.holder)
-    rescue Errors::Failure
-      false
     end
 
     # An object that an earlier program had too belongs to neither.

@@ -31,13 +31,7 @@ module WhenwithAgent
       source = Module === holder && Reflect.public_name(holder) || source
       return if undoable?(holder, source, message, kind, key)
 
-      Guards.block(source, message) if shared?(holder, source)
-    end
-
-    def shared?(holder, source)
-      Guards.aside { SCOPE.eval(source).equal?(holder) }
-    rescue Errors::Failure
-      false
+      Guards.block(source, message) if Guards.aside { Route.leads_to?(source, holder) }
     end
 
     def undoable?(holder, source, message, kind, key)

@@ -25,6 +25,12 @@ module WhenwithAgent
         end
       end
 
+      def leads_to?(source, holder)
+        SCOPE.eval(source).equal?(holder)
+      rescue Errors::Failure
+        false
+      end
+
       def assignable?(root, route)
         *way, last = route
         last&.start_with?('@') && way.reduce(root) { |at, name| follow(at, name) }.respond_to?("#{reader(last)}=")

@@ -129,7 +129,7 @@ impl Hunt {
         }
         let grafts = if knowledge.facts.rails.is_none() { self.grafts(knowledge, program, reply) } else { Vec::new() };
         let points = self.with_more_points(knowledge, pool, program, reply);
-        let is_stuck = self.is_stuck();
+        let (is_stuck, has_open) = (self.is_stuck(), focus.iter().any(|method| open[*method] > 0));
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = [inventor.repairs(program, reply), grafts, points].concat();
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
@@ -141,7 +141,7 @@ impl Hunt {
             answers.extend(inventor.with_holders(program));
         }
         answers.extend(inventor.with_formats(program));
-        if inventor.focus.iter().any(|method| open[*method] > 0) {
+        if has_open {
             answers.extend(inventor.aged(program, reply));
             answers.extend(inventor.with_answers_changing(program));
         }
@@ -159,7 +159,7 @@ impl Hunt {
         answers.extend(inventor.with_other_features(program));
         answers.extend(inventor.on_platforms(program));
         answers.extend(inventor.with_tuning(program));
-        if is_stuck || inventor.focus.iter().any(|method| open[*method] > 0) {
+        if is_stuck || has_open {
             answers.extend(inventor.with_variables(program));
         }
         answers.extend(inventor.flipped(program).into_iter().filter(|_| open[inventor.method] > 0));

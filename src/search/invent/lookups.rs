@@ -49,7 +49,8 @@ impl Inventor<'_> {
         {
             return Vec::new();
         }
-        let (is_missing, inner) = (!members.contains(key), self.dug_after(program, key));
+        let is_missing = !members.contains(key);
+        let inner = if is_missing && is_hash { self.dug_after(program, key) } else { Vec::new() };
         let mut found = Vec::new();
         for (at, part) in program.parts().into_iter().enumerate().filter(|_| is_missing) {
             match part {

@@ -15,6 +15,7 @@ use itertools::Itertools;
 
 const MOST_PLACES: usize = 2;
 const MOST_LINES: usize = 4;
+const MOST_NAMES: usize = 4;
 
 /// What a class may be asked whether it has.
 enum Possession<'a> {
@@ -139,7 +140,7 @@ impl Inventor<'_> {
         let answers = self.with_operand(&Program::new(Some(seen.clone()), Vec::new()), operands);
         let wanted = answers.iter().filter_map(|it| it.receiver.as_ref()?.text()).map(as_class_name);
         let mut found = Vec::new();
-        for name in wanted.filter(|name| is_constant_path(name)).unique().take(MOST_LINES) {
+        for name in wanted.filter(|name| is_constant_path(name)).unique().take(MOST_NAMES) {
             let other = self.of_class_named(&name, seen.text().unwrap_or_default());
             found.extend(places.iter().map(|(at, _)| program.with_part(*at, other.clone())));
         }

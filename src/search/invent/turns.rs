@@ -2,7 +2,7 @@
 
 use super::Inventor;
 use super::collaborators::{answering, restubbed};
-use super::stand_ins::answers_of;
+use super::stand_ins::{answers_of, is_stand_in};
 use crate::code::Expr;
 use crate::ruby::{Kind, Node};
 use crate::search::program::Program;
@@ -13,8 +13,11 @@ const MOST_PROGRAMS: usize = 6;
 
 impl Inventor<'_> {
     pub fn with_answers_changing(&self, program: &Program) -> Vec<Program> {
+        if self.knowledge.facts.rails.is_some() || !program.parts().into_iter().any(is_stand_in) {
+            return Vec::new();
+        }
         let bodies = self.focus.iter().unique().filter_map(|method| self.knowledge.index.methods[*method].body());
-        let messages = bodies.filter(|_| self.knowledge.facts.rails.is_none()).flat_map(asked_again).unique();
+        let messages = bodies.flat_map(asked_again).unique();
         let changing = |message| {
             answering(program, message).flat_map(move |at| {
                 let answer = answers_of(program.parts()[at]).into_iter().find(|(name, _)| name.text() == Some(message));

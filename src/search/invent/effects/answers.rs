@@ -128,6 +128,11 @@ impl Callers<'_> {
         self.calls().iter().any(|call| call.name == name)
     }
 
+    /// Outright, or as in `map(&:name)`.
+    pub(super) fn sends_or_passes(&self, name: &str) -> bool {
+        self.sends(name) || self.methods.iter().any(|method| self.knowledge.names_any(*method, &[name]))
+    }
+
     /// Yielded where the code gives a block, and else returned.
     pub(super) fn given(&self, owner: &str, name: &str, object: Expr) -> Expr {
         let calls = self.calls_on(owner);

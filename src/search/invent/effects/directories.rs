@@ -45,8 +45,7 @@ impl Callers<'_> {
     }
 
     fn with_those_asked<'n>(&self, label: &str, class: &str, all: impl Iterator<Item = (&'n str, Expr)>) -> Expr {
-        let is_passed = |name: &str| self.methods.iter().any(|method| self.knowledge.names_any(*method, &[name]));
-        named(label, double(class, all.filter(|(name, _)| self.sends(name) || is_passed(name))))
+        named(label, double(class, all.filter(|(name, _)| self.sends_or_passes(name))))
     }
 
     fn account(&self, label: &str, class: &str) -> Expr {

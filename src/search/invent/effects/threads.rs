@@ -11,9 +11,7 @@ const COMMANDS: [&str; 6] = ["join", "kill", "name=", "priority=", "abort_on_exc
 impl Callers<'_> {
     /// One that runs its block at once, and one that never does, unless its value is waited for.
     pub(super) fn threads(&self, starter: &str) -> Vec<Expr> {
-        let is_sent = |name: &str| {
-            self.sends(name) || self.methods.iter().any(|method| self.knowledge.names_any(*method, &[name]))
-        };
+        let is_sent = |name: &str| self.sends_or_passes(name);
         let has_arguments = self.calls_on("Thread").iter().any(|call| call.name == starter && !call.args.is_empty());
         let idle = named("thread", double("Thread", []));
         if !is_sent("value") && !has_arguments {
