@@ -47,16 +47,23 @@ const BY_MESSAGE: [(&str, &str, &str); 11] = [
         "active_support/all",
         "String",
         "blank? present? presence camelize underscore constantize safe_constantize pluralize singularize humanize \
-         titleize classify demodulize dasherize parameterize squish",
+         titleize classify demodulize dasherize parameterize squish html_safe html_safe? strip_heredoc tableize \
+         deconstantize foreign_key upcase_first starts_with? ends_with? mb_chars in? try try! to_param to_query as_json \
+         acts_like? with_options in_time_zone",
     ),
-    ("active_support/all", "Array", "extract_options! to_sentence in_groups_of"),
+    (
+        "active_support/all",
+        "Array",
+        "extract_options! to_sentence in_groups_of index_by index_with compact_blank exclude?",
+    ),
     (
         "active_support/all",
         "Hash",
         "symbolize_keys stringify_keys deep_symbolize_keys deep_stringify_keys with_indifferent_access reverse_merge \
-         reverse_merge! deep_dup assert_valid_keys",
+         reverse_merge! deep_dup assert_valid_keys symbolize_keys! stringify_keys! deep_merge deep_merge! except! \
+         deep_transform_keys deep_transform_values reverse_update",
     ),
-    ("active_support/all", "Class", "class_attribute cattr_accessor mattr_accessor"),
+    ("active_support/all", "Class", "class_attribute cattr_accessor cattr_reader mattr_accessor mattr_reader"),
     ("bigdecimal/util", "String", "to_d"),
     ("json", "Hash", "to_json"),
     ("set", "Array", "to_set"),
@@ -78,8 +85,11 @@ const HTTP: &str = "net/http";
 
 #[derive(Clone, Debug, Default)]
 pub struct Assumed {
-    pub feature: &'static str,
+    pub feature: String,
+    /// Its name is made from a constant's, so it is loaded only once it has been seen to bring what is missing.
+    pub is_guess: bool,
     /// Constants, and methods as `Class#name`. The feature is wanted where one of them is missing.
+    /// A constant that could be in several namespaces has each full name, with spaces between.
     pub signs: BTreeSet<String>,
     /// The files that name it, and do not require it.
     pub users: BTreeSet<FileId>,
@@ -93,7 +103,7 @@ impl Assumed {
 
     /// Whether it adds to no class but its own.
     pub fn is_inert(&self) -> bool {
-        self.is_hidden() || [HTTP, "open3"].contains(&self.feature)
+        self.is_hidden() || [HTTP, "open3"].contains(&self.feature.as_str())
     }
 }
 
@@ -114,7 +124,8 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
         bodies.for_each(|body| body.walk(&mut |node| late.extend(required_by(node))));
         let is_lacking = |feature: &str| late.contains(feature) || !required.contains(feature);
         for (feature, sign) in signs.into_iter().filter(|(feature, _)| is_lacking(feature)) {
-            let library = found.entry(feature).or_insert_with(|| Assumed { feature, ..Assumed::default() });
+            let library =
+                found.entry(feature).or_insert_with(|| Assumed { feature: feature.into(), ..Assumed::default() });
             library.users.insert(id);
             if !sign.rsplit('#').next().is_some_and(|name| asked.contains(top_name(name))) {
                 library.signs.insert(sign);
@@ -125,7 +136,7 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
     found.retain(|_, it| !it.signs.is_empty());
     found.retain(|feature, it| !it.is_hidden() || !required_anywhere.contains(feature));
     found.values_mut().filter(|it| it.is_hidden()).for_each(|it| it.users = (0..index.files.len()).collect());
-    found.into_values().collect()
+    found.into_values().chain(super::gems::taken_for_granted(index)).collect()
 }
 
 /// The library of Ruby's or of Rails' that defines a constant.
@@ -133,7 +144,7 @@ pub fn feature_of(constant: &str) -> Option<&'static str> {
     BY_CONSTANT.iter().chain(&GIVEN_BY_AGENT).find(|(_, names)| is_among(names, constant)).map(|(feature, _)| *feature)
 }
 
-fn required_by(node: &Node) -> Option<&str> {
+pub(super) fn required_by(node: &Node) -> Option<&str> {
     node.call().filter(|call| call.name == "require")?.args.first()?.text()
 }
 
@@ -165,7 +176,7 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
     index.methods_named(&call.name).is_empty().then(|| (*feature, format!("{class}#{}", call.name)))
 }
 
-fn asked_after(node: &Node) -> Option<&str> {
+pub(super) fn asked_after(node: &Node) -> Option<&str> {
     match &node.kind {
         Kind::Defined(inner) => inner.bare().constant().map(top_name),
         Kind::Call(call) if matches!(call.name.as_str(), "respond_to?" | "const_defined?" | "method_defined?") => {

@@ -2,6 +2,7 @@
 
 mod assumed;
 mod changes;
+mod gems;
 mod git;
 mod graph;
 mod loading;

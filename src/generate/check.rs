@@ -139,10 +139,8 @@ fn in_any_order(drafts: &mut [Draft], writer: &Writer, pool: &Pool) {
             runs.iter().filter(|(_, report)| attempt * 2 <= ATTEMPTS && report.examples.iter().any(is_faulty));
         let guilty = pool.each(suspect.take(2), |(order, report), session| upsetting(&specs, order, report, session));
         if guilty.iter().any(|found| !found.is_empty()) {
-            guilty
-                .into_iter()
-                .flatten()
-                .for_each(|(at, origin)| drafts[at].retract(vec![Failure { origin, misread: Vec::new() }]));
+            let failure = |origin| Failure { origin, misread: Vec::new(), reason: "they make others fail".into() };
+            guilty.into_iter().flatten().for_each(|(at, origin)| drafts[at].retract(vec![failure(origin)]));
             continue;
         }
         let reports: Vec<SuiteReport> = runs.into_iter().map(|(_, report)| report).collect();
@@ -272,7 +270,20 @@ pub(super) fn is_faulty(example: &ExampleReport) -> bool {
 
 fn failures(spec: &Printed, report: &SuiteReport) -> Vec<Failure> {
     let failed = report.examples.iter().filter(|example| example.file() == spec.path && is_faulty(example));
-    failed.filter_map(|it| Some(Failure { origin: spec.origin_of(it)?, misread: it.misread.clone() })).collect()
+    let failure = |it: &ExampleReport| {
+        Some(Failure { origin: spec.origin_of(it)?, misread: it.misread.clone(), reason: reason(it) })
+    };
+    failed.filter_map(failure).collect()
+}
+
+/// An error's message may hold a secret or a path, so only its class is told.
+fn reason(example: &ExampleReport) -> String {
+    let class = example.fault.as_ref().and_then(|fault| fault.split(": ").next());
+    match (example.effects.first(), class) {
+        (Some((owner, name)), _) => format!("under RSpec they call {}", crate::probe::call_of(owner, name)),
+        (None, Some(class)) if !class.starts_with("RSpec::") => format!("under RSpec they raise {class}"),
+        _ => "they do not pass under RSpec".into(),
+    }
 }
 
 /// What is wrong with a run as a whole.

@@ -7,7 +7,7 @@ use crate::metadata;
 use crate::probe::{Facts, Value};
 use crate::project::Project;
 use crate::ruby::{Index, MethodId};
-use crate::search::{COLLABORATOR, Fact, Finding, is_telling};
+use crate::search::{COLLABORATOR, Fact, Finding, Obstacle, is_telling};
 use crate::settle::{self, Origin};
 use crate::spec::{Example, Group, Head, Spec, print, shadows, tidy};
 use crate::survey::Record;
@@ -44,6 +44,8 @@ pub struct Failure {
     pub origin: Origin,
     /// The attributes that were not as it expects them.
     pub misread: Vec<String>,
+    /// What went wrong, in words that follow "as".
+    pub reason: String,
 }
 
 pub struct Writer<'a> {
@@ -80,7 +82,7 @@ impl<'a> Draft<'a> {
     pub fn retract(&mut self, mut failures: Vec<Failure>) {
         failures.sort_unstable_by(|a, b| b.cmp(a));
         failures.dedup_by_key(|failure| failure.origin);
-        for Failure { origin: (finding, witness, fact), misread } in failures {
+        for Failure { origin: (finding, witness, fact), misread, reason } in failures {
             let facts = &mut self.findings[finding].witnesses[witness].facts;
             if let Some(Fact::Returns(value) | Fact::Changes { to: value, .. }) = facts.get_mut(fact)
                 && let Some(rest) = Some(value.without_readings(&misread)).filter(|it| it != value && is_telling(it))
@@ -94,6 +96,10 @@ impl<'a> Draft<'a> {
                 }
                 _ if fact == 0 => facts.clear(),
                 _ => drop(facts.remove(fact)),
+            }
+            let finding = &mut self.findings[finding];
+            if finding.witnesses.iter().all(|witness| witness.facts.is_empty()) {
+                finding.obstacle = Obstacle::Unchecked(reason);
             }
         }
     }

@@ -63,7 +63,7 @@ impl<'a> Harness<'a> {
     pub(super) fn assuming(mut self, index: &'a Index, specs: &[SpecFile]) -> Self {
         let is_alone = !specs.iter().any(SpecFile::is_personal);
         let is_safe = |library: &Assumed| {
-            library.is_inert() || is_alone || specs.iter().any(|spec| spec.requires(library.feature))
+            library.is_inert() || is_alone || specs.iter().any(|spec| spec.requires(&library.feature))
         };
         if self.rails.is_none() {
             self.layout.assumed = discover::assumed(index).into_iter().filter(is_safe).collect();
@@ -110,9 +110,15 @@ impl<'a> Harness<'a> {
         pool.map(|pool| self.supported(pool, facts)).or_else(|_| self.plain_checker(facts))
     }
 
-    /// The same with no made-up variables.
+    /// The same with no made-up variables. A helper may count on the shell to say that these are tests.
     pub(super) fn plain_checker(&self, facts: &Facts) -> Result<Pool, Diagnostic> {
-        let pool = Pool::start(&self.launcher, &Boot { decoys: false, ..self.as_it_is(facts) }, self.jobs)?;
+        let (boot, start) = (Boot { decoys: false, ..self.as_it_is(facts) }, |boot: &Boot| {
+            Pool::start(&self.launcher, boot, self.jobs)
+        });
+        let pool = match start(&boot) {
+            Err(_) if boot.has_no_mode => start(&Boot { has_no_mode: false, ..boot })?,
+            started => started?,
+        };
         Ok(self.supported(pool, facts))
     }
 
@@ -126,6 +132,7 @@ impl<'a> Harness<'a> {
             load_path: self.layout.load_path(),
             rails: self.rails.clone(),
             decoys: true,
+            has_no_mode: self.rails.is_none(),
             spared: facts.kept_variables.clone(),
             ..Boot::default()
         }

@@ -58,7 +58,7 @@ pub struct Requirements {
     pub files: Requiring,
     pub has_tried_all: bool,
     /// Assumed libraries that other files use on its behalf.
-    pub libraries: BTreeSet<&'static str>,
+    pub libraries: BTreeSet<String>,
     /// Libraries that some other file of the project requires, or some other method.
     pub borrowed: BTreeSet<String>,
     /// Files that add a method or a constant to a class which it uses.
@@ -161,19 +161,19 @@ impl<'a> Layout<'a> {
     fn libraries(&self, files: &BTreeSet<FileId>, facts: &Facts, learnt: &Requirements) -> Vec<String> {
         let in_helper = self.new_helper_requires(facts);
         let used =
-            self.loaded(facts).filter(|it| !it.users.is_disjoint(files) || learnt.libraries.contains(it.feature));
-        let used = used.map(|it| it.feature.to_owned()).chain(learnt.borrowed.iter().cloned());
+            self.loaded(facts).filter(|it| !it.users.is_disjoint(files) || learnt.libraries.contains(&it.feature));
+        let used = used.map(|it| it.feature.clone()).chain(learnt.borrowed.iter().cloned());
         used.filter(|feature| !in_helper.contains(feature)).collect()
     }
 
     /// The assumed libraries that have the constant or the method which an error says is missing.
-    pub fn libraries_missed_in(&self, fault: &str, facts: &Facts) -> Vec<&'static str> {
+    pub fn libraries_missed_in(&self, fault: &str, facts: &Facts) -> Vec<String> {
         let words: Vec<&str> = fault.split(|c: char| !c.is_alphanumeric() && !"_?!".contains(c)).collect();
-        let is_named = |sign: &String| sign.rsplit('#').next().is_some_and(|name| words.contains(&name));
+        let is_named = |sign: &String| sign.rsplit(['#', ':', ' ']).next().is_some_and(|name| words.contains(&name));
         let is_missed =
             |it: &&Assumed| it.signs.iter().any(is_named) || it.feature == "time" && words.contains(&"Time");
         let is_lack = fault.contains("uninitialized constant") || fault.contains("undefined");
-        self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature).collect()
+        self.loaded(facts).filter(|it| is_lack && is_missed(it)).map(|it| it.feature.clone()).collect()
     }
 
     /// The library that has the constant which an error misses. The project requires it somewhere, or the search had it.
@@ -211,7 +211,7 @@ impl<'a> Layout<'a> {
     }
 
     fn loaded(&self, facts: &Facts) -> impl Iterator<Item = &Assumed> {
-        self.assumed.iter().filter(|it| facts.libraries.0.iter().any(|feature| feature == it.feature))
+        self.assumed.iter().filter(|it| facts.libraries.0.iter().any(|feature| *feature == it.feature))
     }
 
     fn feature(&self, file: FileId) -> Option<String> {
@@ -281,7 +281,7 @@ impl<'a> Layout<'a> {
         spec.relative_requires.extend(homes.into_iter().map(|file| path_to(*file)));
         for (at, (step, loaded)) in steps.iter().enumerate() {
             let is_needed = loaded.iter().any(|file| needed.contains(file)) || is_brought(at, step);
-            match self.feature(*step) {
+            match self.feature(*step).filter(|_| !facts.shadowed.contains(step)) {
                 _ if entries.contains(step) && !self.has_helper => {}
                 Some(feature)
                     if is_needed

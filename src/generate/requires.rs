@@ -50,7 +50,7 @@ fn more(draft: &mut Draft, writer: &Writer, report: Option<&SuiteReport>) -> boo
         return true;
     }
     let missed = faults().flat_map(|fault| writer.layout.libraries_missed_in(fault, writer.facts));
-    if missed.filter(|library| learnt.libraries.insert(library)).count() > 0 {
+    if missed.filter(|library| learnt.libraries.insert(library.clone())).count() > 0 {
         return true;
     }
     let missed = faults().filter_map(|fault| writer.layout.required_missed_in(fault, writer.facts));

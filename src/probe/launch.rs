@@ -25,7 +25,8 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "absent_files" "machine" "file_checkpoints" "process_state" "refusals" "imprint" "baseline" "operands" "boot"
     "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
-    "scratch_facts" "scratch_rows" "scratch_opening" "spec_database" "way" "threads" "foreign_state" "borrowed" "first_process");
+    "scratch_facts" "scratch_rows" "scratch_opening" "spec_database" "way" "threads" "foreign_state" "borrowed" "first_process"
+    "gems" "inheritance");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"
@@ -35,17 +36,14 @@ const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_valu
 
 const DECOY: &str = "4821";
 
-const SETTINGS: [(&str, &str); 5] = [
-    ("LANG", "C.UTF-8"),
-    ("DISABLE_BOOTSNAP", "1"),
-    ("DISABLE_SPRING", "1"),
-    ("RAILS_ENV", "test"),
-    ("RACK_ENV", "test"),
-];
+const SETTINGS: [(&str, &str); 3] = [("LANG", "C.UTF-8"), ("DISABLE_BOOTSNAP", "1"), ("DISABLE_SPRING", "1")];
+const TESTING: [(&str, &str); 2] = [("RAILS_ENV", "test"), ("RACK_ENV", "test")];
 
 /// Whether the sandbox has a variable of this name, which the place where a spec runs may not.
 pub fn is_in_environment(name: &str) -> bool {
-    SETTINGS.iter().any(|(own, _)| *own == name) || matches!(name, "TMPDIR" | "TZ") || Toolchain::keeps(name)
+    SETTINGS.iter().chain(&TESTING).any(|(own, _)| *own == name)
+        || matches!(name, "TMPDIR" | "TZ")
+        || Toolchain::keeps(name)
 }
 
 /// Whether `Boot::decoys` can make a difference.
@@ -91,6 +89,8 @@ pub struct Boot {
     pub decoys: bool,
     /// These get none, as a hook that saves a setting would fill its memo before any stub could be in place.
     pub spared: Vec<String>,
+    /// Leaves `RAILS_ENV` and `RACK_ENV` to the helper, as a plain `rspec` does. Otherwise they are `test`.
+    pub has_no_mode: bool,
     /// The methods that the search never really calls.
     pub stubbed: Vec<crate::rules::Stub>,
     pub rails: Option<crate::rails::Setup>,
@@ -166,6 +166,9 @@ impl<'a> Launcher<'a> {
             command.env("RUBY_THREAD_VM_STACK_SIZE", "300000");
         }
         command.env("TMPDIR", scratch).envs(SETTINGS);
+        if !boot.has_no_mode {
+            command.envs(TESTING);
+        }
         if boot.rails.is_some() {
             command.envs(crate::rails::HEAP);
         }

@@ -30,6 +30,8 @@ pub struct Facts {
     pub roots: Vec<(FileId, Vec<FileId>)>,
     /// The features that were required for the project's sake, and how many of `steps` came before them.
     pub libraries: (Vec<String>, usize),
+    /// The files of which `require` would find another copy.
+    pub shadowed: Vec<FileId>,
     pub logger: bool,
     /// Those of the top level.
     pub constants: std::collections::BTreeSet<String>,
@@ -107,6 +109,8 @@ pub struct ClassFacts {
     /// Its readers that give an object of the project or a hash which it keeps, each with the object's class.
     pub held: Vec<(String, String)>,
     pub generated: Vec<Generated>,
+    /// The methods that it has from a gem's class or module, each with how many parameters that has.
+    pub from_gems: std::collections::BTreeMap<String, usize>,
 }
 
 /// A public method that was made from a string, as by `class_eval` or a delegation.
@@ -254,6 +258,8 @@ pub struct Raised {
     pub place: Option<(FileId, u32)>,
     /// The project's lines that led there, the outermost first, each with the method that it was calling.
     pub trail: Vec<(FileId, u32, Option<String>)>,
+    /// The methods that were entered after the last of those lines, the outermost first.
+    pub beyond: Vec<String>,
     /// The object that lacked a method, or was frozen.
     pub receiver: Option<[Value; 1]>,
     pub missing: Option<String>,

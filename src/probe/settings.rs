@@ -45,10 +45,10 @@ pub fn stubbed(stubs: &[crate::rules::Stub]) -> Expr {
     Expr::Array(methods.map(Expr::Array).collect())
 }
 
-/// Each feature with its signs, or with nil if it counts as missing whatever they say.
+/// Each feature with its signs, or with nil if it counts as missing whatever they say, and whether it is a guess.
 pub fn assumed(libraries: &[Assumed]) -> Expr {
     let signs = |it: &Assumed| if it.is_hidden() { Expr::Nil } else { strings(it.signs.iter().map(String::as_str)) };
-    let row = |it: &Assumed| Expr::Array(vec![Expr::str(it.feature), signs(it)]);
+    let row = |it: &Assumed| Expr::Array(vec![Expr::str(&it.feature), signs(it), Expr::Bool(it.is_guess)]);
     Expr::Array(libraries.iter().map(row).collect())
 }
 

@@ -35,6 +35,7 @@ mod matches;
 #[cfg(target_os = "linux")]
 mod obstacles;
 mod outside;
+mod plugins;
 #[cfg(target_os = "linux")]
 mod rails;
 #[cfg(target_os = "linux")]

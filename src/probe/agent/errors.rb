@@ -8,6 +8,7 @@ module WhenwithAgent
                 comparison of .* failed|no implicit conversion|can't be coerced/x.source.gsub(/\n\s*/, '')
     NONSENSE_PATTERN = Regexp.new(NONSENSE)
     MAX_FRAMES = 60
+    MAX_BEYOND = 6
 
     # For `rescue`: whatever the project's code may raise, as some projects derive their errors from `Exception`.
     module Failure
@@ -59,7 +60,7 @@ module WhenwithAgent
       { class: Reflect.nearest_public_name(klass),
         message: thrown(error) || Values.new(1, folder: folder).describe(message),
         deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
-        place: place(frames), trail: trail(frames), **culprit(error) }
+        place: place(frames), trail: trail(frames), beyond: beyond(frames), **culprit(error) }
     end
 
     # An error that was raised with a backtrace of its own, such as `caller`, has no locations.
@@ -95,6 +96,12 @@ module WhenwithAgent
         is_same_line = inner && inner.lineno == frame.lineno && inner.path == frame.path
         [@project.id_of(frame.path), frame.lineno, inner&.base_label] if !is_same_line && @project.own?(frame.path)
       end
+    end
+
+    def beyond(innermost_first)
+      return if IN_RAILS
+
+      innermost_first.take_while { |frame| !@project.own?(frame.path) }.last(MAX_BEYOND).reverse.map(&:base_label)
     end
 
     # The symbol, and the value if that is a plain one. RSpec has no matcher for any other tag.

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative 'inheritance'
+
 module WhenwithAgent
   # What only a running Ruby knows of the classes: their real ancestors, methods and ready-made instances.
   class Facts
@@ -12,13 +14,14 @@ module WhenwithAgent
       @project = project
       @tested = tested
       @generated = Generated.new(project) unless IN_RAILS
+      @inheritance = Inheritance.new(project) unless IN_RAILS
     end
 
     def to_h
       modules = (standard + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
-        **surroundings }
+        shadowed: @project.shadowed, **surroundings }
     end
 
     def describe(mod)
@@ -27,6 +30,7 @@ module WhenwithAgent
         ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
         methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
         parameters: parameters(mod), hidden: hidden(mod), held: held(mod), generated: @generated&.of(mod),
+        from_gems: @inheritance&.of(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 

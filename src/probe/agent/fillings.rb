@@ -33,8 +33,10 @@ module WhenwithAgent
     end
 
     # `old` has the holder's variables as they were. What the program's `source` assigns or holds was set.
-    def filled?(old, name, value, source)
-      old[name].nil? && (@memos[name] || value.nil?) && !(old.key?(name) && value.nil?) && !set?(name, value, source)
+    def filled?(holder, old, name, value, source)
+      return false if !old[name].nil? || set?(name, value, source)
+
+      value.nil? ? !old.key?(name) : @memos[name] || of_gem?(holder, name)
     end
 
     # What is built afresh where there was nothing is as good as filled on first use.
@@ -43,6 +45,14 @@ module WhenwithAgent
     end
 
     private
+
+    # A project that reopens a gem's module does not show which of its readers fill a variable.
+    def of_gem?(holder, name)
+      return false unless Module === holder && holder.singleton_class.method_defined?(reader = Route.reader(name))
+
+      code = RubyVM::InstructionSequence.of(holder.singleton_class.instance_method(reader))
+      code && !@project.own?(code.absolute_path) && Generated.assigns?(code, name)
+    end
 
     def built_in?(value, source)
       Module === value && Reflect.public_name(value)&.then { |name| !source.include?(name) }

@@ -4,6 +4,10 @@ module WhenwithAgent
   # The public methods that a class has from a string, as by `class_eval` or a delegation. No file holds their source,
   # so what they do is read from their instructions.
   class Generated
+    def self.assigns?(code, variable)
+      code.to_a.last.grep(Array).any? { |kind, name| name == variable && kind.match?(/\Aset\w+variable\z/) }
+    end
+
     def initialize(project)
       @project = project
       @known = {}.compare_by_identity

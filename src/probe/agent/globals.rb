@@ -112,7 +112,7 @@ module WhenwithAgent
     def undo_members(slot)
       old = slot.saved.each_slice(2).to_h
       @state.of(slot.holder).each_slice(2).filter_map do |name, value|
-        is_filled = @fillings.filled?(old, name, value, @source)
+        is_filled = @fillings.filled?(slot.holder, old, name, value, @source)
         @filled ||= is_filled && !@doubts_memos
         next if is_filled ? !@doubts_memos : old[name].equal?(value)
 

@@ -17,6 +17,17 @@ module WhenwithAgent
       find_modules
     end
 
+    # The files that `require` would not find by their names, as another copy comes first on the load path.
+    def shadowed
+      loaded.select do |id|
+        feature = @settings[:files][id].first[%r{\Alib/(.+)}, 1]
+        _, path = feature && $LOAD_PATH.resolve_feature_path(feature)
+        path && !own?(path) && !File.identical?(path, @ids.key(id))
+      rescue LoadError
+        false
+      end
+    end
+
     private
 
     def loaded
@@ -26,14 +37,17 @@ module WhenwithAgent
     # An entry point may bring a library that other files take for granted, or take it for granted itself.
     def load_entries(entries)
       entries.each { |id| load_file(id) }
-      missing = @settings[:assumed].reject { |_, signs| signs&.all? { |sign| present?(sign) } }
-      @order.note_libraries(missing.map(&:first).select { |feature| load_library(feature) })
-      entries.each { |id| load_file(id) } if missing.any?
+      guesses, known = @settings[:assumed].partition(&:last)
+      missing = known.reject { |_, signs| signs&.all? { |sign| Gems.present?(sign) } }
+      libraries = missing.map(&:first).select { |feature| load_library(feature) } + load_gems(guesses)
+      @order.note_libraries(libraries)
+      entries.each { |id| load_file(id) } if libraries.any?
     end
 
-    def present?(sign)
-      constant, method = sign.split('#')
-      Object.const_defined?(constant) && (method.nil? || Object.const_get(constant).method_defined?(method))
+    def load_gems(guesses)
+      guesses.filter_map do |feature, signs|
+        feature if Gems.brings?(feature, signs) { guarded { require feature } } && load_library(feature)
+      end
     end
 
     # A file of the project may have the library's name.

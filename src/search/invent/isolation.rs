@@ -34,7 +34,8 @@ impl<'a> Inventor<'a> {
         let (place, deliberate) = (Some((*file, *line)), error.deliberate && is_here);
         let culprits = knowledge.culprits(&Raised { place, missing, deliberate, ..Raised::default() });
         let names: Vec<&str> = callee.into_iter().chain(names_in(&culprits)).collect();
-        [self.with_foreign_constant(program, error), self.isolating(program, &names, None)].concat()
+        let overridden = self.overriding_for(program, error);
+        [self.with_foreign_constant(program, error), self.isolating(program, &names, None), overridden].concat()
     }
 
     /// Programs without each of the other classes that the methods in focus belong to.
@@ -74,6 +75,7 @@ impl<'a> Inventor<'a> {
         let turned: Vec<Program> = found.iter().filter_map(|other| with_new_flag_turned(program, other)).collect();
         found.extend(turned);
         found.extend(deciders.values.iter().filter(|it| it.is_scalar()).take(MAX_PROGRAMS).filter_map(answering));
+        found.extend(self.overriding(program, &Vec::from_iter(names_in(deciders)), Some(deciders)));
         found
     }
 

@@ -30,6 +30,7 @@ pub mod markup;
 mod matches;
 mod models;
 mod mutate;
+mod overrides;
 mod packing;
 mod partial_stubs;
 mod patterns;

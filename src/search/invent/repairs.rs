@@ -68,6 +68,7 @@ impl Inventor<'_> {
             let missed = missed.or(last.map(|method| self.knowledge.index.methods[method].name.clone()));
             found.extend(missed.and_then(|missed| self.with_duties(program, |name| name == missed)));
             found.extend(self.with_class_duty(program, error));
+            found.extend(self.overriding_for(program, error));
             found.extend(self.with_other_sort(program, error));
             found.extend(self.with_other_count(program, error));
             found.extend(self.with_other_length(program, error));

@@ -70,6 +70,8 @@ impl<'a> Declarations<'a> {
     ) {
         let mut pending = VecDeque::from([(first, way)]);
         while let Some((Mixin { name, extends }, way)) = pending.pop_front() {
+            // A module may include another library's, of which nothing is known.
+            let Some(own_parts) = parts.get(name) else { continue };
             let (_, ways) = self.0.entry(name).or_insert((extends, Vec::new()));
             if ways.len() == MOST_WAYS || ways.iter().any(|known| way.starts_with(known)) {
                 continue;
@@ -77,7 +79,7 @@ impl<'a> Declarations<'a> {
             ways.push(way.clone());
             let concern = index.classes.get_key_value(&format!("{name}::ClassMethods"));
             let concern = concern.map(|(name, _)| Mixin { name, extends: true });
-            pending.extend(parts[name].iter().copied().chain(concern).map(|part| (part, way.clone())));
+            pending.extend(own_parts.iter().copied().chain(concern).map(|part| (part, way.clone())));
             for method in class_methods(index, name, extends).filter(|_| way.len() < MOST_LINES) {
                 let further = [&way[..], &[Line::Calls(method)]].concat();
                 let brought = reached(index, method).into_iter().flat_map(|it| wholes::mixed_by(index, it));

@@ -1,0 +1,66 @@
+//! A class that inherits from a gem's may count on a request or a connection that only the gem sets up.
+//! A subclass with no name then answers in the gem's place.
+
+use super::Inventor;
+use super::duties::with_host_changed;
+use crate::code::Expr;
+use crate::probe::{ClassFacts, Raised};
+use crate::search::host::Host;
+use crate::search::knowledge::Deciders;
+use crate::search::program::Program;
+
+const MOST_OVERRIDES: usize = 5;
+
+impl<'a> Inventor<'a> {
+    /// Programs without the gem's method in which the accident happened, or whose answer led to it.
+    pub(super) fn overriding_for(&mut self, program: &Program, error: &Raised) -> Vec<Program> {
+        let Some(heir) = self.heir(program).filter(|_| !error.deliberate) else { return Vec::new() };
+        let at = self.knowledge.method_at(error.place).map(|method| &self.knowledge.index.methods[method]);
+        if !at.is_some_and(|method| !method.on_class && self.is_kin(program, &method.owner)) {
+            return Vec::new();
+        }
+        let is_gems = |name: &&str| heir.from_gems.contains_key(*name);
+        if let Some(entered) = error.beyond.iter().map(String::as_str).find(is_gems) {
+            // What is given to it may be at fault, and other inputs mend that.
+            let is_due = self.pool.is_isolating || heir.from_gems[entered] == 0 || !self.is_sent_to_self(entered);
+            return if is_due { self.overriding(program, &[entered], None) } else { Vec::new() };
+        }
+        let culprits = error.is_on_nil().then(|| self.knowledge.culprits(error)).unwrap_or_default();
+        self.overriding(program, &Vec::from_iter(culprits.names.iter().filter_map(|(name, _)| name.text())), None)
+    }
+
+    /// The program with another answer from the first of these that is a gem's, and with the opposite flag too.
+    pub(super) fn overriding(
+        &mut self,
+        program: &Program,
+        names: &[&str],
+        deciders: Option<&Deciders>,
+    ) -> Vec<Program> {
+        let Some(heir) = self.heir(program) else { return Vec::new() };
+        let host = program.receiver.as_ref().and_then(Host::behind).unwrap_or_default();
+        let is_new = |name: &str| host.instance_methods().all(|(own, ..)| own != name);
+        let spelled = names.iter().flat_map(|name| [name.to_string(), format!("{name}?")]);
+        let mut gems = spelled.filter_map(|name| heir.from_gems.get_key_value(&name)).filter(|(it, _)| is_new(it));
+        let Some((name, parameters)) = gems.next().filter(|_| host.instance_methods().count() < MOST_OVERRIDES) else {
+            return Vec::new();
+        };
+        let answers = match self.answer_to(Some(&heir.name), name, deciders) {
+            Expr::Bool(flag) => vec![Expr::Bool(flag), Expr::Bool(!flag)],
+            answer => vec![answer],
+        };
+        let with_it =
+            |answer| with_host_changed(program.clone(), |host| host.with_method(name, *parameters > 0, answer));
+        answers.into_iter().filter_map(with_it).collect()
+    }
+
+    /// The receiver's class, if that has methods from a gem. A model has its database.
+    fn heir(&self, program: &Program) -> Option<&'a ClassFacts> {
+        let class = self.pool.class_of(program.receiver.as_ref().filter(|_| !self.target().on_class)?)?;
+        let is_model = |class: &ClassFacts| class.ancestors.iter().any(|it| it == crate::search::model::BASE);
+        self.knowledge.classes.get(class.as_str()).copied().filter(|it| !it.from_gems.is_empty() && !is_model(it))
+    }
+
+    fn is_sent_to_self(&self, name: &str) -> bool {
+        self.knowledge.calls_in(&self.focus).iter().any(|call| call.is_on_self() && call.name == name)
+    }
+}
