@@ -271,13 +271,18 @@ pub(super) fn word_list(items: &[Expr]) -> Option<(char, Vec<String>)> {
     Some((sigil, words.into_iter().map(|word| word.replace('\n', "\\n").replace('\t', "\\t")).collect()))
 }
 
-/// A parameter that the body does not use is marked so.
+/// A parameter that the body does not use is marked so, and such a block is left out.
 pub(super) fn params(block: &Block) -> Vec<String> {
     let is_raw = block.body.iter().any(|expr| expr.any(&|expr| matches!(expr, Expr::Raw(_))));
     let used = |name: &str| is_raw || name.starts_with(['_', '*']) || block.body.iter().any(|expr| expr.mentions(name));
-    block.params.iter().map(|name| if used(name) { name.clone() } else { format!("_{name}") }).collect()
+    let spelled = |name: &String| match name.strip_prefix('&') {
+        Some(handed) => used(handed).then(|| name.clone()),
+        None => Some(if used(name) { name.clone() } else { format!("_{name}") }),
+    };
+    block.params.iter().filter_map(spelled).collect()
 }
 
 pub(super) fn bars(block: &Block) -> String {
-    if block.params.is_empty() { String::new() } else { format!(" |{}|", params(block).join(", ")) }
+    let params = params(block);
+    if params.is_empty() { String::new() } else { format!(" |{}|", params.join(", ")) }
 }

@@ -329,6 +329,11 @@ impl Reply {
         self.notes.iter().filter_map(|note| note.split_once('.'))
     }
 
+    /// Whether a number or a command stood for the name of a file.
+    pub fn had_no_path(&self) -> bool {
+        self.effects.first().is_some_and(|(owner, name)| owner == KERNEL && ["for_fd", "command"].contains(&&**name))
+    }
+
     pub fn noted(&self, note: &str) -> bool {
         self.notes.iter().any(|found| found == note)
     }

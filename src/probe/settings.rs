@@ -69,6 +69,7 @@ pub fn tested_classes(index: &Index) -> Expr {
         method.body().into_iter().for_each(|body| {
             body.walk(&mut |node| match &node.kind {
                 Kind::Case(case) => tests.extend(case.arms.iter().flat_map(|arm| &arm.tests)),
+                Kind::Begin(begin) => tests.extend(begin.rescues.iter().flat_map(|arm| &arm.tests)),
                 Kind::Call(call) if call.name == "===" => tests.extend(&call.receiver),
                 Kind::Call(call) if is_among("is_a? kind_of? instance_of?", &call.name) => tests.extend(&call.args),
                 _ => {}

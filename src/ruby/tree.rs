@@ -132,6 +132,8 @@ pub struct Case {
 #[derive(Clone, Debug)]
 pub struct Arm {
     pub tests: Vec<Node>,
+    /// The local variable that a `rescue` gives its error to.
+    pub error: Option<String>,
     pub body: Option<Node>,
     /// Where the clause's head ends, `then` included.
     pub head_end: u32,

@@ -8,6 +8,8 @@ const WRITER: &str = "attr_writer";
 const DEFINING_ON_CLASS: &str = "define_singleton_method";
 const SETTING: &str = "const_set";
 const OPENING: &str = "public_class_method";
+/// How a method of a host names its block.
+const BLOCK: &str = "block";
 
 /// `Class.new(base) { body }`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -147,6 +149,11 @@ impl Host {
         host
     }
 
+    /// The same with a method that yields what the set-up has given it.
+    pub fn with_kept_yield(&self, name: &str, takes_arguments: bool, value: &str) -> Self {
+        self.with_method(name, takes_arguments, Self::yielding(vec![Expr::Raw(format!("@{value}"))])).with_writer(value)
+    }
+
     /// Whether a line of a host only lets the set-up build it, or give a variable its value.
     pub fn is_for_set_up(line: &Call) -> bool {
         [WRITER, ACCESSOR, OPENING].contains(&line.name.as_str())
@@ -156,7 +163,8 @@ impl Host {
     pub fn instance_methods(&self) -> impl Iterator<Item = (&str, bool, &Expr)> {
         self.body.iter().filter_map(|line| {
             let block = line.call().filter(|call| call.name == DEFINING)?.block.as_ref()?;
-            Self::method_in(line).map(|(name, answer)| (name, !block.params.is_empty(), answer))
+            Self::method_in(line)
+                .map(|(name, answer)| (name, block.params.iter().any(|it| !it.starts_with('&')), answer))
         })
     }
 
@@ -176,10 +184,21 @@ impl Host {
 
     fn defining(&self, verb: &str, name: &str, takes_arguments: bool, answer: Expr) -> Self {
         let (mut host, method) = (self.clone(), Expr::function(verb, [Expr::sym(name)]));
-        let block = Block { params: Vec::from_iter(takes_arguments.then(|| "*".to_owned())), body: vec![answer] };
+        let params = [takes_arguments.then(|| "*".to_owned()), Self::yielded_by(&answer).map(|_| format!("&{BLOCK}"))];
+        let block = Block { params: params.into_iter().flatten().collect(), body: vec![answer] };
         host.body.retain(|line| Self::method_in(line).is_none_or(|(own, _)| own != name));
         host.body.insert(usize::from(self.mixin().is_some()), method.with_block(block));
         host
+    }
+
+    /// The answer of a method that runs its block.
+    pub fn yielding(values: Vec<Expr>) -> Expr {
+        Expr::name(BLOCK).send("call", values)
+    }
+
+    /// What such an answer gives the block.
+    pub fn yielded_by(answer: &Expr) -> Option<&[Arg]> {
+        answer.call().filter(|call| call.receiver == Some(Expr::name(BLOCK))).map(|call| &call.args[..])
     }
 
     /// The name and the answer of the method that a line of a host defines.

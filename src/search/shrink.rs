@@ -153,9 +153,10 @@ impl<'a> Shrinker<'a, '_> {
         }
         let (knowledge, raised) = (self.knowledge, best.1.error.is_some());
         let faults = knowledge.complaints_in(&best.1.hits).len();
+        let has_slipped = soundness::has_slipped(knowledge, &best.1);
         let keeps = |program: &Program, reply: &Reply| {
             let is_no_worse = (raised || reply.error.is_none()) && knowledge.complaints_in(&reply.hits).len() <= faults;
-            is_no_worse && keeps(program, reply)
+            is_no_worse && (has_slipped || !soundness::has_slipped(knowledge, reply)) && keeps(program, reply)
         };
         let mut tried = BTreeSet::new();
         let most = self.knowledge.afforded(MAX_TRIALS, &best.1);

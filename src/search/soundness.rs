@@ -11,7 +11,7 @@ use super::program::{Program, RECEIVER, Stub, uncopied};
 use super::repetition::repetition;
 use super::stubs::{Answer, untapped};
 use crate::code::{Call, Expr};
-use crate::probe::Reply;
+use crate::probe::{Raised, Reply};
 use crate::ruby::MethodId;
 
 pub const RAISING_POORNESS: u8 = 8;
@@ -77,6 +77,9 @@ fn gives_texts(reader: &Stub) -> bool {
 fn suits_a_file(stub: &Stub) -> bool {
     let is_text = |value: &Expr| matches!(value, Expr::Str(_)) || data_of(value).is_some();
     match (stub.does(), stub.name.as_str()) {
+        (Answer::Returns(_) | Answer::Yields(..), "open" | "new" | "foreach") => {
+            matches!(stub.inputs()[..], [(_, contents)] if is_text(contents))
+        }
         (Answer::Returns(value), name) => match &value {
             Expr::Bool(_) => name.ends_with('?'),
             Expr::Array(lines) => name == "readlines" && lines.iter().all(is_text),
@@ -187,6 +190,12 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     let has_ended_well =
         reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
     is_contained && is_undone && has_ended_well
+}
+
+/// Whether the code has rescued what came of an input of the wrong sort. An error that is meant shows a `rescue` better.
+pub fn has_slipped(knowledge: &Knowledge, reply: &Reply) -> bool {
+    let is_slip = |error: &Raised| error.is_accidental("NoMethodError") || error.is_accidental("TypeError");
+    knowledge.facts.rails.is_none() && reply.rescued.as_ref().is_some_and(is_slip)
 }
 
 /// How poor a first example a sound program makes: it raises, is isolated, needs preparing, returns nothing,

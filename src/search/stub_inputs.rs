@@ -56,6 +56,9 @@ impl Stub {
             _ if self.is_tuning() => vec![(Vec::new(), english::class_noun(&self.target.to_string()))],
             _ if self.variable().is_some() => vec![(Vec::new(), self.target.to_string()[1..].to_lowercase())],
             _ if self.is_narrow() && self.answer.any(&|part| as_named(part).is_some()) => Vec::new(),
+            _ if self.is_on_files() && ["open", "new", "foreach"].contains(&self.name.as_str()) => {
+                Vec::from_iter(contents_in(&self.answer))
+            }
             _ if self.is_narrow() && matches!(self.does(), Answer::Returns(_)) => vec![Place::default()],
             _ if self.is_exiting() => vec![(Vec::new(), "exit status".into())],
             _ if self.name == crate::rails::USER && as_named(&self.answer).is_some() => {
@@ -75,6 +78,17 @@ impl Stub {
     }
 }
 
+/// What a file holds, in a stream or as a line for a block.
+fn contents_in(part: &Expr) -> Option<Place> {
+    let Expr::Call(call) = part else { return Some(Place::default()) };
+    let is_wrapper = call.name == "yield" || call.receiver == Some(Expr::constant("StringIO"));
+    let inner = call.args.first().filter(|_| is_wrapper).map(|arg| &arg.value);
+    match inner {
+        Some(inner) => contents_in(inner).map(|place| under(usize::from(call.receiver.is_some()), place)),
+        None => data_of(part).map(|_| Place::default()),
+    }
+}
+
 fn places_in(part: &Expr) -> Vec<Place> {
     match as_named(part) {
         Some((REPLY, _)) => vec![(vec![1], REPLY.into())],
@@ -90,16 +104,28 @@ fn places_in(part: &Expr) -> Vec<Place> {
         // A failure is told by its status.
         Some(("response", real)) if !real.any(&|it| *it == Expr::constant("Net::HTTPOK")) => Vec::new(),
         _ if data_of(part).is_some() => vec![(Vec::new(), format!("{SERVED}body"))],
+        _ if part.call().is_some_and(|call| matches!(call.name.as_str(), "raise" | "and_raise")) => told_by_error(part),
         _ if gives_text(part, "[]") => vec![(vec![1], format!("{SERVED}header"))],
         _ if gives_text(part, "body") => vec![(vec![1], format!("{SERVED}body"))],
         Some((label, Expr::Call(double))) if double.is_double() && !FIXED.contains(&label) => {
             answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
         }
-        _ => {
-            let children = part.children().into_iter().enumerate();
-            children.flat_map(|(at, child)| places_in(child).into_iter().map(move |it| under(at, it))).collect()
-        }
+        _ => among_children(part, places_in),
     }
+}
+
+/// What a raised error answers to the messages that are stubbed on it.
+fn told_by_error(part: &Expr) -> Vec<Place> {
+    let receiving = part.call().filter(|call| call.name == "and_return").and_then(|it| it.receiver.as_ref()?.call());
+    match receiving.and_then(|receiving| receiving.args.first()?.value.text()) {
+        Some(message) => vec![(vec![1], format!("error {message}"))],
+        None => among_children(part, told_by_error),
+    }
+}
+
+fn among_children(part: &Expr, places: fn(&Expr) -> Vec<Place>) -> Vec<Place> {
+    let children = part.children().into_iter().enumerate();
+    children.flat_map(|(at, child)| places(child).into_iter().map(move |it| under(at, it))).collect()
 }
 
 /// `receive(message).and_return(text)`, on a real response.

@@ -204,7 +204,7 @@ impl Stub {
 
     /// Whether it says what the machine has at one path.
     pub fn is_on_files(&self) -> bool {
-        self.is_narrow() && ["File", "Dir"].iter().any(|class| self.target == Expr::constant(class))
+        self.is_narrow() && ["File", "Dir", "IO"].iter().any(|class| self.target == Expr::constant(class))
     }
 
     /// The program's stub of the same method, for the same arguments.

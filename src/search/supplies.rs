@@ -5,6 +5,9 @@ use super::invent::class_in;
 use super::program::{FOLDER, Program, RECEIVER};
 use crate::code::{Expr, is_identifier};
 
+/// The writer for what a host gives a block.
+const YIELDED: &str = "yielded";
+
 /// The program with a writer and a step for each answer that its receiver's class could not build itself.
 pub fn handed_in(mut program: Program) -> Program {
     let is_host = program.receiver.as_ref().and_then(Host::of_class).is_some();
@@ -16,8 +19,13 @@ pub fn handed_in(mut program: Program) -> Program {
         steps.push((if is_host { receiver.clone() } else { receiver.clone().send("class", []) }, name, answer));
     }
     for (name, takes_arguments, answer) in given.instance_methods().filter(|it| !is_host && is_handed_in(it.0, it.2)) {
-        host = host.with_kept_answer(name, takes_arguments);
-        steps.push((receiver.clone(), name, answer));
+        if let Some([only]) = Host::yielded_by(answer) {
+            host = host.with_kept_yield(name, takes_arguments, YIELDED);
+            steps.push((receiver.clone(), YIELDED, &only.value));
+        } else if Host::yielded_by(answer).is_none() {
+            host = host.with_kept_answer(name, takes_arguments);
+            steps.push((receiver.clone(), name, answer));
+        }
     }
     if !steps.is_empty() {
         *class = host.definition();

@@ -90,7 +90,7 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Returns(_), "next_tick" | "add_timer" | "add_periodic_timer") => "the timer waits".into(),
         (Answer::Returns(Expr::Nil), "at_exit") => "the process goes on".into(),
         (Answer::Returns(moment), "now" | "today") => format!("it is {}", noun(&moment)),
-        (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(&error)),
+        (Answer::Raises(error), _) => format!("{} raises {}", action(stub, &name), ruled(untapped(&error))),
         (Answer::Recovers(..), _) => format!("{} fails once and then succeeds", action(stub, &name)),
         (Answer::Returns(value), _) if as_named(&value).is_some() => {
             format!("{} succeeds", action(stub, &name))
@@ -136,7 +136,10 @@ fn narrow_clause(stub: &Stub, name: &str) -> String {
             format!("{keys} does not exist")
         }
         (Answer::Returns(flag @ Expr::Bool(_)), _) => format!("{name} returns {flag} for {keys}"),
-        _ => format!("{keys} holds {}", noun(&as_line(&stub.answer).unwrap_or(stub.answer.clone()))),
+        _ => {
+            let contents = stub.inputs().pop().map_or(&stub.answer, |(_, contents)| contents);
+            format!("{keys} holds {}", noun(&as_line(contents).unwrap_or(contents.clone())))
+        }
     }
 }
 

@@ -107,3 +107,36 @@ end
     let (_, spec) = specified("finder", source);
     assert!(!spec.contains("expect(matching).to eq("), "{spec}");
 }
+
+#[test]
+fn a_file_has_a_line_after_the_one_that_sets_a_mode() {
+    let source = "module Fonts
+  def self.widths(path)
+    mode = :head
+    File.foreach(path).with_object({}) do |line, widths|
+      if line.start_with?('StartChars') then mode = :chars
+      elsif mode == :chars && line =~ /N (\\w+) ; W (\\d+)/ then widths[$1] = $2.to_i
+      end
+    end
+  end
+end
+";
+    let spec = specified("fonts", source).1;
+    assert_holds(&spec, &["StartChars", "\\nN "]);
+    assert!(!spec.contains("receive("), "{spec}");
+}
+
+#[test]
+fn a_file_of_the_machine_is_opened_as_a_stream() {
+    let source = "module Load
+  def self.state = File.open('/proc/loadavg') { |file| file.read.to_f > 1 ? :busy : :idle }
+
+  def self.swap?
+    File.foreach('/proc/swaps') { |line| return true if line.start_with?('/dev') }
+    false
+  end
+end
+";
+    let stubs = ["receive(:open).with('/proc/loadavg', any_args).and_yield(StringIO.new(", "any_args).and_yield('/dev"];
+    assert_holds(&specified("load", source).1, &stubs);
+}

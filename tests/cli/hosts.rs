@@ -164,3 +164,39 @@ end
 ";
     assert_holds(&specified("titled", source).1, &["prepend Titled", "define_singleton_method(:table_prefix)"]);
 }
+
+#[test]
+fn a_host_runs_the_block_that_a_mixin_gives_it() {
+    let source = "module Archivable
+  def archive(reason)
+    audited(:archive) { reason ? :archived : :skipped }
+  end
+
+  def total
+    sum = 0
+    each_price { |price| sum += price > 10 ? price - 1 : price }
+    sum
+  end
+
+  def reply
+    negotiate { |wish| wish.accept!(:json) ? 'json' : 'html' }
+  end
+end
+";
+    let hosts = ["define_method(:audited) { |*, &block| block.call }", "its each price yields 11", "host.yielded ="];
+    assert_holds(&specified("archivable", source).1, &hosts);
+}
+
+#[test]
+fn a_subclass_answers_for_a_hook_that_has_only_a_default() {
+    let source = "class Report
+  def render(row) = [(title.upcase if title), numbered? ? \"1. #{row}\" : row].compact
+  def size = [].tap { |rows| each_row { |row| rows << (row == 'total' ? 0 : 1) } }.sum
+  def title; end
+  def numbered? = false
+  def each_row; end
+end
+";
+    let hooks = ["define_method(:title)", "define_method(:numbered?) { true }", "define_method(:each_row) { |&block|"];
+    assert_holds(&specified("report", source).1, &hooks);
+}

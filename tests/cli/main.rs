@@ -14,6 +14,7 @@ mod effects;
 mod entries;
 mod environment;
 mod explain;
+mod failures;
 mod files;
 mod flow;
 mod foreign_state;

@@ -21,7 +21,7 @@ module WhenwithAgent
     end
 
     def read(owner, name, argument)
-      Guards.block(owner, name) if String === argument && argument.start_with?('|')
+      refuse_command(owner, name) if String === argument && argument.start_with?('|')
       path = path_of(argument)
       return if !ask(owner, name, argument) || Guards.owned?(path)
 
@@ -53,6 +53,11 @@ module WhenwithAgent
     end
 
     private
+
+    # `File` runs none, so there it is only a bad input, and no call to stub.
+    def refuse_command(owner, name)
+      owner == 'File' ? Guards.block('kernel', :command) : Guards.block(owner, name)
+    end
 
     # A pattern that finds nothing asks for a file that it would find.
     def unmatched(argument, path)

@@ -46,7 +46,7 @@ module WhenwithAgent
       stubs.define_method(name) do |*all, &block|
         next usual.call(*all, &block) unless NarrowStubs.match?(wanted, all)
 
-        (messages << [target, name, all]) && answer.call
+        (messages << [target, name, all]) && answer.call(&block)
       end
       stubs.__send__(:ruby2_keywords, name)
     end

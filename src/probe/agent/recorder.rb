@@ -96,9 +96,10 @@ module WhenwithAgent
       (@hits[key] += 1) == 1 ? 0 : 1
     end
 
-    # The arguments of a method.
+    # The arguments of a method. One that has no body returns what this does.
     def a(method, receiver, arguments)
       unheard { @carver.call(method, receiver, arguments) }
+      nil
     end
 
     # The left operand of a tap.

@@ -62,8 +62,8 @@ impl Converter<'_> {
             prism::Node::RescueModifierNode { .. } => {
                 let rescue = node.as_rescue_modifier_node()?;
                 let fallback = self.node(&rescue.rescue_expression());
-                let arm =
-                    Arm { tests: Vec::new(), head_end: fallback.start, line: fallback.line, body: Some(fallback) };
+                let (head_end, line) = (fallback.start, fallback.line);
+                let arm = Arm { tests: Vec::new(), error: None, head_end, line, body: Some(fallback) };
                 Kind::Begin(Box::new(Begin {
                     body: Some(self.node(&rescue.expression())),
                     rescues: vec![arm],
@@ -115,7 +115,7 @@ impl Converter<'_> {
         place: &prism::Location,
     ) -> Arm {
         let head_end = then.map(|then| then.end()).or(tests.last().map(|test| test.end)).unwrap_or(place.end());
-        Arm { tests, body: self.body(body), head_end, line: self.line_at(place.start()) }
+        Arm { tests, error: None, body: self.body(body), head_end, line: self.line_at(place.start()) }
     }
 
     fn case(
@@ -140,7 +140,9 @@ impl Converter<'_> {
         let rescues = std::iter::successors(begin.rescue_clause(), prism::RescueNode::subsequent).map(|clause| {
             let head = clause.then_keyword_loc().or(clause.reference().map(|name| name.location()));
             let head = head.or(clause.exceptions().is_empty().then(|| clause.keyword_loc()));
-            self.arm(self.list(&clause.exceptions()), head, clause.statements(), &clause.location())
+            let local = clause.reference().and_then(|name| name.as_local_variable_target_node());
+            let error = local.map(|local| String::from_utf8_lossy(local.name().as_slice()).into_owned());
+            Arm { error, ..self.arm(self.list(&clause.exceptions()), head, clause.statements(), &clause.location()) }
         });
         let otherwise = begin.else_clause().and_then(|clause| self.body(clause.statements()));
         let ensure = begin.ensure_clause().and_then(|clause| self.body(clause.statements()));

@@ -7,9 +7,12 @@ use crate::search::knowledge::Knowledge;
 use crate::search::needs::Needs;
 use crate::search::pool::{Harvest, Pool};
 use crate::search::program::Program;
-use crate::search::soundness::{BLANK_POORNESS, LIVELINESS_COST, RAISING_POORNESS, poorness};
+use crate::search::soundness::{BLANK_POORNESS, LIVELINESS_COST, RAISING_POORNESS, has_slipped, poorness};
 
 const RAISING_COST: usize = 60;
+/// More than a double that raises costs.
+const SLIP_COST: usize = 600;
+const SLIP_PATIENCE: usize = 150;
 /// More than any real set-up costs.
 const ISOLATED_COST: usize = 2000;
 
@@ -17,7 +20,14 @@ impl Hunt {
     pub(super) fn cost(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> usize {
         let reading =
             self.anchor.as_ref().map_or_else(|| cost::of(program) * 5, |(anchor, _)| cost::beside(program, anchor));
-        reading + surcharge(program, reply.error.is_some(), knowledge.complaints_in(&reply.hits).len())
+        let faults = knowledge.complaints_in(&reply.hits).len();
+        reading + surcharge(program, reply.error.is_some(), faults, has_slipped(knowledge, reply))
+    }
+
+    /// Whether a goal has only an accident to show it, and an error that is meant may yet be among those that wait.
+    pub(super) fn could_mend_a_slip(&self) -> bool {
+        let mut goals = self.best.iter().filter(|(feature, _)| matches!(feature, Feature::Goal(_)));
+        !self.pending.is_empty() && self.barren < SLIP_PATIENCE && goals.any(|(_, at)| self.entries[*at].has_slipped)
     }
 
     pub(super) fn is_more_ordinary(&self, knowledge: &Knowledge, program: &Program, reply: &Reply) -> bool {
@@ -56,7 +66,8 @@ impl Hunt {
             self.start_from_cases(knowledge, pool, program);
             self.entries.iter_mut().for_each(|entry| {
                 let faults = knowledge.complaints_in(&entry.trace).len();
-                entry.cost = cost::beside(&entry.program, program) + surcharge(&entry.program, entry.raised, faults)
+                let surcharge = surcharge(&entry.program, entry.raised, faults, entry.has_slipped);
+                entry.cost = cost::beside(&entry.program, program) + surcharge
             });
         }
         let (cost, trace) = (self.cost(knowledge, program, reply), reply.hits.clone());
@@ -90,7 +101,18 @@ impl Hunt {
             self.best.extend(features.into_iter().map(|feature| (feature, self.entries.len())));
             let is_accident = reply.error.as_ref().is_some_and(|error| !error.deliberate && reply.effects.is_empty());
             let (program, error) = (thrift::for_breeding(program, reply), reply.error.clone());
-            self.entries.push(Entry { program, trace, raised, is_sound, error, is_accident, cost, picks: 0 });
+            let has_slipped = has_slipped(knowledge, reply);
+            self.entries.push(Entry {
+                program,
+                trace,
+                raised,
+                is_sound,
+                error,
+                is_accident,
+                cost,
+                has_slipped,
+                picks: 0,
+            });
         }
         if !is_sound {
             self.note_trouble(knowledge, pool, program, reply.clone());
@@ -99,6 +121,8 @@ impl Hunt {
 }
 
 /// An example shows one fault best.
-fn surcharge(program: &Program, raised: bool, faults: usize) -> usize {
-    (usize::from(raised) + faults.saturating_sub(1)) * RAISING_COST + usize::from(program.is_isolated()) * ISOLATED_COST
+fn surcharge(program: &Program, raised: bool, faults: usize, has_slipped: bool) -> usize {
+    (usize::from(raised) + faults.saturating_sub(1)) * RAISING_COST
+        + usize::from(has_slipped) * SLIP_COST
+        + usize::from(program.is_isolated()) * ISOLATED_COST
 }

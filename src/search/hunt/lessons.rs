@@ -130,6 +130,7 @@ impl Hunt {
         let grafts = if knowledge.facts.rails.is_none() { self.grafts(knowledge, program, reply) } else { Vec::new() };
         let points = self.with_more_points(knowledge, pool, program, reply);
         let (is_stuck, has_open) = (self.is_stuck(), focus.iter().any(|method| open[*method] > 0));
+        let usual = self.anchor.as_ref().filter(|_| has_open && reply.error.is_none()).map(|(usual, _)| usual.clone());
         let mut inventor = self.inventor(knowledge, pool, 30, focus);
         let mut answers = [inventor.repairs(program, reply), grafts, points].concat();
         if program.sequel.is_none() && knowledge.facts.rails.is_none() && is_harmless(program, reply) {
@@ -143,8 +144,11 @@ impl Hunt {
         answers.extend(inventor.with_formats(program));
         if has_open {
             answers.extend(inventor.aged(program, reply));
+            answers.extend(inventor.with_telling_errors(program));
+            answers.extend(inventor.with_hooks_yielding(program));
             answers.extend(inventor.with_answers_changing(program));
         }
+        answers.extend(usual.iter().flat_map(|usual| inventor.with_line_after(program, usual)));
         answers.extend(inventor.on_heir(program));
         answers.extend(inventor.with_bases(program));
         answers.extend(inventor.with_methods_below(program));
@@ -153,7 +157,7 @@ impl Hunt {
         let matches = inventor.with_matches(program);
         answers.extend(inventor.with_switches(program));
         answers.extend(inventor.with_yields(program));
-        answers.extend(inventor.with_failures(program));
+        answers.extend(inventor.with_failures(program, is_usual));
         answers.extend(inventor.with_failed_command(program));
         answers.extend(inventor.on_terminals(program, reply));
         answers.extend(inventor.with_other_features(program));

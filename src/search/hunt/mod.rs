@@ -61,6 +61,7 @@ pub struct Entry {
     error: Option<Raised>,
     is_accident: bool,
     cost: usize,
+    has_slipped: bool,
     picks: u32,
 }
 
@@ -320,6 +321,7 @@ impl Hunt {
         self.anchor.as_ref().is_some_and(|(_, poorness)| *poorness == 0 || self.barren > knowledge.paced(40))
             && self.open_contexts() == 0
             && !self.is_turning()
+            && !self.could_mend_a_slip()
             && entered.all(is_done)
             && self.unentered(knowledge, open).is_empty()
             && self.refusing(knowledge, pool).is_empty()

@@ -38,7 +38,8 @@ impl Hunt {
     }
 
     pub(super) fn note_trouble(&mut self, knowledge: &Knowledge, pool: &Pool, program: &Program, reply: Reply) {
-        self.blocked.extend(reply.effects.iter().map(|effect| (!reply.called, effect.clone())));
+        let effects = reply.effects.iter().filter(|_| !reply.had_no_path());
+        self.blocked.extend(effects.map(|effect| (!reply.called, effect.clone())));
         self.allow_longer(knowledge, program, &reply);
         self.mend_doubles(knowledge, pool, program, &reply);
         if (self.anchor.is_none() || self.is_stopped_elsewhere()) && self.pending.len() < 20

@@ -1,13 +1,14 @@
 //! Collaborators that do more than give one answer: they yield, run dry, or raise what the code rescues.
 
 use super::Inventor;
+use super::errors::rescued_class;
 use super::hosts::class_in;
 use super::stand_ins::{answers_of, is_stand_in, without_answer};
 use crate::code::{Expr, Pass};
 use crate::english;
 use crate::goals::Role;
 use crate::probe::Trace;
-use crate::ruby::{self, Begin, Kind, MethodId, Node, Param, ParamKind};
+use crate::ruby::{self, Arm, Begin, Kind, MethodId, Node, Param, ParamKind};
 use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
@@ -31,7 +32,7 @@ impl<'a> Inventor<'a> {
     }
 
     /// A value for each parameter of the call's block, or of the method that it is given as `&method(:name)`.
-    fn given_to_block(&mut self, method: MethodId, call: &crate::ruby::Call) -> Option<Vec<Expr>> {
+    pub(super) fn given_to_block(&mut self, method: MethodId, call: &crate::ruby::Call) -> Option<Vec<Expr>> {
         if let Some((params, _)) = call.literal_block() {
             let given = params.iter().filter(|param| param.kind == ParamKind::Positional);
             let value =
@@ -47,11 +48,12 @@ impl<'a> Inventor<'a> {
     }
 
     /// Programs in which something that the code calls raises an error whose `rescue` no one has reached.
-    pub fn with_failures(&mut self, program: &Program) -> Vec<Program> {
+    /// The usual program has each fail in any case, as it may have been an accident that led there.
+    pub fn with_failures(&mut self, program: &Program, is_usual: bool) -> Vec<Program> {
         let mut found = Vec::new();
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
             let Kind::Begin(begin) = &node.kind else { continue };
-            for error in self.rescued(method, begin) {
+            for error in self.rescued(method, begin, is_usual) {
                 found.extend(failing_in_host(program, &raising(&error)));
                 let (mut commands, mut readers) = (Vec::new(), Vec::new());
                 begin.body.iter().for_each(|body| {
@@ -89,21 +91,20 @@ impl<'a> Inventor<'a> {
     }
 
     /// An error for each `rescue`, if the method has one that is still open.
-    fn rescued(&mut self, method: MethodId, begin: &Begin) -> Vec<Expr> {
-        let (knowledge, nesting) = (self.knowledge, &self.knowledge.index.methods[method].nesting);
+    fn rescued(&mut self, method: MethodId, begin: &Begin, is_usual: bool) -> Vec<Expr> {
+        let knowledge = self.knowledge;
         let mut goals = knowledge.goals_of[method].iter();
         let is_open =
             goals.any(|goal| knowledge.goals.site(*goal).role == Role::Rescue && !self.pool.covered[*goal as usize]);
-        let named = begin.rescues.iter().filter(|_| is_open);
-        let paths = named.filter_map(|arm| first_error(knowledge.index, arm.tests.first(), nesting));
-        let error = |path: &str| {
-            let class = knowledge.index.resolve(path, nesting).unwrap_or(path.trim_start_matches("::").to_owned());
+        let named = begin.rescues.iter().filter(|_| is_open || is_usual);
+        let error = |arm: &Arm| {
+            let class = rescued_class(knowledge, method, arm)?;
             match knowledge.lookup(&class, true, "new") {
                 Some(_) => self.instance(&class, 1),
-                None => Some(Expr::constant(&class).send("new", [Expr::str("boom")])),
+                None => Some(self.plain_error(&class, knowledge.rescued(method, arm).as_deref())),
             }
         };
-        paths.filter_map(error).collect()
+        named.filter_map(error).collect()
     }
 
     /// What raises is the block, a double, a stub, or a class of the project's other than the one that is described.
@@ -137,17 +138,6 @@ impl<'a> Inventor<'a> {
         let on = call.receiver.as_ref().and_then(Node::variable).filter(|_| call.name == "call");
         let mut params = self.knowledge.index.methods[method].def.params.iter();
         params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
-    }
-}
-
-/// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.
-fn first_error<'n>(index: &'n ruby::Index, test: Option<&'n Node>, nesting: &[String]) -> Option<&'n str> {
-    let Some(Kind::Splat(Some(list))) = test.map(|test| &test.kind) else {
-        return test.map_or(Some("StandardError"), Node::constant);
-    };
-    match list.constant().and_then(|path| index.constant_value(path, nesting)) {
-        Some((Node { kind: Kind::Array(errors), .. }, _)) => first_error(index, errors.first(), nesting),
-        _ => Some("StandardError"),
     }
 }
 

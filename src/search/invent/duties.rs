@@ -5,7 +5,7 @@ use super::stand_ins::is_structure;
 use super::{Inventor, missed_name};
 use crate::code::{Call, Expr, Pass};
 use crate::probe::Raised;
-use crate::ruby::MethodId;
+use crate::ruby::{MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
 use crate::search::program::{Program, RECEIVER};
@@ -45,13 +45,38 @@ impl<'a> Inventor<'a> {
             if let Some(attribute) = name.strip_suffix('=') {
                 return host.with_attribute(attribute);
             }
-            let answer = match name.ends_with('?') {
+            let answer = self.running_block(name).unwrap_or_else(|| match name.ends_with('?') {
                 true => Expr::Bool(!self.dice.percent(self.heat / 2)),
                 false => self.value(&self.knowledge.attribute(&owner, name), 1),
-            };
+            });
             host.with_method(name, takes_arguments, answer)
         };
         with_host_changed(on_host, |host| duties.into_iter().rev().fold(host, doing))
+    }
+
+    /// The answer for a host's method, if the code gives that a block of its own.
+    pub(super) fn running_block(&mut self, name: &str) -> Option<Expr> {
+        let is_it =
+            |node: &Node| node.call().is_some_and(|it| it.is_on_self() && it.name == name && it.block.is_some());
+        let (method, node) = self.nodes_in_focus(is_it).pop()?;
+        self.given_to_block(method, node.call()?).map(Host::yielding)
+    }
+
+    /// The program with each hook running its block, where the class's own has no body.
+    pub fn with_hooks_yielding(&mut self, program: &Program) -> Vec<Program> {
+        let class = program.receiver.as_ref().filter(|_| !self.target().on_class).and_then(|it| self.pool.class_of(it));
+        let is_own = |node: &Node| node.call().is_some_and(|it| it.is_on_self() && it.literal_block().is_some());
+        let host = program.receiver.as_ref().and_then(Host::behind).unwrap_or_default();
+        let mut found = Vec::new();
+        for call in self.nodes_in_focus(is_own).into_iter().filter_map(|(_, node)| node.call()) {
+            let default = class.as_ref().and_then(|class| self.knowledge.default_answer(class, &call.name));
+            if default.is_some() && host.instance_methods().all(|(own, ..)| own != call.name) {
+                let Some(answer) = self.running_block(&call.name) else { continue };
+                let defining = |host: Host| host.with_method(&call.name, !call.args.is_empty(), answer);
+                found.extend(with_host_changed(self.on_host(program), defining));
+            }
+        }
+        found
     }
 
     /// Where a class with no name lacked a method of its own, as `self.class.table_name` asks of a mixin's host.
@@ -135,6 +160,20 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_any_duty(&mut self, program: &Program) -> Option<Program> {
         let (chosen, _) = *self.dice.pick(&self.duties(program))?;
         self.with_duties(program, |name| name == chosen)
+    }
+
+    pub(super) fn has_own_answers(&self, program: &Program) -> bool {
+        let host = program.receiver.as_ref().filter(|_| self.knowledge.facts.rails.is_none()).and_then(Host::behind);
+        host.is_some_and(|host| host.instance_methods().next().is_some())
+    }
+
+    /// The program with a change to what one method of its host answers or yields.
+    pub(super) fn with_other_answer(&mut self, program: &Program) -> Option<Program> {
+        let host = Host::behind(program.receiver.as_ref()?)?;
+        let (name, takes_arguments, answer) = *self.dice.pick(&Vec::from_iter(host.instance_methods()))?;
+        let mut answer = Some(answer.clone()).filter(|it| !it.any(&|part| matches!(part, Expr::Raw(_))))?;
+        self.change_inside(&mut answer, &self.knowledge.answer(Some(&self.target().owner), name), 1);
+        with_host_changed(program.clone(), |host| host.with_method(name, takes_arguments, answer))
     }
 
     /// The program on each class that has one of the methods: built as its own receiver is, then in the usual way.

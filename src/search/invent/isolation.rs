@@ -65,7 +65,8 @@ impl<'a> Inventor<'a> {
 
     /// Programs in which a collaborator gives an answer that a condition depends on.
     pub fn isolated_for(&mut self, program: &Program, deciders: &Deciders) -> Vec<Program> {
-        let mut found = self.isolating(program, &Vec::from_iter(names_in(deciders)), Some(deciders));
+        let names = Vec::from_iter(names_in(deciders));
+        let mut found = self.isolating(program, &names, Some(deciders));
         let stubbed = found.iter().find(|other| other.stubs.len() > program.stubs.len()).cloned();
         let answering = |value: &Expr| {
             let mut other = stubbed.clone()?;
@@ -75,7 +76,8 @@ impl<'a> Inventor<'a> {
         let turned: Vec<Program> = found.iter().filter_map(|other| with_new_flag_turned(program, other)).collect();
         found.extend(turned);
         found.extend(deciders.values.iter().filter(|it| it.is_scalar()).take(MAX_PROGRAMS).filter_map(answering));
-        found.extend(self.overriding(program, &Vec::from_iter(names_in(deciders)), Some(deciders)));
+        found.extend(self.overriding(program, &names, Some(deciders)));
+        found.extend(self.past_defaults(program, &names, deciders));
         found
     }
 

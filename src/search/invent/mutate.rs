@@ -17,6 +17,13 @@ impl<'a> Inventor<'a> {
             return changed;
         }
         let mut changed = program.clone();
+        let mut contents: Vec<&mut Expr> = changed.steps.iter_mut().filter_map(written).collect();
+        // Another name for a file seldom leads further than other contents do.
+        if !contents.is_empty() && self.knowledge.facts.rails.is_none() && self.dice.percent(40) {
+            let at = self.dice.below(contents.len());
+            self.change_inside(contents[at], &self.knowledge.named("content"), 0);
+            return changed;
+        }
         let has_params = self.target().def.params.iter().any(|param| param.kind != ParamKind::Block);
         let is_built = matches!(program.receiver, Some(Expr::Call(_) | Expr::Raw(_)))
             || !self.target().on_class && !self.target().is_constructor();
@@ -40,6 +47,7 @@ impl<'a> Inventor<'a> {
             when(!self.duties(program).is_empty(), 2.0),
             when(!self.module_commands(program).is_empty(), 2.5),
             when(program.sequel.is_some(), 12.0),
+            when(self.has_own_answers(program), 5.0),
         ];
         match self.dice.weighted(weights.into_iter()) {
             Some(0) => self.change_arguments(self.method, &mut changed.args, 0),
@@ -67,6 +75,7 @@ impl<'a> Inventor<'a> {
             Some(11) => return self.with_any_duty(program).unwrap_or(changed),
             Some(12) => return self.with_module_command(program).unwrap_or(changed),
             Some(13) => changed.sequel.iter_mut().for_each(|sequel| self.change_sequel(sequel)),
+            Some(14) => return self.with_other_answer(program).unwrap_or(changed),
             _ => self.change_stub(&mut changed),
         }
         changed

@@ -1,15 +1,17 @@
 //! A class that inherits from a gem's may count on a request or a connection that only the gem sets up.
-//! A subclass with no name then answers in the gem's place.
+//! A subclass with no name then answers in the gem's place. So it does for a hook that has only a default.
 
 use super::Inventor;
 use super::duties::with_host_changed;
 use crate::code::Expr;
 use crate::probe::{ClassFacts, Raised};
+use crate::ruby::MethodDef;
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
 use crate::search::program::Program;
 
 const MOST_OVERRIDES: usize = 5;
+const MOST_DEFAULTS: usize = 2;
 
 impl<'a> Inventor<'a> {
     /// Programs without the gem's method in which the accident happened, or whose answer led to it.
@@ -44,13 +46,35 @@ impl<'a> Inventor<'a> {
         let Some((name, parameters)) = gems.next().filter(|_| host.instance_methods().count() < MOST_OVERRIDES) else {
             return Vec::new();
         };
-        let answers = match self.answer_to(Some(&heir.name), name, deciders) {
+        let answers = match self.running_block(name).unwrap_or_else(|| self.answer_to(Some(&heir.name), name, deciders))
+        {
             Expr::Bool(flag) => vec![Expr::Bool(flag), Expr::Bool(!flag)],
             answer => vec![answer],
         };
         let with_it =
             |answer| with_host_changed(program.clone(), |host| host.with_method(name, *parameters > 0, answer));
         answers.into_iter().filter_map(with_it).collect()
+    }
+
+    /// The program with another answer from each of these that is left to subclasses, with nothing but a default.
+    pub(super) fn past_defaults(&mut self, program: &Program, names: &[&str], deciders: &Deciders) -> Vec<Program> {
+        let is_possible = !self.target().on_class && self.knowledge.facts.rails.is_none();
+        let class = program.receiver.as_ref().filter(|_| is_possible).and_then(|it| self.pool.class_of(it));
+        let Some(class) = class else { return Vec::new() };
+        let spelled = names.iter().flat_map(|name| [name.to_string(), format!("{name}?")]);
+        let hooks =
+            spelled.filter_map(|name| self.knowledge.default_answer(&class, &name)).filter(|it| it.0 != self.method);
+        let mut found = Vec::new();
+        for (hook, default) in hooks.take(MOST_DEFAULTS).collect::<Vec<_>>() {
+            let MethodDef { name, def, .. } = &self.knowledge.index.methods[hook];
+            let answer = match default {
+                Expr::Bool(flag) => Expr::Bool(!flag),
+                _ => self.answer_to(Some(&class), name, Some(deciders)),
+            };
+            let defining = |host: Host| host.with_method(name, !def.params.is_empty(), answer);
+            found.extend(with_host_changed(self.on_host(program), defining));
+        }
+        found
     }
 
     /// The receiver's class, if that has methods from a gem. A model has its database.

@@ -1,6 +1,7 @@
 //! What a mixin or a base class leaves to the class that takes it on.
 
 use super::Knowledge;
+use crate::code::Expr;
 use crate::probe::ClassFacts;
 use crate::ruby::{Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeMap;
@@ -41,6 +42,19 @@ impl Knowledge<'_> {
             });
         }
         duties
+    }
+
+    /// The method of that name and its answer, if all that it does is to give a flag, nothing or an empty collection.
+    pub fn default_answer(&self, class: &str, name: &str) -> Option<(MethodId, Expr)> {
+        let id = self.index.lookup(class, false, name)?;
+        let method = &self.index.methods[id];
+        let answer = match method.body().map_or(&[][..], Node::statements) {
+            [] => Expr::Nil,
+            [only] if only.constant().is_none() => super::closed(self.index, only, &method.nesting)?,
+            _ => return None,
+        };
+        let is_empty = matches!(answer, Expr::Array(_) | Expr::Hash(_)) && answer.children().is_empty();
+        (is_empty || matches!(answer, Expr::Nil | Expr::Bool(_))).then_some((id, answer))
     }
 
     /// Whether a mixin reads an instance variable that only the class which takes it in could have set.

@@ -186,6 +186,11 @@ impl<'a> Knowledge<'a> {
         slot.map_or_else(|| self.named(name), |slot| self.shape(&[*slot]))
     }
 
+    /// What a `rescue` of the method does with its error.
+    pub fn rescued(&self, method: MethodId, arm: &crate::ruby::Arm) -> Option<Arc<Shape>> {
+        self.flow.errors.get(&(method, arm.head_end)).map(|slot| self.shape(&[*slot]))
+    }
+
     /// The format that the method parses, and what it does with the result.
     pub fn document(&self, method: MethodId) -> Option<(Format, Arc<Shape>)> {
         self.flow.documents.get(&method).map(|(format, slot)| (*format, self.shape(&[*slot])))

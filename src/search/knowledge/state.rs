@@ -125,7 +125,7 @@ impl<'a> Knowledge<'a> {
             Expr::Regex(pattern) => pattern.source.contains("\\n"),
             _ => self.splits_text(method) && matches!(literal.text(), Some("\n" | "\r\n")),
         };
-        self.names_any(method, &["lines", "each_line", "readlines", "gets"])
+        self.names_any(method, &["lines", "each_line", "readlines", "gets", "foreach"])
             || self.literals[method].iter().any(ends_line)
     }
 

@@ -132,7 +132,11 @@ impl Wording<'_> {
         }
         match (&program.block, &usual.block) {
             (Some(Expr::Call(line)), _) if line.name == "raise" && program.block != usual.block => {
-                self.clauses.extend(line.args.first().map(|error| format!("the block raises {}", noun(&error.value))))
+                let theirs = usual.block.as_ref().and_then(Expr::call).filter(|it| it.name == "raise");
+                for error in line.args.iter().take(1).map(|arg| &arg.value) {
+                    let twin = theirs.and_then(|it| it.args.first()).map(|arg| &arg.value);
+                    self.raised(format!("the block raises {}", noun(untapped(error))), error, twin)
+                }
             }
             (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
                 self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
@@ -194,6 +198,11 @@ impl Wording<'_> {
         self.clauses.extend(answers.map(|(name, it)| {
             match it.call().filter(|it| it.name == "raise").and_then(|it| it.args.first()) {
                 Some(error) => format!("its {} raises {}", english::words(name), noun(&error.value)),
+                None if Host::yielded_by(it).is_some() => {
+                    let given = Host::yielded_by(it).into_iter().flatten();
+                    let values: Vec<String> = given.map(|arg| noun(&arg.value)).collect();
+                    format!("its {} yields {}", english::words(name), english::list(&values, "and")).trim_end().into()
+                }
                 None if name == "`" => format!("a command prints {}", noun(it)),
                 None => format!("its {} {}", is(&english::words(name)), noun(it)),
             }

@@ -5,8 +5,8 @@ use crate::analyze::spelled_out;
 use crate::code::{Call, Expr};
 use crate::english;
 use crate::search::{
-    Answer, FOLDER, Lapse, Prepared, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, file_state,
-    is_command, repetition,
+    Answer, FOLDER, Host, Lapse, Prepared, Program, RECEIVER, Stub, answers_of, data_of, entering_folder, file_state,
+    is_command, repetition, untapped,
 };
 use crate::settle::nouns::{label, noun};
 use crate::settle::stubs;
@@ -40,7 +40,21 @@ impl Wording<'_> {
             (Answer::Yields(own, _), Some(Answer::Yields(theirs, _))) if own.len() == 1 => {
                 self.value("the yielded value", &own[0], theirs.first(), false)
             }
+            (Answer::Raises(own), Some(Answer::Raises(theirs))) => {
+                self.raised(stubs::clause(stub), &own, Some(&theirs))
+            }
+            (Answer::Raises(own), _) => self.raised(stubs::clause(stub), &own, None),
             _ => self.clauses.push(stubs::clause(stub)),
+        }
+    }
+
+    /// `clause` says that it is raised. What it answers, or is built with after its message, tells it from its like.
+    pub(super) fn raised(&mut self, clause: String, error: &Expr, twin: Option<&Expr>) {
+        self.clauses.push(clause);
+        let theirs = twin.map(details).unwrap_or_default();
+        for (name, value) in details(error).into_iter().filter(|_| !self.by_property).collect::<Vec<_>>() {
+            let twin = theirs.iter().find(|(other, _)| *other == name).map(|(_, twin)| twin);
+            self.value(&format!("error {}", english::words(&name)), &value, twin, false);
         }
     }
 
@@ -161,4 +175,13 @@ fn other_arguments(call: &Call, twin: &Call) -> Option<Vec<String>> {
     let others = call.args.iter().filter(|arg| !twin.args.contains(arg));
     let others: Vec<String> = others.map(|arg| format!("{} {}", spelled_out(&arg.name), noun(&arg.value))).collect();
     (1..call.args.len().min(3)).contains(&others.len()).then_some(others)
+}
+
+/// What an error has beside its message, each by its name.
+fn details(error: &Expr) -> Vec<(String, Expr)> {
+    let stubbed = Stub::all_on(error).into_iter().map(|stub| (stub.name, stub.answer));
+    let given = untapped(error).call().into_iter().flat_map(|made| made.args.iter().skip(1));
+    let host = Host::behind(error).unwrap_or_default();
+    let defined = host.instance_methods().map(|(name, _, answer)| (name.to_owned(), answer.clone()));
+    given.map(|arg| (arg.name.clone(), arg.value.clone())).chain(stubbed).chain(defined).collect()
 }

@@ -6,6 +6,7 @@ use crate::probe::Reply;
 use crate::search::invent::documents;
 use crate::search::knowledge::Knowledge;
 use crate::search::program::{Program, Stub};
+use crate::search::stubs::yielding;
 
 /// As `/etc` is. A shorter text starts too many paths by chance.
 const SHORTEST: usize = 4;
@@ -31,11 +32,26 @@ pub(super) fn stubbing(callers: &Callers, program: &Program, reply: &Reply) -> V
         "read" | "binread" => (vec![text, missing], None),
         "readlines" => (vec![Expr::Array(vec![text]), missing], None),
         _ if name.ends_with('?') => (vec![Expr::Bool(true), Expr::Bool(false)], None),
-        _ => (vec![missing], Some(Expr::function("any_args", []))),
+        _ => {
+            let contents = opened(callers, name, text);
+            (contents.into_iter().chain([missing]).collect(), Some(Expr::function("any_args", [])))
+        }
     };
     let passing = Stub::passing(Expr::constant(class), name);
     let usual = program.with_stub(passing.clone()).unwrap_or_else(|| program.clone());
     let given: Vec<Expr> = [Expr::str(path)].into_iter().chain(rest).collect();
     let stubs = answers.into_iter().map(|answer| Stub { answer, given: given.clone(), ..passing.clone() });
     stubs.filter(Stub::is_on_files).filter_map(|stub| usual.with_stub(stub)).collect()
+}
+
+/// What stands for a file that is read through a stream, or line by line.
+fn opened(callers: &Callers, name: &str, text: Expr) -> Option<Expr> {
+    let has_block = callers.calls().iter().any(|call| call.name == name && call.block.is_some());
+    let stream = Expr::constant("StringIO").send("new", [text.clone()]);
+    match name {
+        "open" if has_block => Some(yielding(vec![stream], None)),
+        "open" | "new" => Some(stream),
+        "foreach" if has_block => Some(yielding(vec![text], None)),
+        _ => None,
+    }
 }

@@ -112,6 +112,9 @@ impl<'a> Callers<'a> {
 
 /// Programs like this one that would not have met its first effect. The most usual is last.
 pub fn with_effects_contained(knowledge: &Knowledge, program: &Program, reply: &Reply) -> Vec<Program> {
+    if reply.had_no_path() {
+        return Vec::new();
+    }
     if reply.noted("home") && !program.has_own_home() {
         return Vec::from_iter(program.with_stub(Stub::home()));
     }

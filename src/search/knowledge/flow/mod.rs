@@ -98,6 +98,8 @@ pub struct Flow {
     yields: BTreeMap<(MethodId, usize), SlotId>,
     /// Those of a method's lambdas and blocks, by name.
     pub inner_parameters: BTreeMap<(MethodId, String), SlotId>,
+    /// The error of each `rescue` that names one, by the end of its head.
+    pub errors: BTreeMap<(MethodId, u32), SlotId>,
     /// What each method gets from parsing a text.
     pub documents: BTreeMap<MethodId, (Format, SlotId)>,
     /// By class and name, less the `@`.

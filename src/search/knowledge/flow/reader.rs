@@ -88,8 +88,8 @@ impl Reader<'_> {
             }
             Kind::Begin(begin) => {
                 let value = begin.body.as_ref().and_then(|body| self.visit(body));
-                let others = begin.rescues.iter().filter_map(|arm| arm.body.as_ref()).chain(&begin.after);
-                others.for_each(|body| _ = self.visit(body));
+                begin.rescues.iter().for_each(|arm| self.rescue(arm));
+                begin.after.iter().for_each(|body| _ = self.visit(body));
                 value
             }
             Kind::Pair(key, value) => {
@@ -166,6 +166,15 @@ impl Reader<'_> {
             }
             self.locals.insert(name.to_owned(), slot);
         }
+    }
+
+    fn rescue(&mut self, arm: &crate::ruby::Arm) {
+        if let Some(name) = &arm.error {
+            let slot = self.flow.slot("error");
+            self.flow.errors.insert((self.id, arm.head_end), slot);
+            self.locals.insert(name.clone(), slot);
+        }
+        arm.body.iter().for_each(|body| _ = self.visit(body));
     }
 
     pub fn bind_inner(&mut self, params: &[Param]) {

@@ -1,0 +1,114 @@
+//! Errors of other libraries that answer what a `rescue` asks of them, such as the response that was refused.
+
+use super::Inventor;
+use crate::code::{Arg, Call, Expr, is_identifier};
+use crate::english::is_among;
+use crate::ruby::{self, Arm, Kind, MethodId, Node};
+use crate::search::host::Host;
+use crate::search::knowledge::{Knowledge, Shape};
+use crate::search::program::Program;
+use crate::search::stubs::stubbed;
+use itertools::Itertools;
+
+const MOST_ANSWERS: usize = 3;
+/// What any error answers.
+const OF_EVERY_ERROR: &str =
+    "message full_message detailed_message backtrace backtrace_locations set_backtrace exception";
+
+impl Inventor<'_> {
+    /// An error with what its constructor requires. `uses` is what the `rescue` does with it.
+    pub(super) fn plain_error(&mut self, class: &str, uses: Option<&Shape>) -> Expr {
+        let required = self.knowledge.facts.signatures.get(class).into_iter().flatten();
+        let further = required.filter(|(kind, _)| kind == "req").skip(1).map(|(_, name)| {
+            let shape = uses.and_then(|uses| uses.results.get(name)).map(|slots| self.knowledge.shape(slots));
+            Arg { name: name.clone(), ..Arg::positional(shape.map_or(Expr::Nil, |shape| self.value(&shape, 2))) }
+        });
+        let args = [Arg::positional(Expr::str("boom"))].into_iter().chain(further).collect();
+        Call::new(Some(Expr::constant(class)), "new", args).into()
+    }
+
+    /// Where the program raises a bare error that a `rescue` has questions for: the same with one that answers them.
+    /// A stub answers for a method that the class has, and a subclass for one that it lacks.
+    pub fn with_telling_errors(&mut self, program: &Program) -> Vec<Program> {
+        let (knowledge, mut found) = (self.knowledge, Vec::new());
+        for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
+            let Kind::Begin(begin) = &node.kind else { continue };
+            for arm in &begin.rescues {
+                let class =
+                    rescued_class(knowledge, method, arm).filter(|it| knowledge.lookup(it, true, "new").is_none());
+                let Some((class, uses)) = class.zip(knowledge.rescued(method, arm)) else { continue };
+                if with_raised(program, &class, &Expr::Nil).is_some() {
+                    found.extend(self.telling(&class, &uses).iter().filter_map(|it| with_raised(program, &class, it)));
+                }
+            }
+        }
+        found
+    }
+
+    fn telling(&mut self, class: &str, uses: &Shape) -> Vec<Expr> {
+        let Expr::Call(plain) = self.plain_error(class, Some(uses)) else { return Vec::new() };
+        let is_open = |name: &&String| {
+            let is_given = plain.args.iter().any(|arg| arg.name == **name);
+            is_identifier(name.trim_end_matches('?')) && !is_among(OF_EVERY_ERROR, name) && !is_given
+        };
+        let answer = |name: &String| match name.as_str() {
+            "cause" => (name.clone(), Expr::constant("RuntimeError").send("new", [Expr::str("root cause")])),
+            _ if name.ends_with('?') => (name.clone(), Expr::Bool(true)),
+            _ => (name.clone(), self.value(&self.knowledge.answer_of(uses, name), 1)),
+        };
+        let answers: Vec<_> = uses
+            .methods
+            .keys()
+            .chain(uses.results.keys())
+            .unique()
+            .filter(is_open)
+            .take(MOST_ANSWERS)
+            .map(answer)
+            .collect();
+        if answers.is_empty() {
+            return vec![Expr::Call(plain)];
+        }
+        let host =
+            answers.iter().fold(Host::below(class), |host, (name, it)| host.with_method(name, false, it.clone()));
+        let heir = Call { receiver: Some(host.definition()), ..(*plain).clone() }.into();
+        vec![answers.into_iter().fold(Expr::Call(plain), |error, (name, it)| stubbed(error, "error", &name, it)), heir]
+    }
+}
+
+/// The program with `error` wherever it raises one of the class with at most a message. `None` if it is the same.
+fn with_raised(program: &Program, class: &str, error: &Expr) -> Option<Program> {
+    let (class, mut changed) = (Expr::constant(class), program.clone());
+    let is_bare = |given: &Expr| {
+        *given == class || given.call().is_some_and(|it| it.receiver.as_ref() == Some(&class) && it.args.len() < 2)
+    };
+    let replace = &mut |part: &mut Expr| {
+        if let Expr::Call(call) = part
+            && matches!(call.name.as_str(), "raise" | "and_raise")
+            && call.args.first().is_some_and(|arg| is_bare(&arg.value))
+            && error.call().is_none_or(|it| it.args.len() != 1 || it.receiver.as_ref() != Some(&class))
+        {
+            call.args = vec![Arg::positional(error.clone())];
+        }
+    };
+    changed.roots_mut().for_each(|root| root.rewrite(replace));
+    changed.stubs.iter_mut().for_each(|stub| stub.answer.rewrite(replace));
+    (changed != *program).then_some(changed)
+}
+
+/// The full name of the first class that a `rescue` of the method names.
+pub(super) fn rescued_class(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Option<String> {
+    let nesting = &knowledge.index.methods[method].nesting;
+    let path = first_error(knowledge.index, arm.tests.first(), nesting)?;
+    Some(knowledge.index.resolve(path, nesting).unwrap_or(path.trim_start_matches("::").to_owned()))
+}
+
+/// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.
+fn first_error<'n>(index: &'n ruby::Index, test: Option<&'n Node>, nesting: &[String]) -> Option<&'n str> {
+    let Some(Kind::Splat(Some(list))) = test.map(|test| &test.kind) else {
+        return test.map_or(Some("StandardError"), Node::constant);
+    };
+    match list.constant().and_then(|path| index.constant_value(path, nesting)) {
+        Some((Node { kind: Kind::Array(errors), .. }, _)) => first_error(index, errors.first(), nesting),
+        _ => Some("StandardError"),
+    }
+}

@@ -1,0 +1,96 @@
+//! Code that asks the error which it has rescued.
+
+use crate::scratch::{Scratch, assert_holds, specified};
+
+const WIRE: &str = "module Wire
+  class Refused < StandardError
+    def response = nil
+  end
+
+  class Broken < StandardError
+    attr_reader :reply
+
+    def initialize(message, reply)
+      super(message)
+      @reply = reply
+    end
+  end
+end
+";
+
+fn spec_of(source: &str) -> String {
+    let source = format!("require_relative '../vendor/wire'\n{source}");
+    let project = Scratch::with(&[("vendor/wire.rb", WIRE), ("lib/api.rb", &source)]);
+    project.covered();
+    project.read("spec/api_spec.rb")
+}
+
+#[test]
+fn a_gems_error_has_each_status_that_the_code_tells_apart() {
+    let spec = spec_of(
+        "class Api
+  def initialize(client) = @client = client
+
+  def show(id)
+    @client.request(id)
+  rescue Wire::Refused => e
+    case e.response[:status]
+    when 404 then :missing
+    when 429 then :busy
+    else :refused
+    end
+  end
+end
+",
+    );
+    assert_holds(
+        &spec,
+        &["allow(error).to receive(:response).and_return({ status: 404 })", "error response status is 429"],
+    );
+    assert!(!spec.contains("#tap"), "{spec}");
+}
+
+#[test]
+fn a_gems_error_is_built_with_what_it_requires() {
+    let spec = spec_of(
+        "module Api
+  def self.guarded
+    yield
+  rescue Wire::Broken => e
+    e.reply.start_with?('5') ? :later : :never
+  end
+end
+",
+    );
+    assert_holds(&spec, &["Wire::Broken.new('boom', '5", "eq(:later)", "eq(:never)"]);
+}
+
+#[test]
+fn an_error_gets_a_method_that_its_class_lacks_from_a_subclass() {
+    let spec = spec_of(
+        "module Api
+  def self.guarded
+    yield
+  rescue IOError => e
+    e.respond_to?(:fatal?) && e.fatal? ? :stop : :retry
+  end
+end
+",
+    );
+    assert_holds(&spec, &["Class.new(IOError) { define_method(:fatal?) { true } }", "eq(:stop)"]);
+}
+
+#[test]
+fn a_rescue_is_shown_by_an_error_that_is_meant() {
+    let source = "class Sync
+  def initialize(client) = @client = client
+
+  def push(batch)
+    @client.upload(batch)
+  rescue StandardError
+    :failed
+  end
+end
+";
+    assert_holds(&specified("sync", source).1, &["receive(:upload).and_raise(StandardError", "eq(:failed)"]);
+}
