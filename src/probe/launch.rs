@@ -46,6 +46,12 @@ pub fn is_in_environment(name: &str) -> bool {
         || Toolchain::keeps(name)
 }
 
+/// Seven hours behind UTC, all year. A library with zones of its own takes a name that it does not know for UTC.
+fn western_zone() -> &'static str {
+    const NAMED: &str = "America/Phoenix";
+    if Path::new("/usr/share/zoneinfo").join(NAMED).exists() { NAMED } else { "CCC7" }
+}
+
 /// Whether `Boot::decoys` can make a difference.
 pub fn has_decoys(index: &Index) -> bool {
     decoyed(index).next().is_some()
@@ -172,7 +178,7 @@ impl<'a> Launcher<'a> {
         if boot.rails.is_some() {
             command.envs(crate::rails::HEAP);
         }
-        command.env("TZ", if boot.search { "AAA0" } else { "CCC7" });
+        command.env("TZ", if boot.search { "AAA0" } else { western_zone() });
     }
 
     fn settings(&self, boot: &Boot) -> Expr {

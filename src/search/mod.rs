@@ -342,6 +342,9 @@ fn finding(knowledge: &Knowledge, hunt: Hunt, mut case: Case) -> Finding {
             Obstacle::ChangesGlobalState
         }
         (Some((_, reply)), _) if reply.called => Obstacle::NothingStable,
+        (Some((_, reply)), _) if reply.is_lost() && method.on_class && !method.is_constructor() => {
+            Obstacle::OutOfBudget
+        }
         _ => Obstacle::NoRecipe { class: method.owner.clone() },
     };
     let obstacle = hunt.fault.map_or(obstacle, Obstacle::Fault);

@@ -142,3 +142,41 @@ fn a_helper_may_count_on_the_shell_for_its_mode() {
 fn a_text_may_be_marked_safe_as_in_a_view() {
     plugin(&[], "module Plug\n  def badge(new) = (new ? '<b>new</b>' : '').html_safe\nend\n").covered();
 }
+
+#[test]
+fn a_gem_whose_class_is_reopened_is_required() {
+    let gem = "module Post\n  class Letter\n    def pages = 3\n  end\nend\n";
+    let source = "module Post\n  class Letter\n    def fee(express) = express ? pages * 2 : pages\n  end\nend\n";
+    let project = plugin(&[("post", gem)], source);
+    project.covered();
+    assert_holds(&project.read("spec/plug_spec.rb"), &["require 'post'", "eq(6)", "eq(3)"]);
+}
+
+#[test]
+fn a_subclass_answers_for_a_method_that_is_delegated_to_a_gems() {
+    let gem = "module Frame
+  Request = Struct.new(:env) { def params = env.fetch(:params) }
+  class Action
+    def request = Request.new(@env)
+  end
+end
+";
+    let source = "require 'forwardable'
+require 'frame'
+class Plug < Frame::Action
+  extend Forwardable
+  def_delegator :request, :params
+  def outcome = params['error'] ? :failed : :done
+end
+";
+    plugin(&[("frame", gem)], source).covered();
+}
+
+#[test]
+fn no_example_counts_on_a_zone_that_a_gem_reads_by_its_name() {
+    let gem = "module Frame\n  def self.zone = ENV['TZ'].to_s[%r{\\A\\w+/\\w+\\z}] || 'UTC'\nend\n";
+    let source = "require 'frame'\nclass Plug\n  def name = 'plug'\n  ZONE = Frame.zone\n  def zone = ZONE\nend\n";
+    let project = plugin(&[("frame", gem)], source);
+    project.done("generate");
+    assert!(project.command("rspec", "").env("TZ", "Asia/Tokyo").output().unwrap().status.success());
+}

@@ -25,7 +25,7 @@ module WhenwithAgent
 
       # Most names are Ruby's own or no library's, and are not worth a fork.
       def lacking?(feature, signs)
-        return false if signs.all? { |sign| sign.split.any? { |name| Reflect.loaded?(name) } }
+        return false if signs.all? { |sign| !sign.include?('#') && sign.split.any? { |name| Reflect.loaded?(name) } }
 
         _, path = $LOAD_PATH.resolve_feature_path(feature)
         path ? !$LOADED_FEATURES.include?(path) : Gem::Specification.stubs_for(feature).any?

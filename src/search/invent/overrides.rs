@@ -21,10 +21,11 @@ impl<'a> Inventor<'a> {
         if !at.is_some_and(|method| !method.on_class && self.is_kin(program, &method.owner)) {
             return Vec::new();
         }
-        let is_gems = |name: &&str| heir.from_gems.contains_key(*name);
-        if let Some(entered) = error.beyond.iter().map(String::as_str).find(is_gems) {
+        let called = error.trail.iter().rev().take(2).filter_map(|(.., called)| called.as_deref());
+        let entered = called.filter(|name| is_delegated(heir, name)).chain(error.beyond.iter().map(String::as_str));
+        if let Some((entered, parameters)) = entered.filter_map(|name| Some((name, from_gem(heir, name)?))).next() {
             // What is given to it may be at fault, and other inputs mend that.
-            let is_due = self.pool.is_isolating || heir.from_gems[entered] == 0 || !self.is_sent_to_self(entered);
+            let is_due = self.pool.is_isolating || parameters == 0 || !self.is_sent_to_self(entered);
             return if is_due { self.overriding(program, &[entered], None) } else { Vec::new() };
         }
         let culprits = error.is_on_nil().then(|| self.knowledge.culprits(error)).unwrap_or_default();
@@ -42,8 +43,11 @@ impl<'a> Inventor<'a> {
         let host = program.receiver.as_ref().and_then(Host::behind).unwrap_or_default();
         let is_new = |name: &str| host.instance_methods().all(|(own, ..)| own != name);
         let spelled = names.iter().flat_map(|name| [name.to_string(), format!("{name}?")]);
-        let mut gems = spelled.filter_map(|name| heir.from_gems.get_key_value(&name)).filter(|(it, _)| is_new(it));
-        let Some((name, parameters)) = gems.next().filter(|_| host.instance_methods().count() < MOST_OVERRIDES) else {
+        let mut gems = spelled
+            .filter_map(|name| from_gem(heir, &name).map(|parameters| (name, parameters)))
+            .filter(|(it, _)| is_new(it));
+        let Some((ref name, parameters)) = gems.next().filter(|_| host.instance_methods().count() < MOST_OVERRIDES)
+        else {
             return Vec::new();
         };
         let answers = match self.running_block(name).unwrap_or_else(|| self.answer_to(Some(&heir.name), name, deciders))
@@ -52,7 +56,7 @@ impl<'a> Inventor<'a> {
             answer => vec![answer],
         };
         let with_it =
-            |answer| with_host_changed(program.clone(), |host| host.with_method(name, *parameters > 0, answer));
+            |answer| with_host_changed(program.clone(), |host| host.with_method(name, parameters > 0, answer));
         answers.into_iter().filter_map(with_it).collect()
     }
 
@@ -87,4 +91,14 @@ impl<'a> Inventor<'a> {
     fn is_sent_to_self(&self, name: &str) -> bool {
         self.knowledge.calls_in(&self.focus).iter().any(|call| call.is_on_self() && call.name == name)
     }
+}
+
+/// How many parameters a method has that comes from a gem, or that only passes its message on to one of those.
+fn from_gem(class: &ClassFacts, name: &str) -> Option<usize> {
+    class.from_gems.get(name).copied().or(is_delegated(class, name).then_some(0))
+}
+
+fn is_delegated(class: &ClassFacts, name: &str) -> bool {
+    let sent = class.generated.iter().filter(|it| it.name == name).flat_map(|it| &it.sent);
+    sent.into_iter().any(|message| class.from_gems.contains_key(message))
 }
