@@ -86,7 +86,7 @@ impl Host {
 
     /// A subclass of a `Singleton` has an instance of its own.
     pub fn is_maker(message: &str) -> bool {
-        matches!(message, "new" | "instance")
+        matches!(message, "new" | "new!" | "instance")
     }
 
     /// The first module that it takes in.

@@ -246,15 +246,16 @@ impl Pool {
             Expr::Call(call) => match (call.receiver.as_ref()?, call.name.as_str(), call.args.first()) {
                 _ if Host::of(expr).is_some() => None,
                 _ if Specimen::of(expr).is_some() => Some(Specimen::of(expr)?.class().to_owned()),
-                (Expr::Const(class), "new", _) => Some(class.clone()),
+                (Expr::Const(class), "new" | "new!", _) => Some(class.clone()),
                 (_, "extend", Some(crate::code::Arg { value: Expr::Const(module), .. })) => Some(module.clone()),
-                (class, "new" | "instance", _) if call.name == "new" || Host::of(class).is_some() => Host::of(class)
-                    .and_then(|host| {
+                (class, name, _) if Host::is_maker(name) && (name == "new" || Host::of(class).is_some()) => {
+                    Host::of(class).and_then(|host| {
                         host.base
                             .clone()
                             .filter(|base| self.recipes.contains_key(base) || host.mixin().is_none())
                             .or(host.mixin().map(str::to_owned))
-                    }),
+                    })
+                }
                 (receiver, "tap" | "replace", _) if call.name == "tap" || Host::behind(receiver).is_some() => {
                     self.class_of(receiver)
                 }

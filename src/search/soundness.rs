@@ -192,9 +192,10 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
     is_contained && is_undone && has_ended_well
 }
 
-/// Whether the code has rescued what came of an input of the wrong sort. An error that is meant shows a `rescue` better.
+/// Whether the code has rescued what came of a wrong or a missing input. An error that is meant shows a `rescue` better.
 pub fn has_slipped(knowledge: &Knowledge, reply: &Reply) -> bool {
-    let is_slip = |error: &Raised| error.is_accidental("NoMethodError") || error.is_accidental("TypeError");
+    let is_slip =
+        |error: &Raised| ["NoMethodError", "TypeError", "LocalJumpError"].iter().any(|it| error.is_accidental(it));
     knowledge.facts.rails.is_none() && reply.rescued.as_ref().is_some_and(is_slip)
 }
 

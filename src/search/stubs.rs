@@ -34,7 +34,7 @@ pub enum Answer {
     Recovers(Expr, Expr),
     /// The values for the block, and what is returned in place of its result.
     Yields(Vec<Expr>, Option<Expr>),
-    /// Hands its arguments to the block, and returns something that holds the block's result.
+    /// Hands its arguments to the block, and returns something that holds the block's result. Or calls one of them.
     Runs(Expr),
     /// Returns the size of its argument, as `write` does.
     Measures,
@@ -278,6 +278,9 @@ impl Stub {
             return Some(Stub::new(allowed, first(yields.receiver.as_ref()?)?.text()?, yielding(values, result)));
         }
         let given = first(&message)?;
+        if let Some(block) = response.block.as_ref().filter(|_| response.name == "receive") {
+            return Some(Stub::new(allowed, given.text()?, Expr::function(RUNNING, block.body.clone())));
+        }
         let answer = match response.name.as_str() {
             "receive" if response.args.len() > 1 => return Some(Stub::new(allowed, given.text()?, measuring())),
             "receive" => return Some(Stub::new(allowed, given.text()?, Expr::Nil)),
@@ -306,6 +309,13 @@ pub fn yielding(values: Vec<Expr>, result: Option<Expr>) -> Expr {
 /// The answer that runs the block with the stub's own arguments. `made` gets the block's result, and gives the stub's.
 pub fn running(made: impl FnOnce(Expr) -> Expr) -> Expr {
     Expr::function(RUNNING, [made(Expr::Raw(format!("{}.call({})", &HANDED[1][1..], HANDED[0])))])
+}
+
+/// The answer that calls the stub's last argument, or what that holds under a key.
+pub fn calling_handler(key: Option<&str>, values: Vec<Expr>) -> Expr {
+    let last = Expr::name(&HANDED[0][1..]).send("last", []);
+    let handler = key.into_iter().fold(last, |options, key| options.send("[]", [Expr::sym(key)]));
+    Expr::function(RUNNING, [handler.send("call", values)])
 }
 
 /// `raise(Error, 'text')`, as RuboCop would have it.

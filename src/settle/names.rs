@@ -31,7 +31,7 @@ pub fn receiver(method: &MethodDef, built: Option<&Expr>) -> String {
         _ if host.as_ref().is_some_and(|host| host.mixin().is_some()) => "Host",
         _ if built.is_some_and(Host::is_defined_by) => "Subclass",
         Some(Call { receiver: Some(Expr::Const(class)), name, .. })
-            if matches!(name.as_str(), "new" | "create!" | "first") =>
+            if matches!(name.as_str(), "new" | "new!" | "create!" | "first") =>
         {
             class
         }

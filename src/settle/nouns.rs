@@ -117,7 +117,7 @@ pub fn noun(value: &Expr) -> String {
             (_, "format") if call.args.len() == 2 => noun(&call.args[1].value),
             (Some(made), "to_pem") => format!("{} as PEM", noun(made)),
             (_, "hexdigest" | "base64digest" | "digest") => "the right digest".into(),
-            (Some(Expr::Const(class)), "new") => english::with_article(english::base_name(class)),
+            (Some(Expr::Const(class)), "new" | "new!") => english::with_article(english::base_name(class)),
             (Some(start), "ljust") if call.args.len() == 2 => {
                 let zeros = if call.args[1].value == Expr::Bytes(vec![0]) { "zeros" } else { "zeros and ones" };
                 format!("{} padded with {zeros}", noun(start))

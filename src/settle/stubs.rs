@@ -101,6 +101,12 @@ pub fn clause(stub: &Stub) -> String {
         (Answer::Yields(..), "trap") => "the signal arrives".into(),
         (Answer::Yields(..), "next_tick" | "add_timer" | "add_periodic_timer") => "the timer fires".into(),
         (Answer::Yields(..), "at_exit") => "the process ends".into(),
+        (Answer::Runs(Expr::Call(called)), _) if called.name == "call" => {
+            let values: Vec<String> = called.args.iter().map(|arg| by_answers(&arg.value)).collect();
+            let given =
+                if values.is_empty() { String::new() } else { format!(" with {}", english::list(&values, "and")) };
+            format!("the {name} handler is called{given}")
+        }
         (Answer::Runs(_), _) => "the thread runs".into(),
         _ if stub.is_one_turn() => "the loop takes one turn".into(),
         (Answer::Yields(values, _), _) if matches!(stub.target, Expr::Name(_)) => {

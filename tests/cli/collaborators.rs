@@ -481,3 +481,15 @@ end
 ";
     assert_holds(&specified("poller", source).1, &["receive(:version).and_return(", "eq(:changed)"]);
 }
+
+#[test]
+fn a_double_calls_the_lambda_that_it_is_handed() {
+    let source = "class Listener
+  def join(bus) = bus.subscribe('paid', ->(amount) { amount > 100 ? :large : :small })
+  def watch(timer) = timer.every(5, callback: proc { |turn| turn == 1 ? :first : :later })
+end
+";
+    let calls =
+        ["arguments.last.call(101)", "arguments.last[:callback].call(1)", "the subscribe handler is called with 101"];
+    assert_holds(&specified("listener", source).1, &calls);
+}

@@ -94,3 +94,56 @@ end
 ";
     assert_holds(&specified("sync", source).1, &["receive(:upload).and_raise(StandardError", "eq(:failed)"]);
 }
+
+#[test]
+fn an_error_is_of_each_class_that_its_rescue_tells_apart() {
+    let source = "module Guard
+  def self.outcome
+    yield
+  rescue StandardError => e
+    case e
+    when ArgumentError then :refused
+    when IOError then :broken
+    else :unknown
+    end
+  end
+end
+";
+    let errors = ["raise(ArgumentError", "raise(IOError", "raise(StandardError", "eq(:refused)", "eq(:unknown)"];
+    assert_holds(&specified("guard", source).1, &errors);
+}
+
+#[test]
+fn a_real_record_is_stubbed_to_raise_an_error_that_holds_a_record() {
+    let source = "require 'active_record'
+class Saver
+  def save(record)
+    record.save!
+    :saved
+  rescue ActiveRecord::RecordInvalid => e
+    e.record ? :invalid : :unknown
+  end
+end
+";
+    let spec = specified("saver", source).1;
+    assert_holds(
+        &spec,
+        &["allow(record).to receive(:save!).and_raise(", "ActiveRecord::RecordInvalid.new", "eq(:invalid)"],
+    );
+}
+
+#[test]
+fn the_method_that_a_mixin_wraps_raises_or_yields() {
+    let source = "module Tolerant
+  def fetch(key)
+    super
+  rescue IOError => e
+    e.message.include?('closed') ? :closed : :broken
+  end
+
+  def each_page = super { |page| return page == 1 ? :first : :later }
+end
+";
+    let hosts = ["define_method(:fetch) { |*| raise(IOError", "define_method(:each_page) { |&block| block.call(1) }"];
+    assert_holds(&specified("tolerant", source).1, &hosts);
+}

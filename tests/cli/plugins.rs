@@ -180,3 +180,37 @@ fn no_example_counts_on_a_zone_that_a_gem_reads_by_its_name() {
     project.done("generate");
     assert!(project.command("rspec", "").env("TZ", "Asia/Tokyo").output().unwrap().status.success());
 }
+
+#[test]
+fn a_gem_may_wrap_its_instances_and_throw_for_the_code() {
+    let gem = "module Frame
+  class App
+    class << self
+      alias new! new
+      def new = [new!]
+    end
+    def halt(status) = throw(:halt, status)
+    def deny = @env.fetch(:denier).call
+  end
+end
+";
+    let source = "require 'frame'
+class Plug < Frame::App
+  def enter(key)
+    halt 401 unless key
+    :inside
+  end
+
+  def leave(key)
+    deny unless key
+    :outside
+  end
+end
+";
+    let project = plugin(&[("frame", gem)], source);
+    project.done("generate");
+    assert!(project.green() > 0);
+    let spec = project.read("spec/plug_spec.rb");
+    assert_holds(&spec, &["described_class.new!", "throw_symbol(:halt, 401)", "eq(:inside)", "eq(:outside)"]);
+    assert!(!spec.contains("define_method"), "{spec}");
+}

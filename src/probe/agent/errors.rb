@@ -105,8 +105,10 @@ module WhenwithAgent
     end
 
     # The symbol, and the value if that is a plain one. RSpec has no matcher for any other tag.
+    # A gem may throw on the code's behalf, as `halt` does.
     def thrown(error)
-      return unless UncaughtThrowError === error && Symbol === error.tag && raising_line(error).match?(/\bthrow\b/)
+      return unless UncaughtThrowError === error && Symbol === error.tag
+      return unless raising_line(error).match?(IN_RAILS ? /\bthrow\b/ : /\bthrow\b|\A\z/)
 
       Values.new(3).describe([error.tag, *([error.value] if Values.scalar?(error.value))])
     end

@@ -63,13 +63,14 @@ module WhenwithAgent
       found.map { |path| File.basename(path, '.*') }
     end
 
-    # What each cannot be built without. Ruby does not know the names where C defines it.
+    # What each cannot be built without, and what an error takes first. Ruby does not know the names where C defines it.
     def signatures
       @tested.each_with_object({}) do |path, found|
         next if IN_RAILS || !(Class === (klass = Reflect.loaded(path)))
 
-        required = Reflect.of_module(klass, :instance_method, :initialize).parameters
-        found[path] = required.select { |kind, name| name && %i[req keyreq].include?(kind) }
+        taken = Reflect.of_module(klass, :instance_method, :initialize).parameters
+        first = taken.first(klass <= Exception ? 1 : 0)
+        found[path] = (first | taken.select { |kind, _| %i[req keyreq].include?(kind) }).select { |_, name| name }
       end
     end
 

@@ -28,9 +28,9 @@ module WhenwithAgent
         return false if signs.all? { |sign| !sign.include?('#') && sign.split.any? { |name| Reflect.loaded?(name) } }
 
         _, path = $LOAD_PATH.resolve_feature_path(feature)
-        path ? !$LOADED_FEATURES.include?(path) : Gem::Specification.stubs_for(feature).any?
+        path ? !$LOADED_FEATURES.include?(path) : AbsentFiles.in_a_gem?(feature)
       rescue LoadError
-        Gem::Specification.stubs_for(feature).any?
+        AbsentFiles.in_a_gem?(feature)
       end
 
       def tried?(signs)

@@ -146,6 +146,7 @@ impl Hunt {
             answers.extend(inventor.aged(program, reply));
             answers.extend(inventor.with_telling_errors(program));
             answers.extend(inventor.with_hooks_yielding(program));
+            answers.extend(inventor.with_handlers_called(program));
             answers.extend(inventor.with_answers_changing(program));
         }
         answers.extend(usual.iter().flat_map(|usual| inventor.with_line_after(program, usual)));

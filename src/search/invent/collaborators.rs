@@ -11,10 +11,11 @@ use crate::probe::Trace;
 use crate::ruby::{self, Arm, Begin, Kind, MethodId, Node, Param, ParamKind};
 use crate::search::host::Host;
 use crate::search::knowledge::Knowledge;
-use crate::search::program::{Program, Stub};
-use crate::search::stubs::{in_turn, raising, stubbed, yielding};
+use crate::search::program::{Program, Stub, variable};
+use crate::search::stubs::{calling_handler, in_turn, raising, stubbed, yielding};
 
 const MAX_PROGRAMS: usize = 8;
+const MAX_TELLING: usize = 12;
 const WRAPPERS: [&str; 4] = ["transaction", "synchronize", "with_lock", "with_connection"];
 
 impl<'a> Inventor<'a> {
@@ -34,10 +35,7 @@ impl<'a> Inventor<'a> {
     /// A value for each parameter of the call's block, or of the method that it is given as `&method(:name)`.
     pub(super) fn given_to_block(&mut self, method: MethodId, call: &crate::ruby::Call) -> Option<Vec<Expr>> {
         if let Some((params, _)) = call.literal_block() {
-            let given = params.iter().filter(|param| param.kind == ParamKind::Positional);
-            let value =
-                |it: &Param| self.named_value(&it.name, &self.knowledge.inner_parameter(&[method], &it.name), 1);
-            return Some(given.map(value).collect());
+            return Some(self.given_for(method, params));
         }
         let Kind::BlockPass(Some(passed)) = &call.block.as_ref()?.kind else { return None };
         let name = passed.call().filter(|it| it.name == "method" && it.is_on_self())?.args.first()?.text()?;
@@ -47,6 +45,26 @@ impl<'a> Inventor<'a> {
         Some(given.map(|arg| arg.value).collect())
     }
 
+    /// A value for each parameter of a block or a lambda of the method.
+    pub(super) fn given_for(&mut self, method: MethodId, params: &[Param]) -> Vec<Expr> {
+        let value = |it: &Param| self.named_value(&it.name, &self.knowledge.inner_parameter(&[method], &it.name), 1);
+        params.iter().filter(|param| param.kind == ParamKind::Positional).map(value).collect()
+    }
+
+    /// Programs in which a double calls the lambda that the code hands to it, last or under a key.
+    pub fn with_handlers_called(&mut self, program: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        for (method, node) in self.nodes_in_focus(|node| node.call().and_then(handler_in).is_some()) {
+            let Some((call, (key, params))) = node.call().and_then(|call| Some((call, handler_in(call)?))) else {
+                continue;
+            };
+            let program = &self.with_double_for(program, call);
+            let answer = calling_handler(key, self.given_for(method, params));
+            found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
+        }
+        found
+    }
+
     /// Programs in which something that the code calls raises an error whose `rescue` no one has reached.
     /// The usual program has each fail in any case, as it may have been an accident that led there.
     pub fn with_failures(&mut self, program: &Program, is_usual: bool) -> Vec<Program> {
@@ -54,7 +72,10 @@ impl<'a> Inventor<'a> {
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
             let Kind::Begin(begin) = &node.kind else { continue };
             for error in self.rescued(method, begin, is_usual) {
-                found.extend(failing_in_host(program, &raising(&error)));
+                let calls_super = begin.body.iter().any(|it| it.any(&|it| matches!(it.kind, Kind::Super { .. })));
+                let name = &self.knowledge.index.methods[method].name;
+                let overridden = calls_super.then(|| self.with_overridden(program, name)).flatten().map(|[it, _]| it);
+                found.extend(failing_in_host(overridden.as_ref().unwrap_or(program), &raising(&error)));
                 let (mut commands, mut readers) = (Vec::new(), Vec::new());
                 begin.body.iter().for_each(|body| {
                     body.walk(&mut |inner| {
@@ -71,7 +92,9 @@ impl<'a> Inventor<'a> {
         found.dedup();
         self.dice.shuffle(&mut found);
         found.truncate(MAX_PROGRAMS);
-        found
+        let telling: Vec<Program> =
+            found.iter().flat_map(|it| self.with_telling_errors(it)).take(MAX_TELLING).collect();
+        [found, telling].concat()
     }
 
     fn is_read(&self, message: &str) -> bool {
@@ -130,8 +153,27 @@ impl<'a> Inventor<'a> {
             let at = program.stubs.iter().position(|it| is_it(it) && !it.isolates)?;
             Some(program.with_stub_giving(at, raising.clone()))
         });
+        let on_real = self.failing_argument(program, method, call, raising);
         let program = &self.with_double_for(program, call);
-        answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising)).chain(on_class).collect()
+        let on_doubles = answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising));
+        on_doubles.chain(on_class).chain(on_real).collect()
+    }
+
+    /// As a last resort, an argument that is a real object of another class has the message stubbed.
+    fn failing_argument(
+        &self,
+        program: &Program,
+        method: MethodId,
+        call: &ruby::Call,
+        raising: &Expr,
+    ) -> Option<Program> {
+        let name = call.receiver.as_ref()?.variable().filter(|_| method == self.method)?;
+        let arg = program.args.iter().find(|arg| arg.name == name && arg.pass != Pass::Splat)?;
+        let class = self.pool.class_of(&arg.value).or_else(|| self.model_of(&arg.value).map(str::to_owned))?;
+        let is_other =
+            self.knowledge.classes.get(class.as_str()).is_some_and(|it| it.own) && !self.is_kin(program, &class);
+        let stub = Stub { isolates: true, ..Stub::new(Expr::Name(variable(arg)), &call.name, raising.clone()) };
+        is_other.then(|| program.with_stub(stub))?
     }
 
     fn runs_block(&self, method: MethodId, call: &ruby::Call) -> bool {
@@ -139,6 +181,23 @@ impl<'a> Inventor<'a> {
         let mut params = self.knowledge.index.methods[method].def.params.iter();
         params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
     }
+}
+
+/// The key and the parameters of a lambda or a proc that is written in the last argument of a call.
+fn handler_in(call: &ruby::Call) -> Option<(Option<&str>, &[Param])> {
+    fn params(value: &Node) -> Option<&[Param]> {
+        match &value.kind {
+            Kind::Block { params, .. } => Some(params),
+            Kind::Call(made) if matches!(made.name.as_str(), "lambda" | "proc") => Some(made.literal_block()?.0),
+            _ => None,
+        }
+    }
+    let last = call.args.last().filter(|_| !call.is_on_self())?;
+    let Kind::Hash(pairs) = &last.kind else { return Some((None, params(last)?)) };
+    pairs.iter().find_map(|pair| match &pair.kind {
+        Kind::Pair(key, value) if matches!(key.kind, Kind::Sym(_)) => Some((key.text(), params(value)?)),
+        _ => None,
+    })
 }
 
 /// The program with each method that its receiver's class supplies raising in turn.

@@ -5,7 +5,7 @@ use super::stand_ins::is_structure;
 use super::{Inventor, missed_name};
 use crate::code::{Call, Expr, Pass};
 use crate::probe::Raised;
-use crate::ruby::{MethodId, Node};
+use crate::ruby::{Kind, MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
 use crate::search::program::{Program, RECEIVER};
@@ -60,6 +60,16 @@ impl<'a> Inventor<'a> {
             |node: &Node| node.call().is_some_and(|it| it.is_on_self() && it.name == name && it.block.is_some());
         let (method, node) = self.nodes_in_focus(is_it).pop()?;
         self.given_to_block(method, node.call()?).map(Host::yielding)
+    }
+
+    /// The same for the method that this one overrides.
+    pub(super) fn running_block_of_super(&mut self, method: MethodId) -> Option<Expr> {
+        let mut taken = None;
+        self.knowledge.index.methods[method].body()?.walk(&mut |node| {
+            let Kind::Super { block: Some(block), .. } = &node.kind else { return };
+            taken = taken.or(if let Kind::Block { params, .. } = &block.kind { Some(params) } else { None });
+        });
+        Some(Host::yielding(self.given_for(method, taken?)))
     }
 
     /// The program with each hook running its block, where the class's own has no body.

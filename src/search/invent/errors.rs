@@ -5,12 +5,14 @@ use crate::code::{Arg, Call, Expr, is_identifier};
 use crate::english::is_among;
 use crate::ruby::{self, Arm, Kind, MethodId, Node};
 use crate::search::host::Host;
-use crate::search::knowledge::{Knowledge, Shape};
+use crate::search::knowledge::{Knowledge, Shape, Sort};
 use crate::search::program::Program;
 use crate::search::stubs::stubbed;
 use itertools::Itertools;
 
 const MOST_ANSWERS: usize = 3;
+/// What some errors are built from, in place of a message.
+const CULPRITS: &str = "record model resource";
 /// What any error answers.
 const OF_EVERY_ERROR: &str =
     "message full_message detailed_message backtrace backtrace_locations set_backtrace exception";
@@ -18,12 +20,14 @@ const OF_EVERY_ERROR: &str =
 impl Inventor<'_> {
     /// An error with what its constructor requires. `uses` is what the `rescue` does with it.
     pub(super) fn plain_error(&mut self, class: &str, uses: Option<&Shape>) -> Expr {
-        let required = self.knowledge.facts.signatures.get(class).into_iter().flatten();
-        let further = required.filter(|(kind, _)| kind == "req").skip(1).map(|(_, name)| {
+        let taken = self.knowledge.facts.signatures.get(class).map_or(&[][..], Vec::as_slice);
+        let is_asked = |name: &String| uses.is_some_and(|uses| uses.results.contains_key(name));
+        let has_message = taken.first().is_none_or(|(_, name)| !is_asked(name) && !is_among(CULPRITS, name));
+        let further = taken.iter().skip(usize::from(has_message)).filter(|(kind, _)| kind == "req").map(|(_, name)| {
             let shape = uses.and_then(|uses| uses.results.get(name)).map(|slots| self.knowledge.shape(slots));
             Arg { name: name.clone(), ..Arg::positional(shape.map_or(Expr::Nil, |shape| self.value(&shape, 2))) }
         });
-        let args = [Arg::positional(Expr::str("boom"))].into_iter().chain(further).collect();
+        let args = has_message.then(|| Arg::positional(Expr::str("boom"))).into_iter().chain(further).collect();
         Call::new(Some(Expr::constant(class)), "new", args).into()
     }
 
@@ -38,7 +42,9 @@ impl Inventor<'_> {
                     rescued_class(knowledge, method, arm).filter(|it| knowledge.lookup(it, true, "new").is_none());
                 let Some((class, uses)) = class.zip(knowledge.rescued(method, arm)) else { continue };
                 if with_raised(program, &class, &Expr::Nil).is_some() {
-                    found.extend(self.telling(&class, &uses).iter().filter_map(|it| with_raised(program, &class, it)));
+                    let kinds = [class.clone()].into_iter().chain(kinds_told_apart(knowledge, method, arm));
+                    let errors: Vec<Expr> = kinds.flat_map(|kind| self.telling(&kind, &uses)).collect();
+                    found.extend(errors.iter().filter_map(|it| with_raised(program, &class, it)));
                 }
             }
         }
@@ -52,7 +58,12 @@ impl Inventor<'_> {
             is_identifier(name.trim_end_matches('?')) && !is_among(OF_EVERY_ERROR, name) && !is_given
         };
         let answer = |name: &String| match name.as_str() {
-            "cause" => (name.clone(), Expr::constant("RuntimeError").send("new", [Expr::str("root cause")])),
+            "cause" => {
+                let sorts = &self.knowledge.answer_of(uses, name).sorts;
+                let tested = sorts.iter().find_map(|(sort, _)| if let Sort::Of(it) = sort { Some(it) } else { None });
+                let class = tested.filter(|it| it.ends_with("Error")).map_or("RuntimeError", String::as_str);
+                (name.clone(), Expr::constant(class).send("new", [Expr::str("root cause")]))
+            }
             _ if name.ends_with('?') => (name.clone(), Expr::Bool(true)),
             _ => (name.clone(), self.value(&self.knowledge.answer_of(uses, name), 1)),
         };
@@ -68,10 +79,15 @@ impl Inventor<'_> {
         if answers.is_empty() {
             return vec![Expr::Call(plain)];
         }
+        let bare = Expr::Call(plain.clone());
         let host =
             answers.iter().fold(Host::below(class), |host, (name, it)| host.with_method(name, false, it.clone()));
         let heir = Call { receiver: Some(host.definition()), ..(*plain).clone() }.into();
-        vec![answers.into_iter().fold(Expr::Call(plain), |error, (name, it)| stubbed(error, "error", &name, it)), heir]
+        vec![
+            answers.into_iter().fold(Expr::Call(plain), |error, (name, it)| stubbed(error, "error", &name, it)),
+            heir,
+            bare,
+        ]
     }
 }
 
@@ -95,11 +111,34 @@ fn with_raised(program: &Program, class: &str, error: &Expr) -> Option<Program> 
     (changed != *program).then_some(changed)
 }
 
+/// The classes that a `rescue` tests its error for.
+fn kinds_told_apart(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Vec<String> {
+    let (is_error, mut tests) = (|node: &Node| node.variable() == arm.error.as_deref(), Vec::new());
+    arm.body.iter().for_each(|body| {
+        body.walk(&mut |node| match &node.kind {
+            Kind::Case(case) if case.subject.iter().any(is_error) => {
+                tests.extend(case.arms.iter().filter_map(|arm| arm.tests.first()))
+            }
+            Kind::Call(call)
+                if is_among("is_a? kind_of? instance_of?", &call.name) && call.receiver.iter().any(is_error) =>
+            {
+                tests.extend(call.args.first())
+            }
+            _ => {}
+        })
+    });
+    tests.into_iter().filter_map(Node::constant).map(|path| full_name(knowledge, method, path)).collect()
+}
+
+fn full_name(knowledge: &Knowledge, method: MethodId, path: &str) -> String {
+    let resolved = knowledge.index.resolve(path, &knowledge.index.methods[method].nesting);
+    resolved.unwrap_or(path.trim_start_matches("::").to_owned())
+}
+
 /// The full name of the first class that a `rescue` of the method names.
 pub(super) fn rescued_class(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Option<String> {
     let nesting = &knowledge.index.methods[method].nesting;
-    let path = first_error(knowledge.index, arm.tests.first(), nesting)?;
-    Some(knowledge.index.resolve(path, nesting).unwrap_or(path.trim_start_matches("::").to_owned()))
+    first_error(knowledge.index, arm.tests.first(), nesting).map(|path| full_name(knowledge, method, path))
 }
 
 /// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.

@@ -4,7 +4,7 @@ use super::Inventor;
 use crate::code::{Arg, Block, Call, Expr};
 use crate::english;
 use crate::probe::ClassFacts;
-use crate::ruby::{Kind, MethodId};
+use crate::ruby::{Kind, MethodId, ParamKind};
 use crate::search::host::Host;
 use crate::search::knowledge::{Mixin, plausible};
 use crate::search::program::Program;
@@ -59,7 +59,9 @@ impl<'a> Inventor<'a> {
             Some(parent) => mixing(if self.knowledge.is_for_extending(parent) { "extend" } else { "include" }, parent),
             None => mixing(verb, module),
         };
-        let base = self.base(&needs, for_classes);
+        // A class may have the names by chance.
+        let is_plain = self.knowledge.facts.rails.is_none() && self.dice.percent(self.heat / 2);
+        let base = self.base(&needs, for_classes).filter(|_| !is_plain);
         let is_all_readers = (1..=MOST_MEMBERS).contains(&needs.len())
             && needs.iter().all(|(name, is_reader)| *is_reader && self.could_be_member(name));
         let host = Host { base: base.map(|base| base.name.clone()), body: vec![line.clone()] };
@@ -184,7 +186,8 @@ impl<'a> Inventor<'a> {
 
     fn instance_of_host(&mut self, host: &Host, base: &ClassFacts, depth: usize) -> Expr {
         let shape = self.knowledge.shape(&[]);
-        let made = |args| Expr::from(Call::new(Some(host.definition()), "new", args));
+        let making = self.knowledge.maker_of(base);
+        let made = |args| Expr::from(Call::new(Some(host.definition()), making, args));
         match (self.knowledge.lookup(&base.name, true, "new"), base.name.as_str()) {
             (Some(constructor), _) => made(self.arguments(constructor, &[], depth)),
             (None, "Hash") => made(Vec::new()).send("replace", [self.hash(&shape, depth)]),
@@ -245,7 +248,8 @@ impl<'a> Inventor<'a> {
     /// Where a mixin has called `super` and nothing was there, it is put before a class that has the method.
     pub(super) fn with_overridden(&mut self, program: &Program, name: &str) -> Option<[Program; 2]> {
         let owner = &self.target().owner;
-        let method = &self.knowledge.index.methods[self.knowledge.index.lookup(owner, false, name)?];
+        let id = self.knowledge.index.lookup(owner, false, name)?;
+        let method = &self.knowledge.index.methods[id];
         let is_mixin = self.knowledge.classes.get(owner.as_str())?.module && !self.target().on_class;
         let calls_super = method.body()?.any(&|node| matches!(node.kind, Kind::Super { .. }));
         (is_mixin && calls_super && !method.is_constructor() && !method.is_fallback()).then_some(())?;
@@ -253,8 +257,10 @@ impl<'a> Inventor<'a> {
         let mut host = known.filter(|host| host.base.is_none()).unwrap_or_default();
         host.body.splice(..host.body.len().min(1), [mixing("prepend", owner)]);
         let answer = if name.ends_with('?') { Expr::Bool(true) } else { self.value(&self.knowledge.named(name), 1) };
+        let answer = self.running_block_of_super(id).unwrap_or(answer);
+        let takes_arguments = method.def.params.iter().any(|param| param.kind != ParamKind::Block);
         Some([answer, Expr::Bool(false)].map(|answer| {
-            let class = host.with_method(name, !method.def.params.is_empty(), answer).definition();
+            let class = host.with_method(name, takes_arguments, answer).definition();
             Program { receiver: Some(class.send("new", [])), ..program.clone() }
         }))
     }
@@ -281,5 +287,5 @@ impl<'a> Inventor<'a> {
 /// The class that a chain of calls starts by making an instance of.
 pub fn class_in(value: &mut Expr) -> Option<&mut Expr> {
     let Expr::Call(call) = value else { return None };
-    if call.name == "new" { call.receiver.as_mut() } else { class_in(call.receiver.as_mut()?) }
+    if call.name.trim_end_matches('!') == "new" { call.receiver.as_mut() } else { class_in(call.receiver.as_mut()?) }
 }

@@ -51,7 +51,8 @@ impl<'a> Inventor<'a> {
         let names: BTreeSet<&str> = calls.iter().filter(leads_there).map(|(_, call)| call.name.as_str()).collect();
         let mut names = Vec::from_iter(names);
         self.dice.shuffle(&mut names);
-        names.into_iter().flat_map(|name| self.isolating(program, &[name], None)).take(MAX_PROGRAMS).collect()
+        let isolated = names.into_iter().flat_map(|name| self.isolating(program, &[name], None));
+        [isolated.take(MAX_PROGRAMS).collect(), self.overriding_each(program)].concat()
     }
 
     /// Whether it came from a gem's function that was given nothing, so that no other input could help.

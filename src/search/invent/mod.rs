@@ -276,6 +276,7 @@ impl<'a> Inventor<'a> {
         let is_shut = makers.as_ref().is_some_and(Vec::is_empty) && recipes.is_empty();
         let built = if is_shut { Host::opening(class).definition() } else { Expr::constant(class) };
         let on_class = |call: Call| Some(Call { receiver: Some(built), ..call }.into());
+        let making = self.knowledge.maker_of(facts);
         let args = match (self.knowledge.lookup(class, true, "new"), self.knowledge.members(facts)) {
             _ if facts.class_methods.iter().any(|name| name == "instance")
                 && facts.ancestors.iter().any(|name| name == "Singleton") =>
@@ -290,7 +291,7 @@ impl<'a> Inventor<'a> {
             (Some(constructor), _) => {
                 let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
-                return on_class(self.call_of(constructor, "new", seed.map_or(&[], |seed| &seed.args), depth + 1));
+                return on_class(self.call_of(constructor, making, seed.map_or(&[], |seed| &seed.args), depth + 1));
             }
             // The macros that seem to declare them may mean something else.
             (None, members) if !members.is_empty() && (!recipes.is_empty() || !self.dice.percent(self.heat / 2)) => {
@@ -311,7 +312,7 @@ impl<'a> Inventor<'a> {
             }
             (None, _) => self.contents(facts, depth + 1).map(Arg::positional).into_iter().collect(),
         };
-        on_class(Call::new(None, "new", args))
+        on_class(Call::new(None, making, args))
     }
 
     /// A class that hands out no instance gets a subclass that does, but only for its own methods. Its class method of

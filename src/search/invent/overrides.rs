@@ -5,10 +5,11 @@ use super::Inventor;
 use super::duties::with_host_changed;
 use crate::code::Expr;
 use crate::probe::{ClassFacts, Raised};
-use crate::ruby::MethodDef;
+use crate::ruby::{Kind, MethodDef, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::Deciders;
 use crate::search::program::Program;
+use std::collections::BTreeSet;
 
 const MOST_OVERRIDES: usize = 5;
 const MOST_DEFAULTS: usize = 2;
@@ -32,6 +33,13 @@ impl<'a> Inventor<'a> {
         self.overriding(program, &Vec::from_iter(culprits.names.iter().filter_map(|(name, _)| name.text())), None)
     }
 
+    /// Programs without each of the gem's methods that the code calls, as one of them may have read the machine.
+    pub(super) fn overriding_each(&mut self, program: &Program) -> Vec<Program> {
+        let calls = self.knowledge.calls_in(&self.focus).into_iter().filter(|call| call.is_on_self());
+        let names: BTreeSet<&str> = calls.map(|call| call.name.as_str()).collect();
+        names.into_iter().flat_map(|name| self.overriding(program, &[name], None)).take(MOST_OVERRIDES).collect()
+    }
+
     /// The program with another answer from the first of these that is a gem's, and with the opposite flag too.
     pub(super) fn overriding(
         &mut self,
@@ -41,7 +49,7 @@ impl<'a> Inventor<'a> {
     ) -> Vec<Program> {
         let Some(heir) = self.heir(program) else { return Vec::new() };
         let host = program.receiver.as_ref().and_then(Host::behind).unwrap_or_default();
-        let is_new = |name: &str| host.instance_methods().all(|(own, ..)| own != name);
+        let is_new = |name: &str| host.instance_methods().all(|(own, ..)| own != name) && !self.may_end_a_method(name);
         let spelled = names.iter().flat_map(|name| [name.to_string(), format!("{name}?")]);
         let mut gems = spelled
             .filter_map(|name| from_gem(heir, &name).map(|parameters| (name, parameters)))
@@ -86,6 +94,18 @@ impl<'a> Inventor<'a> {
         let class = self.pool.class_of(program.receiver.as_ref().filter(|_| !self.target().on_class)?)?;
         let is_model = |class: &ClassFacts| class.ancestors.iter().any(|it| it == crate::search::model::BASE);
         self.knowledge.classes.get(class.as_str()).copied().filter(|it| !it.from_gems.is_empty() && !is_model(it))
+    }
+
+    /// Whether it stands alone in a guard, as `halt unless allowed?` does. With an answer, the code would wrongly go on.
+    fn may_end_a_method(&self, name: &str) -> bool {
+        let is_it = |arm: &Node| matches!(arm.statements(), [.., last] if last.call().is_some_and(|it| it.is_on_self() && it.name == name));
+        let is_guard = |statement: &Node| match &statement.kind {
+            Kind::If { then, otherwise, .. } => then.iter().chain(otherwise).any(|arm| is_it(arm)),
+            Kind::And(_, right) | Kind::Or(_, right) => is_it(right),
+            _ => false,
+        };
+        let has_guard = |node: &Node| matches!(&node.kind, Kind::Seq(all) if all.iter().rev().skip(1).any(is_guard));
+        !self.nodes_in_focus(has_guard).is_empty()
     }
 
     fn is_sent_to_self(&self, name: &str) -> bool {

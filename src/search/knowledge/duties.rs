@@ -57,6 +57,12 @@ impl Knowledge<'_> {
         (is_empty || matches!(answer, Expr::Nil | Expr::Bool(_))).then_some((id, answer))
     }
 
+    /// The message that gives an instance. A gem whose `new` wraps that in another object has `new!` for the bare one.
+    pub fn maker_of(&self, class: &ClassFacts) -> &'static str {
+        let has_bare = class.class_methods.iter().any(|name| name == "new!");
+        if has_bare && self.index.lookup(&class.name, true, "new!").is_none() { "new!" } else { "new" }
+    }
+
     /// Whether a mixin reads an instance variable that only the class which takes it in could have set.
     pub fn is_left_unset(&self, module: &str, name: &str) -> bool {
         let (index, variable) = (self.index, format!("@{name}"));
