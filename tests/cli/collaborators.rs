@@ -493,3 +493,16 @@ end
         ["arguments.last.call(101)", "arguments.last[:callback].call(1)", "the subscribe handler is called with 101"];
     assert_holds(&specified("listener", source).1, &calls);
 }
+
+#[test]
+fn a_double_in_a_chain_yields_and_gives_the_next() {
+    let source = "class Notifier
+  def send_later(client, note)
+    state = nil
+    client.enqueue(note).on_success { |id| state = id > 9 ? :late : :early }.finish!
+    state
+  end
+end
+";
+    assert_holds(&specified("notifier", source).1, &["receive(:on_success).and_yield(10).and_return(", "eq(:late)"]);
+}

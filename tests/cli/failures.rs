@@ -147,3 +147,18 @@ end
     let hosts = ["define_method(:fetch) { |*| raise(IOError", "define_method(:each_page) { |&block| block.call(1) }"];
     assert_holds(&specified("tolerant", source).1, &hosts);
 }
+
+#[test]
+fn a_lambda_raises_what_the_code_rescues() {
+    let source = "class Shield
+  def initialize(app) = @app = app
+
+  def call(env)
+    @app.call(env)
+  rescue KeyError, IOError => e
+    e.is_a?(IOError) ? [502, {}, []] : [404, {}, []]
+  end
+end
+";
+    assert_holds(&specified("shield", source).1, &["raise(KeyError, 'boom')", "raise(IOError", "app raises"]);
+}

@@ -284,3 +284,17 @@ end
 ";
     assert_holds(&specified("import", source).1, &["email,nickname", "eq(:repeated)"]);
 }
+
+#[test]
+fn an_encoded_document_may_be_the_middle_of_a_token() {
+    let source = "require 'base64'
+require 'json'
+module Token
+  def self.role(token)
+    _, payload, = token.split('.')
+    JSON.parse(Base64.urlsafe_decode64(payload))['admin'] ? :admin : :user
+  end
+end
+";
+    assert_holds(&specified("token", source).1, &["format('head.%s.tail', Base64.urlsafe_encode64(JSON.generate("]);
+}

@@ -611,3 +611,27 @@ end
     let (_, spec) = crate::scratch::specified("mailer", source);
     assert_holds(&spec, &["eq(:started)", "eq(:running)", ".options.file = original"]);
 }
+
+#[test]
+fn a_private_registry_is_filled_on_a_copy_that_has_been_reset() {
+    let source = "module Registry
+  class << self
+    def register(name, size) = entries[name] = size
+    def reset! = @entries = nil
+
+    def rank(name)
+      size = entries[name] or return :unknown
+      size > 5 ? :large : :small
+    end
+
+    private
+
+    def entries = @entries ||= {}
+  end
+end
+";
+    assert_holds(
+        &specified("registry", source).1,
+        &["before { copy.reset! }", "copy.register('widget', 6)", "eq(:large)"],
+    );
+}

@@ -4,7 +4,7 @@ use super::Inventor;
 use super::errors::rescued_class;
 use super::hosts::class_in;
 use super::stand_ins::{answers_of, is_stand_in, without_answer};
-use crate::code::{Expr, Pass};
+use crate::code::{Block, Expr, Pass};
 use crate::english;
 use crate::goals::Role;
 use crate::probe::Trace;
@@ -26,8 +26,14 @@ impl<'a> Inventor<'a> {
             let Some(call) = node.call().filter(|call| answering(program, &call.name).next().is_some()) else {
                 continue;
             };
-            let Some(answer) = self.given_to_block(method, call).map(|given| yielding(given, None)) else { continue };
-            found.extend(answering(program, &call.name).map(|at| restubbed(program, at, &call.name, &answer)));
+            let Some(given) = self.given_to_block(method, call) else { continue };
+            found.extend(answering(program, &call.name).map(|at| {
+                // The next message of a chain goes to its answer.
+                let answers = answers_of(program.parts()[at]);
+                let next =
+                    answers.iter().find(|(name, it)| name.text() == Some(&call.name) && !answers_of(it).is_empty());
+                restubbed(program, at, &call.name, &yielding(given.clone(), next.map(|(_, it)| (*it).clone())))
+            }));
         }
         found
     }
@@ -156,7 +162,7 @@ impl<'a> Inventor<'a> {
         let on_real = self.failing_argument(program, method, call, raising);
         let program = &self.with_double_for(program, call);
         let on_doubles = answering(program, &call.name).map(|at| restubbed(program, at, &call.name, raising));
-        on_doubles.chain(on_class).chain(on_real).collect()
+        on_doubles.chain(on_class).chain(on_real).chain(failing_lambdas(program, call, error)).collect()
     }
 
     /// As a last resort, an argument that is a real object of another class has the message stubbed.
@@ -181,6 +187,17 @@ impl<'a> Inventor<'a> {
         let mut params = self.knowledge.index.methods[method].def.params.iter();
         params.any(|param| param.kind == ParamKind::Block && Some(param.name.as_str()) == on)
     }
+}
+
+/// The program with each of its lambdas raising in turn, where the code calls one.
+fn failing_lambdas(program: &Program, call: &ruby::Call, error: &Expr) -> Vec<Program> {
+    let failing = |(at, part): (usize, &Expr)| match part {
+        Expr::Lambda(block) if call.name == "call" => Some(
+            program.with_part(at, Expr::Lambda(Block { params: block.params.clone(), body: vec![raising(error)] })),
+        ),
+        _ => None,
+    };
+    program.parts().into_iter().enumerate().filter_map(failing).collect()
 }
 
 /// The key and the parameters of a lambda or a proc that is written in the last argument of a call.

@@ -2,6 +2,7 @@
 
 use super::Inventor;
 use crate::code::{Call, Expr};
+use crate::ruby::MethodId;
 use crate::search::history::MAX_STEPS;
 use crate::search::program::{COPY, Program, RECEIVER, uncopied};
 
@@ -17,9 +18,10 @@ impl<'a> Inventor<'a> {
         let is_command = |name: &&'a String| {
             // A setting that has a getter is put back by a hook, which reads better.
             let is_setting = name.strip_suffix('=').is_some_and(|it| module.class_methods.iter().any(|own| own == it));
-            // A copy shares its collections with the module.
-            let method = self.knowledge.lookup(&module.name, true, name).filter(|it| self.knowledge.only_assigns(*it));
-            !is_setting && method.is_some_and(|method| self.knowledge.prepares(method, &self.focus))
+            // A copy shares its collections with the module, until it is reset.
+            let is_safe = |it: MethodId| self.knowledge.only_assigns(it) || self.resetter(&module.name, it).is_some();
+            let method = self.knowledge.lookup(&module.name, true, name);
+            !is_setting && method.is_some_and(|method| self.knowledge.prepares(method, &self.focus) && is_safe(method))
         };
         module.class_methods.iter().filter(is_command).map(String::as_str).collect()
     }
@@ -27,9 +29,27 @@ impl<'a> Inventor<'a> {
     pub(super) fn with_module_command(&mut self, program: &Program) -> Option<Program> {
         let command = *self.dice.pick(&self.module_commands(program))?;
         let module = uncopied(program.receiver.as_ref()?).clone();
-        let call = self.message(&module.to_string(), true, command, 1)?;
+        let mut call = self.message(&module.to_string(), true, command, 1)?;
+        let filling =
+            self.knowledge.lookup(&module.to_string(), true, command).filter(|it| !self.knowledge.only_assigns(*it));
+        let reset =
+            filling.and_then(|it| self.resetter(&module.to_string(), it)).map(|it| Expr::name(RECEIVER).send(it, []));
+        if reset.is_some() {
+            self.share_an_argument(&mut call, program);
+        }
         let mut changed = Program { receiver: Some(module.send(COPY, [])), ..program.clone() };
+        changed.steps.splice(..0, reset.filter(|reset| !program.steps.contains(reset)));
         changed.steps.push(Call { receiver: Some(Expr::name(RECEIVER)), ..call }.into());
         Some(changed)
+    }
+
+    /// The command that takes nothing, and gives a new value to what the method fills.
+    fn resetter(&self, module: &str, filling: MethodId) -> Option<&'a str> {
+        let resets = |name: &&String| {
+            let method = self.knowledge.lookup(module, true, name).filter(|it| self.knowledge.only_assigns(*it));
+            let is_plain = |it: MethodId| self.knowledge.index.methods[it].def.params.is_empty();
+            method.is_some_and(|it| is_plain(it) && self.knowledge.prepares(it, &[filling]))
+        };
+        self.knowledge.classes.get(module)?.class_methods.iter().find(resets).map(String::as_str)
     }
 }

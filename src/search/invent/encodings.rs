@@ -26,7 +26,8 @@ pub fn decoded(value: &Expr) -> Option<&Expr> {
 }
 
 impl Inventor<'_> {
-    /// The program with each of some texts encoded: whole, as the last of two words, or as a document.
+    /// The program with each of some texts encoded: whole, as the last of two words, or as a document, which may
+    /// stand between two other fields.
     pub(super) fn with_encodings(&mut self, program: &Program, documents: &[Program]) -> Vec<Program> {
         let encoder = |call: &Call| {
             let class = call.receiver.as_ref()?.constant()?.trim_start_matches("::");
@@ -53,6 +54,10 @@ impl Inventor<'_> {
             let parts = other.parts();
             let at = parts.iter().position(|part| data_of(part).is_some());
             found.extend(at.map(|at| other.with_part(at, encoded(parts[at]))));
+            let between = |mark: &&str| Expr::Str(format!("head{mark}%s{mark}tail"));
+            let fields = at.zip(marks.iter().find(|mark| !matches!(**mark, " " | "%")).map(between));
+            found
+                .extend(fields.map(|(at, it)| other.with_part(at, Expr::function("format", [it, encoded(parts[at])]))));
         }
         found
     }

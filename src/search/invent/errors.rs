@@ -138,7 +138,9 @@ fn full_name(knowledge: &Knowledge, method: MethodId, path: &str) -> String {
 /// The full name of the first class that a `rescue` of the method names.
 pub(super) fn rescued_class(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Option<String> {
     let nesting = &knowledge.index.methods[method].nesting;
-    first_error(knowledge.index, arm.tests.first(), nesting).map(|path| full_name(knowledge, method, path))
+    let class = full_name(knowledge, method, first_error(knowledge.index, arm.tests.first(), nesting)?);
+    // These two are modules.
+    Some(class.strip_prefix("IO::Wait").map_or(class.clone(), |side| format!("IO::EAGAINWait{side}")))
 }
 
 /// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.

@@ -345,6 +345,11 @@ impl Wording<'_> {
                 messages
                     .for_each(|((_, own), (_, twin))| self.value(&format!("{inner}message"), own, Some(twin), false))
             }
+            (Expr::Lambda(own), _) if raised_by(own).is_some() => {
+                let twin = if let Some(Expr::Lambda(theirs)) = usual { raised_by(theirs) } else { None };
+                let clause = |error: &Expr| format!("{subject} raises {}", noun(untapped(error)));
+                raised_by(own).into_iter().for_each(|error| self.raised(clause(error), error, twin))
+            }
             (Expr::Lambda(own), Some(Expr::Lambda(theirs))) => own
                 .body
                 .iter()
@@ -408,4 +413,8 @@ fn error_message(value: &Expr) -> Option<(&Expr, &Expr)> {
     let made = value.call().filter(|call| call.name == "new")?;
     let class = made.receiver.as_ref().filter(|it| matches!(it, Expr::Const(name) if name.ends_with("Error")))?;
     matches!(&made.args[..], [message] if message.name.is_empty()).then(|| (class, &made.args[0].value))
+}
+
+fn raised_by(lambda: &crate::code::Block) -> Option<&Expr> {
+    lambda.body.first()?.call().filter(|line| line.name == "raise")?.args.first().map(|arg| &arg.value)
 }
