@@ -211,7 +211,7 @@ impl<'a> Layout<'a> {
     }
 
     fn loaded(&self, facts: &Facts) -> impl Iterator<Item = &Assumed> {
-        self.assumed.iter().filter(|it| facts.libraries.0.iter().any(|feature| *feature == it.feature))
+        self.assumed.iter().filter(|it| facts.libraries.0.contains(&it.feature))
     }
 
     fn feature(&self, file: FileId) -> Option<String> {

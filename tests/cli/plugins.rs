@@ -214,3 +214,13 @@ end
     assert_holds(&spec, &["described_class.new!", "throw_symbol(:halt, 401)", "eq(:inside)", "eq(:outside)"]);
     assert!(!spec.contains("define_method"), "{spec}");
 }
+
+#[test]
+fn the_size_of_a_gems_line_with_a_process_id_is_not_pinned() {
+    let gem = "module Frame\n  def self.warn(text) = \"pid=#{Process.pid} #{text}\".size\nend\n";
+    let source = "require 'frame/logger'\nclass Plug\n  def name = 'plug'\n  def complain = Frame.warn('late')\nend\n";
+    let project = plugin(&[("frame/logger", gem)], source);
+    project.done("generate");
+    let spec = project.read("spec/plug_spec.rb");
+    assert!(spec.contains("eq('plug')") && !spec.contains("returns 1"), "{spec}");
+}

@@ -17,17 +17,6 @@ module WhenwithAgent
       find_modules
     end
 
-    # The files that `require` would not find by their names, as another copy comes first on the load path.
-    def shadowed
-      loaded.select do |id|
-        feature = @settings[:files][id].first[%r{\Alib/(.+)}, 1]
-        _, path = feature && $LOAD_PATH.resolve_feature_path(feature)
-        path && !own?(path) && !File.identical?(path, @ids.key(id))
-      rescue LoadError
-        false
-      end
-    end
-
     private
 
     def loaded
@@ -38,7 +27,7 @@ module WhenwithAgent
     def load_entries(entries)
       entries.each { |id| load_file(id) }
       guesses, known = @settings[:assumed].partition(&:last)
-      missing = known.reject { |_, signs| signs&.all? { |sign| Gems.present?(sign) } }
+      missing = known.reject { |_, signs| signs&.all? { |sign| GemTrial.present?(sign) } }
       libraries = missing.map(&:first).select { |feature| load_library(feature) } + load_gems(guesses)
       @order.note_libraries(libraries)
       entries.each { |id| load_file(id) } if libraries.any?
@@ -46,7 +35,7 @@ module WhenwithAgent
 
     def load_gems(guesses)
       guesses.filter_map do |feature, signs|
-        feature if Gems.brings?(feature, signs) { guarded { require feature } } && load_library(feature)
+        feature if GemTrial.brings?(feature, signs) { guarded { require feature } } && load_library(feature)
       end
     end
 

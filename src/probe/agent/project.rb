@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative 'gems'
+require_relative 'gem_trial'
 require_relative 'loading'
 
 module WhenwithAgent
@@ -59,6 +59,17 @@ module WhenwithAgent
       GC.enable
       RSpec::Core::ConfigurationOptions.new([]).configure(Suite.strict_configuration)
       @settings[:requires].each { |feature| require feature }
+    end
+
+    # The files that `require` would not find by their names, as another copy comes first on the load path.
+    def shadowed
+      loaded.select do |id|
+        feature = @settings[:files][id].first[%r{\Alib/(.+)}, 1]
+        _, path = feature && $LOAD_PATH.resolve_feature_path(feature)
+        path && !own?(path) && !File.identical?(path, @ids.key(id))
+      rescue LoadError
+        false
+      end
     end
 
     private

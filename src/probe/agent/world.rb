@@ -4,6 +4,8 @@ module WhenwithAgent
   # The clock, the time zone and chance. The second variant differs in what a spec does not set,
   # to show what depends on that.
   module World
+    # The files of other libraries that write ids into their lines.
+    LOGGING = %r{(logger|logging|formatters?)(/\w+)?\.rb\z}.freeze
     ZONES = %w[AAA0 BBB-9:30].freeze
     SEED = 1
     FIRST_DRAW = Random.new(SEED).rand
@@ -115,7 +117,7 @@ module WhenwithAgent
 
       def other_ids?
         path = caller_locations(2, 1).first&.path if second? && Guards.armed?
-        path && (@project.own?(path) || path.end_with?('/logger/formatter.rb'))
+        path && (@project.own?(path) || LOGGING.match?(path.b))
       end
 
       def own_pid?(value)

@@ -7,7 +7,7 @@ use crate::ruby::{self, Arm, Kind, MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, Shape, Sort};
 use crate::search::program::Program;
-use crate::search::stubs::stubbed;
+use crate::search::stubs::{raising, stubbed};
 use itertools::Itertools;
 
 const MOST_ANSWERS: usize = 3;
@@ -97,17 +97,17 @@ fn with_raised(program: &Program, class: &str, error: &Expr) -> Option<Program> 
     let is_bare = |given: &Expr| {
         *given == class || given.call().is_some_and(|it| it.receiver.as_ref() == Some(&class) && it.args.len() < 2)
     };
-    let replace = &mut |part: &mut Expr| {
-        if let Expr::Call(call) = part
-            && matches!(call.name.as_str(), "raise" | "and_raise")
-            && call.args.first().is_some_and(|arg| is_bare(&arg.value))
-            && error.call().is_none_or(|it| it.args.len() != 1 || it.receiver.as_ref() != Some(&class))
-        {
+    let raises_it = |part: &Expr, verb: &str| {
+        part.call().is_some_and(|call| call.name == verb && call.args.first().is_some_and(|arg| is_bare(&arg.value)))
+    };
+    let in_stub = |part: &mut Expr| {
+        if let (true, Expr::Call(call)) = (raises_it(part, "raise") || raises_it(part, "and_raise"), part) {
             call.args = vec![Arg::positional(error.clone())];
         }
     };
-    changed.roots_mut().for_each(|root| root.rewrite(replace));
-    changed.stubs.iter_mut().for_each(|stub| stub.answer.rewrite(replace));
+    let in_code = &mut |part: &mut Expr| if raises_it(part, "raise") { *part = raising(error) } else { in_stub(part) };
+    changed.roots_mut().for_each(|root| root.rewrite(in_code));
+    changed.stubs.iter_mut().for_each(|stub| stub.answer.rewrite(&mut &in_stub));
     (changed != *program).then_some(changed)
 }
 

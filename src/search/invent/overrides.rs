@@ -29,7 +29,10 @@ impl<'a> Inventor<'a> {
             let is_due = self.pool.is_isolating || parameters == 0 || !self.is_sent_to_self(entered);
             return if is_due { self.overriding(program, &[entered], None) } else { Vec::new() };
         }
-        let culprits = error.is_on_nil().then(|| self.knowledge.culprits(error)).unwrap_or_default();
+        if !error.is_on_nil() {
+            return Vec::new();
+        }
+        let culprits = self.knowledge.culprits(error);
         self.overriding(program, &Vec::from_iter(culprits.names.iter().filter_map(|(name, _)| name.text())), None)
     }
 
@@ -98,7 +101,9 @@ impl<'a> Inventor<'a> {
 
     /// Whether it stands alone in a guard, as `halt unless allowed?` does. With an answer, the code would wrongly go on.
     fn may_end_a_method(&self, name: &str) -> bool {
-        let is_it = |arm: &Node| matches!(arm.statements(), [.., last] if last.call().is_some_and(|it| it.is_on_self() && it.name == name));
+        let is_it = |arm: &Node| {
+            arm.statements().last().and_then(Node::call).is_some_and(|last| last.is_on_self() && last.name == name)
+        };
         let is_guard = |statement: &Node| match &statement.kind {
             Kind::If { then, otherwise, .. } => then.iter().chain(otherwise).any(|arm| is_it(arm)),
             Kind::And(_, right) | Kind::Or(_, right) => is_it(right),

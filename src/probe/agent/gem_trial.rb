@@ -2,7 +2,7 @@
 
 module WhenwithAgent
   # Tells whether a library brings what the project lacks. Nothing can be unloaded, so a guess is tried in a fork.
-  module Gems
+  module GemTrial
     class << self
       # A sign is a constant by each name that it may have, or a class and a method.
       def present?(sign)
