@@ -162,3 +162,23 @@ end
 ";
     assert_holds(&specified("shield", source).1, &["raise(KeyError, 'boom')", "raise(IOError", "app raises"]);
 }
+
+#[test]
+fn an_error_passes_through_an_ensure_that_asks_how_things_went() {
+    let source = "class Session
+  def initialize(connection) = @connection = connection
+
+  def atomically
+    result = yield
+    done = true
+    result
+  ensure
+    done ? @connection.commit : @connection.rollback
+  end
+end
+";
+    assert_holds(
+        &specified("session", source).1,
+        &["raise(StandardError, 'boom')", "raise_error(StandardError, 'boom')"],
+    );
+}

@@ -119,7 +119,7 @@ impl<'a> Inventor<'a> {
         found
     }
 
-    /// An error for each `rescue`, if the method has one that is still open.
+    /// An error for each `rescue`, if the method has one that is still open, or for an `ensure` that has a condition.
     fn rescued(&mut self, method: MethodId, begin: &Begin, is_usual: bool) -> Vec<Expr> {
         let knowledge = self.knowledge;
         let mut goals = knowledge.goals_of[method].iter();
@@ -133,7 +133,10 @@ impl<'a> Inventor<'a> {
                 None => Some(self.plain_error(&class, knowledge.rescued(method, arm).as_deref())),
             }
         };
-        named.filter_map(error).collect()
+        let errors: Vec<Expr> = named.filter_map(error).collect();
+        let decides = |node: &Node| matches!(node.kind, Kind::If { .. });
+        let is_unwound = is_usual && begin.rescues.is_empty() && begin.after.iter().any(|it| it.any(&decides));
+        if is_unwound { vec![self.plain_error("StandardError", None)] } else { errors }
     }
 
     /// What raises is the block, a double, a stub, or a class of the project's other than the one that is described.
