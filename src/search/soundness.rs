@@ -27,6 +27,7 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && program.steps.iter().any(|step| step.mentions(RECEIVER));
     is_harmless(program, reply)
         && !prepares_original
+        && !fills_what_a_copy_shares(knowledge, program)
         && program.env.as_ref().is_none_or(is_environment)
         && program.stubs.iter().all(|stub| !stub.isolates || isolates_another(knowledge, method, program, stub))
         && !stubs_what_is_described(knowledge, method, program)
@@ -56,6 +57,18 @@ pub fn is_sound(knowledge: &Knowledge, method: MethodId, program: &Program, repl
         && !program.steps.iter().filter_map(Expr::call).any(writes_a_symbol)
         && (!program.steps.contains(&freezing()) || has_own_receiver(knowledge, program))
         && enters(knowledge, method, reply)
+}
+
+/// A copy has the module's own collection, if any example has filled that memo, so it is reset before a step adds to it.
+fn fills_what_a_copy_shares(knowledge: &Knowledge, program: &Program) -> bool {
+    let Some(Expr::Const(module)) = program.receiver.as_ref().filter(|_| program.is_on_copy()).map(uncopied) else {
+        return false;
+    };
+    program.steps.iter().enumerate().any(|(at, step)| {
+        let call = step.call().filter(|call| call.receiver == Some(Expr::name(RECEIVER)));
+        let resetter = call.and_then(|call| knowledge.resetter(module, knowledge.lookup(module, true, &call.name)?));
+        resetter.is_some_and(|name| !program.steps[..at].contains(&Expr::name(RECEIVER).send(name, [])))
+    })
 }
 
 /// An inherited method is there for its hooks, so it must get to one.

@@ -19,7 +19,8 @@ impl<'a> Inventor<'a> {
             // A setting that has a getter is put back by a hook, which reads better.
             let is_setting = name.strip_suffix('=').is_some_and(|it| module.class_methods.iter().any(|own| own == it));
             // A copy shares its collections with the module, until it is reset.
-            let is_safe = |it: MethodId| self.knowledge.only_assigns(it) || self.resetter(&module.name, it).is_some();
+            let is_safe =
+                |it: MethodId| self.knowledge.only_assigns(it) || self.knowledge.resetter(&module.name, it).is_some();
             let method = self.knowledge.lookup(&module.name, true, name);
             !is_setting && method.is_some_and(|method| self.knowledge.prepares(method, &self.focus) && is_safe(method))
         };
@@ -30,10 +31,9 @@ impl<'a> Inventor<'a> {
         let command = *self.dice.pick(&self.module_commands(program))?;
         let module = uncopied(program.receiver.as_ref()?).clone();
         let mut call = self.message(&module.to_string(), true, command, 1)?;
-        let filling =
-            self.knowledge.lookup(&module.to_string(), true, command).filter(|it| !self.knowledge.only_assigns(*it));
-        let reset =
-            filling.and_then(|it| self.resetter(&module.to_string(), it)).map(|it| Expr::name(RECEIVER).send(it, []));
+        let filling = self.knowledge.lookup(&module.to_string(), true, command);
+        let reset = filling.and_then(|it| self.knowledge.resetter(&module.to_string(), it));
+        let reset = reset.map(|it| Expr::name(RECEIVER).send(it, []));
         if reset.is_some() {
             self.share_an_argument(&mut call, program);
         }
@@ -41,15 +41,5 @@ impl<'a> Inventor<'a> {
         changed.steps.splice(..0, reset.filter(|reset| !program.steps.contains(reset)));
         changed.steps.push(Call { receiver: Some(Expr::name(RECEIVER)), ..call }.into());
         Some(changed)
-    }
-
-    /// The command that takes nothing, and gives a new value to what the method fills.
-    fn resetter(&self, module: &str, filling: MethodId) -> Option<&'a str> {
-        let resets = |name: &&String| {
-            let method = self.knowledge.lookup(module, true, name).filter(|it| self.knowledge.only_assigns(*it));
-            let is_plain = |it: MethodId| self.knowledge.index.methods[it].def.params.is_empty();
-            method.is_some_and(|it| is_plain(it) && self.knowledge.prepares(it, &[filling]))
-        };
-        self.knowledge.classes.get(module)?.class_methods.iter().find(resets).map(String::as_str)
     }
 }

@@ -17,6 +17,7 @@ mod effects;
 mod encodings;
 mod entries;
 mod errors;
+mod failures;
 mod feedback;
 mod fields;
 mod formats;

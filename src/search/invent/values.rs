@@ -230,14 +230,8 @@ impl Inventor<'_> {
             let value = self.named_value(name, &self.knowledge.attribute(class, name), depth + 1);
             Arg { pass: if kind == "keyreq" { Pass::Keyword } else { Pass::Positional }, ..Arg::keyword(name, value) }
         };
-        let made = || {
-            Call::new(
-                Some(Expr::constant(class)),
-                "new",
-                required.filter(|(kind, _)| kind.ends_with("req")).map(argument).collect(),
-            )
-            .into()
-        };
+        let required = required.filter(|(kind, _)| kind.ends_with("req"));
+        let made = || Call::new(Some(Expr::constant(class)), "new", required.map(argument).collect()).into();
         super::effects::response_named(class).unwrap_or_else(made)
     }
 

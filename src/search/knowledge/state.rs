@@ -115,6 +115,22 @@ impl<'a> Knowledge<'a> {
         !self.touches[method].alters
     }
 
+    /// The command that takes nothing, and gives a new value to the collection that a method of the module changes.
+    pub fn resetter(&self, module: &str, filling: MethodId) -> Option<&'a str> {
+        let resets = |name: &&String| {
+            let method = self.lookup(module, true, name).filter(|it| self.only_assigns(*it));
+            let is_plain = |it: MethodId| self.index.methods[it].def.params.is_empty();
+            method.is_some_and(|it| is_plain(it) && self.prepares(it, &[filling]))
+        };
+        self.classes
+            .get(module)?
+            .class_methods
+            .iter()
+            .find(resets)
+            .filter(|_| !self.only_assigns(filling))
+            .map(String::as_str)
+    }
+
     pub fn splits_text(&self, method: MethodId) -> bool {
         self.touches[method].reads.contains("split")
     }
