@@ -5,7 +5,7 @@ use crate::scratch::{Scratch, assert_holds, column};
 const FRAME: &str = "module Frame
   def self.log = @log ||= []
   def self.log=(log)
-    @log = log
+    @log = [log]
   end
 
   class Action
@@ -112,6 +112,7 @@ module Plug
   include Comparable
   def touch_up(name) = name ? update!(name: name) : false
 end
+ActiveRecord::Base.include(Plug)
 ";
     plugin(&[], source).covered();
 }
