@@ -67,7 +67,7 @@ fn each_constant(index: &Index, node: &Node, nesting: &mut Vec<String>, visit: &
         Kind::Const(path) => visit(path, nesting),
         Kind::Class { path, superclass, body, .. } => {
             superclass.iter().for_each(|it| each_constant(index, it, nesting, visit));
-            nesting.push(index.resolve(path, nesting).unwrap_or_else(|| path.clone()));
+            nesting.push(index.resolve(path, nesting).unwrap_or_else(|| path.trim_start_matches("::").to_owned()));
             body.iter().for_each(|it| each_constant(index, it, nesting, visit));
             nesting.pop();
         }

@@ -285,3 +285,28 @@ end
     assert!(project.green() > 0);
     assert!(!project.read("spec/pool_spec.rb").contains(":reopened"));
 }
+
+#[test]
+fn the_length_of_a_text_that_holds_a_hash_is_left_open() {
+    let method = |at: usize| format!("  def self.tag{at} = {{ kind: 2, name: \"t#{{'key{at}'.hash.abs}}\" }}\n");
+    let spec = specified("tags", &format!("class Tags\n{}end\n", (0..12).map(method).collect::<String>())).1;
+    assert_eq!(spec.matches("kind: 2").count(), 12, "{spec}");
+    assert!(!spec.contains("size") && !spec.contains("length"), "{spec}");
+}
+
+#[test]
+fn a_process_is_not_its_own_parent() {
+    let source = "class Worker\n  def role = Process.pid == Process.ppid ? :master : :child\nend\n";
+    let spec = partly_specified("worker", source);
+    assert!(spec.contains(":child") && (!spec.contains(":master") || spec.contains("allow(Process)")), "{spec}");
+}
+
+#[test]
+fn a_file_has_no_method_that_only_the_sandbox_has_loaded() {
+    let source = "class Wire
+  def title = 'wire'
+  def state(path) = File.open(path) { |file| file.ready? ? :ready : :waiting }
+end
+";
+    assert!(partly_specified("wire", source).contains("'wire'"));
+}

@@ -225,3 +225,49 @@ fn the_size_of_a_gems_line_with_a_process_id_is_not_pinned() {
     let spec = project.read("spec/plug_spec.rb");
     assert!(spec.contains("eq('plug')") && !spec.contains("returns 1"), "{spec}");
 }
+
+#[test]
+fn a_module_may_be_reopened_from_the_top_inside_another() {
+    let source = "require 'frame'
+module Plug
+  module ::Frame
+    class Hook < Action
+      def fit(size) = size > Limits::MOST ? :large : :small
+    end
+    module Limits
+      MOST = 3
+    end
+  end
+
+  def self.title = Frame::Action.name
+end
+";
+    plugin(&[("frame", FRAME)], source).covered();
+}
+
+#[test]
+fn a_class_may_inherit_from_a_socket() {
+    let source = "require 'socket'
+class Plug < UDPSocket
+  def self.kind(port) = port < 1024 ? :system : :user
+end
+";
+    plugin(&[], source).covered();
+}
+
+#[test]
+fn a_mixin_may_compare_and_hash_in_a_way_of_its_own() {
+    let source = "module Tests
+  def self.eql?(left, right) = left.equal?(right)
+  def self.hash(key) = key.size
+end
+
+class Plug
+  include Tests
+  #{}
+  def kind(port) = port < 1024 ? :system : :user
+end
+";
+    let mixins: String = (0..20).map(|_| "include Module.new\n  ").collect();
+    plugin(&[], &source.replace("#{}", &mixins)).covered();
+}

@@ -52,6 +52,7 @@ module WhenwithAgent
       guard_surroundings
       CONNECTING.each { |owner, name| forbid(owner, name, false) if Reflect.loaded(owner) }
       guard_files
+      guard_waiting
     end
 
     def forbid(owner, name, on_class)
@@ -75,6 +76,15 @@ module WhenwithAgent
     # A `sleep` of no time does no harm, and is the one way through it where no stub can be.
     def nap
       Guards.note('nap')
+    end
+
+    # A file has these from a library that the guards need, and may lack them under `rspec`.
+    def guard_waiting
+      return if @installed[File]
+
+      @installed[File] = true
+      names = %i[ready? nread wait wait_readable wait_writable].select { |name| File.method_defined?(name) }
+      File.prepend(wrappers('File', names, proc { Guards.note('host') if from_project? }))
     end
 
     def guard_surroundings

@@ -26,15 +26,30 @@ module WhenwithAgent
 
     def describe(mod)
       name = Reflect.public_name(mod) or return
-      { name: name, module: !(Class === mod), own: @project.module?(mod), instances: instances(mod),
+      { name: name, module: !(Class === mod), own: @project.module?(mod), hidden: hidden(mod),
         ancestors: Reflect.of_module(mod, :ancestors).filter_map { |ancestor| name_of(ancestor) },
-        methods: Reflect.of_module(mod, :public_instance_methods).sort, members: members(mod),
-        parameters: parameters(mod), hidden: hidden(mod), held: held(mod), generated: @generated&.of(mod),
-        from_gems: @inheritance&.of(mod),
+        methods: Reflect.of_module(mod, :public_instance_methods).sort, **hints(mod),
         class_methods: (mod.singleton_class.public_instance_methods - Module.public_instance_methods).sort }
     end
 
     private
+
+    # A class may have undefined or replaced whatever these ask, and the search can do without any of them.
+    def hints(mod)
+      %i[instances members parameters held generated from_gems].to_h do |hint|
+        [hint, send(hint, mod)]
+      rescue StandardError, ScriptError
+        [hint, nil]
+      end
+    end
+
+    def generated(mod)
+      @generated&.of(mod)
+    end
+
+    def from_gems(mod)
+      @inheritance&.of(mod)
+    end
 
     def surroundings
       { logger: defined?(::Logger) && true, constants: Object.constants, gems: gems, features: features,
@@ -68,10 +83,16 @@ module WhenwithAgent
       @tested.each_with_object({}) do |path, found|
         next if IN_RAILS || !(Class === (klass = Reflect.loaded(path)))
 
-        taken = Reflect.of_module(klass, :instance_method, :initialize).parameters
-        first = taken.first(klass <= Exception ? 1 : 0)
-        found[path] = (first | taken.select { |kind, _| %i[req keyreq].include?(kind) }).select { |_, name| name }
+        found[path] = signature(klass)
+      rescue NameError
+        next
       end
+    end
+
+    def signature(klass)
+      taken = Reflect.of_module(klass, :instance_method, :initialize).parameters
+      first = taken.first(klass <= Exception ? 1 : 0)
+      (first | taken.select { |kind, _| %i[req keyreq].include?(kind) }).select { |_, name| name }
     end
 
     def members(mod)

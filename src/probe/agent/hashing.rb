@@ -4,7 +4,9 @@ module WhenwithAgent
   # The part of `Recorder` that keeps out of a spec what depends on a hash, as hashes differ in each process.
   module Hashing
     SEEDED = [String, Symbol, Integer, Float, Array, Hash].freeze
-    BITS = (1 << 60) - 1
+    BITS = (1 << 59) - 1
+    # With this bit a hash has one digit more.
+    TURNED = BITS | (1 << 61)
 
     # Stands in for a value whose hash is asked for.
     class Seeded
@@ -18,7 +20,7 @@ module WhenwithAgent
     # A search's hashes have no sign, and every bit turned in the second world. What is kept in their order is then
     # reversed there, however the code takes them apart.
     def turn_hashes(is_turned)
-      @turned = is_turned ? BITS : 0
+      @turned = is_turned ? TURNED : 0
     end
 
     # The receiver of `hash`.

@@ -14,7 +14,7 @@ module WhenwithAgent
     def of(mod)
       return unless @project.module?(mod)
 
-      owners = Reflect.of_module(mod, :ancestors) - Object.ancestors
+      owners = Reflect.of_module(mod, :ancestors).reject { |owner| Reflect.of_module(Object, :<=, owner) }
       owners.reverse.map { |owner| @known[owner] ||= own(owner) }.reduce({}, :merge).compact
     end
 
@@ -24,10 +24,15 @@ module WhenwithAgent
     def own(owner)
       names = %i[public_instance_methods protected_instance_methods private_instance_methods]
               .flat_map { |question| Reflect.of_module(owner, question, false) }
-      names.grep(/\A[a-z_]\w*[?!]?\z/).to_h do |name|
-        method = Reflect.of_module(owner, :instance_method, name)
-        [name, (method.parameters.count { |kind, _| kind != :block } if of_gem?(method))]
-      end
+      names.grep(/\A[a-z_]\w*[?!]?\z/).to_h { |name| [name, parameters(owner, name)] }
+    end
+
+    # Ruby may list a method that the class has undefined, as it does `BasicSocket#initialize`.
+    def parameters(owner, name)
+      method = Reflect.of_module(owner, :instance_method, name)
+      method.parameters.count { |kind, _| kind != :block } if of_gem?(method)
+    rescue NameError
+      nil
     end
 
     def of_gem?(method)

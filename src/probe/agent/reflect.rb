@@ -7,7 +7,7 @@ module WhenwithAgent
                 singleton_class singleton_methods]
              .to_h { |name| [name, Kernel.instance_method(name)] }.freeze
     MODULE = %i[name ancestors constants const_get public_instance_methods instance_method class_variables autoload?
-                private_instance_methods protected_instance_methods const_defined?]
+                private_instance_methods protected_instance_methods const_defined? <=]
              .to_h { |name| [name, Module.instance_method(name)] }.freeze
 
     class << self
@@ -58,7 +58,7 @@ module WhenwithAgent
       # The value of a constant, or nil if it has none yet. Nothing is loaded for it.
       def loaded(path)
         path.split('::').reduce(Object) do |scope, part|
-          break unless Module === scope && !scope.autoload?(part) && scope.const_defined?(part, false)
+          break unless holds?(scope, part)
 
           scope.const_get(part, false)
         end
@@ -67,8 +67,7 @@ module WhenwithAgent
       # Whether a constant has its value, which may be nil.
       def loaded?(path)
         outer, _, name = path.rpartition('::')
-        scope = loaded(outer)
-        Module === scope && !scope.autoload?(name) && scope.const_defined?(name, false)
+        holds?(loaded(outer), name)
       end
 
       # Each name and value. Ruby still lists an `autoload` whose file has loaded and not defined it.
@@ -95,6 +94,13 @@ module WhenwithAgent
       end
 
       private
+
+      # A part of a path may be no constant's name, as in `self::Part`.
+      def holds?(scope, name)
+        Module === scope && !scope.autoload?(name) && scope.const_defined?(name, false)
+      rescue NameError
+        false
+      end
 
       def reachable?(name, mod)
         return false if name.nil? || name.start_with?('#', 'WhenwithAgent')
