@@ -4,7 +4,7 @@ use super::invent::{answers_of, is_verified};
 use super::knowledge::{Knowledge, Sort};
 use super::pool::Pool;
 use super::program::Program;
-use super::stubs::untapped;
+use super::stubs::{Answer, untapped};
 use crate::code::Expr;
 
 /// Anything is allowed for a method that has not been seen to give more than nil or a flag.
@@ -25,7 +25,7 @@ pub fn is_lifelike(knowledge: &Knowledge, pool: &Pool, program: &Program) -> boo
         seen.iter().all(|class| !matches!(Sort::named(class), Sort::Of(_))) || seen.iter().any(is_alike)
     };
     let doubles = program.parts().into_iter().filter(|part| is_verified(part));
-    let mut stubs = program.stubs.iter().filter(|stub| stub.isolates);
+    let mut stubs = program.stubs.iter().filter(|stub| stub.isolates && !matches!(stub.does(), Answer::Yields(..)));
     stubs.all(|stub| {
         stub.inputs().iter().all(|(_, answer)| {
             match program.object_named(&stub.target).and_then(|it| pool.class_of(it)) {

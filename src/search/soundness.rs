@@ -132,13 +132,20 @@ pub fn is_environment(env: &Expr) -> bool {
 
 /// The described class is never stubbed, and `new` gives nothing but a double.
 fn isolates_another(knowledge: &Knowledge, method: MethodId, program: &Program, stub: &Stub) -> bool {
-    let is_double = |(_, made): &(String, &Expr)| is_verified(untapped(made));
+    // What the `new` of a gem's module gives is of some other class.
+    let is_of_gem = knowledge.is_of_gem(&stub.target.to_string());
+    let is_double = |(_, made): &(String, &Expr)| is_verified(untapped(made)) || is_of_gem && is_fake(untapped(made));
     // An input may have been changed since it was stubbed.
     let built = program.object_named(&stub.target).and_then(|it| it.call()?.receiver.as_ref());
     !knowledge.shares_stubs(&knowledge.index.methods[method].owner, &built.unwrap_or(&stub.target).to_string())
         && program.object_named(&stub.target).is_none_or(|it| it.call().is_some() && !is_stand_in(it))
         && program.receiver.as_ref().map(uncopied) != Some(&stub.target)
         && (stub.name != "new" || stub.inputs().iter().all(is_double))
+}
+
+fn is_fake(double: &Expr) -> bool {
+    let role = double.call().filter(|_| is_stand_in(double)).and_then(|it| it.args[0].value.text());
+    role.is_some_and(|it| it.starts_with("Fake"))
 }
 
 /// A copy of a module or a subclass takes such a stub in its place.

@@ -2,7 +2,7 @@
 
 use super::data_of;
 use super::program::Stub;
-use super::stubs::{Answer, as_named};
+use super::stubs::{Answer, as_named, untapped};
 use crate::code::{Call, Expr};
 use crate::english;
 
@@ -78,6 +78,10 @@ impl Stub {
     }
 }
 
+pub fn is_fixed(double: &str) -> bool {
+    FIXED.contains(&double)
+}
+
 /// What a file holds, in a stream or as a line for a block.
 fn contents_in(part: &Expr) -> Option<Place> {
     let Expr::Call(call) = part else { return Some(Place::default()) };
@@ -107,11 +111,40 @@ fn places_in(part: &Expr) -> Vec<Place> {
         _ if part.call().is_some_and(|call| matches!(call.name.as_str(), "raise" | "and_raise")) => told_by_error(part),
         _ if gives_text(part, "[]") => vec![(vec![1], format!("{SERVED}header"))],
         _ if gives_text(part, "body") => vec![(vec![1], format!("{SERVED}body"))],
-        Some((label, Expr::Call(double))) if double.is_double() && !FIXED.contains(&label) => {
-            answers(label, double).into_iter().map(|place| under(1, under(1, place))).collect()
+        Some((label, client)) if untapped(client).call().is_some_and(Call::is_double) && !is_fixed(label) => {
+            of_client(label, client).into_iter().map(|place| under(1, place)).collect()
         }
-        _ => among_children(part, places_in),
+        _ => part.call().and_then(yielded).unwrap_or_else(|| among_children(part, places_in)),
     }
+}
+
+/// What a double answers, and what the stubs on it give.
+fn of_client(label: &str, client: &Expr) -> Vec<Place> {
+    let Some(call) = client.call() else { return Vec::new() };
+    let Some(inner) = call.receiver.as_ref() else {
+        return answers(label, call).into_iter().map(|place| under(1, place)).collect();
+    };
+    let given = |(at, line): (usize, &Expr)| {
+        let returned = after_block(label, line).into_iter().map(|place| under(1, place));
+        places_in(line).into_iter().chain(returned).map(move |place| under(at + 1, place)).collect::<Vec<_>>()
+    };
+    let lines = call.block.iter().flat_map(|block| &block.body).enumerate();
+    of_client(label, inner).into_iter().map(|place| under(0, place)).chain(lines.flat_map(given)).collect()
+}
+
+/// What a stub returns once it has yielded.
+fn after_block(label: &str, statement: &Expr) -> Option<Place> {
+    let returning = statement.call()?.args.first()?.value.call().filter(|call| call.name == "and_return")?;
+    let yielding = returning.receiver.as_ref()?.call().filter(|call| call.name == "and_yield")?;
+    let message = yielding.receiver.as_ref()?.call()?.args.first()?.value.text()?;
+    as_named(&returning.args.first()?.value).is_none().then(|| (vec![1], format!("{label} {message}")))
+}
+
+/// The values for a block that go by the names of its parameters, if there are any.
+fn yielded(call: &Call) -> Option<Vec<Place>> {
+    matches!(call.name.as_str(), "yield" | "and_yield").then_some(())?;
+    let args = call.args.iter().zip(usize::from(call.receiver.is_some())..).filter(|(arg, _)| !arg.name.is_empty());
+    Some(Vec::from_iter(args.map(|(arg, at)| (vec![at], format!("yielded {}", arg.name))))).filter(|it| !it.is_empty())
 }
 
 /// What a raised error answers to the messages that are stubbed on it.

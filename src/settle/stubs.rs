@@ -76,6 +76,7 @@ pub fn clause(stub: &Stub) -> String {
     }
     if let [(words, answer)] = &stub.inputs()[..]
         && stub.isolates
+        && !matches!(stub.does(), Answer::Yields(..))
     {
         return match stub.name.as_str() {
             "new" => format!("the {words} is {}", by_answers(answer)),

@@ -33,7 +33,8 @@ impl Hunt {
         self.isolating.len()
     }
 
-    /// The programs that have got furthest in the method itself, each with all its collaborators doubled.
+    /// The programs that have got furthest in the method itself, each with all its collaborators doubled,
+    /// or with a function of a gem stubbed.
     fn with_surrogates(&mut self, knowledge: &Knowledge, pool: &Pool) -> Vec<Program> {
         let own: Vec<MethodId> =
             knowledge.goals.entered(self.goals()).filter(|method| self.answers_for(knowledge, *method)).collect();
@@ -48,7 +49,7 @@ impl Hunt {
         let doubled: Vec<Program> = bases.iter().filter_map(|base| inventor.with_surrogates(base)).collect();
         let yielding: Vec<Program> =
             doubled.iter().flat_map(|it| inventor.with_yields(it)).take(MAX_YIELDING).collect();
-        [doubled, yielding].concat()
+        [doubled, yielding, bases.first().map(|base| inventor.isolated_from_gems(base)).unwrap_or_default()].concat()
     }
 
     fn past_errors(&mut self, knowledge: &Knowledge, pool: &Pool, open: &[usize]) -> Vec<Program> {

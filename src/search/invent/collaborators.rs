@@ -18,6 +18,7 @@ impl<'a> Inventor<'a> {
     pub fn with_yields(&mut self, program: &Program) -> Vec<Program> {
         let mut found = Vec::new();
         for (method, node) in self.nodes_in_focus(|node| node.call().is_some_and(|call| call.block.is_some())) {
+            found.extend(node.call().into_iter().flat_map(|call| self.with_client_yielding(program, method, call)));
             let Some(call) = node.call().filter(|call| answering(program, &call.name).next().is_some()) else {
                 continue;
             };

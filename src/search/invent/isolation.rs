@@ -1,6 +1,7 @@
 //! The last resort: another class, of the project or of a gem, is stubbed where no real set-up gets past it.
 
 use super::Inventor;
+use super::effects::{parameters_of, with_yielded_named};
 use super::stand_ins::{answers_of, verified};
 use crate::code::Expr;
 use crate::english;
@@ -53,6 +54,17 @@ impl<'a> Inventor<'a> {
         self.dice.shuffle(&mut names);
         let isolated = names.into_iter().flat_map(|name| self.isolating(program, &[name], None));
         [isolated.take(MAX_PROGRAMS).collect(), self.overriding_each(program)].concat()
+    }
+
+    /// Programs without each function of a gem that is called. The code may rescue its error, or go round its answer.
+    pub fn isolated_from_gems(&mut self, program: &Program) -> Vec<Program> {
+        let (knowledge, calls) = (self.knowledge, self.outward_calls(program));
+        let is_of_gem = |(from, call): &&(&MethodDef, &Call)| {
+            let path = call.receiver.as_ref().and_then(|it| it.constant()).filter(|_| call.name != "new");
+            path.is_some_and(|it| knowledge.index.resolve(it, &from.nesting).is_none() && knowledge.is_of_gem(it))
+        };
+        let names: BTreeSet<&str> = calls.iter().filter(is_of_gem).map(|(_, call)| call.name.as_str()).collect();
+        names.into_iter().flat_map(|name| self.isolating(program, &[name], None)).take(MAX_PROGRAMS).collect()
     }
 
     /// Whether it came from a gem's function that was given nothing, so that no other input could help.
@@ -192,7 +204,8 @@ impl<'a> Inventor<'a> {
             let given = params.iter().filter(|param| param.kind == ParamKind::Positional);
             let given =
                 given.map(|it| self.named_value(&it.name, &knowledge.inner_parameter(&self.focus, &it.name), 1));
-            let stub = Stub::new(Expr::constant(&class), &call.name, yielding(given.collect(), None));
+            let answer = with_yielded_named(yielding(given.collect(), None), &parameters_of(call));
+            let stub = Stub::new(Expr::constant(&class), &call.name, answer);
             found.splice(..0, program.with_stub(Stub { isolates: true, ..stub }));
         }
         found

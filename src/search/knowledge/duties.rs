@@ -71,8 +71,9 @@ impl Knowledge<'_> {
             let methods = mixin.into_iter().flat_map(|it| &it.methods).map(|id| &index.methods[*id]);
             methods.filter(|it| !it.on_class).filter_map(MethodDef::body).any(|body| body.any(&|node| test(node)))
         };
+        let clears = |node: &Node| matches!(&node.kind, Kind::Assign { value, .. } if matches!(value.kind, Kind::Nil));
         has(&|node| node.variable() == Some(&variable))
-            && !has(&|node| node.assigns(&variable))
+            && !has(&|node| node.assigns(&variable) && !clears(node))
             && !self.answers(module, &format!("{name}="))
     }
 

@@ -3,6 +3,7 @@
 use super::http::REQUESTS;
 use super::{Callers, MAX_STUBS, libraries};
 use crate::code::Expr;
+use crate::english;
 use crate::probe::Reply;
 use crate::search::invent::repairs::missed_name;
 use crate::search::invent::stand_ins::{answering, answers_of, as_double};
@@ -44,7 +45,11 @@ pub(super) fn with_what_was_missed(knowledge: &Knowledge, program: &Program, rep
     Some(libraries::with_missed_constant(&callers(), program, reply, &name))
 }
 
-fn with_double_changed(program: &Program, label: &str, change: impl Fn(&Expr) -> Option<Expr>) -> Vec<Program> {
+pub(super) fn with_double_changed(
+    program: &Program,
+    label: &str,
+    change: impl Fn(&Expr) -> Option<Expr>,
+) -> Vec<Program> {
     with_stubs_rewritten(program, &mut |part| {
         let double = as_named(part).filter(|(own, it)| *own == label && as_double(untapped(it)).is_some());
         if let Some(changed) = double.and_then(|(_, double)| change(double)) {
@@ -54,7 +59,7 @@ fn with_double_changed(program: &Program, label: &str, change: impl Fn(&Expr) ->
 }
 
 /// The stubs that were put on the double stay.
-fn with_inner_changed(object: &Expr, change: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
+pub(super) fn with_inner_changed(object: &Expr, change: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
     let (inner, mut changed) = (untapped(object), object.clone());
     let other = change(inner)?;
     changed.rewrite(&mut |part| {
@@ -75,7 +80,9 @@ fn by_other_verb(double: &Expr, verb: &str) -> Option<Expr> {
 
 /// The program with its stubs' doubles of a module as doubles of the class that was `meant`, or else of a role.
 fn with_double_of(program: &Program, module: &str, meant: &str) -> Vec<Program> {
-    let class = if meant == module { Expr::str("Connection") } else { Expr::constant(meant) };
+    let is_left_out = program.stubs.iter().any(|stub| stub.isolates && stub.target == Expr::constant(module));
+    let role = if is_left_out { format!("Fake{}", english::base_name(module)) } else { "Connection".into() };
+    let class = if meant == module { Expr::Str(role) } else { Expr::constant(meant) };
     with_stubs_rewritten(program, &mut |part| {
         if as_double(part).is_some_and(|double| double.args[0].value == Expr::constant(module)) {
             *part.children_mut().swap_remove(0) = class.clone();

@@ -2,11 +2,12 @@
 
 use super::Callers;
 use super::answers::double;
+use super::callbacks::{parameters_of, with_yielded_named};
 use crate::code::Expr;
 use crate::ruby::{self, Node};
 use crate::search::invent::documents::{all_that_is_read, data_of, parsed_json};
 use crate::search::knowledge::{Format, Sort};
-use crate::search::stubs::{named, stubbed};
+use crate::search::stubs::{named, stubbed, yielding};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
 
@@ -96,7 +97,15 @@ impl Callers<'_> {
         let response = |class: &str, code: &str, reason: &str, body: Expr| {
             let made = bare_response(class, code, reason);
             let is_read = self.sends("body") || self.is_through_library();
-            let made = if is_read { stubbed(made, "response", "body", body) } else { made };
+            let made = if is_read { stubbed(made, "response", "body", body.clone()) } else { made };
+            let made = match self.calls().iter().find(|call| call.name == "read_body") {
+                Some(call) if call.block.is_some() => {
+                    let streaming = stubbed(made, "response", "read_body", yielding(vec![body], None));
+                    with_yielded_named(streaming, &parameters_of(call))
+                }
+                Some(_) => stubbed(made, "response", "read_body", body),
+                None => made,
+            };
             let headers = self.header_read(code.starts_with('3')).into_iter().filter(|_| code < "400" || code == "429");
             named("response", headers.fold(made, |made, value| stubbed(made, "response", "[]", value)))
         };

@@ -1,6 +1,7 @@
 //! Turns an effect that a guard blocked, or a reading of the world, into set-up that makes it harmless.
 
 mod answers;
+mod callbacks;
 mod clients;
 mod completing;
 mod directories;
@@ -22,6 +23,7 @@ mod tuning;
 mod variables;
 mod versions;
 
+pub(super) use callbacks::{parameters_of, with_yielded_named};
 pub use clients::is_on_socket;
 pub use file_states::file_state;
 pub use fixed_paths::looks_at_fixed_path;
