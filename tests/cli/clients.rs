@@ -10,6 +10,7 @@ module Depot
     def stock_of(key) = ask(key)
     def fields(key) = ask(key)
     def with_token(_token) = self
+    def each_move(key) = ask(key).each { |amount| yield amount, key }
 
     private
 
@@ -18,6 +19,7 @@ module Depot
 
   def self.connect = Client.new.tap { |client| client.stock_of('ping') }
   def self.borrow = yield(Client.new)
+  def self.unseal(token) = token.to_s.sum == 123_456_789 ? Marshal.load(token) : raise(Down)
   def self.total(key) = Client.new.stock_of(key)
   def self.with_token(token) = Client.new.with_token(token)
 end
@@ -134,4 +136,51 @@ end
     project.done("generate");
     let spec = project.read("spec/stock_spec.rb");
     assert!(spec.contains("'stock'") && !spec.contains("described_class.level("), "{spec}");
+}
+
+#[test]
+fn a_client_runs_the_block_that_it_is_given() {
+    let spec = specified(
+        "  def initialize = @client = Depot::Client.new
+
+  def large_moves(key)
+    large = []
+    @client.each_move(key) { |amount, _shelf| large << amount if amount > 100 }
+    large
+  end
+",
+    );
+    assert_holds(&spec, &["receive(:each_move).and_yield(101, ", "'when yielded amount is 100'", "eq([101])"]);
+}
+
+#[test]
+fn a_function_whose_error_is_rescued_is_stubbed_to_get_past_it() {
+    let spec = specified(
+        "  def role(token)
+    Depot.unseal(token)['role'] == 'admin' ? :admin : :guest
+  rescue Depot::Down
+    :nobody
+  end
+",
+    );
+    assert_holds(&spec, &["allow(Depot).to receive(:unseal)", "{ 'role' => 'admin' }", "eq(:nobody)"]);
+}
+
+#[test]
+fn a_response_that_is_read_in_chunks_yields_its_body() {
+    let spec = specified(
+        "  require 'net/http'
+
+  def size_of(uri)
+    size = 0
+    Net::HTTP.start(uri.host, uri.port) do |http|
+      http.request(Net::HTTP::Get.new(uri)) do |response|
+        response.read_body { |chunk| size += chunk.start_with?('#') ? 0 : chunk.size }
+      end
+    end
+    size
+  end
+",
+    );
+    assert_holds(&spec, &["receive(:request).and_yield(response)", "receive(:read_body).and_yield('#hello')"]);
 }

@@ -200,3 +200,10 @@ end
     let hooks = ["define_method(:title)", "define_method(:numbered?) { true }", "define_method(:each_row) { |&block|"];
     assert_holds(&specified("report", source).1, &hooks);
 }
+
+#[test]
+fn a_host_sets_a_variable_that_the_mixin_only_clears() {
+    let source =
+        "module Caching\n  def forget = @store = nil\n  def known(key) = @store.key?(key) ? :hit : :miss\nend\n";
+    assert_holds(&specified("caching", source).1, &["attr_writer :store", "eq(:hit)", "eq(:miss)"]);
+}
