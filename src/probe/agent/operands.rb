@@ -8,6 +8,7 @@ module WhenwithAgent
     # Past so many, each tap gives only its first, so that those which come last are heard too.
     MANY = 120
     MOST = 300
+    ANY_OBJECT = Object.new.freeze
 
     attr_reader :list
 
@@ -21,11 +22,12 @@ module WhenwithAgent
       @list.size < MOST && (taken.nil? || taken.size < (@list.size < MANY ? most : 1))
     end
 
-    # Each distinct pair is kept once. Two objects teach nothing, as neither could be written.
+    # Each distinct pair is kept once. An object on the right cannot be written, so it is kept only for a table's keys.
     def note(tap, left, right)
       Hash === left ? @lookup = [left, right] : note_key(tap, left, right)
       seen = (@taken[tap] ||= [])
       key = identity(right)
+      key = ANY_OBJECT if key.nil? && Hash === left
       return if key.nil? || seen.include?(pair = [identity(left), key])
 
       seen << pair

@@ -1,6 +1,6 @@
 //! Learns from operands: where the code compared one of our inputs with something, that something is worth a try.
 
-use super::lookups::{LOOKUPS, MAX_MEMBERS};
+use super::lookups::{LOOKUPS, MAX_MEMBERS, with_keys_for_object};
 use super::{Inventor, bytes, dates, stand_ins};
 use crate::code::{Call, Expr, Regex};
 use crate::goals::{ASKS_ITSELF, Tap};
@@ -25,7 +25,13 @@ impl Inventor<'_> {
 
     pub(super) fn with_operand(&mut self, program: &Program, (tap, left, right): &Operands) -> Vec<Program> {
         let tap = &self.knowledge.goals.taps[*tap];
-        let (name, Some(b)) = (tap.name.as_str(), right.literal()) else { return Vec::new() };
+        let name = tap.name.as_str();
+        let Some(b) = right.literal() else {
+            return match left {
+                Value::Keys(members) if LOOKUPS.contains(&name) => with_keys_for_object(program, members),
+                _ => Vec::new(),
+            };
+        };
         if name == ASKS_ITSELF {
             return Vec::from_iter(b.text().and_then(|message| self.with_hook(program, message)));
         }

@@ -44,9 +44,11 @@ impl Inventor<'_> {
         if let Expr::Const(class) = key {
             return self.with_listed_classes(program, &members, class);
         }
-        if !key.is_scalar()
-            || !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_)))
-        {
+        if !key.is_scalar() {
+            let others = members.iter().filter(|member| *member != key).take(MOST_FIELDS);
+            return others.flat_map(|member| replaced(program, key, member).into_iter().take(1)).collect();
+        }
+        if !is_hash && matches!(key, Expr::Int(_)) && !members.iter().any(|member| matches!(member, Expr::Int(_))) {
             return Vec::new();
         }
         let is_missing = !members.contains(key);
@@ -139,4 +141,11 @@ fn with_step_for(program: &Program, known: &[Expr], key: &Expr) -> Option<Progra
     let mut step = steps.rfind(|step| first(step).is_some_and(|own| known.contains(&own)))?.clone();
     step.args[0].value = key.clone();
     Some(Program { steps: [&program.steps[..], &[step.into()]].concat(), ..program.clone() })
+}
+
+/// A key that cannot be written is taken for the first argument that is an object, and the table's own keys are tried there.
+pub(super) fn with_keys_for_object(program: &Program, members: &[Value]) -> Vec<Program> {
+    let Some(object) = program.args.iter().find(|arg| matches!(arg.value, Expr::Call(_))) else { return Vec::new() };
+    let keys = members.iter().filter_map(Value::literal).take(MOST_FIELDS);
+    keys.filter_map(|key| replaced(program, &object.value, &key).into_iter().next()).collect()
 }
