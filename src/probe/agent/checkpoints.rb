@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
+require_relative 'callers'
 require_relative 'file_checkpoints'
 require_relative 'later_checkpoints'
 
 module WhenwithAgent
   # The methods through which Ruby reaches the outside, each wrapped to ask the guards first.
   class Checkpoints
+    include Callers
     include FileCheckpoints
     include LaterCheckpoints
 
@@ -118,22 +120,6 @@ module WhenwithAgent
         end
         mod.send(:ruby2_keywords, name)
       end
-    end
-
-    def from_project?
-      @project.own?(calling_path)
-    end
-
-    def from_spec?
-      calling_path.to_s.end_with?('_spec.rb')
-    end
-
-    def from_rspec?
-      calling_path.then { |path| !@project.own?(path) && path.to_s.match?(%r{/rspec/(core|matchers)/}) }
-    end
-
-    def calling_path
-      caller_locations(2, 8).find { |place| !place.path.start_with?(__dir__) }&.path
     end
   end
 end

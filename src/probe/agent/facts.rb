@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative 'inheritance'
+require_relative 'surroundings'
 
 module WhenwithAgent
   # What only a running Ruby knows of the classes: their real ancestors, methods and ready-made instances.
@@ -21,7 +22,7 @@ module WhenwithAgent
       modules = (standard + @project.modules + @project.reopened).uniq(&:__id__)
       { version: RUBY_VERSION, classes: modules.filter_map { |mod| describe(mod) }, failures: @project.failures.values,
         steps: @project.order.steps, roots: @project.order.roots, libraries: @project.order.libraries,
-        shadowed: @project.shadowed, **surroundings }
+        shadowed: @project.shadowed, **Surroundings.new(@project, @tested).to_h }
     end
 
     def describe(mod)
@@ -51,48 +52,9 @@ module WhenwithAgent
       @inheritance&.of(mod)
     end
 
-    def surroundings
-      { logger: defined?(::Logger) && true, constants: Object.constants, gems: gems, features: features,
-        struct_methods: Struct.instance_methods, signatures: signatures }
-    end
-
     # The project may have given one of the names to something else.
     def standard
       (IN_RAILS ? STANDARD : STANDARD + FURTHER).map { |name| Reflect.loaded(name) }.grep(Module)
-    end
-
-    # RSpec is left out, as the specs run on it.
-    def gems
-      rubys = RbConfig::CONFIG.values_at('rubylibdir', 'rubyarchdir') << __dir__ << '<'
-      (Object.constants - %i[RSpec Gem Bundler]).select do |name|
-        path = Object.const_source_location(name)&.first
-        String === path && path.end_with?('.rb') && !path.start_with?(*rubys) && !@project.own?(path)
-      end
-    end
-
-    def features
-      return [] if IN_RAILS
-
-      folders = ($LOAD_PATH.map { |folder| File.expand_path(folder) } - [__dir__]).tally
-      found = $LOADED_FEATURES.select { |path| folders.key?(File.dirname(path)) && !@project.own?(path) }
-      found.map { |path| File.basename(path, '.*') }
-    end
-
-    # What each cannot be built without, and what an error takes first. Ruby does not know the names where C defines it.
-    def signatures
-      @tested.each_with_object({}) do |path, found|
-        next if IN_RAILS || !(Class === (klass = Reflect.loaded(path)))
-
-        found[path] = signature(klass)
-      rescue NameError
-        next
-      end
-    end
-
-    def signature(klass)
-      taken = Reflect.of_module(klass, :instance_method, :initialize).parameters
-      first = taken.first(klass <= Exception ? 1 : 0)
-      (first | taken.select { |kind, _| %i[req keyreq].include?(kind) }).select { |_, name| name }
     end
 
     def members(mod)
