@@ -5,6 +5,7 @@ use super::invent::{answers_of, is_structure, members};
 use super::knowledge::{plausible, wants_text};
 use super::lapse::Lapse;
 use super::program::{Program, Stub};
+use super::recent::Recent;
 use crate::code::{Arg, Call, Expr};
 
 pub fn size(expr: &Expr) -> usize {
@@ -21,7 +22,10 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Call(call) => {
             5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
         }
-        Expr::Raw(_) => 1 + Lapse::of(expr).map_or(0, |lapse| 8 + lapse.shorter().count()),
+        Expr::Raw(_) => match Recent::of(expr) {
+            Some(moment) => 12 + usize::from(moment.offset != 0) * 5,
+            None => 1 + Lapse::of(expr).map_or(0, |lapse| 8 + lapse.shorter().count()),
+        },
         _ => 4,
     };
     own + crate::rails::burden(expr) + expr.children().into_iter().map(size).sum::<usize>()

@@ -34,6 +34,7 @@ mod presets;
 mod program;
 mod questions;
 mod rails;
+mod recent;
 mod recoveries;
 mod repetition;
 mod restating;
@@ -66,6 +67,7 @@ pub use program::{
     is_command, message, own_variable, parameter_behind, path_in_folder, uncopied, variable,
 };
 pub use rails::finish;
+pub use recent::Recent;
 pub use repetition::{repeating, repetition};
 pub use steady::part_of;
 pub use stubs::{Answer, OTHER, as_named, untapped};

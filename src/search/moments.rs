@@ -15,6 +15,11 @@ pub fn is_about_now(seconds: f64) -> bool {
     lapse::spans().chain([0]).any(|span| (seconds - USUAL_NOON_IN_UTC - span as f64).abs() < DAY)
 }
 
+/// What is left, with either sign, when a small number is taken from the stopped clock.
+pub fn is_age_of_epoch(seconds: f64) -> bool {
+    STOPPED.contains(&seconds.abs())
+}
+
 /// Safely after the number and before it, if it may have come from the clock.
 pub fn clear_of(knowledge: &Knowledge, seconds: f64) -> Option<[f64; 2]> {
     let reads_clock = ["now", "current", "today"].iter().any(|reader| knowledge.messages.contains(reader));

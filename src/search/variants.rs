@@ -9,6 +9,7 @@ use super::knowledge::{Specimen, is_named_list};
 use super::lapse::Lapse;
 use super::prepared::Prepared;
 use super::program::{Program, Stub, block_of, is_command};
+use super::recent::Recent;
 use super::repetition::{repeating, repetition};
 use crate::code::{Arg, Block, Call, Expr, Pass};
 use crate::english::is_among;
@@ -146,6 +147,7 @@ fn variants(value: &Expr, usual: Option<&Expr>) -> Vec<Expr> {
     }
     let mut found: Vec<Expr> = usual.cloned().into_iter().collect();
     found.extend(crate::rails::simpler(value));
+    found.extend(Recent::of(value).filter(|it| it.offset != 0).map(|it| Recent { offset: 0, ..it }.value()));
     // No parser takes a plain word for JSON, so where one will do, the text was never parsed.
     if data_of(value).is_some() && value.any(&|part| *part == Expr::constant("JSON")) {
         value.walk(&mut |part| found.extend(matches!(part, Expr::Str(_)).then(|| part.clone())));

@@ -146,3 +146,15 @@ end
 ";
     assert_holds(&specified("stock", source).1, &["=> ["]);
 }
+
+#[test]
+fn a_name_that_is_built_for_const_get_is_that_of_a_constant() {
+    let source = r##"module Codec
+  LEVEL_FAST = 1
+  LEVEL_BEST = 9
+
+  def self.slow?(level) = const_get("LEVEL_#{level.to_s.upcase}") > 5 ? :slow : :quick
+end
+"##;
+    assert_holds(&specified("codec", source).1, &["let(:level) { :best }", "let(:level) { :fast }"]);
+}

@@ -78,3 +78,34 @@ end
         &["order.move(:shipped)\n        order.move(:delivered)", "eq('Done')"],
     );
 }
+
+#[test]
+fn seconds_since_1970_are_given_near_the_stopped_clock() {
+    let source = "module Stamp
+  def self.label(issued)
+    age = Time.now.to_i - issued
+    return :new if age < 60
+
+    age < 3600 ? :recent : :old
+  end
+end
+";
+    let spec = specified("stamp", source).1;
+    assert_holds(&spec, &["let(:issued) { Time.now.to_i }", "Time.now.to_i - 60", "receive(:now)", "eq(:recent)"]);
+    assert!(!spec.contains("built by a rule"), "{spec}");
+}
+
+#[test]
+fn a_time_is_given_at_each_age_that_the_code_tells_apart() {
+    let source = "module Ago
+  def self.words(time)
+    case Time.now - time
+    when 0...60 then 'just now'
+    when 60...600 then 'minutes ago'
+    else 'some other time'
+    end
+  end
+end
+";
+    assert_holds(&specified("ago", source).1, &["let(:time) { Time.now - 60 }", "eq('minutes ago')"]);
+}

@@ -65,12 +65,14 @@ impl Inventor<'_> {
             }
             (_, value, Expr::Range { low, high, .. }) | (_, Expr::Range { low, high, .. }, value) => {
                 let bounds = [low, high].into_iter().flat_map(|end| ordered(self.knowledge, program, value, end));
-                self.with_code(program, value, low).into_iter().chain(bounds).collect()
+                let recent = [low, high].map(|end| self.with_recent(program, tap, value, end)).concat();
+                recent.into_iter().chain(self.with_code(program, value, low)).chain(bounds).collect()
             }
             (_, _, _) if a.number().is_some() && b.number().is_some() => {
                 let (fields, characters) = (self.with_fields(program, &a, &b), self.with_code(program, &a, &b));
+                let recent = self.with_recent(program, tap, &a, &b);
                 let bounds = [(&a, &b), (&b, &a)].map(|(seen, bound)| ordered(self.knowledge, program, seen, bound));
-                [characters, self.with_digits(program, &b), bounds.concat(), fields, self.worn(program, &a, &b)]
+                [recent, characters, self.with_digits(program, &b), bounds.concat(), fields, self.worn(program, &a, &b)]
                     .concat()
             }
             ("<" | "<=" | ">" | ">=" | "between?", ..)

@@ -54,6 +54,7 @@ mod strings;
 mod surrogates;
 mod switches;
 mod tables;
+mod timestamps;
 mod turns;
 mod values;
 mod wear;

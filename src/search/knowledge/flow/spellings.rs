@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 const MAX_SPELLINGS: usize = 16;
 const ASKING: &str = "respond_to? method";
 const LOOKING_UP: &str = "const_get const_defined? constantize safe_constantize";
-const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore";
+const RECASING: &str = "to_s to_sym capitalize camelize classify downcase underscore upcase";
 /// A symbol has none of these.
 const EDITING: &str = "tr gsub sub strip squeeze";
 
-/// The one part of a name that varies, and what would make it that of a method or a class of the project.
+/// The one part of a name that varies, and what would make it that of a method, a class or a constant of the project.
 pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&'n Node, Vec<Expr>)> {
     let at = parts.iter().position(|part| !matches!(part.kind, Kind::Str(_)))?;
     let text = |parts: &[Node]| parts.iter().map(Node::text).collect::<Option<String>>();
@@ -34,6 +34,11 @@ pub fn of<'n>(index: &Index, method: &MethodDef, parts: &'n [Node]) -> Option<(&
         let names = index.classes.keys().filter_map(|path| middle(english::base_name(path)).or_else(|| middle(path)));
         let is_recased = unrecased(&parts[at]).end != parts[at].bare().end;
         found.extend(names.map(|name| Expr::Str(if is_recased { english::snake_case(&name) } else { name })));
+        let takes_symbol = parts[at].any(&|node| node.call().is_some_and(|call| call.name == "to_s"));
+        for name in index.constants.keys().filter_map(|path| middle(english::base_name(path))) {
+            let name = if is_recased { name.to_lowercase() } else { name };
+            found.insert(if takes_symbol { Expr::Sym(name) } else { Expr::Str(name) });
+        }
     }
     (!found.is_empty()).then(|| (unrecased(&parts[at]), found.into_iter().take(MAX_SPELLINGS).collect()))
 }
