@@ -16,6 +16,7 @@ mod history;
 mod host;
 mod hunt;
 mod invent;
+mod knobs;
 mod knowledge;
 mod labels;
 mod lapse;

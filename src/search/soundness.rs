@@ -160,7 +160,7 @@ fn stubs_what_is_described(knowledge: &Knowledge, method: MethodId, program: &Pr
 
 /// A new file has the real time, which will one day pass a moment that the search has chosen.
 fn awaits_the_real_clock(program: &Program, reply: &Reply) -> bool {
-    program.stubs.iter().any(|stub| matches!(stub.name.as_str(), "now" | "today")) && reply.noted("file time")
+    program.stubs.iter().any(Stub::is_on_clock) && reply.noted("file time")
 }
 
 /// A project may reopen `Time`, `Date` or `DateTime`, and the clock is stopped by a stub of those.

@@ -77,6 +77,10 @@ impl Answer {
 }
 
 impl Stub {
+    pub fn is_on_clock(&self) -> bool {
+        matches!(self.name.as_str(), "now" | "today")
+    }
+
     pub fn is_on_terminal(&self) -> bool {
         matches!(self.name.as_str(), "tty?" | "isatty") && matches!(self.target, Expr::Raw(_) | Expr::Name(_))
     }
@@ -196,7 +200,7 @@ impl Stub {
 
     /// Whether it could serve the examples of other methods too.
     pub fn is_general(&self) -> bool {
-        let is_own = matches!(self.name.as_str(), "now" | "today") || matches!(self.does(), Answer::Raises(_));
+        let is_own = self.is_on_clock() || matches!(self.does(), Answer::Raises(_));
         let is_own = is_own || super::platform_of(self).is_some() || self.hides() || self.is_tuning();
         let is_own = is_own || self.is_narrow() || self.variable().is_some();
         matches!(self.target, Expr::Const(_) | Expr::Raw(_)) && !is_own && !self.is_on_terminal()

@@ -60,6 +60,7 @@ mod settings;
 mod shared_state;
 mod skeleton;
 #[cfg(target_os = "linux")]
+mod solving;
 mod stand_ins;
 mod stores;
 mod streams;

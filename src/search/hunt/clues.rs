@@ -32,6 +32,10 @@ impl Clues {
         dice.pick(self.0.get(&goal)?).cloned()
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (GoalId, &Clue)> {
+        self.0.iter().flat_map(|(goal, clues)| clues.iter().map(|clue| (*goal, clue)))
+    }
+
     pub fn of(mut self, is_open: impl Fn(GoalId) -> bool) -> Self {
         self.0.retain(|goal, _| is_open(*goal));
         self

@@ -15,6 +15,7 @@ mod nudging;
 mod points;
 mod proposals;
 mod questioning;
+mod solving;
 mod stalls;
 mod thrift;
 mod troubles;
@@ -106,6 +107,8 @@ pub struct Hunt {
     clues: clues::Clues,
     nudges: nudging::Nudges,
     questions: questioning::Questions,
+    /// The taps that have been solved for, each with the end of its range.
+    solved: Vec<(usize, usize)>,
     guesses: usize,
     /// How many programs have been aimed at each feature.
     aims: BTreeMap<Feature, usize>,
@@ -155,6 +158,7 @@ impl Hunt {
             clues: clues::Clues::default(),
             nudges: nudging::Nudges::default(),
             questions: questioning::Questions::default(),
+            solved: Vec::new(),
             guesses: 0,
             aims: BTreeMap::new(),
             isolated: BTreeMap::new(),
@@ -228,6 +232,7 @@ impl Hunt {
             let programs = match self.nudged(knowledge, pool) {
                 nudges if !nudges.is_empty() => nudges,
                 _ if spent < budget && (is_helped && spent == 0 || !self.is_exhausted(knowledge, pool, open)) => {
+                    spent += self.solve(knowledge, pool, session);
                     self.batch(knowledge, pool, open)
                 }
                 _ => break,

@@ -1,0 +1,39 @@
+//! Numbers that the code works out from an input before it compares them.
+
+use crate::scratch::{assert_holds, specified};
+
+#[test]
+fn a_narrow_band_behind_a_division_is_hit() {
+    let source = "module Upload
+  def self.size_class(bytes)
+    kilobytes = bytes / 1024
+    kilobytes.between?(500, 510) ? :borderline : :clear
+  end
+end
+";
+    assert_holds(&specified("upload", source).1, &["let(:bytes) { 512_", "eq(:borderline)"]);
+}
+
+#[test]
+fn a_number_is_found_that_the_code_raises_to_a_power() {
+    let source = "module Plot\n  def self.kind(side) = side * side == 1369 ? :standard : :other\nend\n";
+    assert_holds(&specified("plot", source).1, &["37 }", "eq(:standard)"]);
+}
+
+#[test]
+fn the_year_of_a_date_is_moved_for_each_range_of_ages() {
+    let source = "require 'date'
+
+module Fare
+  def self.group(born)
+    case Date.today.year - born.year
+    when 0..12 then :child
+    when 13..17 then :teen
+    when 18..64 then :adult
+    else :senior
+    end
+  end
+end
+";
+    assert_holds(&specified("fare", source).1, &["eq(:teen)", "eq(:adult)", "(2011, "]);
+}
