@@ -1,7 +1,7 @@
 //! The libraries that files use and do not require, as they expect the program around them to have.
 
 use crate::english::{is_among, top_name};
-use crate::ruby::{FileId, Index, Kind, Node};
+use crate::ruby::{Call, FileId, Index, Kind, Node};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each feature, with the constants that it defines. Only libraries that do nothing but define are here.
@@ -63,7 +63,12 @@ const BY_MESSAGE: [(&str, &str, &str); 11] = [
          reverse_merge! deep_dup assert_valid_keys symbolize_keys! stringify_keys! deep_merge deep_merge! except! \
          deep_transform_keys deep_transform_values reverse_update",
     ),
-    ("active_support/all", "Class", "class_attribute cattr_accessor cattr_reader mattr_accessor mattr_reader"),
+    (
+        "active_support/all",
+        "Class",
+        "class_attribute cattr_accessor cattr_reader cattr_writer mattr_accessor mattr_reader mattr_writer \
+         thread_mattr_accessor thread_cattr_accessor delegate_missing_to alias_attribute attr_internal",
+    ),
     ("bigdecimal/util", "String", "to_d"),
     ("json", "Hash", "to_json"),
     ("set", "Array", "to_set"),
@@ -82,6 +87,7 @@ const GIVEN_BY_AGENT: [(&str, &str); 4] = [
 ];
 /// Code often loads it only for its first request, which is too late for a stub.
 const HTTP: &str = "net/http";
+const DELEGATE: &str = "Class#delegate";
 
 #[derive(Clone, Debug, Default)]
 pub struct Assumed {
@@ -118,6 +124,10 @@ pub fn assumed(index: &Index) -> Vec<Assumed> {
             asked.extend(asked_after(node));
             required.extend(required_by(node));
         });
+        // Many parts of Active Support bring this one with them.
+        if required.iter().any(|feature| feature.starts_with("active_")) {
+            signs.retain(|(_, sign)| sign != DELEGATE);
+        }
         // What a method requires comes too late for a guard or a stub.
         let mut late = BTreeSet::from([HTTP]);
         let bodies = index.methods_in(id).iter().filter_map(|method| index.methods[*method].body());
@@ -169,11 +179,19 @@ fn sign(index: &Index, node: &Node) -> Option<(&'static str, String)> {
         (Some("ActiveSupport"), "on_load") if call.args.first().and_then(Node::text) == Some("active_record") => {
             return Some(("active_record", "ActiveRecord::Base".into()));
         }
+        (None, "delegate") if has_target(call) && index.methods_named(&call.name).is_empty() => {
+            return Some(("active_support/all", DELEGATE.into()));
+        }
         (Some("Dir"), "mktmpdir" | "tmpdir") => return Some(("tmpdir", call.name.clone())),
         _ => {}
     }
     let (feature, class, _) = BY_MESSAGE.iter().find(|(.., names)| is_among(names, &call.name))?;
     index.methods_named(&call.name).is_empty().then(|| (*feature, format!("{class}#{}", call.name)))
+}
+
+/// Forwardable has a `delegate` too, which takes no names before its hash.
+fn has_target(call: &Call) -> bool {
+    matches!(&call.args[..], [_, .., last] if matches!(last.kind, Kind::Hash(_)))
 }
 
 pub(super) fn asked_after(node: &Node) -> Option<&str> {

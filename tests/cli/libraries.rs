@@ -270,3 +270,19 @@ end
     let spec = project.read("spec/gauge_spec.rb");
     assert!(summary["branches_reached"] == 1 && !spec.contains("context"), "{summary} {spec}");
 }
+
+#[test]
+fn a_file_that_takes_delegate_for_granted_gets_active_support() {
+    let source = "class Label
+  delegate :upcase, to: :text
+  attr_reader :text
+
+  def initialize(text) = @text = text
+  def shout(loud) = loud ? upcase : text
+end
+";
+    assert_holds(&specified("label", source).1, &["require 'active_support/all'", "#shout"]);
+    let forwarding = source.replace("delegate :upcase, to: :text", "extend Forwardable\n  delegate upcase: :text");
+    let spec = specified("label", &forwarding).1;
+    assert!(!spec.contains("active_support"), "{spec}");
+}
