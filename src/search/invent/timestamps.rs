@@ -3,6 +3,7 @@
 use super::Inventor;
 use crate::code::Expr;
 use crate::goals::Tap;
+use crate::ruby::Node;
 use crate::search::moments::is_age_of_epoch;
 use crate::search::program::Program;
 use crate::search::recent::{Form, Recent};
@@ -16,7 +17,8 @@ impl Inventor<'_> {
     pub(super) fn with_recent(&self, program: &Program, tap: &Tap, seen: &Expr, bound: &Expr) -> Vec<Program> {
         let (Some(seen), Some(bound)) = (seen.number(), bound.number()) else { return Vec::new() };
         let has_epoch = is_age_of_epoch(seen) || is_age_of_epoch(bound);
-        let reads_clock = tap.method.is_some_and(|method| self.knowledge.names_any(method, &["now"]));
+        let body = tap.method.and_then(|method| self.knowledge.index.methods[method].body());
+        let reads_clock = body.is_some_and(|body| body.any(&is_clock));
         if !(reads_clock || has_epoch && self.knowledge.messages.contains("now")) {
             return Vec::new();
         }
@@ -41,6 +43,11 @@ impl Inventor<'_> {
         }
         found
     }
+}
+
+/// An object's own `now` is an input like any other.
+fn is_clock(node: &Node) -> bool {
+    node.call().is_some_and(|call| call.name == "now" && call.receiver.as_ref().and_then(Node::constant).is_some())
 }
 
 /// A number is taken for a moment only where the code has been seen to count from 1970.
