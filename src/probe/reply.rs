@@ -104,6 +104,8 @@ pub struct ClassFacts {
     pub members: Option<(Vec<String>, bool)>,
     /// Those of its `initialize`, as Ruby lists them: each a kind, then a name if it has one.
     pub parameters: Vec<Vec<String>>,
+    /// The names of what a gem's `new` takes ahead of those.
+    pub leading: Vec<String>,
     /// Its constants that hold objects of the project, each with the object's class.
     pub instances: Vec<(String, String)>,
     /// Its readers that give an object of the project or a hash which it keeps, each with the object's class.
@@ -254,6 +256,8 @@ pub struct Raised {
     pub message: Value,
     /// The code chose to raise it.
     pub deliberate: bool,
+    /// Ruby or a library raised it, and the code rescued it as one that it expects and raised it again.
+    pub passed_on: bool,
     pub status: Option<i64>,
     pub place: Option<(FileId, u32)>,
     /// The project's lines that led there, the outermost first, each with the method that it was calling.
@@ -274,6 +278,11 @@ pub struct Raised {
 }
 
 impl Raised {
+    /// Whether an example may expect it.
+    pub fn is_meant(&self) -> bool {
+        self.deliberate || self.passed_on
+    }
+
     /// Whether it is of this class, and the code did not choose to raise it.
     pub fn is_accidental(&self, class: &str) -> bool {
         self.class == class && !self.deliberate

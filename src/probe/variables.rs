@@ -104,14 +104,7 @@ pub fn state(index: &Index) -> Expr {
             _ => {}
         });
     }
-    // `return @x if defined?(@x)`, in a method that no argument can steer.
-    for body in index.methods.iter().filter(|method| method.def.params.is_empty()).filter_map(MethodDef::body) {
-        body.walk(&mut |node| {
-            if let Kind::Defined(inner) = &node.kind {
-                memos.extend(inner.variable().map(str::to_owned))
-            }
-        });
-    }
+    memos.extend(asked_after(index).into_iter().map(str::to_owned));
     memos.extend(index.methods.iter().filter_map(returned_once_set).map(str::to_owned));
     let lazy = index.methods.iter().filter(|method| method.def.params.is_empty() && is_lazy_reader(method));
     memos.extend(lazy.map(|method| format!("@{}", method.name)));
@@ -132,6 +125,22 @@ pub fn state(index: &Index) -> Expr {
         ("counters", list(&counters(index))),
         ("written", list(&written(index))),
     ])
+}
+
+/// `return @x if defined?(@x)`, in a method that no argument can steer. One that only asks may be asking after a setting.
+fn asked_after(index: &Index) -> Vec<&str> {
+    let assigns = |method: &MethodDef, name| method.body().is_some_and(|body| body.any(&|node| node.assigns(name)));
+    let (plain, steered): (Vec<_>, Vec<_>) = index.methods.iter().partition(|method| method.def.params.is_empty());
+    let mut found = Vec::new();
+    for (method, body) in plain.into_iter().filter_map(|method| Some((method, method.body()?))) {
+        let is_setting = |name| steered.iter().any(|other| other.owner == method.owner && assigns(other, name));
+        body.walk(&mut |node| {
+            if let Kind::Defined(inner) = &node.kind {
+                found.extend(inner.variable().filter(|name| assigns(method, *name) || !is_setting(*name)))
+            }
+        });
+    }
+    found
 }
 
 /// A variable for each writer that a method calls on another object.

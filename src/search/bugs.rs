@@ -15,11 +15,13 @@ pub fn is_plausible(program: &Program, ordinary: &Program) -> bool {
         && own.iter().zip(usual).map(|(own, usual)| differences(own, usual)).sum::<usize>() == 1
 }
 
-/// An answer that we made up may lack a method which the real one has.
+/// An answer that we made up may lack a method which the real one has. A literal is frozen in a spec, and not in a console.
 pub fn is_of_the_set_up(program: &Program, error: &Raised) -> bool {
     let lacking = error.receiver.as_ref().and_then(|[value]| value.literal());
     let is_it = |answer: &Expr| lacking.as_ref().map_or(!answer.children().is_empty(), |value| value == answer);
+    let is_our_text = matches!(&lacking, Some(text @ Expr::Str(_)) if program.parts().contains(&text));
     error.missing.is_some() && program.parts().into_iter().flat_map(answers_of).any(|(_, answer)| is_it(answer))
+        || error.class == "FrozenError" && is_our_text
 }
 
 fn differences(own: &Expr, usual: &Expr) -> usize {

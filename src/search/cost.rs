@@ -22,6 +22,7 @@ pub fn size(expr: &Expr) -> usize {
         Expr::Call(call) => {
             5 + usize::from(call.receiver.as_ref().is_some_and(|receiver| receiver.call().is_some())) * 12
         }
+        Expr::Raw(_) if super::functions::noun(expr).is_some() => 30,
         Expr::Raw(_) => match Recent::of(expr) {
             Some(moment) => 12 + usize::from(moment.offset != 0) * 5,
             None => 1 + Lapse::of(expr).map_or(0, |lapse| 8 + lapse.shorter().count()),

@@ -11,6 +11,7 @@ mod defaults;
 mod dice;
 mod echoes;
 mod flags;
+mod functions;
 mod gaps;
 mod history;
 mod host;
@@ -68,7 +69,6 @@ pub use program::{
     is_command, message, own_variable, parameter_behind, path_in_folder, uncopied, variable,
 };
 pub use rails::finish;
-pub use recent::Recent;
 pub use repetition::{repeating, repetition};
 pub use steady::part_of;
 pub use stubs::{Answer, OTHER, as_named, untapped};
@@ -384,4 +384,9 @@ impl std::fmt::Display for Obstacle {
             Obstacle::Fault(said) => write!(out, "whenwith itself failed on it, with `{said}`"),
         }
     }
+}
+
+/// The words for Ruby that the search writes whole, as opposed to a rule's.
+pub fn own_noun(value: &crate::code::Expr) -> Option<String> {
+    recent::Recent::of(value).map(recent::Recent::noun).or_else(|| functions::noun(value).map(str::to_owned))
 }

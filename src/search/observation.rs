@@ -89,8 +89,9 @@ pub fn facts(first: &Reply, second: &Reply, is_secret: &dyn Fn(&str) -> bool) ->
             return facts;
         }
         // Its example checks no change and no message, so those kill no mutant.
-        (Some(a), Some(b)) if a.class == b.class && a.deliberate => {
-            let message = agreed(&a.message, &b.message).literal();
+        (Some(a), Some(b)) if a.class == b.class && a.is_meant() => {
+            // The words of one that is passed on are another library's, and change with its version.
+            let message = agreed(&a.message, &b.message).literal().filter(|_| a.deliberate);
             let tag = |error: &Raised| if let Value::Array(it) = &error.message { it[0].literal() } else { None };
             let message = message.or_else(|| Some(Expr::Array(vec![tag(a).filter(|it| tag(b).as_ref() == Some(it))?])));
             let raises = Fact::Raises { class: a.class.clone(), message, status: a.status };

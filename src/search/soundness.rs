@@ -207,8 +207,7 @@ pub fn is_harmless(program: &Program, reply: &Reply) -> bool {
         && (program.has_own_home() || !reply.noted("home"))
         && (program.env.is_some() || !reply.noted("env"));
     let is_undone = reply.leaks.iter().all(|(class, accessor)| class.is_some() && accessor.is_some());
-    let has_ended_well =
-        reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(|error| error.deliberate);
+    let has_ended_well = reply.called && reply.stopped.is_none() && reply.error.as_ref().is_none_or(Raised::is_meant);
     is_contained && is_undone && has_ended_well
 }
 

@@ -138,9 +138,7 @@ pub fn noun(value: &Expr) -> String {
             (_, name) if english::words(name).is_empty() => "the result of an operator".into(),
             _ => format!("from {}", label(call)),
         },
-        Expr::Raw(_) | Expr::Assign(..) => {
-            crate::search::Recent::of(value).map_or_else(|| "built by a rule".into(), |moment| moment.noun())
-        }
+        Expr::Raw(_) | Expr::Assign(..) => crate::search::own_noun(value).unwrap_or_else(|| "built by a rule".into()),
     }
 }
 

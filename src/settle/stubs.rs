@@ -254,7 +254,7 @@ fn about((label, object): (&str, &Expr)) -> Option<String> {
 
 /// A rule's Ruby goes by the class or the plain value that it starts with.
 fn ruled(value: &Expr) -> String {
-    let (Expr::Raw(source), None) = (value, crate::search::Recent::of(value)) else { return noun(value) };
+    let (Expr::Raw(source), None) = (value, crate::search::own_noun(value)) else { return noun(value) };
     let start = source.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next().unwrap_or_default();
     match english::base_name(start) {
         _ if start == source && !start.starts_with(char::is_uppercase) => source.clone(),

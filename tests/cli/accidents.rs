@@ -1,6 +1,6 @@
 //! Code whose first calls crash, so that the search must learn from the errors.
 
-use crate::scratch::{assert_holds, specified};
+use crate::scratch::{Scratch, assert_holds, specified};
 
 #[test]
 fn a_reader_of_fixed_fields_gets_enough_bytes() {
@@ -119,4 +119,18 @@ fn a_call_finds_an_installed_gem_and_misses_an_absent_one() {
 end
 ";
     assert_holds(&specified("plugins", source).1, &["eq(:loaded)", "eq(:absent)"]);
+}
+
+#[test]
+fn a_literal_that_only_a_spec_freezes_is_no_possible_bug() {
+    let source = "class String
+  def drop_dot!
+    chomp!('.') if end_with?('.')
+    self
+  end
+end
+";
+    let project = Scratch::with(&[("lib/dots.rb", source)]);
+    assert_eq!(project.json("generate")["summary"]["possible_bugs"], serde_json::json!([]));
+    assert_holds(&project.read("spec/dots_spec.rb"), &["when string ends with a dot"]);
 }

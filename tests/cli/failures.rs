@@ -182,3 +182,81 @@ end
         &["raise(StandardError, 'boom')", "raise_error(StandardError, 'boom')"],
     );
 }
+
+#[test]
+fn an_error_that_is_rescued_by_name_and_raised_again_is_meant() {
+    let source = "class Import
+  attr_reader :misses
+
+  def initialize = @misses = 0
+
+  def read(path)
+    File.read(path)
+  rescue Errno::ENOENT
+    @misses += 1
+    raise
+  end
+
+  def price(row)
+    row.fetch(:price)
+  rescue KeyError => e
+    @misses += 1
+    raise e
+  end
+end
+";
+    assert_holds(&specified("import", source).1, &["raise_error(Errno::ENOENT)", "raise_error(KeyError)"]);
+}
+
+#[test]
+fn a_rescue_gets_the_error_that_a_setting_or_an_input_names() {
+    let source = "class Guard
+  def initialize(on: [KeyError]) = @on = on
+
+  def by_setting
+    yield
+  rescue *@on
+    :setting
+  end
+
+  def by_input(errors)
+    yield
+  rescue *errors
+    :input
+  end
+
+  def by_default(kind = IndexError)
+    yield
+  rescue kind
+    :default
+  end
+
+  def by_reader
+    yield
+  rescue *passing
+    :reader
+  end
+
+  private
+
+  def passing = [IOError]
+end
+";
+    let answers = ["eq(:setting)", "eq(:input)", "eq(:default)", "eq(:reader)", "raise KeyError", "raise IOError"];
+    assert_holds(&specified("guard", source).1, &answers);
+}
+
+#[test]
+fn a_block_throws_what_the_code_catches() {
+    let source = "class Chain
+  def run
+    finished = catch(:halt) do
+      yield
+      true
+    end
+    finished ? :finished : :halted
+  end
+end
+";
+    assert_holds(&specified("chain", source).1, &["throw", ":halt", "eq(:halted)"]);
+}

@@ -207,3 +207,22 @@ fn a_host_sets_a_variable_that_the_mixin_only_clears() {
         "module Caching\n  def forget = @store = nil\n  def known(key) = @store.key?(key) ? :hit : :miss\nend\n";
     assert_holds(&specified("caching", source).1, &["attr_writer :store", "eq(:hit)", "eq(:miss)"]);
 }
+
+#[test]
+fn a_command_that_fills_a_collection_made_on_first_use_prepares_a_host() {
+    let source = "module Emitter
+  def on(event, &block)
+    ((@listeners ||= {})[event] ||= []) << block
+    self
+  end
+
+  def emit(event)
+    return :unheard unless @listeners && @listeners[event]
+
+    @listeners[event].each(&:call)
+    :heard
+  end
+end
+";
+    assert_holds(&specified("emitter", source).1, &["host.on(", "eq(:heard)"]);
+}

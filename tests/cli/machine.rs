@@ -310,3 +310,46 @@ end
 ";
     assert!(partly_specified("wire", source).contains("'wire'"));
 }
+
+#[test]
+fn the_name_of_the_checkout_is_left_open() {
+    let source = "require 'pathname'
+class Site
+  def title = ['title', File.basename(Dir.pwd).capitalize]
+  def slug = ['slug', File.expand_path('..', __dir__).split('/').last]
+  def folder = ['folder', Pathname.pwd.basename.to_s.size]
+  def source = [File.basename(__FILE__), __FILE__.split('/').last]
+end
+";
+    let open = ["['title', anything]", "['slug', anything]", "['folder', anything]", "eq(['site.rb', 'site.rb'])"];
+    assert_holds(&partly_specified("site", source), &open);
+}
+
+#[test]
+fn an_error_number_that_c_has_left_behind_is_left_open() {
+    let source = "require 'fiddle'
+class Native
+  PARENT = Fiddle::Function.new(Fiddle::Handle::DEFAULT['getppid'], [], Fiddle::TYPE_INT)
+
+  def status
+    PARENT.call
+    ['status', Fiddle.last_error]
+  end
+end
+";
+    assert_holds(&partly_specified("native", source), &["['status', anything]"]);
+}
+
+#[test]
+fn the_place_of_the_checkout_is_left_open_and_its_files_are_read() {
+    let source = "require 'pathname'
+class Site
+  def depth = ['depth', Dir.pwd.count('/')]
+  def way_up = ['way up', Pathname.new('/').relative_path_from(Pathname.pwd).to_s]
+  def width = ['width', File.expand_path('docs').size]
+  def first_line = File.readlines(File.join(Dir.pwd, 'lib', 'site.rb'), chomp: true).first
+end
+";
+    let open = ["['depth', anything]", "['way up', anything]", "['width', anything]", "eq(\"require 'pathname'\")"];
+    assert_holds(&partly_specified("site", source), &open);
+}

@@ -271,3 +271,22 @@ end
     let mixins: String = (0..20).map(|_| "include Module.new\n  ").collect();
     plugin(&[], &source.replace("#{}", &mixins)).covered();
 }
+
+#[test]
+fn a_gems_new_gets_what_it_takes_ahead_of_the_arguments_for_initialize() {
+    let gem = "module Frame
+  class Channel
+    def self.new(number, *args) = super(*args).tap { |channel| channel.instance_variable_set(:@number, number) }
+  end
+end
+";
+    let source = "require 'frame'
+class Plug < Frame::Channel
+  def initialize(options) = @options = options
+  def scheme = @options[:secure] ? 'wss' : 'ws'
+end
+";
+    let project = plugin(&[("frame", gem)], source);
+    project.covered();
+    assert_holds(&project.read("spec/plug_spec.rb"), &["eq('wss')", "eq('ws')"]);
+}

@@ -635,3 +635,18 @@ end
         &["before { copy.reset! }", "copy.register('widget', 6)", "eq(:large)"],
     );
 }
+
+#[test]
+fn a_setting_that_a_reader_asks_after_is_no_memo() {
+    let source = "module Cluster
+  def self.servers=(names)
+    @nodes = names.map(&:upcase)
+  end
+
+  def self.size = defined?(@nodes) ? @nodes.size : 0
+end
+";
+    let (_, spec) = specified("cluster", source);
+    assert_holds(&spec, &["described_class.clone", "eq(0)"]);
+    assert!(!spec.contains("described_class.servers ="), "{spec}");
+}

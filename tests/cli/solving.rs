@@ -37,3 +37,17 @@ end
 ";
     assert_holds(&specified("fare", source).1, &["eq(:teen)", "eq(:adult)", "(2011, "]);
 }
+
+#[test]
+fn a_lambda_that_is_asked_at_several_points_is_a_function_of_them() {
+    let source = "module Slope
+  def self.of(curve)
+    left, middle, right = [0, 4, 10].map { |x| curve.call(x) + 0.0 }
+    return :valley if middle < left && middle < right
+
+    left < right ? :rising : :level_or_falling
+  end
+end
+";
+    assert_holds(&specified("slope", source).1, &["->(number) { (number - 4.2)**2 }", "eq(:valley)", "eq(:rising)"]);
+}

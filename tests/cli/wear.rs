@@ -109,3 +109,18 @@ end
 ";
     assert_holds(&specified("ago", source).1, &["let(:time) { Time.now - 60 }", "eq('minutes ago')"]);
 }
+
+#[test]
+fn milliseconds_since_1970_are_given_near_the_stopped_clock() {
+    let source = "module Token
+  def self.state(expires_at)
+    left = expires_at - (Time.now.to_f * 1000).to_i
+    return :expired if left.negative?
+
+    left < 60_000 ? :ending : :fresh
+  end
+end
+";
+    let spec = specified("token", source).1;
+    assert_holds(&spec, &["Time.now.to_i * 1000", "eq(:expired)", "eq(:ending)", "eq(:fresh)"]);
+}

@@ -7,17 +7,17 @@ use crate::ruby::{Kind, Node};
 
 pub fn claim(scope: &Scope, atom: &Node) -> Option<Claim> {
     let call = atom.call()?;
-    let left = call.receiver.as_ref()?;
     match (call.name.as_str(), call.args.as_slice()) {
         (name @ ("start_with?" | "end_with?"), affixes) => {
             let affixes: Vec<_> = affixes.iter().map(|affix| scope.operand(affix)).collect::<Option<_>>()?;
             Some(Claim::does(
-                scope.term(left)?,
+                if call.is_on_self() { scope.itself() } else { scope.term(call.receiver.as_ref()?)? },
                 &name[..name.len() - 6],
                 &format!("with {}", english::list(&affixes, "or")),
             ))
         }
         (name @ ("=~" | "!~" | "match?" | "match"), [right]) => {
+            let left = call.receiver.as_ref()?;
             let on_left =
                 left.constant().is_some() || matches!(left.bare().kind, Kind::Regex(_) | Kind::RegexTemplate(..));
             let (pattern, text) = if on_left { (left, right) } else { (right, left) };

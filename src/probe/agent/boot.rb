@@ -5,7 +5,7 @@ module WhenwithAgent
   module Boot
     # Those that need Ruby's libraries, of which the bundle must first choose the versions.
     PARTS = %w[file_access checkpoints guards input folder hearing narrow_stubs stage mocks keys method_lists
-               imprint first_process].freeze
+               imprint first_process checkout].freeze
 
     private
 
@@ -83,6 +83,7 @@ module WhenwithAgent
       Guards.forbid(@settings[:stubbed])
       scratch = @settings[:rails] ? {} : ScratchDatabase.install(@project)
       [World, Machine].each { |part| part.install(@project) }
+      Checkout.install(@project.root)
       warm_up
       @runner = Runner.new(@project, @settings)
       Facts.new(@project, @settings[:tested]).to_h.merge(from_state, scratch)

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require_relative 'reraises'
+
 module WhenwithAgent
   # Tells an error that the code chose to raise from one that Ruby raised because the input was nonsense.
   class Errors
@@ -46,9 +48,12 @@ module WhenwithAgent
       end
     end
 
+    attr_reader :reraises
+
     def initialize(project)
       @project = project
       @lines = Hash.new { |cache, path| cache[path] = File.binread(path).lines }
+      @reraises = Reraises.new(project, @lines)
     end
 
     # The message is told by way of the `folder` whose path it holds.
@@ -59,7 +64,7 @@ module WhenwithAgent
       frames = Frames.of(error)
       { class: Reflect.nearest_public_name(klass),
         message: thrown(error) || Values.new(1, folder: folder).describe(message),
-        deliberate: deliberate?(error, klass, message), status: (error.status if SystemExit === error),
+        **intent(error, klass, message), status: (error.status if SystemExit === error),
         place: place(frames), trail: trail(frames), beyond: beyond(frames), **culprit(error) }
     end
 
@@ -132,6 +137,13 @@ module WhenwithAgent
         lacking: (Reflect.public_name(Reflect.object(error.receiver, :class)) if described == Values::UNKNOWN) }
     rescue ArgumentError
       {}
+    end
+
+    def intent(error, klass, message)
+      return { deliberate: true } if deliberate?(error, klass, message)
+
+      is_nonsense = NONSENSE_PATTERN.match?(message.scrub) || ACCIDENTS.any? { |kind| kind === error }
+      { passed_on: !is_nonsense && @reraises.expected?(error, klass) }
     end
 
     def deliberate?(error, klass, message)

@@ -37,7 +37,7 @@ module WhenwithAgent
 
     # A class may have undefined or replaced whatever these ask, and the search can do without any of them.
     def hints(mod)
-      %i[instances members parameters held generated from_gems].to_h do |hint|
+      %i[instances members parameters leading held generated from_gems].to_h do |hint|
         [hint, send(hint, mod)]
       rescue StandardError, ScriptError
         [hint, nil]
@@ -78,6 +78,15 @@ module WhenwithAgent
       taken.assoc(:req) || !maker.assoc(:req) ? taken : maker
     rescue NameError
       taken.to_a
+    end
+
+    # The names of what a gem's `new` takes ahead of a rest, which is likely all that `initialize` gets.
+    def leading(mod)
+      return [] unless Class === mod && @project.module?(mod)
+
+      maker = Reflect.of_module(mod.singleton_class, :instance_method, :new)
+      is_of_gem = maker.source_location && !@project.own?(maker.source_location.first) && maker.parameters.assoc(:rest)
+      is_of_gem ? maker.parameters.take_while { |kind, name| kind == :req && name }.map(&:last) : []
     end
 
     def held(mod)

@@ -85,7 +85,8 @@ module WhenwithAgent
     end
 
     def path_of(argument)
-      File.absolute_path(argument) if String === argument || (Kernel === argument && argument.respond_to?(:to_path))
+      is_path = String === argument || (Kernel === argument && argument.respond_to?(:to_path))
+      Checkout.real(File.absolute_path(argument)) if is_path
     rescue ArgumentError
       nil
     end

@@ -78,6 +78,11 @@ module WhenwithAgent
         @runs += 1
       end
 
+      # C keeps the number of its last error until the next one, and a binding can read it.
+      def leave_error_number
+        FileTest.pipe?("#{File::NULL}/none") if World.second? && (defined?(::FFI) || defined?(::Fiddle))
+      end
+
       def file_time(real)
         return real if real == LONG_AGO
 

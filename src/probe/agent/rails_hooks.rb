@@ -31,7 +31,7 @@ module WhenwithAgent
       # Code that crashes without the rows that its migrations insert has those as a part of itself.
       def with_seeds_if_needed
         reply = yield
-        return reply if reply[:called] && (reply[:error].nil? || reply[:error][:deliberate])
+        return reply if reply[:called] && (reply[:error].nil? || reply[:error].values_at(:deliberate, :passed_on).any?)
 
         RailsRun.keeps_seeds = true
         yield

@@ -103,6 +103,7 @@ module WhenwithAgent
       @phase = receiver_phase unless @mode == 'observe'
       STAGE.begin_call
       STAGE.folder&.mark if @mode == 'learn' || @mode == 'observe'
+      Machine.leave_error_number
       $__w.restart
       @reply[:called] = true
     end

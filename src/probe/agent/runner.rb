@@ -36,6 +36,7 @@ module WhenwithAgent
       @tools = Run::Tools.new(Readers.new(project, settings[:pure]), Errors.new(project),
                               Globals.new(project, **settings[:state]), Parts.new(project), constructors, project)
       Refusals.install(@tools.errors)
+      @tools.errors.reraises.install
     end
 
     # Gives the block what the project's modules hold. The first program is not to blame for what their readers change.

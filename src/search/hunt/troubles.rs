@@ -53,7 +53,7 @@ impl Hunt {
         let place = reply
             .error
             .as_ref()
-            .filter(|error| !error.deliberate && reply.called && reply.effects.is_empty())
+            .filter(|error| !error.is_meant() && reply.called && reply.effects.is_empty())
             .and_then(|error| error.place);
         if let (Some(place), Some((anchor, 0))) = (place, &self.anchor)
             && bugs::is_plausible(program, anchor)

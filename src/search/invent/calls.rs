@@ -2,7 +2,7 @@
 
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, is_setter};
-use crate::probe::{Audience, Generated};
+use crate::probe::{Audience, ClassFacts, Generated};
 use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
 use crate::search::history::MAX_STEPS;
 use crate::search::prepared::Prepared;
@@ -27,6 +27,19 @@ impl Inventor<'_> {
             && self.dice.percent(self.heat / 3) != needs_block(definition);
         let block = has_block.then(|| program::block_of(vec![self.block_value(method, depth)]));
         Call { block, ..Call::new(None, name, args) }
+    }
+
+    /// A gem's `new` may take arguments of its own ahead of those for `initialize`, or pass them all on.
+    pub(super) fn with_leading(&mut self, class: &ClassFacts, mut call: Call, depth: usize) -> Call {
+        if class.leading.is_empty() || self.dice.percent(self.heat / 2) {
+            return call;
+        }
+        let argument = |name: &String| Arg {
+            name: name.clone(),
+            ..Arg::positional(self.named_value(name, &self.knowledge.named(name), depth))
+        };
+        call.args.splice(0..0, class.leading.iter().map(argument));
+        call
     }
 
     /// A call of a method or of an attribute's writer, with no receiver yet.

@@ -1,9 +1,10 @@
 //! Errors of other libraries that answer what a `rescue` asks of them, such as the response that was refused.
 
 use super::Inventor;
+use super::rescues::{full_name, rescued_class};
 use crate::code::{Arg, Call, Expr, is_identifier};
 use crate::english::is_among;
-use crate::ruby::{self, Arm, Kind, MethodId, Node};
+use crate::ruby::{Arm, Kind, MethodId, Node};
 use crate::search::host::Host;
 use crate::search::knowledge::{Knowledge, Shape, Sort};
 use crate::search::program::Program;
@@ -38,8 +39,8 @@ impl Inventor<'_> {
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
             let Kind::Begin(begin) = &node.kind else { continue };
             for arm in &begin.rescues {
-                let class =
-                    rescued_class(knowledge, method, arm).filter(|it| knowledge.lookup(it, true, "new").is_none());
+                let class = Some(rescued_class(knowledge, method, arm));
+                let class = class.filter(|it| knowledge.lookup(it, true, "new").is_none());
                 let Some((class, uses)) = class.zip(knowledge.rescued(method, arm)) else { continue };
                 if with_raised(program, &class, &Expr::Nil).is_some() {
                     let kinds = [class.clone()].into_iter().chain(kinds_told_apart(knowledge, method, arm));
@@ -128,28 +129,4 @@ fn kinds_told_apart(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Vec<S
         })
     });
     tests.into_iter().filter_map(Node::constant).map(|path| full_name(knowledge, method, path)).collect()
-}
-
-fn full_name(knowledge: &Knowledge, method: MethodId, path: &str) -> String {
-    let resolved = knowledge.index.resolve(path, &knowledge.index.methods[method].nesting);
-    resolved.unwrap_or(path.trim_start_matches("::").to_owned())
-}
-
-/// The full name of the first class that a `rescue` of the method names.
-pub(super) fn rescued_class(knowledge: &Knowledge, method: MethodId, arm: &Arm) -> Option<String> {
-    let nesting = &knowledge.index.methods[method].nesting;
-    let class = full_name(knowledge, method, first_error(knowledge.index, arm.tests.first(), nesting)?);
-    // These two are modules.
-    Some(class.strip_prefix("IO::Wait").map_or(class.clone(), |side| format!("IO::EAGAINWait{side}")))
-}
-
-/// The first class that a `rescue` names, outright or in a list. A list that is an input may hold any.
-fn first_error<'n>(index: &'n ruby::Index, test: Option<&'n Node>, nesting: &[String]) -> Option<&'n str> {
-    let Some(Kind::Splat(Some(list))) = test.map(|test| &test.kind) else {
-        return test.map_or(Some("StandardError"), Node::constant);
-    };
-    match list.constant().and_then(|path| index.constant_value(path, nesting)) {
-        Some((Node { kind: Kind::Array(errors), .. }, _)) => first_error(index, errors.first(), nesting),
-        _ => Some("StandardError"),
-    }
 }

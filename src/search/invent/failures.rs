@@ -2,8 +2,8 @@
 
 use super::Inventor;
 use super::collaborators::{answering, restubbed};
-use super::errors::rescued_class;
 use super::hosts::class_in;
+use super::rescues::{rescued_class, with_class_given};
 use crate::code::{Block, Expr, Pass};
 use crate::goals::Role;
 use crate::ruby::{self, Arm, Begin, Kind, MethodId, Node, ParamKind};
@@ -21,17 +21,17 @@ impl Inventor<'_> {
         let mut found = Vec::new();
         for (method, node) in self.nodes_in_focus(|node| matches!(node.kind, Kind::Begin(_))) {
             let Kind::Begin(begin) = &node.kind else { continue };
-            for error in self.rescued(method, begin, is_usual) {
+            for (program, error) in &self.rescued(program, method, begin, is_usual) {
                 let calls_super = begin.body.iter().any(|it| it.any(&|it| matches!(it.kind, Kind::Super { .. })));
                 let name = &self.knowledge.index.methods[method].name;
                 let overridden = calls_super.then(|| self.with_overridden(program, name)).flatten().map(|[it, _]| it);
-                found.extend(failing_in_host(overridden.as_ref().unwrap_or(program), &raising(&error)));
+                found.extend(failing_in_host(overridden.as_ref().unwrap_or(program), &raising(error)));
                 let (mut commands, mut readers) = (Vec::new(), Vec::new());
                 begin.body.iter().for_each(|body| {
                     body.walk(&mut |inner| {
                         let is_reader = inner.call().is_some_and(|it| it.args.is_empty() && self.is_read(&it.name));
                         let kind = if is_reader { &mut readers } else { &mut commands };
-                        kind.extend(self.failing_at(program, method, inner, &error))
+                        kind.extend(self.failing_at(program, method, inner, error))
                     })
                 });
                 // It is the gateway that declines a card, and not the customer who is asked for its number.
@@ -52,23 +52,25 @@ impl Inventor<'_> {
     }
 
     /// An error for each `rescue`, if the method has one that is still open, or for an `ensure` that has a condition.
-    fn rescued(&mut self, method: MethodId, begin: &Begin, is_usual: bool) -> Vec<Expr> {
+    /// Each comes after the program in which that error is rescued.
+    fn rescued(&mut self, program: &Program, method: MethodId, begin: &Begin, is_usual: bool) -> Vec<(Program, Expr)> {
         let knowledge = self.knowledge;
         let mut goals = knowledge.goals_of[method].iter();
         let is_open =
             goals.any(|goal| knowledge.goals.site(*goal).role == Role::Rescue && !self.pool.covered[*goal as usize]);
         let named = begin.rescues.iter().filter(|_| is_open || is_usual);
         let error = |arm: &Arm| {
-            let class = rescued_class(knowledge, method, arm)?;
-            match knowledge.lookup(&class, true, "new") {
-                Some(_) => self.instance(&class, 1),
-                None => Some(self.plain_error(&class, knowledge.rescued(method, arm).as_deref())),
-            }
+            let class = rescued_class(knowledge, method, arm);
+            let error = match knowledge.lookup(&class, true, "new") {
+                Some(_) => self.instance(&class, 1)?,
+                None => self.plain_error(&class, knowledge.rescued(method, arm).as_deref()),
+            };
+            Some((with_class_given(program, arm, &class), error))
         };
-        let errors: Vec<Expr> = named.filter_map(error).collect();
+        let errors: Vec<_> = named.filter_map(error).collect();
         let decides = |node: &Node| matches!(node.kind, Kind::If { .. });
         let is_unwound = is_usual && begin.rescues.is_empty() && begin.after.iter().any(|it| it.any(&decides));
-        if is_unwound { vec![self.plain_error("StandardError", None)] } else { errors }
+        if is_unwound { vec![(program.clone(), self.plain_error("StandardError", None))] } else { errors }
     }
 
     /// What raises is the block, a double, a stub, or a class of the project's other than the one that is described.

@@ -4,6 +4,7 @@ mod adoption;
 mod askings;
 mod attributes;
 pub mod bytes;
+mod callables;
 mod calls;
 mod codes;
 mod collaborators;
@@ -42,6 +43,7 @@ mod properties;
 mod records;
 mod reflections;
 mod repairs;
+mod rescues;
 mod responders;
 mod round_trips;
 mod rows;
@@ -293,7 +295,8 @@ impl<'a> Inventor<'a> {
             (Some(constructor), _) => {
                 let shown = self.knowledge.examples.seeds.get(&constructor).filter(|_| recipes.is_empty());
                 let seed = shown.and_then(|seeds| if is_wild { self.dice.pick(seeds) } else { seeds.first() });
-                return on_class(self.call_of(constructor, making, seed.map_or(&[], |seed| &seed.args), depth + 1));
+                let call = self.call_of(constructor, making, seed.map_or(&[], |seed| &seed.args), depth + 1);
+                return on_class(self.with_leading(facts, call, depth + 1));
             }
             // The macros that seem to declare them may mean something else.
             (None, members) if !members.is_empty() && (!recipes.is_empty() || !self.dice.percent(self.heat / 2)) => {

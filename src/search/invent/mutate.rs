@@ -169,7 +169,10 @@ impl<'a> Inventor<'a> {
             value => *value = Some(self.argument(method, at, depth)),
         }
         self.fill_gaps(method, &mut values, depth);
-        *args = knowledge::arguments(definition, values);
+        let leading = self.knowledge.classes.get(definition.owner.as_str()).map_or(&[][..], |it| &it.leading);
+        let kept = args.iter().zip(leading).take_while(|(arg, name)| definition.is_constructor() && arg.name == **name);
+        args.truncate(kept.count());
+        args.extend(knowledge::arguments(definition, values));
     }
 
     pub(super) fn change(&mut self, value: &mut Expr, shape: &Shape, depth: usize) {

@@ -16,19 +16,22 @@ const FARTHEST: f64 = 1e8;
 impl Inventor<'_> {
     pub(super) fn with_recent(&self, program: &Program, tap: &Tap, seen: &Expr, bound: &Expr) -> Vec<Program> {
         let (Some(seen), Some(bound)) = (seen.number(), bound.number()) else { return Vec::new() };
-        let has_epoch = is_age_of_epoch(seen) || is_age_of_epoch(bound);
+        let counts_in = |form: &Form| [seen, bound].iter().any(|it| is_age_of_epoch(it / form.scale() as f64));
+        let epoch = [Form::Seconds, Form::Milliseconds].into_iter().find(counts_in);
         let body = tap.method.and_then(|method| self.knowledge.index.methods[method].body());
         let reads_clock = body.is_some_and(|body| body.any(&is_clock));
-        if !(reads_clock || has_epoch && self.knowledge.messages.contains("now")) {
+        if !(reads_clock || epoch.is_some() && self.knowledge.messages.contains("now")) {
             return Vec::new();
         }
-        let near = |seconds: f64| (seconds.abs() < FARTHEST).then_some(seconds.abs().round() as i64);
+        let near =
+            |span: f64, form: Form| (span.abs() < FARTHEST * form.scale() as f64).then_some(span.abs().round() as i64);
         let parts = program.parts();
         let places = parts.iter().enumerate().filter_map(|(at, part)| {
             let (from, distance) = match Recent::of(part) {
-                Some(known) => (known, near(bound - seen)?),
+                Some(known) => (known, near(bound - seen, known.form)?),
                 None => {
-                    (Recent { form: form_of(part, has_epoch)?, offset: 0 }, near(bound).or(near(seen)).unwrap_or(0))
+                    let form = form_of(part, epoch)?;
+                    (Recent { form, offset: 0 }, near(bound, form).or(near(seen, form)).unwrap_or(0))
                 }
             };
             // Rails has a zone of its own, and its ways to write a time.
@@ -51,13 +54,15 @@ fn is_clock(node: &Node) -> bool {
 }
 
 /// A number is taken for a moment only where the code has been seen to count from 1970.
-fn form_of(part: &Expr, has_epoch: bool) -> Option<Form> {
+fn form_of(part: &Expr, epoch: Option<Form>) -> Option<Form> {
     match part {
         Expr::Call(call) if call.is_to_calendar() && call.receiver == Some(Expr::constant("Time")) => Some(Form::Time),
-        Expr::Str(text) if has_epoch && !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit()) => {
+        Expr::Str(text)
+            if epoch == Some(Form::Seconds) && !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit()) =>
+        {
             Some(Form::Digits)
         }
-        _ => part.number().filter(|_| has_epoch).map(|_| Form::Seconds),
+        _ => part.number().and(epoch),
     }
 }
 

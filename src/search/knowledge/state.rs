@@ -2,6 +2,7 @@
 
 use super::Knowledge;
 use crate::code::Expr;
+use crate::english::is_among;
 use crate::probe::Facts;
 use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
@@ -37,23 +38,18 @@ pub fn is_changing(message: &str) -> bool {
 
 pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
     let mut found = Touches::default();
-    let name_of = |node: &crate::ruby::Node| match &node.bare().kind {
-        Kind::Var(name) => name.strip_prefix('@').map(|name| name.trim_start_matches('@').to_owned()),
-        Kind::Call(call) => Some(call.name.trim_end_matches('?').to_owned()),
-        _ => None,
-    };
     method.body().into_iter().for_each(|body| {
         body.walk(&mut |node| {
             found.reads.extend(name_of(node));
             found.reads.extend(thread_key(node, "[]"));
             found.of_thread.extend(thread_key(node, "[]="));
-            found
-                .writes
-                .extend(node.writes().iter().filter(|it| it.operator != "||").filter_map(|it| name_of(it.target)));
+            for write in node.writes().iter().filter(|it| it.operator != "||") {
+                found.writes.extend(holders(write.target));
+            }
             match &node.kind {
                 Kind::Call(call) if is_changing(&call.name) && !call.is_on_self() => {
-                    let altered = call.receiver.as_ref().and_then(name_of);
-                    found.alters |= altered.is_some();
+                    let altered = call.receiver.as_ref().map(holders).unwrap_or_default();
+                    found.alters |= !altered.is_empty();
                     found.writes.extend(altered)
                 }
                 Kind::Call(call) if call.is_on_self() && depth > 0 => {
@@ -69,6 +65,24 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
         });
     });
     found
+}
+
+fn name_of(node: &Node) -> Option<String> {
+    match &node.bare().kind {
+        Kind::Var(name) => name.strip_prefix('@').map(|name| name.trim_start_matches('@').to_owned()),
+        Kind::Call(call) => Some(call.name.trim_end_matches('?').to_owned()),
+        _ => None,
+    }
+}
+
+/// The name of what is changed, and those of the collections that it lies in: `lists` in `(@lists[key] ||= []) << item`.
+fn holders(changed: &Node) -> Vec<String> {
+    let outer = match &changed.bare().kind {
+        Kind::Assign { target, .. } => Some(&**target),
+        Kind::Call(call) if is_among("[] fetch first last", &call.name) => call.receiver.as_ref(),
+        _ => None,
+    };
+    name_of(changed).into_iter().chain(outer.into_iter().flat_map(holders)).collect()
 }
 
 fn thread_key(node: &Node, message: &str) -> Option<String> {

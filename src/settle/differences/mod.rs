@@ -138,6 +138,9 @@ impl Wording<'_> {
                     self.raised(format!("the block raises {}", noun(untapped(error))), error, twin)
                 }
             }
+            (Some(Expr::Call(line)), _) if line.name == "throw" && program.block != usual.block => {
+                self.clauses.extend(line.args.first().map(|tag| format!("the block throws {}", noun(&tag.value))))
+            }
             (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
                 self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
             }
