@@ -137,11 +137,14 @@ impl Expr {
         }
     }
 
-    /// A constant and the readers after it, such as `Shop.config`.
+    /// A constant and the readers after it, such as `Shop.config`. A reader may take a symbol.
     pub fn chain(source: &str) -> Self {
         let mut names = source.split('.');
         let constant = Expr::constant(names.next().unwrap_or_default());
-        names.fold(constant, |holder, reader| holder.send(reader, []))
+        names.fold(constant, |holder, reader| match reader.trim_end_matches(')').split_once("(:") {
+            Some((reader, key)) => holder.send(reader, [Expr::sym(key)]),
+            None => holder.send(reader, []),
+        })
     }
 
     /// What a clock gives where a spec has no reason to set another time.

@@ -57,6 +57,7 @@ fn returned_once_set(method: &MethodDef) -> Option<&str> {
 
 /// The variables that the source writes, those that it fills on first use, the tables that it fills so,
 /// the collections that it adds to, the tables that are both, its stores, the variables that it renews, and its counters.
+/// Ruby does not list private constants, so those are named too.
 pub fn state(index: &Index) -> Expr {
     let (mut names, mut memos, mut caches) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     // A table that is also written outright holds more than could be worked out again.
@@ -116,6 +117,7 @@ pub fn state(index: &Index) -> Expr {
     registries.extend(lists);
     record([
         ("names", list(&names)),
+        ("private_constants", list(&index.private_constants)),
         ("memos", list(&memos)),
         ("caches", list(&caches)),
         ("registries", list(&registries)),

@@ -13,7 +13,7 @@ pub fn restoring(settings: &[&(String, Way)]) -> Block {
     for (source, way) in settings.iter().sorted_by_key(|(_, way)| *way == Way::Contents) {
         let holder = Expr::chain(source);
         let mut save = |read: Expr, key: Option<&str>| {
-            let what = key.or(source.rsplit(['.', ':', '$']).next()).unwrap_or_default();
+            let what = key.or(source.trim_end_matches(')').rsplit(['.', ':', '$']).next()).unwrap_or_default();
             let mut name = "original".to_owned();
             if settings.len() > 1 {
                 name = format!("original_{}", english::snake_case(what).replace(|c: char| !c.is_alphanumeric(), "_"));

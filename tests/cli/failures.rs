@@ -242,7 +242,7 @@ fn a_rescue_gets_the_error_that_a_setting_or_an_input_names() {
   def passing = [IOError]
 end
 ";
-    let answers = ["eq(:setting)", "eq(:input)", "eq(:default)", "eq(:reader)", "raise KeyError", "raise IOError"];
+    let answers = ["eq(:setting)", "eq(:input)", "eq(:default)", "eq(:reader)", "raise(KeyError", "raise(IOError"];
     assert_holds(&specified("guard", source).1, &answers);
 }
 

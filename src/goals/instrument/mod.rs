@@ -15,6 +15,8 @@ use std::collections::HashMap;
 const TAPPED: &str = "== != < <= > >= <=> === =~ !~ eql? include? member? cover? key? has_key? start_with? end_with? match? match \
     is_a? kind_of? instance_of? respond_to? [] fetch delete dig gsub gsub! sub sub! scan split index casecmp casecmp? skip check \
     scan_until slice! between? partition rpartition const_get const_defined?";
+/// Each asks of a number what a comparison with 0 does.
+const SIGNS: [(&str, &str); 4] = [("negative?", "<"), ("positive?", ">"), ("zero?", "=="), ("nonzero?", "!=")];
 const ITERATING: &str = "each each_with_index each_with_object each_pair each_value each_cons each_slice map flat_map collect \
     filter_map select filter reject find detect sum inject reduce group_by partition any? all? none? count min_by max_by sort_by";
 
@@ -298,6 +300,8 @@ impl Rewriter<'_> {
             wrappers.extend(id.map(|id| format!("$__w.o({id},:{swap},(")));
         }
         wrappers.extend(tap.filter(|tap| self.goals.taps[*tap].pattern.is_none()).map(|tap| format!("$__w.l({tap},(")));
+        let sign = SIGNS.iter().find(|(name, _)| *name == call.name && call.args.is_empty());
+        wrappers.extend(sign.map(|(_, comparison)| format!("$__w.z({},(", self.tap(comparison, receiver, frame))));
         let (changing, is_keyed) = self.foreign_change(call, &call.name, frame).unzip();
         wrappers.extend(changing);
         self.wrap(receiver, wrappers.concat(), &"))".repeat(wrappers.len()), |this| this.visit(receiver, frame));

@@ -89,7 +89,7 @@ module WhenwithAgent
     end
 
     def source_of(slot)
-      Route.source(slot)
+      Route.way_back(slot)
     end
 
     # Of a large hash only the size was saved, so it is taken as it now is.

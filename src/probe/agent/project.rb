@@ -39,6 +39,13 @@ module WhenwithAgent
       @known.key?(mod)
     end
 
+    # Each with its name and its value.
+    def private_constants(mod)
+      @private_constants ||= @settings[:state][:private_constants].map { |it| it.rpartition('::') }.group_by(&:first)
+      names = @private_constants.fetch(Reflect.of_module(mod, :name), []).map { |*, name| name.to_sym }
+      Reflect.loaded_constants(mod, names)
+    end
+
     # Makes Ruby compile the instrumented text whenever it loads one of the project's files.
     # A call that loads a file which was refused would change the code under every later example.
     def instrument(folder)

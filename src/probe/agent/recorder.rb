@@ -114,6 +114,12 @@ module WhenwithAgent
       value
     end
 
+    # A value that is asked for its sign.
+    def z(tap, value)
+      r(tap, 0) if @operands && unheard { Numeric === l(tap, value) }
+      value
+    end
+
     # A value after `when`. The left operand is that of the `case`.
     def w(tap, subject, value)
       unheard { @operands.note(tap, @left[subject], value) } if @operands&.room?(tap, Operands::PER_WHEN)

@@ -71,8 +71,8 @@ module WhenwithAgent
       end
 
       # Each name and value. Ruby still lists an `autoload` whose file has loaded and not defined it.
-      def loaded_constants(mod)
-        names = of_module(mod, :constants, false).sort.reject { |name| of_module(mod, :autoload?, name) }
+      def loaded_constants(mod, names = of_module(mod, :constants, false))
+        names = names.sort.reject { |name| of_module(mod, :autoload?, name) }
         names.select! { |name| of_module(mod, :const_defined?, name, false) }
         names.map { |name| [name, of_module(mod, :const_get, name, false)] }
       end

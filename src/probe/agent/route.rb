@@ -6,10 +6,15 @@ module WhenwithAgent
     class << self
       # Such as `Shop.config`, or nil.
       def source(slot)
+        way_back(slot) unless private?(slot.root, slot.route&.first)
+      end
+
+      # The same, or one through a private constant, which a spec names only to put its object back.
+      def way_back(slot)
         root = Reflect.public_name(slot.root)
         return unless root && slot.route
 
-        source = slot.route.map { |name| name.start_with?('@') ? ".#{reader(name)}" : "::#{name}" }.join
+        source = slot.route.map { |name| step(slot.root, name) }.join
         root + source if slot.route.reduce(slot.root) { |holder, name| follow(holder, name) }.equal?(slot.holder)
       rescue StandardError
         nil
@@ -43,6 +48,16 @@ module WhenwithAgent
       end
 
       private
+
+      def step(root, name)
+        return ".#{reader(name)}" if name.start_with?('@')
+
+        private?(root, name) ? ".const_get(:#{name})" : "::#{name}"
+      end
+
+      def private?(root, name)
+        name && !name.start_with?('@') && !Reflect.of_module(root, :constants, false).include?(name)
+      end
 
       # Only some versions of `OpenStruct` give out their table.
       def follow(holder, name)

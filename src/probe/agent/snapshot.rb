@@ -19,6 +19,7 @@ module WhenwithAgent
       @seen = {}.compare_by_identity
       project.modules.each { |mod| watch(mod, mod, nil, 0, []) if stateful?(mod) }
       watch_constants
+      watch_private_constants
       changed
     end
 
@@ -35,6 +36,13 @@ module WhenwithAgent
     def watch_constants
       @project.modules.each do |mod|
         Reflect.loaded_constants(mod).each { |name, value| watch(value, mod, name, 1, [name]) }
+      end
+    end
+
+    # They come last, as a public reader may lead to the same object.
+    def watch_private_constants
+      @project.modules.each do |mod|
+        @project.private_constants(mod).each { |name, value| watch(value, mod, name, 1, [name]) }
       end
     end
 
@@ -66,7 +74,7 @@ module WhenwithAgent
     # One that no spec could put back is left to the checks.
     def store?(holder, name, root, route)
       @fillings.store?(name, holder) && !CACHE.match?(name) && !defined?(::Rails.application) &&
-        Route.source(Slot.new(holder, nil, root, route))
+        Route.way_back(Slot.new(holder, nil, root, route))
     end
 
     # A hash that fills itself is a cache, unless callers may assign it.

@@ -150,6 +150,7 @@ impl Hunt {
             answers.extend(inventor.with_answers_changing(program));
             answers.extend(inventor.with_functions(program));
             answers.extend(inventor.with_throws(program));
+            answers.extend(inventor.with_nesting(program));
         }
         answers.extend(usual.iter().flat_map(|usual| inventor.with_line_after(program, usual)));
         answers.extend(inventor.on_heir(program));

@@ -2,7 +2,7 @@
 
 use super::Inventor;
 use crate::code::Expr;
-use crate::ruby::Node;
+use crate::ruby::{Kind, MethodDef, Node};
 use crate::search::functions;
 use crate::search::program::Program;
 use itertools::Itertools;
@@ -20,6 +20,14 @@ impl Inventor<'_> {
         places.flat_map(|at| functions::all().map(move |function| program.with_part(at, function))).collect()
     }
 
+    /// The program with a block that makes the same call again, for a method that keeps count of how deep it is.
+    pub fn with_nesting(&self, program: &Program) -> Option<Program> {
+        let is_plain = program.block.as_ref().is_some_and(Expr::is_scalar) && program.steps.is_empty();
+        let is_wanted = is_plain && self.knowledge.facts.rails.is_none() && marks_before_block(self.target());
+        let again = self.repeated(program).filter(|_| is_wanted)?.steps.pop()?;
+        Some(Program { block: Some(again), ..program.clone() })
+    }
+
     /// The program with a block that throws each symbol which the methods in focus catch.
     pub fn with_throws(&self, program: &Program) -> Vec<Program> {
         let catching = self.nodes_in_focus(|node| caught(node).is_some() && program.block.is_some());
@@ -30,4 +38,19 @@ impl Inventor<'_> {
 
 fn caught(node: &Node) -> Option<&str> {
     node.call().filter(|call| call.name == "catch" && call.is_on_self())?.args.first()?.text()
+}
+
+/// Whether it sets a variable of its object, runs its block, and sets that again.
+fn marks_before_block(method: &MethodDef) -> bool {
+    let (mut marks, mut runs) = (Vec::new(), Vec::new());
+    method.body().into_iter().for_each(|body| {
+        body.each_write(&mut |write| marks.extend(write.target.variable().map(|name| (name, write.target.start))));
+        body.walk(&mut |node| {
+            let is_run = matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| call.name == "call");
+            runs.extend(is_run.then_some(node.start))
+        });
+    });
+    marks.iter().array_combinations().any(|[(name, before), (other, after)]| {
+        name.starts_with('@') && name == other && runs.iter().any(|at| (before..after).contains(&at))
+    })
 }

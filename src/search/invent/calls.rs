@@ -3,8 +3,9 @@
 use super::Inventor;
 use crate::code::{Arg, Call, Expr, is_setter};
 use crate::probe::{Audience, ClassFacts, Generated};
-use crate::ruby::{Kind, MethodDef, MethodId, ParamKind};
+use crate::ruby::{Kind, MethodDef, MethodId, Node, ParamKind};
 use crate::search::history::MAX_STEPS;
+use crate::search::knowledge::is_changing;
 use crate::search::prepared::Prepared;
 use crate::search::program::{self, FOLDER, ITEM, Program};
 
@@ -204,16 +205,20 @@ pub fn takes_block(method: &MethodDef) -> bool {
         })
 }
 
-/// A block that is only passed on, or tested for, is not part of the usual call.
+/// A block that is only passed on, or tested for, is not part of the usual call. One that a command keeps is.
 pub fn needs_block(method: &MethodDef) -> bool {
     let own = method.def.params.iter().find(|param| param.kind == ParamKind::Block).map(|param| param.name.as_str());
-    let runs = |node: &crate::ruby::Node| {
+    let runs = |node: &Node| {
         let on = node.call().and_then(|call| call.receiver.as_ref()?.variable());
         matches!(node.kind, Kind::Yield(_)) || on.is_some() && on == own
     };
+    let is_own = |node: &Node| own.is_some() && node.variable() == own;
+    let keeps = |node: &Node| node.call().is_some_and(|call| is_changing(&call.name) && call.args.iter().any(is_own));
+    let tests = |node: &Node| matches!(&node.kind, Kind::If { test, .. } if test.any(&is_own));
+    let is_kept = |body: &Node| !method.is_constructor() && body.any(&keeps) && !body.any(&tests);
     let is_main_input = method.name.starts_with("each") || method.def.params.len() == 1 && !method.is_constructor();
     method.body().is_some_and(|body| {
-        (is_main_input || body.any(&runs))
+        (is_main_input || body.any(&runs) || is_kept(body))
             && !body.any(&|node| node.call().is_some_and(|call| call.name == "block_given?"))
     })
 }

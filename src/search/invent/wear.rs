@@ -13,7 +13,7 @@ const MOST_STEPS_TRIED: usize = 2;
 impl Inventor<'_> {
     /// Programs that take a step, or make the call itself, as often as would bring a count from `seen` to `limit`.
     pub(super) fn worn(&mut self, program: &Program, seen: &Expr, limit: &Expr) -> Vec<Program> {
-        let (&Expr::Int(seen @ 0..=3), &Expr::Int(limit @ 3..MOST_TIMES)) = (seen, limit) else { return Vec::new() };
+        let (&Expr::Int(seen @ 0..=3), &Expr::Int(limit @ 2..MOST_TIMES)) = (seen, limit) else { return Vec::new() };
         let is_repeated = program.steps.iter().any(|step| repetition(step).1 != 1);
         if seen >= limit || is_repeated || self.knowledge.facts.rails.is_some() {
             return Vec::new();

@@ -2,7 +2,7 @@
 
 use super::Knowledge;
 use crate::code::Expr;
-use crate::english::is_among;
+use crate::english::{base_name, is_among};
 use crate::probe::Facts;
 use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
 use std::collections::BTreeSet;
@@ -44,12 +44,12 @@ pub fn touches(index: &Index, method: &MethodDef, depth: u32) -> Touches {
             found.reads.extend(thread_key(node, "[]"));
             found.of_thread.extend(thread_key(node, "[]="));
             for write in node.writes().iter().filter(|it| it.operator != "||") {
-                found.writes.extend(holders(write.target));
+                found.writes.extend(holder(write.target));
             }
             match &node.kind {
                 Kind::Call(call) if is_changing(&call.name) && !call.is_on_self() => {
-                    let altered = call.receiver.as_ref().map(holders).unwrap_or_default();
-                    found.alters |= !altered.is_empty();
+                    let altered = call.receiver.as_ref().and_then(holder);
+                    found.alters |= altered.is_some();
                     found.writes.extend(altered)
                 }
                 Kind::Call(call) if call.is_on_self() && depth > 0 => {
@@ -71,18 +71,24 @@ fn name_of(node: &Node) -> Option<String> {
     match &node.bare().kind {
         Kind::Var(name) => name.strip_prefix('@').map(|name| name.trim_start_matches('@').to_owned()),
         Kind::Call(call) => Some(call.name.trim_end_matches('?').to_owned()),
+        Kind::Const(path) => Some(base_name(path).to_owned()).filter(|name| is_table(name)),
         _ => None,
     }
 }
 
-/// The name of what is changed, and those of the collections that it lies in: `lists` in `(@lists[key] ||= []) << item`.
-fn holders(changed: &Node) -> Vec<String> {
+/// A constant in capitals holds a value, and is no class.
+fn is_table(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase) && name != "ENV"
+}
+
+/// The name of what is changed, or of the collection that it lies in: `lists` in `(@lists[key] ||= []) << item`.
+fn holder(changed: &Node) -> Option<String> {
     let outer = match &changed.bare().kind {
         Kind::Assign { target, .. } => Some(&**target),
         Kind::Call(call) if is_among("[] fetch first last", &call.name) => call.receiver.as_ref(),
         _ => None,
     };
-    name_of(changed).into_iter().chain(outer.into_iter().flat_map(holders)).collect()
+    outer.and_then(holder).or_else(|| name_of(changed))
 }
 
 fn thread_key(node: &Node, message: &str) -> Option<String> {
@@ -100,7 +106,8 @@ pub fn class_commands<'a>(index: &Index, facts: &'a Facts, touches: &[Touches]) 
             if touches[method].writes.len() > 1 {
                 continue;
             }
-            let readable = touches[method].writes.iter().filter(|name| class.class_methods.contains(name));
+            let readable =
+                touches[method].writes.iter().filter(|name| class.class_methods.contains(name) || is_table(name));
             let written = readable.chain(&touches[method].of_thread).filter(|name| *name != message).cloned();
             found.extend(written.map(|written| ClassCommand { class: &class.name, message, written }));
         }

@@ -10,8 +10,8 @@ use crate::code::{Arg, Call, Expr};
 use crate::english;
 use crate::ruby::MethodDef;
 use crate::search::{
-    Fact, Host, Prepared, Program, Stub, Witness, answers_of, data_of, decoded, defined_by, filled_by, is_command,
-    is_stand_in, packed, uncopied, untapped,
+    Fact, Host, Prepared, Program, RECEIVER, Stub, Witness, answers_of, data_of, decoded, defined_by, filled_by,
+    is_command, is_stand_in, packed, uncopied, untapped,
 };
 
 pub const DEFAULTS: &str = "the defaults apply";
@@ -140,6 +140,11 @@ impl Wording<'_> {
             }
             (Some(Expr::Call(line)), _) if line.name == "throw" && program.block != usual.block => {
                 self.clauses.extend(line.args.first().map(|tag| format!("the block throws {}", noun(&tag.value))))
+            }
+            (Some(Expr::Call(line)), _)
+                if line.receiver == Some(Expr::name(RECEIVER)) && program.block != usual.block =>
+            {
+                self.clauses.push(format!("the block calls {} again", label(line)))
             }
             (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
                 self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))

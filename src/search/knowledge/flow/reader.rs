@@ -169,6 +169,16 @@ impl Reader<'_> {
     }
 
     fn rescue(&mut self, arm: &crate::ruby::Arm) {
+        for test in &arm.tests {
+            let usual = Expr::constant("StandardError");
+            let (holder, errors) = match &test.kind {
+                Kind::Splat(Some(list)) => (&**list, Expr::Array(vec![usual])),
+                _ => (test, usual),
+            };
+            if let Some(slot) = holder.variable().and_then(|name| self.variable(name)) {
+                self.flow.slots[slot].given.push(errors);
+            }
+        }
         if let Some(name) = &arm.error {
             let slot = self.flow.slot("error");
             self.flow.errors.insert((self.id, arm.head_end), slot);
