@@ -26,7 +26,7 @@ const AGENT: &[(&str, &str)] = agent!("whenwith_agent" "wire" "channel" "reflect
     "warning_flags" "accessors" "counters" "glance" "places" "kept_variables" "reader_traces" "hearing" "narrow_stubs" "last_status" "fillings" "input"
     "frames" "asked_keys" "late_libraries" "hashing" "scratch_database" "scratch_migrations" "scratch_schema"
     "scratch_facts" "scratch_rows" "scratch_opening" "spec_database" "way" "threads" "foreign_state" "borrowed" "first_process"
-    "gem_trial" "inheritance" "callers" "surroundings" "checkout" "reraises");
+    "gem_trial" "inheritance" "callers" "surroundings" "checkout" "reraises" "taps");
 
 const RAILS_AGENT: &[(&str, &str)] = agent!("rails" "rails_database" "rails_values" "rails_draft" "rails_factories"
     "rails_mould" "rails_cache" "rails_state" "rails_models" "rails_effects" "rails_requests" "rails_run" "rails_links"

@@ -74,7 +74,7 @@ pub fn state(index: &Index) -> Expr {
                 memos.extend(variable.map(str::to_owned));
                 let table = target.call().filter(|call| call.name == "[]").and_then(|call| call.receiver.as_ref());
                 // An empty list is put there to be added to.
-                let is_list = matches!(&value.bare().kind, Kind::Array(items) if items.is_empty());
+                let is_list = is_empty_list(value);
                 lists.extend(variable.filter(|_| is_list).map(str::to_owned));
                 caches.extend(table.filter(|_| !is_list).into_iter().flat_map(table_names));
             }
@@ -127,6 +127,17 @@ pub fn state(index: &Index) -> Expr {
         ("counters", list(&counters(index))),
         ("written", list(&written(index))),
     ])
+}
+
+fn is_empty_list(value: &Node) -> bool {
+    match &value.bare().kind {
+        Kind::Array(items) => items.is_empty(),
+        Kind::Call(call) => {
+            let class = call.receiver.as_ref().and_then(Node::constant).map(|it| it.trim_start_matches("::"));
+            matches!(class, Some("Set" | "Array")) && matches!(call.name.as_str(), "new" | "[]") && call.args.is_empty()
+        }
+        _ => false,
+    }
 }
 
 /// `return @x if defined?(@x)`, in a method that no argument can steer. One that only asks may be asking after a setting.

@@ -650,3 +650,49 @@ end
     assert_holds(&spec, &["described_class.clone", "eq(0)"]);
     assert!(!spec.contains("described_class.servers ="), "{spec}");
 }
+
+#[test]
+fn a_table_in_a_private_constant_is_filled_by_its_command_and_put_back() {
+    let source = "module Codecs
+  TABLE = {}
+  private_constant :TABLE
+
+  def self.register(name, prefix)
+    raise ArgumentError, 'taken' if TABLE.key?(name)
+
+    TABLE[name] = prefix
+  end
+
+  def self.state(name) = TABLE.key?(name) ? :known : :unknown
+end
+";
+    let parts = ["described_class.const_get(:TABLE).replace(original)", "eq(:known)", "(ArgumentError, 'taken')"];
+    assert_holds(&specified("codecs", source).1, &parts);
+}
+
+#[test]
+fn a_command_that_keeps_its_block_is_given_one() {
+    let source = "module Hooks
+  ALL = []
+
+  def self.add(name, &hook)
+    ALL << hook
+    name
+  end
+end
+";
+    assert_holds(&specified("hooks", source).1, &["described_class.add(name) {"]);
+}
+
+#[test]
+fn the_first_member_of_a_set_that_is_made_on_first_use_is_a_change() {
+    let source = "require 'set'
+module Notice
+  def self.give(text)
+    @given ||= Set.new
+    @given.add?(text) ? :first : :again
+  end
+end
+";
+    assert_holds(&specified("notice", source).1, &["described_class.clone", "eq(:first)", "eq(:again)"]);
+}

@@ -51,3 +51,17 @@ end
 ";
     assert_holds(&specified("slope", source).1, &["->(number) { (number - 4.2)**2 }", "eq(:valley)", "eq(:rising)"]);
 }
+
+#[test]
+fn a_number_that_is_asked_for_its_sign_is_solved_for() {
+    let source = "module Stock
+  def self.state(sold)
+    left = 4321 - sold
+    return :oversold if left.negative?
+
+    left.zero? ? :sold_out : :available
+  end
+end
+";
+    assert_holds(&specified("stock", source).1, &["4321", "eq(:oversold)", "eq(:sold_out)"]);
+}

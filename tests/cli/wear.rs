@@ -124,3 +124,36 @@ end
     let spec = specified("token", source).1;
     assert_holds(&spec, &["Time.now.to_i * 1000", "eq(:expired)", "eq(:ending)", "eq(:fresh)"]);
 }
+
+#[test]
+fn a_block_makes_the_same_call_again_where_the_code_counts_its_depth() {
+    let source = "class Ledger
+  def initialize = @depth = 0
+
+  def transaction
+    @depth += 1
+    result = yield
+    @depth > 1 ? :savepoint : [:commit, result]
+  ensure
+    @depth -= 1
+  end
+end
+";
+    assert_holds(&specified("ledger", source).1, &["ledger.transaction { ledger.transaction {", ":savepoint"]);
+}
+
+#[test]
+fn a_method_is_called_in_the_block_for_which_another_sets_what_it_reads() {
+    let source = "class Routes
+  def scope(prefix)
+    @prefix = prefix
+    yield
+  ensure
+    @prefix = nil
+  end
+
+  def path(name) = @prefix ? \"#{@prefix}/#{name}\" : name
+end
+";
+    assert_holds(&specified("routes", source).1, &["routes.scope(prefix) { routes.path("]);
+}

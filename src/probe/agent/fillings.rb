@@ -60,7 +60,7 @@ module WhenwithAgent
 
     # In another working or home folder, a memo may get that one's path, or already hold the project's.
     def set?(name, value, source)
-      is_added_to = @registries[name] && (Array === value || (Hash === value && !@caches[name])) && !value.empty?
+      is_added_to = @registries[name] && (State.list?(value) || (Hash === value && !@caches[name])) && !value.empty?
       is_added_to || given?(value, source) || [".#{name.to_s.delete('@')} = ", ELSEWHERE].any? { |it| source[it] }
     end
 

@@ -2,12 +2,14 @@
 
 require_relative 'foreign_state'
 require_relative 'hashing'
+require_relative 'taps'
 
 module WhenwithAgent
   # What instrumented code calls, as `$__w`. The names are short because every file is full of them.
   class Recorder
     include ForeignState
     include Hashing
+    include Taps
 
     # Stands in for a left operand while a mutant swaps its operator.
     class Swapped < BasicObject
@@ -100,30 +102,6 @@ module WhenwithAgent
     def a(method, receiver, arguments)
       unheard { @carver.call(method, receiver, arguments) }
       nil
-    end
-
-    # The left operand of a tap.
-    def l(tap, value)
-      @left[tap] = value if @operands
-      value
-    end
-
-    # Its right operand.
-    def r(tap, value)
-      unheard { @operands.note(tap, @left[tap], value) } if @operands&.room?(tap, Operands::PER_TAP)
-      value
-    end
-
-    # A value that is asked for its sign.
-    def z(tap, value)
-      r(tap, 0) if @operands && unheard { Numeric === l(tap, value) }
-      value
-    end
-
-    # A value after `when`. The left operand is that of the `case`.
-    def w(tap, subject, value)
-      unheard { @operands.note(tap, @left[subject], value) } if @operands&.room?(tap, Operands::PER_WHEN)
-      value
     end
 
     # The left operand of an operator that a mutant swaps.

@@ -140,6 +140,8 @@ impl Hunt {
         if is_usual && open[inventor.method] > 0 {
             answers.extend(inventor.with_privileges(program));
             answers.extend(inventor.with_holders(program));
+            let is_command = knowledge.facts.rails.is_none() && knowledge.changes_its_object(inventor.method);
+            answers.extend(inventor.repeated(program).filter(|_| is_command && program.steps.is_empty()));
         }
         answers.extend(inventor.with_formats(program));
         if has_open {
@@ -150,7 +152,6 @@ impl Hunt {
             answers.extend(inventor.with_answers_changing(program));
             answers.extend(inventor.with_functions(program));
             answers.extend(inventor.with_throws(program));
-            answers.extend(inventor.with_nesting(program));
         }
         answers.extend(usual.iter().flat_map(|usual| inventor.with_line_after(program, usual)));
         answers.extend(inventor.on_heir(program));

@@ -3,6 +3,7 @@
 use super::{BATCH, Feature, Hunt, MAX_COST, PATIENCE, fingerprint};
 use crate::probe::Trace;
 use crate::ruby::MethodId;
+use crate::search::invent::has_mangled_template;
 use crate::search::knowledge::Knowledge;
 use crate::search::pool::Pool;
 use crate::search::program::Program;
@@ -26,6 +27,7 @@ impl Hunt {
         let refusing = self.refusing(knowledge, pool);
         let mut inventor = self.inventor(knowledge, pool, 0, Vec::new());
         let inside = usual.as_ref().map(|usual| inventor.with_each_inside(usual, &refusing)).unwrap_or_default();
+        let scoped = usual.as_ref().map(|usual| inventor.with_calls_in_scope(usual, open)).unwrap_or_default();
         let on_models = usual.as_ref().map(|usual| inventor.on_each_model(usual)).unwrap_or_default();
         let described = usual.as_ref().map(|usual| inventor.with_attributes(usual, None)).unwrap_or_default();
         let commanding = usual.map(|usual| inventor.with_each_command(&usual)).unwrap_or_default();
@@ -53,7 +55,7 @@ impl Hunt {
             let refused = refused.unique_by(|entry| entry.error.as_ref().map(|error| error.trail.clone()));
             known.extend(lending::joined(refused.map(|it| &it.program)).into_iter().filter(is_new).take(budget / 8));
         }
-        known.extend(inside.into_iter().filter(is_new).take(budget / 3));
+        known.extend(inside.into_iter().chain(scoped).filter(is_new).take(budget / 3));
         known.extend(commanding.into_iter().filter(is_new).take(budget / 3));
         for others in base
             .iter()
@@ -109,6 +111,7 @@ impl Hunt {
             let program = program.map(|program| pool.needs.supplied(supplies::handed_in(program)));
             let program = program.map(|it| self.inventor(knowledge, pool, 0, Vec::new()).with_model_defined(it));
             let program = program.filter(|it| it.env.as_ref().is_none_or(soundness::is_environment));
+            let program = program.filter(|it| !it.roots().any(|root| root.any(&has_mangled_template)));
             let program = program.filter(|it| !pool.stalls.foretell(it));
             let program = program.filter(|it| self.inventor(knowledge, pool, 0, Vec::new()).could_run(it));
             let program = program.filter(|it| !pool.is_isolating || likeness::is_lifelike(knowledge, pool, it));

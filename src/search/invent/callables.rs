@@ -1,13 +1,15 @@
 //! Lambdas and blocks that do more than give one answer.
 
 use super::Inventor;
-use crate::code::Expr;
-use crate::ruby::{Kind, MethodDef, Node};
+use crate::code::{Call, Expr};
+use crate::ruby::{MethodDef, MethodId, Node};
 use crate::search::functions;
-use crate::search::program::Program;
+use crate::search::knowledge::{is_changing, is_scope};
+use crate::search::program::{Program, RECEIVER};
 use itertools::Itertools;
 
 const MOST_PLACES: usize = 2;
+const MOST_INSIDE: usize = 4;
 
 impl Inventor<'_> {
     /// The program with a function of the argument in place of each lambda that gives a number or a flag.
@@ -20,12 +22,24 @@ impl Inventor<'_> {
         places.flat_map(|at| functions::all().map(move |function| program.with_part(at, function))).collect()
     }
 
-    /// The program with a block that makes the same call again, for a method that keeps count of how deep it is.
-    pub fn with_nesting(&self, program: &Program) -> Option<Program> {
-        let is_plain = program.block.as_ref().is_some_and(Expr::is_scalar) && program.steps.is_empty();
-        let is_wanted = is_plain && self.knowledge.facts.rails.is_none() && marks_before_block(self.target());
-        let again = self.repeated(program).filter(|_| is_wanted)?.steps.pop()?;
-        Some(Program { block: Some(again), ..program.clone() })
+    /// Where the method sets something for as long as its block runs: the program with a call in that block of each
+    /// method beside it that may notice, and of the method itself.
+    pub fn with_calls_in_scope(&mut self, program: &Program, open: &[usize]) -> Vec<Program> {
+        let (knowledge, scope) = (self.knowledge, self.target());
+        let is_wanted = program.block.is_some() && knowledge.facts.rails.is_none() && is_scope(scope);
+        let Some(receiver) = program.receiver.as_ref().filter(|_| is_wanted) else { return Vec::new() };
+        let receiver = if matches!(receiver, Expr::Const(_)) { receiver.clone() } else { Expr::name(RECEIVER) };
+        let is_beside = |id: &MethodId| {
+            let other = &knowledge.index.methods[*id];
+            let is_plain = other.is_described() && !other.is_constructor() && !other.is_fallback();
+            let shows = !drops_result(scope) || knowledge.changes_its_object(*id);
+            is_plain && shows && open[*id] > 0 && (&other.owner, other.on_class) == (&scope.owner, scope.on_class)
+        };
+        let beside = knowledge.index.methods_in(scope.file).iter().copied().filter(is_beside);
+        let noticing = beside.sorted_by_key(|id| !knowledge.prepares(self.method, &[*id])).take(MOST_INSIDE);
+        let calls = noticing.map(|id| self.call_of(id, &knowledge.index.methods[id].name, &[], 1));
+        let lines = calls.map(|call| Call { receiver: Some(receiver.clone()), ..call }.into());
+        lines.map(|line| Program { block: Some(line), ..program.clone() }).collect()
     }
 
     /// The program with a block that throws each symbol which the methods in focus catch.
@@ -36,21 +50,12 @@ impl Inventor<'_> {
     }
 }
 
-fn caught(node: &Node) -> Option<&str> {
-    node.call().filter(|call| call.name == "catch" && call.is_on_self())?.args.first()?.text()
+/// One that ends by putting its state back hides what the block gave, and an example could expect nothing of that.
+fn drops_result(scope: &MethodDef) -> bool {
+    let last = scope.body().and_then(|body| body.statements().last());
+    last.is_some_and(|last| !last.writes().is_empty() || last.call().is_some_and(|call| is_changing(&call.name)))
 }
 
-/// Whether it sets a variable of its object, runs its block, and sets that again.
-fn marks_before_block(method: &MethodDef) -> bool {
-    let (mut marks, mut runs) = (Vec::new(), Vec::new());
-    method.body().into_iter().for_each(|body| {
-        body.each_write(&mut |write| marks.extend(write.target.variable().map(|name| (name, write.target.start))));
-        body.walk(&mut |node| {
-            let is_run = matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| call.name == "call");
-            runs.extend(is_run.then_some(node.start))
-        });
-    });
-    marks.iter().array_combinations().any(|[(name, before), (other, after)]| {
-        name.starts_with('@') && name == other && runs.iter().any(|at| (before..after).contains(&at))
-    })
+fn caught(node: &Node) -> Option<&str> {
+    node.call().filter(|call| call.name == "catch" && call.is_on_self())?.args.first()?.text()
 }

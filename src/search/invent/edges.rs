@@ -103,15 +103,26 @@ impl Inventor<'_> {
         Program { args: self.with_given(self.method, &program.args, at, value), ..program.clone() }
     }
 
-    /// The program with its own call as a step, where there is an object to remember it.
+    /// The program with its own call as a step, where there is an object or a module to remember it.
     pub fn repeated(&self, program: &Program) -> Option<Program> {
-        program.receiver.as_ref().filter(|it| !matches!(it, Expr::Const(_)) && !self.target().is_constructor())?;
+        let receiver = program.receiver.as_ref().filter(|_| !self.target().is_constructor())?;
+        let is_module = matches!(receiver, Expr::Const(_));
+        if is_module && (self.knowledge.facts.rails.is_some() || !self.knowledge.changes_its_object(self.method)) {
+            return None;
+        }
+        // A step on a module comes before the arguments have names.
         let again = |arg: &Arg| match arg.pass {
-            Pass::Positional | Pass::Keyword => Arg { value: Expr::Name(program::variable(arg)), ..arg.clone() },
+            Pass::Positional | Pass::Keyword if !is_module => {
+                Arg { value: Expr::Name(program::variable(arg)), ..arg.clone() }
+            }
             _ => arg.clone(),
         };
         let args = program.args.iter().map(again).collect();
-        let call = Call::new(Some(Expr::name(RECEIVER)), program::message(self.target()), args);
+        let call = Call::new(
+            Some(if is_module { receiver.clone() } else { Expr::name(RECEIVER) }),
+            program::message(self.target()),
+            args,
+        );
         let step = Call { block: program.literal_block(), ..call }.into();
         Some(Program { steps: [&program.steps[..], &[step]].concat(), ..program.clone() })
     }

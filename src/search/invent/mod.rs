@@ -72,7 +72,7 @@ pub use hosts::class_in;
 pub use isolation::label;
 pub use keys::says_what_it_lacks;
 pub use lookups::missed_key;
-pub use packing::{PAYLOAD, packed};
+pub use packing::{PAYLOAD, has_mangled_template, packed};
 pub use repairs::{is_sample, missed_name, roles};
 pub use round_trips::is_writer;
 pub use stand_ins::{

@@ -11,6 +11,8 @@ const PACK: &str = "pack";
 pub const PAYLOAD: &str = "hello world";
 const MAX_FIELDS: usize = 16;
 const MAX_READERS: usize = 3;
+/// In bytes.
+const MAX_WIDTH: u64 = 512;
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\S)([<>!_]*)(\d+|\*)?").expect("a valid pattern"));
@@ -21,6 +23,15 @@ pub fn packed(value: &Expr) -> Option<&[Expr]> {
         Some(Expr::Array(fields)) => Some(fields),
         _ => None,
     }
+}
+
+/// A template is a text like any other to the search, and a number that lands in one asks for gigabytes of padding.
+pub fn has_mangled_template(value: &Expr) -> bool {
+    let template = packed(value).and(value.call()).and_then(|call| call.args.first()?.value.text());
+    template.into_iter().flat_map(|template| DIRECTIVE.captures_iter(template)).any(|parts| {
+        let is_sane = |count: &str| count == "*" || count.parse().is_ok_and(|width: u64| width <= MAX_WIDTH);
+        !parts[1].starts_with(|c: char| c.is_ascii_alphabetic()) || parts.get(3).is_some_and(|it| !is_sane(it.as_str()))
+    })
 }
 
 /// No two fields start alike, so that a comparison tells which one it saw.
@@ -122,5 +133,16 @@ impl Inventor<'_> {
             Some(Expr::Str(field)) => *field = self.edited(field, &self.knowledge.shape(&[]), None),
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_with_a_stray_sign_or_a_vast_field_is_mangled() {
+        let is_mangled = |template| has_mangled_template(&Expr::Array(Vec::new()).send(PACK, [Expr::str(template)]));
+        assert_eq!(["L>a32 a*", "Na}", "Na10213002125"].map(is_mangled), [false, true, true]);
     }
 }

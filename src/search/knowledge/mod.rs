@@ -32,7 +32,7 @@ pub use names::{is_named_list, plausible, wants_text};
 pub use settings::Setting;
 pub use shape::{Shape, Sort};
 pub use specimens::Specimen;
-pub use state::{NOTICED, is_changing};
+pub use state::{NOTICED, is_changing, is_scope};
 pub use wholes::Mixin;
 
 use crate::code::Expr;

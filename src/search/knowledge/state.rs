@@ -5,6 +5,7 @@ use crate::code::Expr;
 use crate::english::{base_name, is_among};
 use crate::probe::Facts;
 use crate::ruby::{Index, Kind, MethodDef, MethodId, Node};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 /// The variables, readers and own methods that a method names, and those of them that it may change.
@@ -28,7 +29,8 @@ pub struct ClassCommand<'a> {
 /// The weight of a change that the readers would notice.
 pub const NOTICED: f32 = 4.0;
 const FILLERS: [(&str, &str); 4] = [("Hash", "[]="), ("Array", "<<"), ("Set", "<<"), ("String", "<<")];
-const CHANGING: &str = "<< []= push pop shift unshift add delete clear concat store update merge! replace insert";
+const CHANGING: &str =
+    "<< []= push pop shift unshift add add? append delete clear concat store update merge! replace insert";
 const BYTE_READERS: [&str; 6] = ["getbyte", "readbyte", "bytes", "each_byte", "unpack", "unpack1"];
 
 /// Whether the message changes one of Ruby's own collections.
@@ -89,6 +91,24 @@ fn holder(changed: &Node) -> Option<String> {
         _ => None,
     };
     outer.and_then(holder).or_else(|| name_of(changed))
+}
+
+/// Whether it changes something, runs its block, and changes that again.
+pub fn is_scope(method: &MethodDef) -> bool {
+    let (mut changes, mut runs) = (Vec::new(), Vec::new());
+    method.body().into_iter().for_each(|body| {
+        body.walk(&mut |node| {
+            let altered = node.call().filter(|call| is_changing(&call.name)).and_then(|call| call.receiver.as_ref());
+            let changed = node.writes().into_iter().map(|write| write.target).chain(altered);
+            changes.extend(changed.filter_map(holder).map(|name| (name, node.start)));
+            let is_run = matches!(node.kind, Kind::Yield(_)) || node.call().is_some_and(|call| call.name == "call");
+            runs.extend(is_run.then_some(node.start))
+        })
+    });
+    changes
+        .iter()
+        .array_combinations()
+        .any(|[(name, before), (other, after)]| name == other && runs.iter().any(|at| (before..after).contains(&at)))
 }
 
 fn thread_key(node: &Node, message: &str) -> Option<String> {

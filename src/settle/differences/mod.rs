@@ -142,9 +142,10 @@ impl Wording<'_> {
                 self.clauses.extend(line.args.first().map(|tag| format!("the block throws {}", noun(&tag.value))))
             }
             (Some(Expr::Call(line)), _)
-                if line.receiver == Some(Expr::name(RECEIVER)) && program.block != usual.block =>
+                if (line.receiver == Some(Expr::name(RECEIVER)) || line.receiver == program.receiver)
+                    && program.block != usual.block =>
             {
-                self.clauses.push(format!("the block calls {} again", label(line)))
+                self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
             }
             (Some(Expr::Call(line)), _) if is_command(line) && program.block != usual.block => {
                 self.clauses.push(format!("the block calls {}{}", label(line), self.given(line)))
