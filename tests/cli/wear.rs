@@ -139,7 +139,10 @@ fn a_block_makes_the_same_call_again_where_the_code_counts_its_depth() {
   end
 end
 ";
-    assert_holds(&specified("ledger", source).1, &["ledger.transaction { ledger.transaction {", ":savepoint"]);
+    assert_holds(
+        &specified("ledger", source).1,
+        &["ledger.transaction { ledger.transaction {", "eq(%i[commit savepoint])"],
+    );
 }
 
 #[test]

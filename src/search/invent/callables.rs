@@ -2,10 +2,10 @@
 
 use super::Inventor;
 use crate::code::{Call, Expr};
-use crate::ruby::{MethodDef, MethodId, Node};
+use crate::ruby::{Kind, MethodDef, MethodId, Node};
 use crate::search::functions;
 use crate::search::knowledge::{is_changing, is_scope};
-use crate::search::program::{Program, RECEIVER};
+use crate::search::program::{ITEM, Program, RECEIVER};
 use itertools::Itertools;
 
 const MOST_PLACES: usize = 2;
@@ -28,7 +28,10 @@ impl Inventor<'_> {
         let (knowledge, scope) = (self.knowledge, self.target());
         let is_wanted = program.block.is_some() && knowledge.facts.rails.is_none() && is_scope(scope);
         let Some(receiver) = program.receiver.as_ref().filter(|_| is_wanted) else { return Vec::new() };
-        let receiver = if matches!(receiver, Expr::Const(_)) { receiver.clone() } else { Expr::name(RECEIVER) };
+        let receiver = match receiver {
+            Expr::Const(_) => receiver.clone(),
+            _ => Expr::name(if scope.body().is_some_and(|body| body.any(&yields_itself)) { ITEM } else { RECEIVER }),
+        };
         let is_beside = |id: &MethodId| {
             let other = &knowledge.index.methods[*id];
             let is_plain = other.is_described() && !other.is_constructor() && !other.is_fallback();
@@ -54,6 +57,10 @@ impl Inventor<'_> {
 fn drops_result(scope: &MethodDef) -> bool {
     let last = scope.body().and_then(|body| body.statements().last());
     last.is_some_and(|last| !last.writes().is_empty() || last.call().is_some_and(|call| is_changing(&call.name)))
+}
+
+fn yields_itself(node: &Node) -> bool {
+    matches!(&node.kind, Kind::Yield(values) if matches!(values[..], [Node { kind: Kind::SelfRef, .. }]))
 }
 
 fn caught(node: &Node) -> Option<&str> {
